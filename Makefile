@@ -1,0 +1,34 @@
+PYTHON ?= python3
+PORT ?= 8000
+UV := .tools/bin/uv
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: install demo test lint benchmark
+
+install: $(READY)
+
+demo: $(READY)
+	$(BIN)/monitor demo --port $(PORT)
+
+test: $(READY)
+	$(BIN)/pytest -q -n 2
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict monitor
+	$(BIN)/lint-imports
+
+benchmark: $(READY)
+	$(BIN)/python -m benchmarks.storm_to_mail
+	$(BIN)/python -m benchmarks.simulated_year
+
+# uv lives in an environment of its own, so nothing is installed outside this folder.
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/python -m pip install --quiet "uv>=0.13,<0.14"
+
+$(READY): pyproject.toml uv.lock | $(UV)
+	UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --quiet --locked --compile-bytecode --python .tools/bin/python
+	@touch $@

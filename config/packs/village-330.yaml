@@ -1,0 +1,54 @@
+# A Wisconsin village's erosion control ordinance, chapter 330.
+# "Our reading" marks a default that the ordinance does not state.
+name: Village erosion control ordinance, chapter 330
+timezone: America/Chicago
+
+# Our reading: the days on which a village hall is all but sure to be shut. The closed_days setting replaces them.
+holidays:
+  - {name: New Year's Day, on: 01-01}
+  - {name: Memorial Day, on: last Monday of May}
+  - {name: Independence Day, on: 07-04}
+  - {name: Labor Day, on: first Monday of September}
+  - {name: Thanksgiving Day, on: fourth Thursday of November}
+  - {name: Christmas Day, on: 12-25}
+
+# Our reading: the ordinance does not define a storm, or say when its 24 hours start.
+rain:
+  dry_gap: 6 hours
+  window: 24 hours
+  within: 24 hours
+  believed_at_once: 1 in
+  believed_per_hour: 6 in
+  suspect_for: 24 hours
+  corrections_wait_after: 24 hours
+
+agreements:
+  clause: Chapter 330, perpetual maintenance
+  cure: 30 days                # Our reading: the chapter sets no period, and a finding may state its own.
+  cure_clause: Chapter 330, perpetual maintenance
+
+permits:
+  erosion:
+    clause: Chapter 330, permit requirement D(7)
+    cure: 24 hours             # Follows NR 216.48(4)(b), Wis. Adm. Code.
+    cure_clause: Chapter 330, permit requirement D(7)
+    duties:
+      - id: weekly
+        task: Inspect the erosion controls and write up the log
+        schedule: {every: 7 days, from: completion}
+      - id: storm
+        task: Inspect the erosion controls after the rain and write up the log
+        schedule: {rain: ">= 0.5 in"}
+  # The chapter has no stormwater permit and no guarantee, so there is no clause to cite for either.
+  stormwater:
+    cure: 24 hours             # Our reading.
+
+# Our reading, all of it.
+notices:
+  digest: "07:00"
+  weekly_on: Monday
+  escalate_after: 14 days
+  reminders:
+    - {period_up_to: 14 days, before: [1 day]}
+    - {period_up_to: 60 days, before: [7 days]}
+    - {before: [30 days, 7 days]}

@@ -1,0 +1,1 @@
+"""Stormwater agreements, permits and rain in; obligations, alerts and releasable money out."""

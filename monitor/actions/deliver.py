@@ -1,0 +1,181 @@
+"""Sends what waits in the outbox. The promise is at least once: a mail is marked only after it was accepted."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import uuid4
+
+from monitor.actions.reconcile.run import catch_up
+from monitor.actions.reconcile.sweep import directory
+from monitor.actions.town import Town
+from monitor.guarantees.ledger import Ledger
+from monitor.model.context import Context
+from monitor.model.records import Guarantee
+from monitor.notify.mail import Mail, compose
+from monitor.notify.transport import SendError, Transport
+from monitor.notify.wording import Item
+from monitor.schedules.storms import last_spell
+from monitor.store import context, histories, looks, notices, obligations, outbox, rain, records
+from monitor.store.database import AnyRow, batches
+from monitor.store.session import Session
+
+LEASE = timedelta(minutes=3)
+FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=15), timedelta(hours=1)
+MOST_ATTEMPTS = 32  # With those pauses, about a day.
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Attempt:
+    mail: Mail
+    notices: list[int]
+    number: int
+    claimed_at: datetime
+    sent_at: datetime | None = None
+    error: SendError | None = None
+
+    @property
+    def state(self) -> str:
+        if not self.error:
+            return "sent"
+        return "failed" if self.error.permanent or self.number >= MOST_ATTEMPTS else "retrying"
+
+
+def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] = lambda: False) -> Counter[str]:
+    """Reconcile, then send each person at most one mail. Returns how many were sent, retrying or failed."""
+    tally: Counter[str] = Counter()
+    with town.change() as session:
+        catch_up(session)
+        if not transport:
+            return tally
+        turns = batches(outbox.ready(session.db, session.now), transport.at_once)
+        attempts = _claim(session, next(turns, []))
+    with closing(transport):
+        while attempts:
+            for attempt in attempts:
+                _send(attempt, transport, town)
+                tally[attempt.state] += 1
+            with town.change() as session:
+                _settle(session, attempts)
+                attempts = [] if stopping() else _claim_next(session, turns)
+    return tally
+
+
+def has_mail_ready(town: Town) -> bool:
+    with town.view() as session:
+        return bool(outbox.ready(session.db, session.now))
+
+
+def retry_now(town: Town) -> int:
+    """Give failed and paused notices a fresh start. Those that have gone stale are dropped at the next look."""
+    with town.change() as session:
+        stuck = [row for row in notices.in_state(session.db, "failed", "waiting") if row.error]
+        fresh = {"state": "waiting", "told_at": None, "message": None}
+        outbox.update_notices(session.db, [{"notice": row.seq, **fresh} for row in stuck])
+        _look_again(session, stuck)
+        return len(stuck)
+
+
+def _send(attempt: _Attempt, transport: Transport, town: Town) -> None:
+    try:
+        transport.send(attempt.mail)
+        attempt.sent_at = town.clock()
+    except SendError as error:
+        attempt.error = error
+        log.warning("Mail to %s was not sent: %s", attempt.mail.to, error)
+
+
+def _claim_next(session: Session, turns: Iterable[list[str]]) -> list[_Attempt]:
+    for recipients in turns:
+        catch_up(session)  # The last check: whatever has been closed meanwhile is dropped.
+        if attempts := _claim(session, outbox.ready(session.db, session.now, recipients)):
+            return attempts
+    return []
+
+
+def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
+    if not recipients:
+        return []
+    db, rules, now = session
+    waiting = outbox.waiting_for(db, recipients)
+    items, around = _items(session, [row for rows in waiting.values() for row in rows])
+    people, attempts, replaced = directory(session), [], set()
+    for to, rows in waiting.items():
+        earlier = {row.message for row in rows}
+        # A retry keeps its Message-ID, unless it now says something else: mail programs hide a repeated id.
+        same = len(earlier) == 1 and rows[0].notices == len(rows)
+        name = rows[0].message if same else uuid4().hex
+        replaced |= earlier - {name, None}
+        mail = compose(name, to, [items[row.seq] for row in rows], around, people, rules, now)
+        attempts.append(_Attempt(mail, [row.seq for row in rows], rows[0].attempts + 1 if same else 1, now))
+    leased = [
+        {
+            "id": attempt.mail.id,
+            "recipient": attempt.mail.to,
+            "subject": attempt.mail.subject,
+            "body": attempt.mail.text,
+            "notices": len(attempt.notices),
+            "state": "sending",
+            "attempts": attempt.number,
+            "next_try": now + LEASE,
+            "error": None,
+            "sent_at": None,
+        }
+        for attempt in attempts
+    ]
+    outbox.lease(db, leased, replaced)
+    due = {seq: item.obligation.due for seq, item in items.items() if item.obligation}
+    carried = [{"notice": seq, "message": a.mail.id, "due": due.get(seq)} for a in attempts for seq in a.notices]
+    outbox.update_notices(db, carried)
+    return attempts
+
+
+def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], Context]:
+    db, rules, _ = session
+    owed = obligations.named(db, {row.obligation for row in rows if row.obligation})
+    sources = {row.subject for row in rows if row.topic == "source"}
+    guarantees = records.named(db, Guarantee, (row.subject for row in rows if row.topic == "guarantee")).values()
+    secured = histories.load(db, rules, (guarantee.under for guarantee in guarantees))
+    balances = [balance for history in secured.values() for balance in Ledger.of(history).balances()]
+    doubted = rain.doubted(db, sources)
+    items = {
+        row.seq: Item(
+            row.stage,
+            row.subject,
+            owed.get(row.obligation),
+            [b for b in balances if b.guarantee.id == row.subject] if row.topic == "guarantee" else (),
+            last_spell(doubted[row.subject], rules.pack.rain) if row.stage == "suspect" else (),
+        )
+        for row in rows
+    }
+    return items, context.load(db, rules, owed.values(), secured, sources, (g.posted_by for g in guarantees))
+
+
+def _settle(session: Session, attempts: Sequence[_Attempt]) -> None:
+    db, _, now = session
+    outbox.update_messages(
+        db,
+        [
+            {
+                "name": attempt.mail.id,
+                "state": attempt.state,
+                "sent_at": attempt.sent_at,
+                "error": str(attempt.error) if attempt.error else None,
+                "next_try": now + min(FIRST_PAUSE * 2 ** (attempt.number - 1), LONGEST_PAUSE),
+            }
+            for attempt in attempts
+        ],
+    )
+    over = {seq: attempt for attempt in attempts if attempt.state != "retrying" for seq in attempt.notices}
+    # One that was dropped while it was on its way has been read all the same, and may need taking back.
+    _look_again(session, outbox.dropped_among(db, over))
+    outbox.update_notices(db, [{"notice": seq, "state": a.state, "told_at": a.claimed_at} for seq, a in over.items()])
+
+
+def _look_again(session: Session, rows: Iterable[AnyRow]) -> None:
+    for row in rows:
+        looks.mark(session.db, row.topic, [row.subject])
+        looks.mark(session.db, "obligation", [row.obligation] if row.obligation else [])

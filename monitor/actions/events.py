@@ -1,0 +1,128 @@
+"""Records one event, or refuses it and changes nothing."""
+
+from dataclasses import dataclass, replace
+
+from monitor.actions.reconcile.run import catch_up
+from monitor.actions.town import Town
+from monitor.guarantees.ledger import Ledger
+from monitor.model.errors import BadInput, Forbidden, inside, quoted, unknown
+from monitor.model.events import (
+    AboutDuties,
+    AboutGuarantee,
+    Cost,
+    Entry,
+    Event,
+    Transfer,
+    Under,
+    Void,
+    Work,
+    event_class,
+)
+from monitor.model.fields import Role
+from monitor.model.history import History
+from monitor.model.obligations import Obligation
+from monitor.model.records import CITY, Agreement, Facility, Guarantee, Party, Permit
+from monitor.schedules.refusals import check_binding, check_event
+from monitor.store import events, histories, looks, obligations, records
+from monitor.store.session import Session
+
+
+@dataclass(frozen=True)
+class Recorded:
+    id: str
+    is_new: bool
+    obligations: list[Obligation]
+    """Those that it closed, extended or found."""
+
+
+def record_event(town: Town, given: object, by: str, role: Role = "admin") -> Recorded:
+    with town.change() as session:
+        entry, is_new = add_event(session, given, by, role)
+        changed = [new for _, new in catch_up(session).changed]
+        if not is_new:
+            changed = list(obligations.under(session.db, [entry.under]).values())
+        touched = [o for o in changed if entry.id in (o.closed_by, o.extended_by, o.found_by)]
+        return Recorded(entry.id, is_new, sorted(touched, key=obligations.in_order))
+
+
+def add_event(session: Session, given: object, by: str, role: Role = "admin") -> tuple[Entry, bool]:
+    """Returns the entry, and whether it is new."""
+    db, rules, now = session
+    kind = event_class(given)
+    _check_role(kind, role, "record")
+    event = kind.parse(given, rules.calendar.zone)
+    if known := events.one(db, event.name):
+        if known.event.as_json() != event.as_json():
+            raise BadInput(f"{quoted(known.id)} is already recorded with other content; void it and use a new id", "id")
+        return known, False
+    with inside("at"):
+        at = rules.calendar.not_in_future(event.at, now)
+    history = _history(session, event, role)
+    entry = Entry(event.name, history.record.id, event, now, by)
+    check_event(event, history)
+    _check_references(session, event, history)
+    _check_money(entry, history)
+    events.append(db, entry, at)
+    looks.mark(db, "under", [entry.under])
+    return entry, True
+
+
+def _check_role(kind: type[Event], role: Role, verb: str) -> None:
+    if role not in kind.roles:
+        raise Forbidden(f"the {role} role may not {verb} this event; {' or '.join(sorted(kind.roles))} may")
+
+
+def _history(session: Session, event: Event, role: Role) -> History:
+    db = session.db
+    if isinstance(event, Void):
+        if not (target := events.one(db, event.event)):
+            raise BadInput(f"unknown event {quoted(event.event)}", "event")
+        _check_role(type(target.event), role, "void")
+        under = target.under
+    elif isinstance(event, AboutGuarantee):
+        if not (guarantee := records.one(db, Guarantee, event.guarantee)):
+            raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
+        under = guarantee.under
+    else:
+        assert isinstance(event, Under)
+        under = event.under
+    if history := histories.load(db, session.rules, [under]).get(under):
+        return history
+    known = [*records.every(db, Agreement), *records.every(db, Permit)]
+    raise BadInput(unknown("agreement or permit", under, known), "under")
+
+
+def _check_references(session: Session, event: Event, history: History) -> None:
+    db, record = session.db, history.record
+    if isinstance(event, Transfer) and event.to != CITY and not records.one(db, Party, event.to):
+        raise BadInput(unknown("party", event.to, records.every(db, Party)), "to")
+    if isinstance(event, Void) and all(entry.id != event.event for entry in history.standing):
+        raise BadInput(f"{quoted(event.event)} is already void, or is itself a void; record the event again", "event")
+    if isinstance(event, AboutDuties) and event.obligations:
+        catch_up(session)
+        check_binding(event, obligations.under(db, [record.id]), history)
+    repairs = isinstance(event, Work) and event.duties and not event.findings
+    if isinstance(record, Facility) and isinstance(event, Work | Cost) and not repairs:
+        if cover := _cover(session, record):
+            raise BadInput(f"{quoted(record.id)} is covered by {cover!r}; record this under that", "under")
+
+
+def _cover(session: Session, facility: Facility) -> str | None:
+    """The agreement that a facility falls under, so that its costs and findings reach the right party."""
+    site, today = facility.site or "", session.rules.calendar.day(session.now)
+    for agreement in records.belonging_to(session.db, Agreement, [site])[site]:
+        named = {duty.facility for duty in agreement.duties} - {None}
+        if (not named or facility.id in named) and (agreement.ends or today) >= today:
+            return agreement.id
+    return None
+
+
+def _check_money(entry: Entry, history: History) -> None:
+    if isinstance(entry.event, AboutGuarantee) and (cause := Ledger.of(history).refusal(entry.event)):
+        raise BadInput(cause, "amount")
+    if isinstance(entry.event, Void):
+        without = replace(history, entries=[*history.entries, entry])
+        already = Ledger(history).unfounded_releases(history.standing)
+        for release in Ledger(history).unfounded_releases(without.standing):
+            if release not in already:
+                raise BadInput(f"the release {release!r} rests on {quoted(entry.event.event)}", "event")

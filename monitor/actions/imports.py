@@ -1,0 +1,130 @@
+"""Loads a records file, all or nothing."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import islice
+
+from monitor.actions.events import add_event
+from monitor.actions.reconcile.run import catch_up
+from monitor.actions.record_checks import Checks, Listed, listed
+from monitor.actions.town import Town, look_at_notices
+from monitor.model.errors import BadInput, inside
+from monitor.model.obligations import Obligation
+from monitor.model.records import (
+    Agreement,
+    Amendable,
+    Guarantee,
+    Party,
+    Permit,
+    Record,
+    Records,
+    Site,
+    Source,
+    Staff,
+    Version,
+)
+from monitor.store import keys, looks, notices, obligations, records
+from monitor.store.session import Session
+
+_MOST_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Change:
+    noun: str
+    id: str
+    fields: list[str] | None = None
+    """Those that changed. None for something new."""
+    applies_from: date | None = None
+
+
+@dataclass
+class Imported:
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    warnings: list[str] = field(default_factory=list)
+    obligations: list[tuple[Obligation | None, Obligation]] = field(default_factory=list)
+    mail: dict[str, list[str]] = field(default_factory=dict)
+    """For each address, the stages of the notices that this import makes due."""
+
+
+def import_records(town: Town, file: Records, by: str, dry_run: bool = False) -> Imported:
+    """A dry run does all the same work, and then rolls it back."""
+    with town.change(keep=not dry_run) as session:
+        catch_up(session)  # So that the summary holds only what this file causes.
+        last_notice, issued = notices.newest(session.db), {o.id: o for o in obligations.every(session.db)}
+        found = listed(file)
+        checks = Checks(session, found)
+        if problems := list(islice(checks.problems(), _MOST_PROBLEMS)):
+            raise BadInput.of(problems)
+        result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
+        result.changes = _store_versions(session, found, by)
+        for index, given in enumerate(file.events):
+            with inside("events", index):
+                entry, is_new = add_event(session, given, by)
+            if is_new:
+                result.changes.append(Change("event", entry.id))
+        result.unchanged = len(found) + len(file.events) - len(result.changes)
+        catch_up(session)
+        result.obligations = [(issued.get(o.id), o) for o in obligations.every(session.db) if issued.get(o.id) != o]
+        for notice in notices.in_state(session.db, "waiting", after=last_notice):
+            result.mail.setdefault(notice.recipient, []).append(notice.stage)
+        return result
+
+
+def _store_versions(session: Session, found: Listed, by: str) -> list[Change]:
+    by_kind: dict[type[Record], list[Record]] = defaultdict(list)
+    for _, record in found:
+        by_kind[type(record)].append(record)
+    changes, new = [], []
+    for kind, of_kind in by_kind.items():
+        stored = records.versions(session.db, [kind], [record.name_in_store for record in of_kind])
+        for record in of_kind:
+            last = stored[record.name_in_store][-1] if record.name_in_store in stored else None
+            fields = (_differences(last.record, record) if last else []) + _set_key(session, record)
+            if fields or not last:
+                applies_from = _applies_from(session, record, last)
+                new.append(Version(record, last.number + 1 if last else 1, session.now, by, applies_from))
+                changes.append(Change(record.noun, record.name_in_store, fields if last else None, applies_from))
+    records.append(session.db, new)
+    _ask_for_looks(session, new)
+    return changes
+
+
+def _differences(old: Record, new: Record) -> list[str]:
+    before, after = old.as_dict(), new.as_dict()
+    return [name for name in before | after if before.get(name) != after.get(name)]
+
+
+def _set_key(session: Session, record: Record) -> list[str]:
+    """A source that is listed with no key keeps the one it has, so the secret need not stay in the file."""
+    if not isinstance(record, Source) or not record.key or keys.key_fits(session.db, record.id, record.key):
+        return []
+    keys.set_key(session.db, record.id, record.key)
+    return ["key"]
+
+
+def _applies_from(session: Session, record: Record, last: Version[Record] | None) -> date | None:
+    """From a newly stated `amended`, else from today. A change on the day of the last one corrects that one."""
+    if not last or not isinstance(record, Amendable) or not isinstance(last.record, Amendable):
+        return None
+    if record.amended and record.amended != last.record.amended:
+        return record.amended
+    day = session.rules.calendar.day
+    return last.applies_from if day(last.recorded_at) == day(session.now) else day(session.now)
+
+
+def _ask_for_looks(session: Session, new: list[Version[Record]]) -> None:
+    db, changed = session.db, [version.record for version in new]
+    unders = {record.id for record in changed if isinstance(record, Agreement | Permit)}
+    guarantees = [record.id for record in changed if isinstance(record, Guarantee)]
+    unders |= {v.record.under for found in records.versions(db, [Guarantee], guarantees).values() for v in found}
+    sites = [v.record.id for v in new if isinstance(v.record, Site) and v.number > 1]
+    for kind in (Agreement, Permit):
+        unders |= {r.name_in_store for at_site in records.belonging_to(db, kind, sites).values() for r in at_site}
+    looks.mark(db, "under", unders)
+    if any(isinstance(record, Staff) for record in changed):
+        look_at_notices(db)
+    elif parties := {record.id for record in changed if isinstance(record, Party)}:
+        look_at_notices(db, parties)

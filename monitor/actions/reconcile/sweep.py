@@ -1,0 +1,27 @@
+"""The state that the steps of one reconcile share."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from monitor.model.notices import Topic
+from monitor.model.obligations import Obligation
+from monitor.model.records import Party, Staff
+from monitor.notify.stages import Directory
+from monitor.store import records
+from monitor.store.session import Session
+
+NextLooks = Mapping[str, datetime | None]
+
+
+@dataclass
+class Sweep:
+    session: Session
+    to_look_at: dict[Topic, set[str]] = field(default_factory=lambda: defaultdict(set))
+    changed: list[tuple[Obligation | None, Obligation]] = field(default_factory=list)
+    """Each obligation that was written, before and after."""
+
+
+def directory(session: Session, parties: Iterable[str] = ()) -> Directory:
+    return Directory(list(records.every(session.db, Staff).values()), records.named(session.db, Party, parties))

@@ -1,0 +1,128 @@
+"""What must hold between the records of a file and those already stored."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from monitor.model.errors import Place, Problem, quoted, unknown
+from monitor.model.events import AboutGuarantee
+from monitor.model.history import History
+from monitor.model.records import (
+    CITY,
+    Agreement,
+    AtSite,
+    Duty,
+    Facility,
+    Guarantee,
+    Party,
+    Permit,
+    Record,
+    Records,
+    Site,
+    Source,
+)
+from monitor.model.times import FAR_AHEAD
+from monitor.store import histories, readings, records
+from monitor.store.session import Session
+
+Listed = Sequence[tuple[Place, Record]]
+_SHORTEST_GOOD_KEY = 16
+
+
+def listed(file: Records) -> Listed:
+    """Every record with its place in the file. A site's facilities become records of their own."""
+    found: list[tuple[Place, Record]] = []
+    for section in ("staff", "parties", "sources", "sites", "agreements", "permits", "guarantees"):
+        for index, record in enumerate(getattr(file, section)):
+            found.append(((section, index), record))
+            for number, facility in enumerate(record.facilities if isinstance(record, Site) else ()):
+                found.append(((section, index, "facilities", number), facility.model_copy(update={"site": record.id})))
+    return found
+
+
+class Checks:
+    def __init__(self, session: Session, file: Listed) -> None:
+        self._session, self._file = session, file
+        kinds: list[type[Record]] = [Party, Source, Site, Facility, Agreement, Permit, Guarantee]
+        self._stored: dict[type[Record], Mapping[str, Record]] = {k: records.every(session.db, k) for k in kinds}
+        self._known = {kind: dict(stored) for kind, stored in self._stored.items()}
+        for _, record in file:
+            self._known.setdefault(type(record), {})[record.name_in_store] = record
+
+    def problems(self) -> Iterator[Problem]:
+        seen: dict[tuple[type, str], Place] = {}
+        for place, record in self._file:
+            if (first := seen.setdefault((type(record), record.name_in_store), place)) != place:
+                where = Problem(first, "").field
+                yield Problem(place, f"the {record.noun} {quoted(record.name_in_store)} is already listed, at {where}")
+            yield from (Problem(place + found.place, found.cause) for found in self._of(record))
+
+    def warnings(self) -> Iterator[str]:
+        for _, record in self._file:
+            if isinstance(record, Source) and record.key and len(record.key) < _SHORTEST_GOOD_KEY:
+                yield f"The key of {record.id} is easy to guess. Use {_SHORTEST_GOOD_KEY} or more random characters."
+            if isinstance(record, Agreement | Permit):
+                site, party = self._known[Site][record.site], self._known[Party].get(record.party)
+                erosion = self._session.rules.pack.permits.get(record.type) if isinstance(record, Permit) else None
+                duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
+                if isinstance(site, Site) and not site.gauge and any(s.rain for d in duties for s in d.schedule):
+                    yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it will never fall due."
+                if isinstance(party, Party) and party.id != CITY and not any(c.email for c in party.contacts):
+                    yield f"{party.id} has no email address, so only staff will hear of what it owes."
+
+    def _of(self, record: Record) -> Iterator[Problem]:
+        old = self._stored.get(type(record), {}).get(record.name_in_store)
+        if isinstance(record, Source) and isinstance(old, Source) and old.measures != record.measures:
+            if readings.last_before(self._session.db, record.id, FAR_AHEAD):
+                yield Problem(("measures",), f"{record.id} has {old.measures} readings; give the new source its own id")
+        elif isinstance(record, Site) and record.gauge:
+            yield from self._refers(record.gauge, [Source], "gauge")
+            gauge = self._known[Source].get(record.gauge)
+            if isinstance(gauge, Source) and gauge.measures != "rain":
+                yield Problem(("gauge",), f"{quoted(gauge.id)} measures {gauge.measures}, not rain")
+        elif isinstance(record, AtSite):
+            yield from self._refers(record.site, [Site], "site")
+            yield from self._refers(record.party, [Party], "party")
+            other = Permit if isinstance(record, Agreement) else Agreement
+            if record.id in self._known[other]:
+                yield Problem(("id",), f"{quoted(record.id)} cannot be both an agreement and a permit")
+            if isinstance(record, Agreement):
+                yield from self._of_duties(record, is_changed=old not in (None, record))
+        elif isinstance(record, Guarantee):
+            yield from self._refers(record.under, [Agreement, Permit], "under")
+            yield from self._refers(record.posted_by, [Party], "posted_by")
+            if isinstance(old, Guarantee) and old != record:
+                yield from self._of_changed_guarantee(old, record)
+
+    def _of_duties(self, agreement: Agreement, is_changed: bool) -> Iterator[Problem]:
+        taken = {finding.id for _, _, finding in self._history(agreement.id).findings()} if is_changed else set()
+        for index, duty in enumerate(agreement.duties):
+            if duty.id in taken:
+                yield Problem(("duties", index, "id"), f"{quoted(duty.id)} is already a duty or finding here")
+            taken.add(duty.id)
+            yield from (Problem(("duties", index, *p.place), p.cause) for p in self._of_duty(duty, agreement))
+
+    def _of_duty(self, duty: Duty, agreement: Agreement) -> Iterator[Problem]:
+        yield from self._refers(duty.party, [Party], "party")
+        yield from self._refers(duty.facility, [Facility], "facility")
+        facility = self._known[Facility].get(duty.facility or "")
+        if facility and facility.parent != agreement.site:
+            yield Problem(("facility",), f"{quoted(duty.facility)} is at {facility.parent}, not {agreement.site}")
+        for rule in map(self._session.rules.with_defaults, duty.schedule):
+            if rule.not_before and rule.within:
+                same_day = not rule.within.is_elapsed and rule.not_before.length == rule.within.length
+                if rule.not_before.length >= rule.within.length and not same_day:
+                    cause = f"'within' ({rule.within}) runs from the rain, so it must be longer than 'not_before'"
+                    yield Problem(("schedule",), cause)
+
+    def _of_changed_guarantee(self, old: Guarantee, new: Guarantee) -> Iterator[Problem]:
+        if any(event.guarantee == old.id for _, event in self._history(old.under).events(AboutGuarantee)):
+            for field in ("construction", "maintenance", "under", "posted_on"):
+                if getattr(old, field) != getattr(new, field):
+                    yield Problem((field,), f"cannot change, because {old.id} already has approvals or releases")
+
+    def _history(self, name: str) -> History:
+        return histories.load(self._session.db, self._session.rules, [name])[name]
+
+    def _refers(self, name: str | None, kinds: list[type[Record]], field: str) -> Iterator[Problem]:
+        if name and not (name == CITY and Party in kinds) and not any(name in self._known[k] for k in kinds):
+            known = (other for kind in kinds for other in self._known[kind])
+            yield Problem((field,), unknown(" or ".join(kind.noun for kind in kinds), name, known))

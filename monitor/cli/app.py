@@ -1,0 +1,52 @@
+"""The command line. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import logging
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from monitor.cli import loading, running, showing
+from monitor.model.errors import BadInput
+
+app = typer.Typer(
+    help="Stormwater agreements, permits and rain in; obligations, alerts and releasable money out.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.
+    rich_markup_mode=None,
+)
+for commands in (loading, showing, running):
+    app.add_typer(commands.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(version("stormwater-monitor"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("monitor").setLevel(logging.INFO)
+
+
+def main() -> None:
+    """Exit status: 0 done, 1 an `expect` failed, 2 bad input, 3 the database or disk is unusable."""
+    from sqlalchemy.exc import DBAPIError
+
+    try:
+        app(prog_name="monitor")
+    except BadInput as error:
+        print(f"error: {error}".replace("\n", "\n       "), file=sys.stderr)
+        sys.exit(2)
+    except DBAPIError as error:
+        print(f"error: cannot use the database: {str(error.orig).splitlines()[0]}", file=sys.stderr)
+        sys.exit(3)
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(3)

@@ -1,0 +1,64 @@
+"""What the commands share: the live town, and ways of printing."""
+
+import getpass
+import json
+import os
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from monitor.actions.town import Town
+    from monitor.notify.transport import Transport
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+_COLOURS = {"overdue": "red", "failed": "red", "suspect": "red", "missed": "yellow", "late": "yellow"}
+
+
+def live_town(create: bool = False) -> "Town":
+    from monitor.actions.town import open_home
+    from monitor.ingest.settings import home_folder, read_rules
+
+    home = home_folder(os.environ)
+    return open_home(home, read_rules(home, os.environ), create)
+
+
+def transport_of(town: "Town") -> "Transport | None":
+    from monitor.notify.transport import Smtp
+
+    return Smtp(url) if (url := town.rules.settings.smtp_url) else None
+
+
+def operator() -> str:
+    try:
+        return f"{getpass.getuser()}, at the command line"
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "the command line"
+
+
+def print_json(data: object) -> None:
+    print(json.dumps(data, indent=2))
+
+
+def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Prints nothing if there are no rows. Users' text is never taken for markup."""
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column in table.columns:
+        column.overflow = "fold"
+    for row in rows:
+        table.add_row(*(Text("" if cell is None else str(cell), _COLOURS.get(str(cell), "")) for cell in row))
+    if table.row_count:
+        # A pipe has no width, and ids must stay whole there.
+        console = Console() if Console().is_terminal else Console(width=250)
+        console.print(Text(f"\n{title}", "bold"), table)
+
+
+def short(iso: str | None) -> str:
+    """A date or instant of the report, as local time to the minute."""
+    return f"{datetime.fromisoformat(iso):%Y-%m-%d %H:%M}" if iso and "T" in iso else iso or ""

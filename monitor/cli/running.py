@@ -1,0 +1,84 @@
+"""Commands that make time pass."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from monitor.cli.common import AsJson, live_town, print_json, transport_of
+
+app = typer.Typer()
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
+LOOPBACK = "127.0.0.1"
+
+
+@app.command()
+def tick() -> None:
+    """Bring obligations up to date and send what is due, once."""
+    from monitor.actions import deliver
+    from monitor.cli.tables import print_outbox
+    from monitor.reports.mail import outbox_rows
+
+    town = live_town()
+    transport = transport_of(town)
+    tally = deliver.tick(town, transport)
+    print(f"Up to date. Mails sent: {tally['sent']}." + ("" if transport else " No smtp_url is set, so mail waits."))
+    with town.view() as session:
+        print_outbox(outbox_rows(session))
+
+
+@app.command()
+def serve(
+    port: Port = 8000,
+    host: Annotated[str, typer.Option(help="Off loopback, only the API is served, and not the page.")] = LOOPBACK,
+) -> None:
+    """Run the web server, the scheduler, MQTT and mail delivery."""
+    from monitor.service import server
+
+    with server.listen(host, port) as listener:
+        town = live_town(create=True)
+        server.serve(town, transport_of(town), listener)
+
+
+@app.command()
+def demo(port: Port = 8000) -> None:
+    """Serve a throw-away example town. Mails no one."""
+    from monitor.actions.town import open_town
+    from monitor.clock import wall_clock
+    from monitor.notify.transport import Nowhere
+    from monitor.service import server
+    from monitor.simulation.example_town import example_town
+    from monitor.simulation.run import play
+
+    with server.listen(LOOPBACK, port) as listener:
+        print("Playing a year in Exampleton...", flush=True)
+        played = play(example_town(wall_clock())).town
+        with TemporaryDirectory(prefix="monitor-demo-") as home:
+            town = open_town(played.database.copy_to(Path(home) / "monitor.db"), played.rules)
+            played.database.close()
+            print(f"To try other commands on this town: export MONITOR_HOME={home}")
+            server.serve(town, Nowhere(), listener, is_demo=True)
+
+
+@app.command()
+def simulate(file: Annotated[Path, typer.Argument(help="A scenario, in YAML.")], as_json: AsJson = False) -> None:
+    """Play a scenario on a virtual clock, and check its 'expect'. Mails no one."""
+    from monitor.cli.tables import print_report
+    from monitor.ingest.documents import read_document
+    from monitor.simulation.expect import differences
+    from monitor.simulation.run import play
+    from monitor.simulation.scenario import parse_scenario
+
+    document = read_document(file)
+    with document.blamed():
+        scenario = parse_scenario(document.data, file.parent)
+        report = play(scenario).report()
+    print_json(report) if as_json else print_report(report, everything=True)
+    unmet = list(differences(scenario.expect, report, scenario.rules.calendar.zone))
+    if scenario.expect:
+        summary = f"\nExpectations met: {len(scenario.expect) - len(unmet)} of {len(scenario.expect)}."
+        sys.stdout.flush()
+        print(summary, *unmet, sep="\n", file=sys.stderr if as_json else sys.stdout)
+    raise typer.Exit(1 if unmet else 0)

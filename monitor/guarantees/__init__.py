@@ -1,0 +1,1 @@
+"""Pure rules: the ledger of a guarantee, and what it refuses."""

@@ -1,0 +1,159 @@
+"""YAML and JSON, with every scalar left as text for the schema to type: 007 stays 007, and 0.05 stays exact."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from monitor.ingest.text import read_text
+from monitor.model.errors import BadInput, Place, Problem, quoted
+
+LARGEST_MB = 32
+DEEPEST = 32
+MOST_REPEATED = 200_000
+"""How many values a file's aliases may stand for, in all."""
+
+_NOTHING = {"", "~", "null", "Null", "NULL"}
+
+
+@dataclass
+class Document:
+    path: Path
+    data: Any
+    lines: dict[Place, int] = field(default_factory=dict)
+
+    def describe(self, problem: Problem) -> str:
+        places = (problem.place[:length] for length in range(len(problem.place), 0, -1))
+        line = next((self.lines[place] for place in places if place in self.lines), None)
+        return f"{self.path}{f', line {line}' if line else ''}: {problem}"
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Put the file's name and line in front of the errors raised here."""
+        try:
+            yield
+        except BadInput as error:
+            raise BadInput.of(Problem((), self.describe(problem)) for problem in error.problems) from None
+
+
+def read_document(path: Path) -> Document:
+    text = read_text(path, LARGEST_MB)
+    document = Document(path, None)
+    with document.blamed():
+        if path.suffix.lower() == ".json":
+            document.data = parse_json(text)
+        else:
+            builder = _Builder(text)
+            document.data, document.lines = builder.build(), builder.lines
+        if not isinstance(document.data, dict):
+            raise BadInput("is empty" if document.data is None else "should hold sections, such as 'sites:'")
+    return document
+
+
+def parse_json(text: str | bytes) -> Any:
+    try:
+        data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_once_each)
+    except json.JSONDecodeError as error:
+        raise BadInput(f"broken JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
+    except UnicodeDecodeError:
+        raise BadInput("broken JSON: it is not UTF-8 text") from None
+    except RecursionError:
+        raise _too_deep() from None
+    level = [data]
+    for _ in range(DEEPEST + 1):
+        nested = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
+        if not (level := [item for items in nested for item in items]):
+            return data
+    raise _too_deep()
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = {}
+    for key, value in pairs:
+        if key in fields:
+            raise BadInput(f"the key {quoted(key)} is given twice")
+        fields[key] = value
+    return fields
+
+
+def _too_deep(where: str = "") -> BadInput:
+    return BadInput(f"{where}is nested deeper than the limit of {DEEPEST} levels")
+
+
+class _Builder:
+    """Builds from the parser's events, which is where depth, aliases and line numbers can be watched."""
+
+    def __init__(self, text: str) -> None:
+        self._events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._size = self._repeated = 0
+        self.lines: dict[Place, int] = {}
+
+    def build(self) -> Any:
+        try:
+            starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
+            found = [self._value(next(self._events), ()) for _ in starts]
+        except yaml.MarkedYAMLError as error:
+            mark, opened = error.problem_mark, error.context_mark
+            where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+            context = f" ({error.context} from line {opened.line + 1})" if opened else ""
+            raise BadInput(f"broken YAML{where}: {error.problem}{context}") from None
+        except yaml.YAMLError as error:
+            raise BadInput(f"broken YAML: {str(error).splitlines()[0]}") from None
+        found = [document for document in found if document is not None]
+        if len(found) > 1:
+            raise BadInput("holds several YAML documents; remove the '---' between them")
+        return found[0] if found else None
+
+    def _value(self, event: Any, place: Place) -> Any:
+        line = event.start_mark.line + 1
+        self.lines.setdefault(place, line)
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event.anchor or "", line)
+        if len(place) > DEEPEST:
+            raise _too_deep(f"line {line} ")
+        before, self._size = self._size, self._size + 1
+        value: Any
+        if isinstance(event, yaml.ScalarEvent):
+            value = None if not event.style and event.value in _NOTHING else event.value
+        elif isinstance(event, yaml.SequenceStartEvent):
+            value = [self._value(item, (*place, index)) for index, item in enumerate(self._until_end())]
+        else:
+            value = self._mapping(place)
+        if event.anchor:
+            self._anchors[event.anchor] = value, self._size - before
+        return value
+
+    def _mapping(self, place: Place) -> dict[str, Any]:
+        fields: dict[str, Any] = {}
+        for key in self._until_end():
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarEvent):
+                raise BadInput(f"line {line}: a key should be a plain word")
+            if key.value in fields:
+                raise BadInput(f"line {line}: the key {quoted(key.value)} is given twice")
+            self.lines[(*place, key.value)] = line
+            fields[key.value] = self._value(next(self._events), (*place, key.value))
+        merged = fields.pop("<<", [])
+        for shared in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(shared, dict):
+                raise BadInput("'<<' should name a set of fields", *place)
+            fields = shared | fields
+        return fields
+
+    def _alias(self, name: str, line: int) -> Any:
+        if name not in self._anchors:
+            raise BadInput(f"line {line}: the alias *{name} names nothing that is complete before it")
+        value, size = self._anchors[name]
+        self._size, self._repeated = self._size + size, self._repeated + size
+        if self._repeated > MOST_REPEATED:
+            raise BadInput(f"line {line}: aliases multiply past the limit of {MOST_REPEATED:,} values")
+        return value
+
+    def _until_end(self) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
+            yield event

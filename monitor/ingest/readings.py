@@ -1,0 +1,61 @@
+"""Readings as JSON, which is how they come by HTTP and MQTT, and the checks that every reading passes."""
+
+import re
+from datetime import datetime
+from typing import Annotated
+
+from monitor.ingest.documents import parse_json
+from monitor.ingest.text import MB
+from monitor.model.calendar import Calendar
+from monitor.model.depth import parse_depth
+from monitor.model.errors import BadInput, inside, quoted
+from monitor.model.fields import Id, Text, Value, written
+from monitor.model.rain import Reading
+from monitor.model.records import Source
+from monitor.model.times import When, in_sequence, parse_written
+
+LARGEST_BODY = MB
+TOO_LARGE = "the message is larger than the limit of 1 MB; send fewer readings at a time"
+
+
+def _time(text: str) -> When:
+    if re.fullmatch(r"\d{13}", text):
+        raise ValueError(f"{quoted(text)} looks like milliseconds; send epoch seconds or ISO 8601")
+    return parse_written(text)
+
+
+WrittenTime = Annotated[When, written(_time, "2026-06-01T14:30:00-05:00")]
+
+
+class Posted(Value):
+    """One reading, in the source's unit."""
+
+    value: Text
+    at: WrittenTime | None = None
+    id: Id | None = None
+
+
+def parse_payload(payload: bytes, source: Source, calendar: Calendar, now: datetime) -> list[Reading]:
+    if len(payload) > LARGEST_BODY:
+        raise BadInput(TOO_LARGE)
+    data = parse_json(payload)
+    places = [(index,) for index in range(len(data))] if isinstance(data, list) else [()]
+    posted = []
+    for place, item in zip(places, data if isinstance(data, list) else [data], strict=True):
+        with inside(*place):
+            posted.append(Posted.parse(item))
+    instants = iter(in_sequence([one.at for one in posted if one.at], calendar.zone))
+    readings = []
+    for place, one in zip(places, posted, strict=True):
+        with inside(*place, "at"):
+            at = calendar.not_in_future(next(instants), now) if one.at else None
+        with inside(*place, "value"):
+            readings.append(Reading(at, parse_value(one.value, source, source.unit), one.id))
+    return readings
+
+
+def parse_value(text: str, source: Source, unit: str) -> int:
+    value = parse_depth(text, unit)
+    if value < 0 and source.measures == "rain":
+        raise ValueError(f"{quoted(text)} is negative, and rain cannot be")
+    return value

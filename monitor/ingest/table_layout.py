@@ -1,0 +1,116 @@
+"""Finds the header, the separator and the columns of a plain table of readings."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from monitor.model.depth import UNIT_SPELLINGS
+from monitor.model.errors import quoted, unknown
+from monitor.model.times import AmbiguousDate, parse_written
+
+HEADER_WITHIN = 100
+_SEPARATORS = ",;\t|"
+_TIME_NAMES = {"at", "datetime", "timestamp", "dateandtime", "date", "day", "time", "when"}
+_VALUE_NAMES = {"value", "rain", "rainfall", "precip", "precipitation", "depth", "level", "reading", "amount"}
+_WITH_UNIT = re.compile(r"(.+?)[\s_,(\[]+([a-z\"]+)\.?[)\]]?")
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    first_row: int
+    """The index of the first line after the header."""
+    header: Sequence[str]
+    time: Sequence[int]
+    """One column, or a date's and a time's."""
+    value: int
+    unit: str | None = None
+    in_utc: bool = False
+
+
+def find_layout(lines: Sequence[str], time_column: str | None, value_column: str | None) -> Layout:
+    header: list[str] = []
+    for index, line in enumerate(lines[:HEADER_WITHIN]):
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
+            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+            filled = [column for column, cell in enumerate(cells) if cell]
+            if len(filled) < 2:
+                continue
+            if layout := _from_names(cells, separator, index + 1, time_column, value_column):
+                return layout
+            if not any(map(_is_time, cells)):
+                header = [cells[column] for column in filled]
+            elif _is_time(cells[filled[0]]) or any(re.fullmatch(r"[-\d.,]+", cell) for cell in cells):
+                if not header and len(filled) == 2 and not time_column and not value_column:
+                    return Layout(separator, index, [], filled[:1], filled[1])
+                raise ValueError(_no_columns(header, time_column, value_column))
+            break
+    raise ValueError(_no_columns(header, time_column, value_column))
+
+
+def _from_names(
+    cells: list[str], separator: str, first_row: int, time_column: str | None, value_column: str | None
+) -> Layout | None:
+    names = [_name(cell) for cell in cells]
+    time = _matching(cells, time_column) if time_column else [c for c, n in enumerate(names) if n in _TIME_NAMES]
+    value = _matching(cells, value_column) if value_column else [c for c, n in enumerate(names) if n in _VALUE_NAMES]
+    others = [column for column, cell in enumerate(cells) if cell and column not in time]
+    if time and not value and not value_column and len(others) == 1 and not re.match(r"[-\d]", cells[others[0]]):
+        value = others
+    if not time or not value:
+        return None
+    if len(time) == 1 and names[time[0]] in ("date", "day") and "time" in names:
+        time.append(names.index("time"))
+    time.sort(key=lambda column: names[column] == "time")
+    if len(time) > 1 and [names[column] for column in time] not in (["date", "time"], ["day", "time"]):
+        raise ValueError(f"{_either(cells, time)} could be the time; choose with --time-column")
+    if len(value) > 1:
+        raise ValueError(f"{_either(cells, value)} could be the value; choose with --value-column")
+    in_utc = any(_suffix(cells[column]) in ("utc", "gmt") for column in time)
+    return Layout(separator, first_row, cells, time, value[0], UNIT_SPELLINGS.get(_suffix(cells[value[0]])), in_utc)
+
+
+def _matching(cells: Sequence[str], wanted: str) -> list[int]:
+    exact = [column for column, cell in enumerate(cells) if cell == wanted]
+    return exact or [column for column, cell in enumerate(cells) if _letters(cell) == _letters(wanted)]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _suffix(cell: str) -> str:
+    found = _WITH_UNIT.fullmatch(cell.lower()[:200])
+    return found[2] if found else ""
+
+
+def _name(cell: str) -> str:
+    """ "Rain (mm)" is rain, and "Time UTC" is time."""
+    suffix = _suffix(cell)
+    stated = suffix in UNIT_SPELLINGS or suffix in ("utc", "gmt", "local")
+    return _letters(cell.lower().rpartition(suffix)[0] if stated else cell)
+
+
+def _is_time(cell: str) -> bool:
+    try:
+        parse_written(cell)
+    except ValueError as error:
+        return isinstance(error, AmbiguousDate)
+    return True
+
+
+def _either(cells: Sequence[str], columns: Sequence[int]) -> str:
+    return " or ".join(quoted(cells[column]) for column in columns)
+
+
+def _no_columns(header: Sequence[str], time_column: str | None, value_column: str | None) -> str:
+    if not header:
+        return "no header row was found; the table should start with 'at,value'"
+    for wanted in (time_column, value_column):
+        if wanted and not _matching(header, wanted):
+            return unknown("column", wanted, header)
+    return (
+        f"cannot tell which of {', '.join(map(quoted, header[:12]))} hold the time and the value; "
+        "name them with --time-column and --value-column"
+    )

@@ -1,0 +1,66 @@
+"""The records around obligations, and how mails, pages and explanations put them in words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from monitor.model.depth import in_words
+from monitor.model.obligations import Obligation
+from monitor.model.records import CITY, Agreement, Facility, Party, Permit, Site, Source
+from monitor.model.settings import Rules
+
+
+@dataclass(frozen=True)
+class Context:
+    rules: Rules
+    parties: Mapping[str, Party]
+    sources: Mapping[str, Source]
+    sites: Mapping[str, Site]
+    facilities: Mapping[str, Facility]
+    agreements: Mapping[str, Agreement]
+    permits: Mapping[str, Permit]
+
+    def party(self, name: str) -> str:
+        party = self.parties.get(name)
+        return (party and party.name) or ("The city" if name == CITY else name)
+
+    def source(self, name: str) -> str:
+        return self.sources[name].name or name
+
+    def depth(self, source: str, nanometres: int) -> str:
+        return in_words(nanometres, self.sources[source].unit)
+
+    def site(self, name: str) -> str:
+        return self.sites[name].name or name
+
+    def site_of(self, under: str) -> str:
+        return self.site((self.agreements.get(under) or self.permits[under]).site)
+
+    def facility(self, name: str | None) -> str | None:
+        if not (facility := self.facilities.get(name or "")):
+            return None
+        return facility.name or " ".join(filter(None, [(facility.type or "").replace("_", " ").capitalize(), name]))
+
+    def where(self, obligation: Obligation) -> str:
+        parts = [self.facility(obligation.facility), self.site(obligation.site), self.sites[obligation.site].address]
+        return ", ".join(filter(None, parts))
+
+    def instrument(self, under: str) -> str:
+        if agreement := self.agreements.get(under):
+            recorded = f" (recorded as document {agreement.document})" if agreement.document else ""
+            return f"maintenance agreement {under}{recorded}"
+        if permit := self.permits.get(under):
+            return f"{'erosion control' if permit.type == 'erosion' else permit.type} permit {under}"
+        return f"facility {under}"
+
+    def authority(self, obligation: Obligation) -> str:
+        text = "; ".join(filter(None, [obligation.clause, self.instrument(obligation.under)]))
+        return text if obligation.clause else text[0].upper() + text[1:]
+
+    def storm(self, obligation: Obligation) -> str | None:
+        """The rain that made it."""
+        if not obligation.gauge or not obligation.rain_from:
+            return None
+        calendar, at, first = self.rules.calendar, obligation.arises, obligation.rain_from
+        depth = self.depth(obligation.gauge, obligation.rain_depth or 0)
+        since = f", counting from {calendar.words(first)}" if first < at else ""
+        return f"Rain gauge {self.source(obligation.gauge)} reached {depth} on {calendar.words(at)}{since}."

@@ -1,0 +1,95 @@
+"""Depths as whole nanometres, because ten floats of 0.05 in fall short of half an inch."""
+
+import re
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+
+from monitor.model.errors import quoted, unknown
+
+NANOMETRES = {"in": 25_400_000, "ft": 304_800_000, "mm": 1_000_000, "cm": 10_000_000, "m": 1_000_000_000}
+UNIT_SPELLINGS = {unit: unit for unit in NANOMETRES} | {
+    '"': "in",
+    "inch": "in",
+    "inches": "in",
+    "foot": "ft",
+    "feet": "ft",
+    "millimeters": "mm",
+    "millimetres": "mm",
+    "centimeters": "cm",
+    "centimetres": "cm",
+    "meters": "m",
+    "metres": "m",
+}
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
+_LARGEST = 1_000_000  # Keeps any value, in any unit, well inside 64 bits.
+
+
+def parse_unit(text: str) -> str:
+    if unit := UNIT_SPELLINGS.get(text.lower().rstrip(".")):
+        return unit
+    raise ValueError(unknown("unit", text, NANOMETRES))
+
+
+def parse_depth(text: str, unit: str) -> int:
+    if len(text) > 60 or not _NUMBER.fullmatch(text):
+        raise ValueError(f"{quoted(text)} is not a number")
+    number = Decimal(text)
+    if abs(number) > _LARGEST:
+        raise ValueError(f"{quoted(text)} is too large; the limit is {_LARGEST:,}")
+    return int((number * NANOMETRES[unit]).to_integral_value(ROUND_HALF_UP))
+
+
+def in_unit(nanometres: int, unit: str) -> str:
+    """To three places, as the report gives it."""
+    return str((Decimal(nanometres) / NANOMETRES[unit]).quantize(Decimal("0.001"), ROUND_HALF_UP))
+
+
+def in_words(nanometres: int, unit: str) -> str:
+    return f"{Decimal(in_unit(nanometres, unit)).normalize():f} {unit}"
+
+
+@dataclass(frozen=True)
+class Depth:
+    nanometres: int
+    unit: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Depth":
+        found = re.fullmatch(r'([-+0-9.]+) *([a-zA-Z"]+\.?)', text)
+        if not found:
+            raise ValueError(f"{quoted(text)} is not a depth; write it like '0.5 in' or '12.7 mm'")
+        unit = parse_unit(found[2])
+        depth = cls(parse_depth(found[1], unit), unit)
+        if depth.nanometres <= 0:
+            raise ValueError(f"{quoted(text)} must be more than zero")
+        return depth
+
+    def __str__(self) -> str:
+        return f"{round(Decimal(self.nanometres) / NANOMETRES[self.unit], 10).normalize():f} {self.unit}"
+
+
+@dataclass(frozen=True)
+class Threshold:
+    depth: Depth
+    inclusive: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Threshold":
+        found = re.fullmatch(r"(>=|≥|>) *(.*)", text)
+        if not found:
+            raise ValueError(
+                f"{quoted(text)} must start with '>=' (this much or more) or '>' (more than this), such as '>= 0.5 in'"
+            )
+        return cls(Depth.parse(found[2]), inclusive=found[1] != ">")
+
+    @property
+    def least(self) -> int:
+        """The least rain that meets it, in nanometres."""
+        return self.depth.nanometres + (0 if self.inclusive else 1)
+
+    @property
+    def words(self) -> str:
+        return f"{self.depth} or more" if self.inclusive else f"more than {self.depth}"
+
+    def __str__(self) -> str:
+        return f"{'>=' if self.inclusive else '>'} {self.depth}"

@@ -1,0 +1,72 @@
+"""Errors that a user can put right, each with its place and its cause."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+from typing import NamedTuple
+
+Place = tuple[str | int, ...]
+MOST_SHOWN = 10
+
+
+class Problem(NamedTuple):
+    place: Place
+    cause: str
+
+    @property
+    def field(self) -> str:
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.place)
+        return "".join(steps).removeprefix(".")
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.cause}" if self.place else self.cause
+
+
+class BadInput(Exception):
+    """Input that is refused whole. Nothing was stored."""
+
+    def __init__(self, cause: str, *place: str | int) -> None:
+        super().__init__(cause)
+        self.problems = [Problem(place, cause)]
+
+    @classmethod
+    def of(cls, problems: Iterable[Problem]) -> "BadInput":
+        error = cls("")
+        error.problems = list(problems)
+        return error
+
+    def __str__(self) -> str:
+        lines = [str(problem) for problem in self.problems[:MOST_SHOWN]]
+        if len(self.problems) > MOST_SHOWN:
+            lines.append(f"and {len(self.problems) - MOST_SHOWN} more")
+        return "\n".join(lines)
+
+
+class Forbidden(BadInput):
+    """The role may not record this."""
+
+
+@contextmanager
+def inside(*place: str | int) -> Iterator[None]:
+    """Say where in a larger input the errors raised here belong."""
+    try:
+        yield
+    except BadInput as error:
+        error.problems = [Problem(place + found.place, found.cause) for found in error.problems]
+        raise
+    except ValueError as error:
+        raise BadInput(str(error), *place) from None
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> str:
+    """Name the nearest of `known`, or all of them if they are few."""
+    names = sorted(known)
+    if nearest := get_close_matches(str(name)[:100], names, n=1):
+        return f"unknown {what} {quoted(name)}; did you mean {nearest[0]!r}?"
+    listed = f"; expected one of {', '.join(names)}" if 0 < len(names) <= 16 else ""
+    return f"unknown {what} {quoted(name)}{listed}"

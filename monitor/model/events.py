@@ -1,0 +1,196 @@
+"""Things that happened. An event is never edited or deleted; a later `void` cancels it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from hashlib import sha256
+from typing import Annotated, ClassVar, Literal, get_args
+
+from pydantic import Field
+
+from monitor.model.errors import BadInput, unknown
+from monitor.model.fields import Amount, Id, Line, Many, Moment, Portion, Role, Text, Value, Word, as_word
+
+_FIELD: frozenset[Role] = frozenset({"staff", "director", "admin"})
+
+
+class Event(Value):
+    roles: ClassVar[frozenset[Role]] = _FIELD
+    """Who may record it, and void it."""
+
+    type: str
+    at: Moment
+    id: Id | None = None
+    by: Line | None = None
+    note: Text | None = None
+    recorded: Moment | None = Field(None, exclude=True, description="Used by scenarios only.")
+
+    @property
+    def name(self) -> str:
+        """Its own id, or else one that the same content always gets."""
+        return self.id or f"{self.type}-{sha256(self.as_json().encode()).hexdigest()[:12]}"
+
+
+class Under(Event):
+    under: Id
+
+
+class Finding(Value):
+    id: Id
+    text: Text
+    due: Moment | None = None
+
+
+class AboutDuties(Under):
+    obligations: Many[Line] = Field((), description="Ids of the obligations that this stays bound to.")
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+
+class Work(AboutDuties):
+    """An inspection or a maintenance visit."""
+
+    type: Annotated[Literal["work"], Word]
+    duties: Many[Id]
+    by: Line
+    phase: Line | None = Field(None, description="Required under a permit.")
+    findings: Many[Finding] = ()
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.duties
+
+
+class AboutOneDuty(AboutDuties):
+    duty: Id
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return (self.duty,)
+
+
+class Extension(AboutOneDuty):
+    """Moves one obligation's deadline."""
+
+    type: Annotated[Literal["extension"], Word]
+    until: Moment
+
+
+class Waiver(AboutOneDuty):
+    """Closes one obligation with no work done."""
+
+    type: Annotated[Literal["waiver"], Word]
+    reason: Text
+
+
+class Transfer(Under):
+    """Responsibility passes to another party, from that day on."""
+
+    type: Annotated[Literal["transfer"], Word]
+    to: Id
+    approved_by: Line
+
+
+class AsBuilt(Under):
+    """Record drawings were submitted."""
+
+    type: Annotated[Literal["as_built"], Word]
+    engineer: Line
+    license: Line
+
+
+MilestoneType = Literal[
+    "applied", "info_received", "issued", "denied", "work_started", "work_paused", "work_resumed", "stabilized"
+]
+
+
+class Milestone(Under):
+    """A step in a permit's life."""
+
+    type: Annotated[MilestoneType, Word]
+
+
+class Cost(Under):
+    """The city spent money on what the party owed."""
+
+    roles = _FIELD | {"finance"}
+    type: Annotated[Literal["cost"], Word]
+    portion: Portion
+    amount: Amount
+
+
+class AboutGuarantee(Event):
+    guarantee: Id
+    portion: Portion
+    amount: Amount
+
+
+class Approval(AboutGuarantee):
+    """The Director allows a release."""
+
+    roles = frozenset({"director", "admin"})
+    type: Annotated[Literal["approval"], Word]
+
+
+class Release(AboutGuarantee):
+    """Finance has returned the money."""
+
+    roles = frozenset({"finance", "admin"})
+    type: Annotated[Literal["release"], Word]
+
+
+class Void(Event):
+    """Cancels an earlier event. Each role may void what it may record."""
+
+    roles = _FIELD | {"finance"}
+    type: Annotated[Literal["void"], Word]
+    event: Id
+    reason: Text
+
+
+EVENT_TYPES: dict[str, type[Event]] = {
+    "work": Work,
+    "extension": Extension,
+    "waiver": Waiver,
+    "transfer": Transfer,
+    "as_built": AsBuilt,
+    "cost": Cost,
+    "approval": Approval,
+    "release": Release,
+    "void": Void,
+} | dict.fromkeys(get_args(MilestoneType), Milestone)
+
+
+def event_class(given: object) -> type[Event]:
+    if not isinstance(given, dict):
+        raise BadInput("an event should be a set of fields, such as {type: work, ...}")
+    name = next((as_word(value) for key, value in given.items() if as_word(key) == "type"), None)
+    if name is None:
+        raise BadInput("is required", "type")
+    if not isinstance(name, str) or name not in EVENT_TYPES:
+        raise BadInput(unknown("type of event", name, EVENT_TYPES), "type")
+    return EVENT_TYPES[name]
+
+
+def parse_event(given: object, zone: tzinfo) -> Event:
+    return event_class(given).parse(given, zone)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An event as it stands in the record."""
+
+    id: str
+    under: str
+    event: Event
+    recorded_at: datetime
+    recorded_by: str
+
+
+def standing(entries: Iterable[Entry]) -> list[Entry]:
+    """Without the voids and what they cancel."""
+    entries = list(entries)
+    voided = {entry.event.event for entry in entries if isinstance(entry.event, Void)}
+    return [entry for entry in entries if entry.id not in voided and not isinstance(entry.event, Void)]

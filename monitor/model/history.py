@@ -1,0 +1,73 @@
+"""All the facts about one agreement, permit or facility."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import TypeVar
+
+from monitor.model.calendar import Calendar
+from monitor.model.events import Entry, Event, Finding, Transfer, Work, standing
+from monitor.model.pack import DutyRules
+from monitor.model.records import CITY, Agreement, Duty, Facility, Guarantee, Permit, Site, Version
+from monitor.model.settings import Rules
+
+E = TypeVar("E", bound=Event)
+Instrument = Agreement | Permit | Facility
+
+
+@dataclass(frozen=True)
+class History:
+    rules: Rules
+    versions: Sequence[Version[Instrument]]
+    sites: dict[str, list[Version[Site]]]
+    entries: Sequence[Entry]
+    """In the order recorded, voids included."""
+    guarantees: Sequence[Guarantee]
+
+    @property
+    def record(self) -> Instrument:
+        return self.versions[-1].record
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.rules.calendar
+
+    @cached_property
+    def standing(self) -> list[Entry]:
+        return standing(self.entries)
+
+    def events(self, kind: type[E]) -> list[tuple[Entry, E]]:
+        """Those not voided, in the order that they happened."""
+        found = [(entry, entry.event) for entry in self.standing if isinstance(entry.event, kind)]
+        return sorted(found, key=lambda pair: self.calendar.start(pair[1].at))
+
+    def findings(self) -> Iterator[tuple[Entry, Work, Finding]]:
+        return ((entry, work, finding) for entry, work in self.events(Work) for finding in work.findings)
+
+    def pack_rules(self, record: Instrument) -> DutyRules:
+        pack = self.rules.pack
+        return pack.permits.get(record.type, pack.agreements) if isinstance(record, Permit) else pack.agreements
+
+    def duties(self, record: Instrument) -> tuple[Duty, ...]:
+        if isinstance(record, Permit) and record.type in self.rules.pack.permits:
+            return self.rules.pack.permits[record.type].duties
+        return record.duties if isinstance(record, Agreement) else ()
+
+    @cached_property
+    def _transfers(self) -> list[tuple[date, str]]:
+        return [(self.calendar.day(transfer.at), transfer.to) for _, transfer in self.events(Transfer)]
+
+    def responsible(self, day: date, record: Instrument) -> str:
+        party = CITY if isinstance(record, Facility) else record.party
+        for since, to in self._transfers:
+            if since <= day:
+                party = to
+        return party
+
+    def version_on(self, day: date, known_at: datetime | None = None) -> Version[Instrument]:
+        """The version that governs a day, as things stood at `known_at`."""
+        for version in reversed(self.versions):
+            if (not known_at or version.recorded_at <= known_at) and (version.applies_from or day) <= day:
+                return version
+        return self.versions[0]

@@ -1,0 +1,26 @@
+"""Telling one person one thing."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+Topic = Literal["source", "under", "guarantee", "obligation", "duty"]
+"""What a notice can be about, and what reconcile can be asked to look at."""
+
+Told = Mapping[tuple[str, str], datetime]
+"""When each (address, stage) was last sent on one subject."""
+
+
+class Notice(NamedTuple):
+    to: str
+    stage: str
+    obligation: str | None = None
+
+
+class Overdue(NamedTuple):
+    """The little that chasing a duty needs to know of an obligation that is, or will be, overdue."""
+
+    id: str
+    party: str
+    deadline: datetime
+    behind_since: datetime

@@ -1,0 +1,64 @@
+"""One dated thing that one party owes."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from monitor.model.times import LONG_AGO, When
+
+Kind = Literal["calendar", "rain", "finding"]
+Outcome = Literal["done", "late", "missed", "waived", "withdrawn"]
+
+
+def duty_key(under: str, duty: str) -> str:
+    """The start of the id of each of a duty's obligations."""
+    return f"{_escaped(under)}:{_escaped(duty)}"
+
+
+def _escaped(name: str) -> str:
+    return name.replace("%", "%25").replace(":", "%3A")
+
+
+@dataclass(slots=True)
+class Obligation:
+    id: str
+    under: str
+    duty: str
+    kind: Kind
+    opens: When
+    due: When
+    first_due: When
+    arises: datetime
+    """When it is first listed: the start of its period, its trigger, or the visit that found it."""
+    deadline: datetime
+    """The last instant that is in time."""
+    basis: str
+    """Its schedule in words, or who made the finding."""
+
+    gauge: str | None = None
+    rain_from: datetime | None = None
+    rain_depth: int | None = None
+    found_by: str | None = None
+
+    outcome: Outcome | None = None
+    closed_by: str | None = None
+    closed_at: datetime | None = None
+    extended_by: str | None = None
+    notices_from: datetime = LONG_AGO
+    """Notices sent before this were about an earlier deadline."""
+    behind_since: datetime | None = None
+    """If it goes overdue: since when its duty will have had something overdue without a break."""
+
+    party: str = ""
+    site: str = ""
+    facility: str | None = None
+    task: str = ""
+    clause: str | None = None
+    remind: str | None = None
+    version: int | None = None
+
+    def status(self, now: datetime) -> str:
+        return self.outcome or ("overdue" if now > self.deadline else "open")
+
+    def close(self, outcome: Outcome, by: str | None, at: datetime | None) -> None:
+        self.outcome, self.closed_by, self.closed_at = outcome, by, at

@@ -1,0 +1,73 @@
+"""A rule pack: one ordinance's numbers and clauses, as data."""
+
+from datetime import time
+from typing import Annotated
+
+from monitor.model.errors import unknown
+from monitor.model.fields import Elapsed, HolidayDay, Length, Line, Many, RainDepth, Value, WholeDays, written
+from monitor.model.records import Duty, PermitType
+from monitor.model.times import WEEKDAYS, parse_zone
+
+
+def _weekday(text: str) -> int:
+    if text.capitalize() not in WEEKDAYS:
+        raise ValueError(unknown("weekday", text, WEEKDAYS))
+    return WEEKDAYS.index(text.capitalize())
+
+
+ZoneName = Annotated[str, written(lambda text: parse_zone(text).key, "America/Chicago")]
+
+
+class Holiday(Value):
+    name: Line
+    on: HolidayDay
+
+
+class RainRules(Value):
+    dry_gap: Elapsed
+    window: Elapsed
+    within: Length
+    believed_at_once: RainDepth
+    believed_per_hour: RainDepth
+    suspect_for: Elapsed
+    corrections_wait_after: Elapsed
+
+
+class DutyRules(Value):
+    """What goes with an agreement, or with one type of permit."""
+
+    clause: Line | None = None
+    cure: Length
+    cure_clause: Line | None = None
+
+
+class PermitRules(DutyRules):
+    duties: Many[Duty] = ()
+
+
+class GuaranteeRules(Value):
+    clause: Line | None = None
+    erosion_clause: Line | None = None
+
+
+class Reminders(Value):
+    period_up_to: Elapsed | None = None
+    before: Many[WholeDays]
+
+
+class NoticeRules(Value):
+    digest: Annotated[time, written(lambda text: time.fromisoformat(text.zfill(5)), "07:00")]
+    weekly_on: Annotated[int, written(_weekday, "Monday", WEEKDAYS.__getitem__)]
+    escalate_after: WholeDays
+    reminders: Many[Reminders]
+
+
+class Pack(Value):
+    name: Line
+    timezone: ZoneName
+    holidays: Many[Holiday] = ()
+    rain: RainRules
+    agreements: DutyRules
+    permits: dict[PermitType, PermitRules]
+    guarantees: GuaranteeRules | None = None
+    notices: NoticeRules

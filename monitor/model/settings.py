@@ -1,0 +1,83 @@
+"""A town's settings, and the rules that they make together with its pack."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from hashlib import sha256
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from pydantic import Field, GetPydanticSchema
+
+from monitor.model.calendar import Calendar
+from monitor.model.fields import Day, Elapsed, Email, Line, Many, Text, Value, written
+from monitor.model.pack import Pack, ZoneName
+from monitor.model.schedule import Schedule
+from monitor.model.times import parse_zone
+
+
+def _url(*schemes: str) -> GetPydanticSchema:
+    def read(text: str) -> str:
+        # The address may hold a password, so no error repeats it.
+        try:
+            parts = urlsplit(text)
+            sound = parts.scheme in schemes and (parts.port is None or parts.port > 0)
+        except ValueError:
+            sound = False
+        if not sound or not (parts.hostname or parts.scheme in ("sqlite", "postgresql", "postgres")):
+            raise ValueError(
+                f"should start with {' or '.join(f'{scheme}://' for scheme in schemes)} and name a host; "
+                "write any @, :, / or # in a password as %40, %3A, %2F or %23"
+            )
+        return text
+
+    return written(read, f"{schemes[0]}://example.org")
+
+
+class Settings(Value):
+    pack: Text = "lake-mills"
+    timezone: ZoneName | None = None
+    closed_days: Many[Day] | None = None
+    dry_gap: Elapsed | None = None
+    release_needs_approval: bool = True
+    office: Line = "Stormwater office"
+    office_contact: Line | None = None
+    mail_from: Email | None = None
+    base_url: Annotated[str, _url("https", "http")] | None = None
+    database_url: Annotated[str, _url("postgresql", "postgres", "postgresql+psycopg", "sqlite")] | None = Field(
+        None, repr=False
+    )
+    smtp_url: Annotated[str, _url("smtp", "smtp+starttls", "smtps")] | None = Field(None, repr=False)
+    mqtt_url: Annotated[str, _url("mqtt", "mqtts")] | None = Field(None, repr=False)
+
+
+@dataclass(frozen=True)
+class Rules:
+    settings: Settings
+    pack: Pack
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        zone = parse_zone(self.settings.timezone or self.pack.timezone)
+        if self.settings.closed_days is not None:
+            return Calendar(zone, closed_days=frozenset(self.settings.closed_days))
+        return Calendar(zone, holidays=tuple(holiday.on for holiday in self.pack.holidays))
+
+    @cached_property
+    def dry_gap(self) -> timedelta:
+        return (self.settings.dry_gap or self.pack.rain.dry_gap).length
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes whenever the same facts could give other obligations."""
+        chosen = self.settings.model_dump_json(include={"timezone", "closed_days", "dry_gap"})
+        return sha256((chosen + self.pack.as_json()).encode()).hexdigest()
+
+    def with_defaults(self, schedule: Schedule) -> Schedule:
+        if not schedule.rain:
+            return schedule
+        defaults: dict[str, Any] = {
+            "window": schedule.window or self.pack.rain.window,
+            "within": schedule.within or self.pack.rain.within,
+        }
+        return schedule.model_copy(update=defaults)

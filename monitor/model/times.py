@@ -1,0 +1,177 @@
+"""Dates and times as people and devices write them."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from itertools import groupby, pairwise
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from monitor.model.errors import quoted
+
+When = date | datetime
+"""A whole local day, or an instant. Instants are kept in UTC, where arithmetic is elapsed time."""
+
+DateOrder = Literal["mdy", "dmy"]
+
+LONG_AGO = datetime(1800, 1, 1, tzinfo=UTC)
+FAR_AHEAD = datetime(2600, 1, 1, tzinfo=UTC)
+FIRST_YEAR, LAST_YEAR = 1900, 2199
+CLOCK_DRIFT = timedelta(minutes=10)
+"""How far ahead of our clock an event or reading may be."""
+
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+
+_OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5}
+_OFFSETS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_DAY = re.compile(
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:"
+    r"(?P<y1>\d{4})[-/.](?P<m1>\d\d?)[-/.](?P<d1>\d\d?)"
+    r"|(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<y2>\d{4}|\d\d)"
+    r"|(?P<d3>\d\d?)(?:st|nd|rd|th)?[- ](?P<m3>[a-z]{3,9})\.?,?[- ](?P<y3>\d{4}|\d\d)"
+    r"|(?P<m4>[a-z]{3,9})\.? (?P<d4>\d\d?)(?:st|nd|rd|th)?,? (?P<y4>\d{4})"
+    r")(?:(?:t|,? (?:at )?)(?P<clock>.+))?"
+)
+_CLOCK = re.compile(
+    r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<part>\d+))?)?"
+    r" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>[a-z]{1,3})? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?"
+)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_EPOCH = re.compile(r"\d{9,10}(\.\d+)?")
+
+
+class AmbiguousDate(ValueError):
+    """Day and month could be either way round."""
+
+
+def parse_zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo("UTC" if name.upper() == "UTC" else name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"unknown time zone {quoted(name)}; use a name such as America/Chicago") from None
+
+
+def parse_month(text: str) -> int:
+    for number, name in enumerate(MONTHS, 1):
+        if text.lstrip("0") == str(number) or (len(text) >= 3 and name.lower().startswith(text.lower())):
+            return number
+    raise ValueError(f"{quoted(text)} is not a month")
+
+
+def parse_written(text: str, order: DateOrder | None = None) -> When:
+    """The date or time just as written: a time with no offset stays naive."""
+    try:
+        when = _read(text, order)
+    except AmbiguousDate:
+        raise
+    except ValueError as error:
+        raise ValueError(f"{quoted(text)} is not a possible date or time: {error}") from None
+    if not FIRST_YEAR <= when.year <= LAST_YEAR:
+        raise ValueError(f"{quoted(text)} is outside the years {FIRST_YEAR} to {LAST_YEAR}")
+    return when
+
+
+def parse_when(text: str, zone: tzinfo) -> When:
+    when = parse_written(text)
+    return in_utc(when, zone) if isinstance(when, datetime) else when
+
+
+def in_utc(when: When, zone: tzinfo) -> datetime:
+    if not isinstance(when, datetime):
+        when = datetime.combine(when, time())
+    return (when if when.tzinfo else when.replace(tzinfo=zone)).astimezone(UTC)
+
+
+def in_sequence(written: Sequence[When], zone: tzinfo) -> list[datetime]:
+    """Instants for a run of local times, where row order tells the two autumn 01:30s apart."""
+    instants = [in_utc(when, zone) for when in written]
+    twice = [
+        (row, when)
+        for row, when in enumerate(written)
+        if isinstance(when, datetime) and not when.tzinfo and _comes_twice(when, zone)
+    ]
+    if twice and sum((b > a) - (b < a) for a, b in pairwise(instants)) < 0:
+        twice.reverse()  # The newest row is first.
+    for _, rows in groupby(twice, key=lambda found: found[1].date()):
+        night = list(rows)
+        steps = list(enumerate(pairwise(when for _, when in night), 1))
+        # A step back is surer than a repeat, which may be a doubled row.
+        turns = [n for n, (a, b) in steps if b < a] or [n for n, (a, b) in steps if b == a]
+        for row, when in night[turns[0] :] if turns else []:
+            instants[row] = in_utc(when.replace(fold=1), zone)
+    return instants
+
+
+def is_skipped(when: When, zone: tzinfo) -> bool:
+    """Whether this local time lies in the hour that the clocks jump over in spring."""
+    return isinstance(when, datetime) and not when.tzinfo and _fold_shift(when, zone) > timedelta(0)
+
+
+def date_order_shown(text: str) -> DateOrder | None:
+    """Which of day and month comes first, if this one date settles it."""
+    if found := re.match(r"(\d\d?)[-/.](\d\d?)[-/.]", text):
+        return "dmy" if int(found[1]) > 12 else "mdy" if int(found[2]) > 12 else None
+    return None
+
+
+def _comes_twice(when: datetime, zone: tzinfo) -> bool:
+    return _fold_shift(when, zone) < timedelta(0)
+
+
+def _fold_shift(when: datetime, zone: tzinfo) -> timedelta:
+    return (zone.utcoffset(when.replace(fold=1)) or timedelta(0)) - (zone.utcoffset(when) or timedelta(0))
+
+
+def _read(text: str, order: DateOrder | None) -> When:
+    if _ISO.match(text):
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            pass  # Such as "2026-06-01 10:00 PM".
+    if _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(float(text), UTC)
+    if re.fullmatch(r"\d{8}(T\d{4,6}\S*)?", text):
+        return datetime.fromisoformat(text) if "T" in text else date.fromisoformat(text)
+    found = _DAY.fullmatch(" ".join(text.lower().split()))
+    if not found:
+        raise ValueError("write it like 2026-06-01 or 2026-06-01T14:30")
+    day = _read_day(found, text, order)
+    return _read_clock(day, found["clock"]) if found["clock"] else day
+
+
+def _read_day(found: re.Match[str], text: str, order: DateOrder | None) -> date:
+    year = int(found["y1"] or found["y2"] or found["y3"] or found["y4"])
+    if len(found["y2"] or found["y3"] or "") == 2:
+        year += 2000 if year < 69 else 1900
+    if not found["first"]:
+        month = parse_month(found["m1"] or found["m3"] or found["m4"])
+        return date(year, month, int(found["d1"] or found["d3"] or found["d4"]))
+    first, second = int(found["first"]), int(found["second"])
+    order = order or date_order_shown(text)
+    if not order and first != second and first and second:
+        raise AmbiguousDate(
+            f"{quoted(text)} could be {MONTHS[first - 1]} {second} or {MONTHS[second - 1]} {first}; "
+            "write it as year-month-day"
+        )
+    return date(year, second, first) if order == "dmy" else date(year, first, second)
+
+
+def _read_clock(day: date, text: str) -> datetime:
+    found = _CLOCK.fullmatch(text)
+    if not found or (found["zone"] and found["zone"] not in _OFFSETS):
+        raise ValueError("write the time like 14:30, 2:30 PM or 14:30-05:00")
+    hour, minute, second = int(found["hour"]), int(found["minute"]), int(found["second"] or 0)
+    if found["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError("with AM or PM the hour must be 1 to 12")
+        hour = hour % 12 + (12 if found["half"].startswith("p") else 0)
+    if (hour, minute, second) == (24, 0, 0) and day.year <= LAST_YEAR:  # A logger's end of the day.
+        day, hour = day + timedelta(days=1), 0
+    zone: tzinfo | None = None
+    if found["offset"]:
+        zone = time.fromisoformat(f"00:00{found['offset']}").tzinfo
+    elif found["zone"]:
+        zone = timezone(timedelta(hours=_OFFSETS[found["zone"]]))
+    microsecond = int((found["part"] or "").ljust(6, "0")[:6])
+    return datetime.combine(day, time(hour, minute, second, microsecond), zone)

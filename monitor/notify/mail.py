@@ -1,0 +1,68 @@
+"""One person's notices as one mail, in text and HTML."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, cached_property
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
+
+from monitor.model.context import Context
+from monitor.model.settings import Rules
+from monitor.notify.stages import Directory
+from monitor.notify.wording import Item, Section, sections_of
+
+
+@dataclass(frozen=True)
+class Mail:
+    id: str
+    to: str
+    sender: str
+    reply_to: str | None
+    office: str
+    ask: str | None
+    written: datetime
+    sections: Sequence[Section]
+
+    @property
+    def subject(self) -> str:
+        first = self.sections[0]
+        others = sum(len(section.entries) for section in self.sections[1:])
+        return first.subject + (f" (and {others} more)" if others else "")
+
+    @cached_property
+    def text(self) -> str:
+        return _template("mail.txt").render(mail=self)
+
+    @property
+    def html(self) -> str:
+        return _template("mail.html").render(mail=self)
+
+
+def compose(
+    name: str, to: str, items: Sequence[Item], context: Context, people: Directory, rules: Rules, now: datetime
+) -> Mail:
+    settings, staff = rules.settings, next(iter(people.in_role("staff")), None)
+    inside = any(person.email == to for person in people.staff)
+    return Mail(
+        id=name,
+        to=to,
+        sender=settings.mail_from or staff or "monitor@localhost",
+        reply_to=staff,
+        office=settings.office,
+        ask=settings.office_contact or staff,
+        written=now.astimezone(rules.calendar.zone),
+        sections=sections_of(items, context, to_staff=inside),
+    )
+
+
+@cache
+def _template(name: str) -> Template:
+    environment = Environment(
+        loader=PackageLoader("monitor.notify"),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template(name)

@@ -1,0 +1,161 @@
+"""Who should be told what, now.
+
+Each function looks only at how things stand and at what has been sent, and returns the notices that are due.
+The outbox is made to match, so an outage or late data leaves just the latest stage of each subject.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from monitor.model.calendar import DAY
+from monitor.model.notices import Notice, Overdue, Told
+from monitor.model.obligations import Obligation
+from monitor.model.records import CITY, Party, Staff
+from monitor.model.settings import Rules
+from monitor.model.spans import Span
+from monitor.model.times import LONG_AGO
+
+_SECOND = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class Directory:
+    staff: Sequence[Staff]
+    parties: Mapping[str, Party]
+
+    def in_role(self, role: str) -> list[str]:
+        """The admins stand in for a role that nobody holds."""
+        holders = [person.email for person in self.staff if person.active and person.role == role]
+        return holders or ([] if role == "admin" else self.in_role("admin"))
+
+    def of_party(self, party: str) -> list[str]:
+        contacts = self.parties[party].contacts if party in self.parties else ()
+        return [c.email for c in contacts if c.email] + (self.in_role("staff") if party == CITY else [])
+
+
+class Due(NamedTuple):
+    notices: list[Notice]
+    look_again: datetime | None
+
+
+class _Stage(NamedTuple):
+    at: datetime
+    name: str
+    to_staff: bool
+    since: datetime | None
+    """It is not sent again if it was sent since then. None: if anything at all was said on the subject."""
+
+
+def for_obligation(obligation: Obligation, told: Told, people: Directory, rules: Rules, now: datetime) -> Due:
+    if obligation.outcome:
+        taken_back = obligation.outcome == "withdrawn" and obligation.kind != "calendar"
+        informed = _informed(told) if taken_back else []
+        return Due([Notice(to, "withdrawn", obligation.id) for to in informed], None)
+    stages = sorted(_stages(obligation, rules), key=lambda stage: stage.at)
+    party, staff = people.of_party(obligation.party), people.in_role("staff")
+    latest: dict[str, _Stage] = {}
+    for stage in stages:
+        if stage.at <= now and (stage.name == "overdue" or now <= obligation.deadline):
+            latest |= dict.fromkeys(party + staff if stage.to_staff else party, stage)
+    informed = _informed(told)
+    notices = [
+        Notice(to, stage.name, obligation.id)
+        for to, stage in latest.items()
+        if to not in informed or (stage.since and not _sent(told, to, stage.name, stage.since))
+    ]
+    times = [stage.at for stage in stages] + [obligation.deadline + _SECOND]
+    return Due(notices, min((at for at in times if at > now), default=None))
+
+
+def for_duty(
+    unclosed: Sequence[Overdue],
+    reported: Mapping[str, datetime],
+    told: Told,
+    people: Directory,
+    rules: Rules,
+    now: datetime,
+) -> Due:
+    """The weekly reminder and the escalation, which cover a duty's periods together.
+
+    `unclosed` is in order of deadline. `reported` has when each person first heard of one that is still overdue.
+    """
+    if not unclosed:
+        return Due([], None)
+    calendar, notices = rules.calendar, []
+    oldest, overdue = unclosed[0], [found for found in unclosed if found.deadline < now]
+    weekly = _weekly_digest(rules, now)
+    about = dict.fromkeys(people.in_role("staff"), oldest.id) if overdue else {}
+    for party, name in {found.party: found.id for found in reversed(overdue)}.items():
+        about = dict.fromkeys(people.of_party(party), name) | about
+    for to, name in about.items():
+        heard_before = to in reported and calendar.day(reported[to]) < calendar.day(weekly)
+        if heard_before and not _sent(told, to, "still_overdue", weekly):
+            notices.append(Notice(to, "still_overdue", name))
+
+    escalates = _digest(rules, calendar.day_after(calendar.day(oldest.deadline), rules.pack.notices.escalate_after))
+    if escalates <= now:
+        notices += to_role("director", "escalated", oldest.behind_since, told, people, oldest.id)
+    next_weekly = _digest(rules, calendar.day(_weekly_digest(rules, max(now, oldest.deadline))) + 7 * DAY)
+    return Due(notices, min(next_weekly, escalates) if escalates > now else next_weekly)
+
+
+def to_role(
+    role: str, stage: str, since: datetime | None, told: Told, people: Directory, obligation: str | None = None
+) -> list[Notice]:
+    """Once to each holder of a role, about something that has been so since `since`."""
+    recipients = people.in_role(role) if since else []
+    return [Notice(to, stage, obligation) for to in recipients if since and not _sent(told, to, stage, since)]
+
+
+def _stages(obligation: Obligation, rules: Rules) -> Iterator[_Stage]:
+    if obligation.kind == "rain":
+        yield _Stage(LONG_AGO, "triggered", True, None)
+    elif obligation.kind == "finding":
+        yield _Stage(LONG_AGO, "finding", False, None)
+    for at in _reminders(obligation, rules):
+        yield _Stage(at, "reminder", False, max(at, obligation.notices_from))
+    due = obligation.due
+    overdue = due + _SECOND if isinstance(due, datetime) else _digest(rules, due + DAY)
+    # Late data may nudge a storm's deadline, which is no reason to say it twice.
+    passed = LONG_AGO if obligation.kind == "rain" else obligation.deadline
+    yield _Stage(overdue, "overdue", True, max(passed, obligation.notices_from))
+
+
+def _reminders(obligation: Obligation, rules: Rules) -> Iterable[datetime]:
+    calendar, due, times = rules.calendar, obligation.due, []
+    if not isinstance(due, datetime):
+        length = due - calendar.day(obligation.arises) + (DAY if obligation.kind == "calendar" else timedelta(0))
+        tiers = (t for t in rules.pack.notices.reminders if not t.period_up_to or length <= t.period_up_to.length)
+        before = next((tier.before for tier in tiers), ())
+        times = [_digest(rules, calendar.day_after(due, span, -1)) for span in before]
+        times = [at for at in times if at > obligation.arises]
+    if obligation.remind:
+        span = Span.parse(obligation.remind)
+        at = obligation.deadline - span.length
+        if not span.is_elapsed:
+            at = _digest(rules, max(calendar.day_after(calendar.day(due), span, -1), calendar.day(obligation.arises)))
+        times += [at] if at > obligation.arises else []
+    return times
+
+
+def _informed(told: Told) -> list[str]:
+    """Those who have heard of it, and have not since heard that it was withdrawn."""
+    last = {to: stage for (to, stage), _ in sorted(told.items(), key=lambda item: item[1])}
+    return [to for to, stage in last.items() if stage != "withdrawn"]
+
+
+def _sent(told: Told, to: str, stage: str, since: datetime) -> bool:
+    return (to, stage) in told and told[to, stage] >= since
+
+
+def _digest(rules: Rules, day: date) -> datetime:
+    return rules.calendar.at(day, rules.pack.notices.digest)
+
+
+def _weekly_digest(rules: Rules, now: datetime) -> datetime:
+    """The latest one, up to now."""
+    today = rules.calendar.day(now)
+    day = today - (today.weekday() - rules.pack.notices.weekly_on) % 7 * DAY
+    return _digest(rules, day if _digest(rules, day) <= now else day - 7 * DAY)

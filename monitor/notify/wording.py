@@ -1,0 +1,182 @@
+"""What a mail says: what, where, by when and under which clause, in a volunteer's words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from monitor.guarantees.ledger import Balance
+from monitor.model.context import Context
+from monitor.model.money import as_dollars
+from monitor.model.obligations import Obligation
+from monitor.model.rain import Rain
+
+_MOST_DATES = 6
+
+
+@dataclass(frozen=True)
+class Item:
+    """One notice, with its subject as it stands at the moment of sending."""
+
+    stage: str
+    subject: str
+    obligation: Obligation | None = None
+    balances: Sequence[Balance] = ()
+    doubted: Sequence[Rain] = ()
+
+
+class Entry(NamedTuple):
+    title: str
+    place: str
+    facts: Sequence[tuple[str, str]]
+
+
+class Section(NamedTuple):
+    heading: str
+    subject: str
+    lead: str
+    entries: Sequence[Entry]
+    next_step: str
+
+
+class _Words(NamedTuple):
+    heading: str
+    lead: str
+    for_party: str
+    for_staff: str
+
+
+_REPORT = "When it is done, reply with the date and who did it. If you need more time, ask before the deadline."
+_CATCH_UP = (
+    "If it has been done, reply with the date and who did it, and we will correct our records. "
+    "If not, please arrange it now, or ask for more time."
+)
+_RECORD = "Record the work, a waiver or an extension to close it or move it."
+
+# The most pressing comes first, and gives the mail its subject.
+_STAGES = {
+    "triggered": _Words(
+        "Due after rain",
+        "",
+        "When it is done, reply with the date and who did it. If the rain caused no runoff, tell us that.",
+        "Record the inspection, or a waiver if there was no runoff.",
+    ),
+    "finding": _Words("Repair needed", "An inspection found something that must be put right.", _REPORT, _RECORD),
+    "escalated": _Words(
+        "Long overdue",
+        "This is well past its deadline and is still not done.",
+        "",
+        "Nothing further is sent or charged unless a person decides so.",
+    ),
+    "overdue": _Words(
+        "Overdue", "The deadline has passed, and we have no record that this was done.", _CATCH_UP, _RECORD
+    ),
+    "withdrawn": _Words(
+        "No longer due",
+        "We wrote to you about this earlier. The record behind it has been corrected.",
+        "There is nothing to do.",
+        "There is nothing to do.",
+    ),
+    "releasable": _Words(
+        "Money can be released", "", "", "No money has moved. Once it has been returned, record the release."
+    ),
+    "suspect": _Words(
+        "Check a rain gauge",
+        "This gauge reported more rain than can fall in that time, so that reading counts for nothing.",
+        "",
+        "Check the gauge. If you know the true value, load it with 'monitor readings'.",
+    ),
+    "correction": _Words(
+        "A correction waits for you",
+        "This device has sent new values for old readings. They do not count until you accept them.",
+        "",
+        "See them with 'monitor corrections'.",
+    ),
+    "reminder": _Words("Due soon", "", _REPORT, _RECORD),
+    "still_overdue": _Words("Still overdue", "We still have no record that this was done.", _CATCH_UP, _RECORD),
+}
+
+
+def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list[Section]:
+    sections = []
+    for stage, words in _STAGES.items():
+        # One storm is told once, however many sites it touches; one duty once, however many periods it missed.
+        groups: dict[str, dict[object, list[Item]]] = defaultdict(lambda: defaultdict(list))
+        for item in items:
+            if item.stage == stage:
+                owed = item.obligation
+                lead = (owed and stage == "triggered" and context.storm(owed)) or words.lead
+                together = (owed.under, owed.duty, owed.party) if owed and stage == "overdue" else item.subject
+                groups[lead][together].append(item)
+        for number, (lead, group) in enumerate(groups.items(), 1):
+            entries = [_entry(same, context) for same in group.values()]
+            next_step = (words.for_staff if to_staff else words.for_party) if number == len(groups) else ""
+            sections.append(Section(words.heading, _subject(words.heading, entries), lead, entries, next_step))
+    return sections
+
+
+def _subject(heading: str, entries: Sequence[Entry]) -> str:
+    places = list(dict.fromkeys(entry.place for entry in entries))
+    where = f" at {places[0] if len(places) == 1 else f'{len(places)} sites'}" if places[0] else ""
+    if len(entries) > 1:
+        return f"{heading}: {len(entries)} items{where}"
+    title = entries[0].title
+    return f"{heading}: {title if len(title) <= 70 else title[:67].rpartition(' ')[0] + '...'}{where}"
+
+
+def _entry(items: Sequence[Item], context: Context) -> Entry:
+    item = items[0]
+    if owed := [item.obligation for item in items if item.obligation]:
+        return _about_work(item.stage, sorted(owed, key=lambda obligation: obligation.deadline), context)
+    if item.balances:
+        return _about_money(item.balances, context)
+    words = context.rules.calendar.words
+    doubted = [f"{context.depth(item.subject, wet.depth)} on {words(wet.at)}" for wet in item.doubted]
+    return Entry(context.source(item.subject), "", [("Not believed", text) for text in doubted[-_MOST_DATES:]])
+
+
+def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Entry:
+    words, last = context.rules.calendar.words, owed[-1]
+    facts = [("Where", context.where(last))]
+    if stage in ("triggered", "finding", "reminder"):
+        if last.kind == "rain" and last.opens != last.arises:
+            facts.append(("Not before", words(last.opens, weekday=True)))
+        facts.append(("By when", words(last.due, weekday=True)))
+    elif stage in ("still_overdue", "escalated"):
+        facts.append(("Overdue since", words(last.due)))
+    else:
+        dates = "; ".join(words(obligation.due) for obligation in owed[-_MOST_DATES:])
+        earlier = f"; and {len(owed) - _MOST_DATES} earlier dates" if len(owed) > _MOST_DATES else ""
+        facts.append(("Was due", dates + earlier))
+    if last.extended_by:
+        facts.append(("Extended from", words(last.first_due)))
+    facts.append(("Who", context.party(last.party)))
+    facts.append(("Why", last.basis[0].upper() + last.basis[1:]))
+    if stage not in ("triggered", "withdrawn") and len(owed) == 1 and (storm := context.storm(last)):
+        facts.append(("Rain", storm))
+    facts += [("Under", context.authority(last)), ("Reference", last.id)]
+    return Entry(" ".join(last.task.split()), context.site(last.site), facts)
+
+
+def _about_money(balances: Sequence[Balance], context: Context) -> Entry:
+    guarantee, rules = balances[0].guarantee, context.rules
+    name = " ".join(filter(None, [(guarantee.instrument or "guarantee").replace("_", " "), guarantee.number]))
+    facts = [("Where", context.site_of(guarantee.under))]
+    for balance in balances:
+        if balance.releasable and balance.earned_by:
+            less = f", less {as_dollars(balance.withheld)} of city costs" if balance.withheld else ""
+            sums = f"{as_dollars(balance.releasable)} ({as_dollars(balance.held)} held{less})"
+            facts.append((f"{balance.portion.capitalize()} portion", sums))
+            day = rules.calendar.words(rules.calendar.day(balance.earned_by.at))
+            facts.append(("Why", f"{balance.reason.capitalize()} on {day}"))
+    if guarantee.posted_by:
+        facts.append(("Posted by", context.party(guarantee.posted_by)))
+    if guarantee.issuer:
+        facts.append(("Issuer", guarantee.issuer))
+    if rules.settings.release_needs_approval:
+        approved = sum(balance.ready for balance in balances)
+        facts.append(("Approved", f"{as_dollars(approved)} so far. A release needs the Director's approval."))
+    facts.append(("Under", "; ".join(filter(None, [balances[0].clause, context.instrument(guarantee.under)]))))
+    facts.append(("Reference", guarantee.id))
+    total = as_dollars(sum(balance.releasable for balance in balances))
+    return Entry(f"{total} of {name}", context.site_of(guarantee.under), facts)

@@ -1,0 +1,113 @@
+"""What needs attention today."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from monitor.guarantees.ledger import Balance
+from monitor.model.calendar import DAY
+from monitor.model.context import Context
+from monitor.model.obligations import Obligation
+from monitor.model.rain import Storm
+from monitor.model.records import Source
+from monitor.model.times import FAR_AHEAD
+from monitor.reports import gauges, mail, shape, status
+from monitor.store import context, obligations, outbox, rain, readings
+from monitor.store.database import AnyRow
+from monitor.store.session import Session
+
+DAYS = 30  # How far the overview looks ahead, and back.
+MAILS_SHOWN = 25
+
+
+@dataclass(frozen=True)
+class Gauge:
+    source: Source
+    health: str
+    last: datetime | None
+    by_day: dict[date, int]
+    storms: Sequence[Storm]
+    """Newest first."""
+    raining: bool
+    """Its latest storm has not yet been followed by a whole dry gap."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    now: datetime
+    context: Context
+    overdue: list[list[Obligation]]
+    """One list for each duty and party, oldest first."""
+    after_rain: list[Obligation]
+    due_soon: list[Obligation]
+    due_later: int
+    gauges: list[Gauge]
+    releasable: list[Balance]
+    held: int
+    mails: list[AnyRow]
+    outbox: list[shape.OutboxRow]
+    corrections: int
+    set_aside: list[shape.SetAsideRow]
+    problems: list[shape.ProblemRow]
+    days: int = DAYS
+
+    @property
+    def storm_lines(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(self.context.storm, self.after_rain))))
+
+
+def overview(session: Session) -> Overview:
+    db, rules, now = session
+    unclosed, ledgers = obligations.unclosed(db), status.ledgers(session)
+    overdue = defaultdict(list)
+    after_rain, soon, later = [], [], 0
+    for obligation in unclosed:
+        if obligation.deadline < now:
+            overdue[obligation.under, obligation.duty, obligation.party].append(obligation)
+        elif obligation.kind == "rain":
+            after_rain.append(obligation)
+        elif rules.calendar.day(obligation.due) <= rules.calendar.day(now) + DAYS * DAY:
+            soon.append(obligation)
+        else:
+            later += 1
+    balances = [balance for ledger in ledgers.values() for balance in ledger.balances()]
+    shown = _gauges(session)
+    return Overview(
+        now=now,
+        context=context.load(db, rules, unclosed, ledgers, (gauge.source.id for gauge in shown)),
+        overdue=list(overdue.values()),
+        after_rain=after_rain,
+        due_soon=soon,
+        due_later=later,
+        gauges=shown,
+        releasable=[balance for balance in balances if balance.releasable],
+        held=sum(balance.held for balance in balances),
+        mails=outbox.latest_sent(db, MAILS_SHOWN),
+        outbox=mail.outbox_rows(session),
+        corrections=len(readings.waiting(db)),
+        set_aside=gauges.set_aside_rows(session),
+        problems=status.problem_rows(session),
+    )
+
+
+def _gauges(session: Session) -> list[Gauge]:
+    db, rules, now = session
+    days = [rules.calendar.day(now) - back * DAY for back in reversed(range(DAYS))]
+    since, found = rules.calendar.start(days[0]), []
+    for source, storms in gauges.storms(session, since).items():
+        if source.measures == "rain":
+            depths: Counter[date] = Counter()
+            for wet in rain.believed_since(db, source.id, since):
+                depths[rules.calendar.day(wet.at)] += wet.depth
+            found.append(
+                Gauge(
+                    source,
+                    gauges.health(session, source),
+                    readings.last_before(db, source.id, FAR_AHEAD),
+                    {day: depths[day] for day in days},
+                    storms[::-1],
+                    raining=bool(storms) and now - storms[-1].end < rules.dry_gap,
+                )
+            )
+    return found

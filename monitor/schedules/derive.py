@@ -1,0 +1,112 @@
+"""The obligations that should exist, worked out afresh from the facts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from monitor.model.events import AboutDuties, Entry, Finding, Work
+from monitor.model.history import History, Instrument
+from monitor.model.obligations import Obligation, duty_key
+from monitor.model.records import Facility, Version
+from monitor.model.times import FAR_AHEAD, LONG_AGO
+from monitor.schedules.replay import Happening, replay_duty, settle
+from monitor.schedules.series import Triggers
+from monitor.schedules.terms import Terms
+
+
+@dataclass(frozen=True)
+class Derived:
+    obligations: list[Obligation]
+    next_opening: datetime | None
+    """Until then, only a new fact can change the list."""
+
+
+def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers, now: datetime) -> Derived:
+    happenings: dict[str, list[Happening]] = defaultdict(list)
+    for entry, event in history.events(AboutDuties):
+        for duty in dict.fromkeys(event.named):
+            happenings[duty].append((entry, event))
+    recorded = {entry.id: entry.recorded_at for entry in history.entries}
+
+    obligations, openings = [], []
+    for duty, terms in changes.items():
+        found = replay_duty(history.record.id, duty, terms, happenings[duty], triggers, history.calendar, now)
+        owed = [obligation for series in found for obligation in series.finish()]
+        for obligation in owed:
+            _describe(obligation, history, recorded.get(obligation.closed_by or ""))
+        _note_arrears(owed)
+        obligations += owed
+        openings += [series.upcoming.arises for series in found if series.upcoming]
+    for entry, visit, finding in history.findings():
+        obligations.append(_corrective_action(history, entry, visit, finding, happenings[finding.id]))
+    return Derived(obligations, min(openings, default=None))
+
+
+def _describe(obligation: Obligation, history: History, closing_recorded: datetime | None) -> None:
+    """A closed obligation keeps the words and party of the version under which it was closed."""
+    calendar = history.calendar
+    day = calendar.day(obligation.arises if obligation.kind == "rain" else obligation.first_due)
+    governing = history.version_on(day, closing_recorded)
+    version, duty = next(
+        (version, duty)
+        for version in _outwards(history, governing.number)
+        for duty in history.duties(version.record)
+        if duty.id == obligation.duty
+    )
+    record = version.record
+    counts_on = calendar.day(min(obligation.deadline, obligation.closed_at or FAR_AHEAD))
+    obligation.party = duty.party or history.responsible(counts_on, record)
+    obligation.site, obligation.facility = record.site or "", duty.facility
+    obligation.task = duty.task or duty.id
+    obligation.clause = duty.clause or history.pack_rules(record).clause
+    obligation.remind = str(duty.remind) if duty.remind else None
+    obligation.version = version.number
+
+
+def _outwards(history: History, number: int) -> Iterator[Version[Instrument]]:
+    """This version, then the earlier ones, then the later."""
+    yield from reversed(history.versions[:number])
+    yield from history.versions[number:]
+
+
+def _note_arrears(owed: Iterable[Obligation]) -> None:
+    since = until = LONG_AGO
+    for obligation in sorted(owed, key=lambda obligation: obligation.deadline):
+        if obligation.deadline > until:
+            since = obligation.deadline
+        until = max(until, obligation.closed_at or FAR_AHEAD)
+        if not obligation.outcome:
+            obligation.behind_since = since
+
+
+def _corrective_action(
+    history: History, entry: Entry, visit: Work, finding: Finding, happenings: Iterable[Happening]
+) -> Obligation:
+    calendar, day = history.calendar, history.calendar.day(visit.at)
+    record = history.version_on(day, entry.recorded_at).record
+    rules = history.pack_rules(record)
+    due = finding.due or calendar.after(visit.at, rules.cure)
+    action = Obligation(
+        id=duty_key(record.id, finding.id),
+        under=record.id,
+        duty=finding.id,
+        kind="finding",
+        opens=visit.at,
+        due=due,
+        first_due=due,
+        arises=calendar.start(visit.at),
+        deadline=calendar.end(due),
+        basis=f"found by {visit.by} on {calendar.words(day)}",
+        found_by=entry.id,
+        party=history.responsible(day, record),
+        site=record.site or "",
+        facility=record.id if isinstance(record, Facility) else None,
+        task=finding.text,
+        clause=rules.cure_clause,
+    )
+    for later, event in happenings:
+        if calendar.end(event.at) >= action.arises:
+            settle(action, later, event, calendar)
+    _note_arrears([action])
+    return action

@@ -1,0 +1,63 @@
+"""Which obligation a piece of work meets: the one that a clerk would pick."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from monitor.model.calendar import Calendar
+from monitor.model.obligations import Obligation
+from monitor.model.times import When
+
+
+def calendar_period(
+    unclosed: Sequence[Obligation], series: Sequence[Obligation], at: When, calendar: Calendar
+) -> list[Obligation]:
+    """The open period or the latest overdue one, whichever's due date is nearer."""
+    day, start, end = calendar.day(at), calendar.start(at), calendar.end(at)
+    current = min((o for o in unclosed if o.arises <= end and o.deadline >= start), key=_deadline, default=None)
+    overdue = _latest_overdue(unclosed, start)
+    if overdue and (not current or day - calendar.day(overdue[0].due) < calendar.day(current.due) - day):
+        return overdue
+    return [current] if current and not _is_extra_visit(current, series, day, calendar) else []
+
+
+def completion_period(unclosed: Sequence[Obligation], at: When, calendar: Calendar) -> list[Obligation]:
+    """The latest one due on or before that day, or else the open one."""
+    day = calendar.day(at)
+    begun = [o for o in unclosed if o.arises <= calendar.end(at)]
+    if due := [o for o in begun if calendar.day(o.due) <= day]:
+        return [max(due, key=_deadline)]
+    return begun[:1]
+
+
+def triggered(unclosed: Sequence[Obligation], at: When, calendar: Calendar, from_trigger: bool) -> list[Obligation]:
+    """Every one whose window holds the work, or else the latest overdue one.
+
+    With `from_trigger` a window reaches back to its trigger, so that "no runoff" can be said before it opens.
+    """
+    start, end = calendar.start(at), calendar.end(at)
+    holding = [
+        o for o in unclosed if o.deadline >= start and (o.arises if from_trigger else calendar.start(o.opens)) <= end
+    ]
+    return holding or _latest_overdue(unclosed, start)
+
+
+def _latest_overdue(unclosed: Sequence[Obligation], at: datetime) -> list[Obligation]:
+    overdue = [o for o in unclosed if o.deadline < at]
+    return [max(overdue, key=_deadline)] if overdue else []
+
+
+def _is_extra_visit(current: Obligation, series: Sequence[Obligation], day: date, calendar: Calendar) -> bool:
+    """A second visit just after a period was met must not use up the whole of the next."""
+    earlier = (o for o in series if o.arises < current.arises and o.outcome != "withdrawn")
+    before = max(earlier, key=lambda o: o.arises, default=None)
+    if not before or before.outcome not in ("done", "late") or not before.closed_at:
+        return False
+    fell_due = calendar.day(before.due)
+    if fell_due > day:  # Met ahead of an extended deadline, which then never came.
+        fell_due = max(calendar.day(before.first_due), calendar.day(before.closed_at))
+    length = (calendar.day(current.first_due) - calendar.day(current.opens)).days + 1
+    return 0 <= (day - fell_due).days * 10 < length
+
+
+def _deadline(obligation: Obligation) -> datetime:
+    return obligation.deadline

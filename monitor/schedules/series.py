@@ -1,0 +1,151 @@
+"""The obligations of one schedule of one duty, replayed through time."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime
+
+from monitor.model.calendar import Calendar
+from monitor.model.obligations import Obligation, duty_key
+from monitor.model.rain import RainRule, Trigger
+from monitor.model.schedule import Schedule
+from monitor.model.times import When
+from monitor.schedules import matching
+from monitor.schedules.periods import periods
+from monitor.schedules.terms import Terms
+
+Triggers = Mapping[RainRule, Sequence[Trigger]]
+
+
+class Series:
+    def __init__(self, under: str, duty: str, number: int, is_rain: bool, calendar: Calendar, triggers: Triggers):
+        self.under, self.duty, self.is_rain = under, duty, is_rain
+        self.calendar, self.triggers = calendar, triggers
+        self.id_pattern = duty_key(under, duty), f"~{number}" if number > 1 else ""
+        self.schedule: Schedule | None = None
+        self.terms = self.terms_before = Terms()
+        self.owed: dict[str, Obligation] = {}
+        self.upcoming: Obligation | None = None
+        self.last_work = date.min
+        self._coming: Iterator[Obligation] = iter(())
+        self._reissued: dict[str, Obligation] = {}
+        self._answered: list[tuple[datetime, datetime]] = []
+
+    def adopt(self, schedule: Schedule | None, terms: Terms, terms_before: Terms) -> None:
+        """Change to new terms. What is closed stays, and so does what fell due before they apply."""
+        self.schedule, self.terms, self.terms_before = schedule, terms, terms_before
+        self._reissued, self._answered = {}, []
+        for obligation in list(self.owed.values()):
+            day = self._day_of(obligation)
+            if not obligation.outcome and (day >= terms.applies_from or not terms.tracks(day)):
+                self._reissued[obligation.id] = self.owed.pop(obligation.id)
+            elif obligation.closed_at and obligation.outcome != "withdrawn" and day >= terms.applies_from:
+                until = min(obligation.closed_at, self.calendar.end(obligation.first_due))
+                self._answered.append((obligation.arises, max(until, obligation.arises)))
+        self._restart()
+
+    def advance(self, until: datetime) -> None:
+        while self.upcoming and self.upcoming.arises <= until:
+            self._issue(self.upcoming)
+            self.upcoming = next(self._coming, None)
+
+    def unclosed(self) -> list[Obligation]:
+        return [obligation for obligation in self.owed.values() if not obligation.outcome]
+
+    def made(self, name: str) -> bool:
+        """Whether this is the id of one of its obligations, even one that no longer exists."""
+        prefix, suffix = self.id_pattern
+        key = name.removeprefix(f"{prefix}:")
+        return key != name and "".join(key.partition("~")[1:]) == suffix
+
+    def pick(self, at: When, for_work: bool) -> list[Obligation]:
+        """What work at this time would meet."""
+        if self.is_rain:
+            return matching.triggered(self.unclosed(), at, self.calendar, from_trigger=not for_work)
+        if self._counts_from_completion:
+            return matching.completion_period(self.unclosed(), at, self.calendar)
+        return matching.calendar_period(self.unclosed(), list(self.owed.values()), at, self.calendar)
+
+    def after_work(self, event: str, at: When, met_any: bool) -> None:
+        start = self.calendar.start(at)
+        self.last_work = max(self.last_work, self.calendar.day(at))
+        for obligation in self.unclosed():
+            if obligation.deadline < start:
+                if met_any:
+                    obligation.close("missed", event, start)
+            elif self._counts_from_completion and self.last_work >= self.terms.anchor:
+                obligation.close("withdrawn", event, start)
+        if self._counts_from_completion:
+            self._restart()
+
+    def finish(self) -> list[Obligation]:
+        for obligation in self.unclosed():
+            if not self.is_rain and self._day_of(obligation) > self.terms.closes:
+                obligation.close("withdrawn", None, self.calendar.start(self.terms.closes))
+        return list(self.owed.values())
+
+    @property
+    def _counts_from_completion(self) -> bool:
+        return bool(self.schedule and self.schedule.counted_from)
+
+    def _day_of(self, obligation: Obligation) -> date:
+        """The day by which it falls inside or outside a span of days."""
+        return self.calendar.day(obligation.arises if self.is_rain else obligation.first_due)
+
+    def _restart(self) -> None:
+        if not self.schedule:
+            self._coming = iter(())
+        else:
+            self._coming = self._storms(self.schedule) if self.is_rain else self._periods(self.schedule)
+        self.upcoming = next(self._coming, None)
+
+    def _issue(self, new: Obligation) -> None:
+        if new.id in self.owed:
+            return
+        if old := self._reissued.get(new.id):
+            if old.extended_by and old.deadline > new.deadline:
+                new.due, new.deadline = old.due, old.deadline
+                new.extended_by, new.notices_from = old.extended_by, old.notices_from
+        elif any(new.arises <= until and since <= new.deadline for since, until in self._answered):
+            return  # The party has already answered for this time under the old terms.
+        self.owed[new.id] = new
+
+    def _applies(self, day: date) -> bool:
+        return self.terms.tracks(day) and (day >= self.terms.applies_from or not self.terms_before.tracks(day))
+
+    def _periods(self, schedule: Schedule) -> Iterator[Obligation]:
+        terms, calendar = self.terms, self.calendar
+        anchor = max(terms.anchor, self.last_work) if schedule.counted_from else terms.anchor
+        basis = schedule.words
+        if not schedule.counted_from and (schedule.steps or (schedule.every and not schedule.by)):
+            basis += f", counted from {calendar.words(anchor)}"
+        for opens, due in periods(schedule, anchor, calendar, terms.track_from):
+            if opens > min(terms.ends, terms.closes):
+                return
+            if self._applies(due):
+                yield self._new(opens.isoformat(), opens, due, calendar.start(opens), basis)
+
+    def _storms(self, schedule: Schedule) -> Iterator[Obligation]:
+        rule, calendar, basis = self.terms.rain_rule(schedule), self.calendar, schedule.words
+        if not rule or not schedule.within:
+            return
+        for trigger in self.triggers[rule]:
+            at = trigger.at
+            if self._applies(calendar.day(at)) and any(a <= at <= b for a, b in self.terms.wet_spells):
+                opens = calendar.after(at, schedule.not_before) if schedule.not_before else at
+                new = self._new(trigger.key, opens, calendar.after(at, schedule.within), at, basis)
+                new.gauge, new.rain_from, new.rain_depth = rule.gauge, trigger.counted_from, trigger.depth
+                yield new
+
+    def _new(self, key: str, opens: When, due: When, arises: datetime, basis: str) -> Obligation:
+        prefix, suffix = self.id_pattern
+        return Obligation(
+            f"{prefix}:{key}{suffix}",
+            self.under,
+            self.duty,
+            "rain" if self.is_rain else "calendar",
+            opens,
+            due,
+            due,
+            arises,
+            self.calendar.end(due),
+            basis,
+        )

@@ -1,0 +1,89 @@
+"""From readings to rain, storms and triggers. Each depends on the set of readings, not their order of arrival."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta, tzinfo
+from itertools import count
+
+from monitor.model.pack import RainRules
+from monitor.model.rain import Rain, RainRule, Storm, Trigger
+
+_HOUR = timedelta(hours=1)
+
+
+def rain_of(increments: Iterable[tuple[datetime, int]], before: datetime | None, rules: RainRules) -> Iterator[Rain]:
+    """The wet ones of these readings. `before` is the time of the reading before them, if there is one."""
+    at_once, per_hour = rules.believed_at_once.nanometres, rules.believed_per_hour.nanometres
+    for at, depth in increments:
+        if depth:
+            excess = depth - at_once
+            believed = before is None or excess <= 0 or excess <= per_hour * ((at - before) / _HOUR)
+            yield Rain(at, depth, believed)
+        before = at
+
+
+def storms_of(rain: Iterable[Rain], dry_gap: timedelta) -> Iterator[Storm]:
+    for run in _runs(rain, dry_gap):
+        yield Storm(run[0].at, run[-1].at, sum(wet.depth for wet in run))
+
+
+def last_spell(doubted: Iterable[Rain], rules: RainRules) -> list[Rain]:
+    """The latest run of readings that were not believed, each while the one before kept the gauge suspect."""
+    return [[], *_runs(doubted, rules.suspect_for.length)][-1]
+
+
+def triggers_of(rain: Iterable[Rain], rule: RainRule, dry_gap: timedelta) -> Iterator[Trigger]:
+    counted: deque[Rain] = deque()
+    total = 0
+    for storm in _runs(rain, dry_gap):
+        triggered: datetime | None = None
+        for wet in storm:
+            counted.append(wet)
+            total += wet.depth
+            while counted[0].at <= wet.at - rule.window:
+                total -= counted.popleft().depth
+            if total >= rule.least and (triggered is None or wet.at - triggered >= rule.window):
+                triggered = wet.at
+                yield Trigger(wet.at, counted[0].at, total, storm[0].at, storm[-1].at)
+        if triggered:
+            counted.clear()  # Its rain has been answered for, and does not help the next storm over the line.
+            total = 0
+
+
+def keep_keys(known: Sequence[Trigger], found: Iterable[Trigger], zone: tzinfo, taken: set[str]) -> list[Trigger]:
+    """Give each trigger found the key of the known one that it continues, and withdraw the other known ones.
+
+    `taken` holds keys that are in use outside `known`.
+    """
+    found = list(found)
+    overlapping = sorted(
+        (old.withdrawn, abs(old.at - new.at), new.at, old.key)
+        for old in known
+        for new in found
+        if old.storm_start <= new.storm_end and new.storm_start <= old.storm_end
+    )
+    unclaimed = {old.key: old for old in known}
+    keys: dict[datetime, str] = {}
+    for _, _, at, key in overlapping:
+        if at not in keys and unclaimed.pop(key, None):
+            keys[at] = key
+    taken = taken | {old.key for old in known}
+    for new in found:
+        if new.at not in keys:
+            minute = f"{new.at.astimezone(zone):%Y-%m-%dT%H%M}"
+            names = (f"{minute}.{n}" if n > 1 else minute for n in count(1))
+            keys[new.at] = next(name for name in names if name not in taken)
+            taken.add(keys[new.at])
+    kept = [new._replace(key=keys[new.at]) for new in found]
+    return kept + [old._replace(withdrawn=True) for old in unclaimed.values()]
+
+
+def _runs(rain: Iterable[Rain], dry_gap: timedelta) -> Iterator[list[Rain]]:
+    run: list[Rain] = []
+    for wet in rain:
+        if run and wet.at - run[-1].at >= dry_gap:
+            yield run
+            run = []
+        run.append(wet)
+    if run:
+        yield run

@@ -1,0 +1,100 @@
+"""What decides a duty's dates, and how that has changed from version to version."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, datetime
+
+from monitor.model.history import History, Instrument
+from monitor.model.rain import RainRule
+from monitor.model.records import Agreement, Duty, Permit
+from monitor.model.schedule import Schedule
+from monitor.model.times import FAR_AHEAD
+from monitor.schedules import permits
+
+
+@dataclass(frozen=True)
+class Terms:
+    schedules: tuple[Schedule, ...] = ()
+    anchor: date = date.min
+    track_from: date = date.min
+    ends: date = date.max
+    closes: date = date.max
+    """The day a permit closed: a period that is still running then is withdrawn."""
+    gauge: str | None = None
+    wet_spells: tuple[tuple[datetime, datetime], ...] = ()
+    """When a trigger counts."""
+    applies_from: date = field(default=date.min, compare=False)
+    recorded_at: datetime = field(default=FAR_AHEAD, compare=False)
+
+    def tracks(self, day: date) -> bool:
+        return self.track_from <= day <= self.ends
+
+    def rain_rule(self, schedule: Schedule) -> RainRule | None:
+        if self.gauge and schedule.rain and schedule.window:
+            return RainRule(self.gauge, schedule.rain.least, schedule.window.length)
+        return None
+
+
+def terms_by_duty(history: History) -> dict[str, list[Terms]]:
+    """For each duty that any version has, its terms each time they changed."""
+    names = dict.fromkeys(duty.id for version in history.versions for duty in history.duties(version.record))
+    changes: dict[str, list[Terms]] = {name: [] for name in names}
+    for record, gauge, applies_from, recorded_at in _editions(history):
+        duties = {duty.id: duty for duty in history.duties(record)}
+        for name, earlier in changes.items():
+            terms = _terms(history, record, duties.get(name), gauge, applies_from or date.min, recorded_at)
+            if not earlier or terms != earlier[-1] or terms.applies_from < earlier[-1].applies_from:
+                earlier.append(terms)
+    return changes
+
+
+def rain_rules(changes: dict[str, list[Terms]]) -> set[RainRule]:
+    every = (terms for found in changes.values() for terms in found)
+    return {rule for terms in every for schedule in terms.schedules if (rule := terms.rain_rule(schedule))}
+
+
+def _editions(history: History) -> Iterator[tuple[Instrument, str | None, date | None, datetime]]:
+    """Each version with its site's gauge at the time, and again whenever that gauge was changed."""
+    replaced = [version.recorded_at for version in history.versions[1:]] + [FAR_AHEAD]
+    for version, until in zip(history.versions, replaced, strict=True):
+        sites = history.sites[version.record.site or ""]
+        site = next((s for s in reversed(sites) if s.recorded_at <= version.recorded_at), sites[0])
+        yield version.record, site.record.gauge, version.applies_from, version.recorded_at
+        for later in sites[site.number :]:
+            if later.recorded_at <= until:
+                if later.record.gauge != site.record.gauge or later.record.amended != site.record.amended:
+                    yield version.record, later.record.gauge, later.applies_from, later.recorded_at
+                site = later
+
+
+def _terms(
+    history: History, record: Instrument, duty: Duty | None, gauge: str | None, since: date, recorded: datetime
+) -> Terms:
+    calendar = history.calendar
+    schedules = tuple(history.rules.with_defaults(schedule) for schedule in duty.schedule) if duty else ()
+    gauge = gauge if any(schedule.rain for schedule in schedules) else None
+    if isinstance(record, Agreement):
+        anchor = (duty and duty.starts) or record.effective
+        return Terms(
+            schedules,
+            anchor,
+            track_from=record.track_from or calendar.day(history.versions[0].recorded_at),
+            ends=record.ends or date.max,
+            gauge=gauge,
+            wet_spells=((calendar.start(max(anchor, record.effective)), FAR_AHEAD),),
+            applies_from=since,
+            recorded_at=recorded,
+        )
+    started, stabilized = permits.first(history, "work_started"), permits.first(history, "stabilized")
+    if not isinstance(record, Permit) or not started:
+        return Terms(applies_from=since, recorded_at=recorded)
+    return Terms(
+        schedules,
+        calendar.day(started),
+        track_from=record.track_from or date.min,
+        closes=calendar.day(stabilized) if stabilized else date.max,
+        gauge=gauge,
+        wet_spells=tuple(permits.working_spells(history)),
+        applies_from=since,
+        recorded_at=recorded,
+    )

@@ -1,0 +1,1 @@
+"""The long-running process: web, scheduler, MQTT and delivery."""

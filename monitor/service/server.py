@@ -1,0 +1,46 @@
+"""Runs the web server and the worker until a signal says to stop."""
+
+import logging
+import signal
+import socket
+
+import uvicorn
+
+from monitor.actions.town import Town
+from monitor.model.errors import BadInput
+from monitor.notify.transport import Transport
+from monitor.service.worker import Worker
+from monitor.web.app import create_app
+from monitor.web.backend import Backend
+from monitor.web.page import is_loopback
+
+log = logging.getLogger(__name__)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise BadInput(f"cannot listen on {host}, port {port}: {error.strerror}; try another --port") from None
+
+
+def serve(town: Town, transport: Transport | None, listener: socket.socket, is_demo: bool = False) -> None:
+    host, port = listener.getsockname()[:2]
+    worker = Worker(town, transport)
+    app = create_app(Backend(town, worker.wake, worker.troubles, shows_page=is_loopback(host), is_demo=is_demo))
+    # No access log: a request's address can hold a secret.
+    config = uvicorn.Config(app, access_log=False, log_config=None, proxy_headers=False, timeout_graceful_shutdown=10)
+    server = uvicorn.Server(config)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        # Uvicorn raises the signal again once it has stopped, which would kill us before the worker is done.
+        signal.signal(stop, server.handle_exit)
+    worker.start()
+    try:
+        if not transport:
+            log.warning("No smtp_url is set, so mail waits in the outbox")
+        print(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/  (Ctrl+C to stop)", flush=True)
+        server.run([listener])
+    finally:
+        worker.stop()
+        town.database.close()
+    log.info("Stopped")

@@ -1,0 +1,117 @@
+"""The background half of the service. Its timers hold no truth: they only wake reconcile and delivery."""
+
+import logging
+from collections.abc import Callable, Sequence
+from datetime import UTC
+from threading import Event
+from time import monotonic
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+from sqlalchemy.exc import DBAPIError
+
+from monitor.actions.deliver import has_mail_ready, tick
+from monitor.actions.readings import receive_messages
+from monitor.actions.reconcile.run import reconcile
+from monitor.actions.town import Town
+from monitor.ingest.mqtt import Message, Subscriber
+from monitor.notify.transport import Transport
+from monitor.store import meta
+
+WAKE_SECONDS = 2
+"""How soon a deadline, a retry or another process's change is noticed."""
+STALLED_SECONDS = 120
+log = logging.getLogger(__name__)
+
+
+class _Lane:
+    """Runs a job on a thread of its own. Any number of wakes during a run lead to one more run."""
+
+    def __init__(self, scheduler: BackgroundScheduler, name: str, job: Callable[[], None]) -> None:
+        self._scheduler, self._name, self._job = scheduler, name, job
+        self._asked = Event()
+        self._failure: str | None = None
+        self.succeeded_at: float | None = None
+        self._executor = ThreadPoolExecutor(1)
+        scheduler.add_executor(self._executor, name)
+
+    def wake(self) -> None:
+        if not self._asked.is_set():
+            self._asked.set()
+            self._scheduler.add_job(self._run, executor=self._name)
+
+    def finish(self) -> None:
+        self._executor.shutdown(wait=True)
+
+    def _run(self) -> None:
+        self._asked.clear()
+        try:
+            self._job()
+            self._failure, self.succeeded_at = None, monotonic()
+        except Exception as error:
+            failure = str(error).partition("\n")[0]
+            if failure != self._failure:  # It is tried again every few seconds, so say it once.
+                log.error("%s failed: %s", self._name, failure, exc_info=not isinstance(error, DBAPIError))
+            self._failure = failure
+
+
+class Worker:
+    def __init__(self, town: Town, transport: Transport | None) -> None:
+        self._town, self._transport = town, transport
+        self._stopping = Event()
+        self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+        # Two lanes, so that a slow mail server holds up nothing else.
+        self._reconciling = _Lane(self._scheduler, "Reconcile", self._reconcile)
+        self._delivering = _Lane(self._scheduler, "Delivery", self._deliver)
+        self._subscriber: Subscriber | None = None
+        if url := town.rules.settings.mqtt_url:
+            with town.view() as session:
+                self._subscriber = Subscriber(url, f"monitor-{meta.get(session.db, 'town')}", self._receive)
+
+    def start(self) -> None:
+        self._scheduler.add_job(self.wake, "interval", seconds=WAKE_SECONDS)
+        self._scheduler.start()
+        self.wake()
+        if self._subscriber:
+            self._subscriber.start()
+
+    def stop(self) -> None:
+        """Finishes the batch of readings and the mail in hand, and starts no other."""
+        self._stopping.set()
+        if self._subscriber:
+            self._subscriber.stop()
+        # The scheduler holds its lock while it waits for jobs, and a job may be about to add another.
+        self._scheduler.shutdown(wait=False)
+        for lane in (self._reconciling, self._delivering):
+            lane.finish()
+
+    def wake(self) -> None:
+        if not self._stopping.is_set():
+            self._reconciling.wake()
+
+    def troubles(self) -> dict[str, str | None]:
+        found: dict[str, str | None] = {"database": None, "scheduler": None}
+        try:
+            with self._town.view() as session:
+                meta.get(session.db, "town")
+        except DBAPIError:
+            found["database"] = "it cannot be reached"
+        last = self._reconciling.succeeded_at
+        if not self._scheduler.running or not last or monotonic() - last > STALLED_SECONDS:
+            found["scheduler"] = f"it has not run in the last {STALLED_SECONDS} seconds"
+        if self._subscriber:
+            found["mqtt"] = self._subscriber.trouble
+        return found
+
+    def _reconcile(self) -> None:
+        reconcile(self._town)
+        if self._transport and not self._stopping.is_set():
+            self._delivering.wake()
+
+    def _deliver(self) -> None:
+        if not self._stopping.is_set() and has_mail_ready(self._town):
+            tick(self._town, self._transport, self._stopping.is_set)
+
+    def _receive(self, messages: Sequence[Message]) -> None:
+        receive_messages(self._town, messages)
+        self.wake()

@@ -1,0 +1,1 @@
+"""Scenarios on a virtual clock, and the example town."""

@@ -1,0 +1,188 @@
+"""Exampleton: a made-up town with a year of history up to now, and a storm in progress."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from itertools import takewhile
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from monitor.ingest.settings import rules_of
+from monitor.model.calendar import DAY
+from monitor.model.schedule import Schedule
+from monitor.model.settings import Settings
+from monitor.schedules.periods import periods
+from monitor.simulation.scenario import Scenario, parse_scenario
+
+Fields = dict[str, Any]
+_SETTINGS = {"office": "Exampleton Public Works", "office_contact": "Pat Placeholder, 555-0100"}
+_GAUGES = {"north": "North Water Tower", "south": "Treatment Plant"}
+_PONDS = (
+    "Heron Hollow, Cattail Commons, Bullfrog Bend, Otter Run, Sedge Meadow, Turtle Crossing, Dragonfly Ridge, "
+    "Minnow Creek, Muskrat Manor, Lily Pad Court, Kingfisher Heights, Tadpole Terrace, Duckweed Farms, "
+    "Newt Landing, Sandhill Square, Pickerel Park, Mayfly Meadows, Beaver Lodge, Egret Estates, Snapper Point, "
+    "Teal Trace"
+)
+_UNDER_CONSTRUCTION = ("Gravel Pit Flats", "Backhoe Business Park", "Silt Fence Acres", "Topsoil Townhomes")
+_STORM_CHECK = ("storm", "Check the outlet after heavy rain", {"rain": ">= 1 in", "within": "72 hours"})
+_DUTIES: dict[str, list[tuple[str, str, Fields]]] = {
+    "wet_pond": [
+        ("inspect", "Inspect the outlet and berm", {"every": "6 months"}),
+        ("mow", "Mow the embankment", {"by": "10-15"}),
+        ("survey", "Survey the sediment depth", {"every": "5 years"}),
+    ],
+    "dry_pond": [("inspect", "Inspect the basin and forebay", {"every": "6 months"}), _STORM_CHECK],
+    "bioretention": [
+        ("inspect", "Inspect the plants and inlets", {"windows": ["03-15/05-31", "09-01/11-15"]}),
+        ("mulch", "Renew the mulch", {"every": "1 year"}),
+    ],
+    "infiltration_basin": [("inspect", "Check that the basin drains", {"every": "3 months"})],
+}
+_NEGLECTED = (3, 10, 16)
+_QUARTER_HOUR = timedelta(minutes=15)
+
+
+def example_town(now: datetime) -> Scenario:
+    return parse_scenario(_Town(now.replace(microsecond=0)).scenario(), Path())
+
+
+class _Town:
+    def __init__(self, now: datetime) -> None:
+        self.calendar = rules_of(Settings.parse(_SETTINGS), Path()).calendar
+        self.now, self.today, self.chance = now, self.calendar.day(now), Random(565)
+        self.first_day = self.today - 365 * DAY
+        self.soakings: list[tuple[datetime, bool]] = []
+        """When each past storm of half an inch ended, and whether it reached an inch."""
+        self.file: dict[str, list[Any]] = {
+            part: [] for part in ("parties", "sites", "agreements", "permits", "guarantees", "events", "readings")
+        }
+
+    def scenario(self) -> Fields:
+        self._rain()
+        self._party("builder", "Make-Believe Homes LLC", "developer")
+        self._party("grader", "Imaginary Earthworks Inc.", "developer")
+        for number, name in enumerate(_PONDS.split(", ")):
+            self._pond(number, name)
+        for number, name in enumerate(_UNDER_CONSTRUCTION):
+            self._construction(number, name)
+        self._findings()
+        self._money()
+        return self.file | {
+            "settings": _SETTINGS,
+            "start": self.first_day,
+            "end": self.now,
+            "staff": [
+                {"email": f"{role}@exampleton.example", "role": role} for role in ("staff", "director", "finance")
+            ],
+            "sources": [{"id": k, "name": name, "kind": "increment", "unit": "in"} for k, name in _GAUGES.items()],
+        }
+
+    def _rain(self) -> None:
+        values: dict[str, list[list[Any]]] = {gauge: [] for gauge in _GAUGES}
+
+        def fall(last: datetime, hundredths: list[int], apart: timedelta) -> None:
+            for back, depth in enumerate(reversed(hundredths)):
+                for extra, gauge in enumerate(_GAUGES):
+                    values[gauge].append([last - back * apart, f"{(depth + extra * (back % 2)) / 100:.2f}"])
+
+        day = self.first_day + 4 * DAY
+        while day < self.today - 4 * DAY:
+            hundredths = self.chance.choice([[3, 5], [8, 11, 4], [12, 16, 7], [18, 31, 14], [24, 58, 33]])
+            last = self.calendar.at(day, time(self.chance.randrange(5, 23)))
+            fall(last, hundredths, 4 * _QUARTER_HOUR)
+            if sum(hundredths) >= 50:
+                self.soakings.append((last, sum(hundredths) >= 100))
+            day += self.chance.randrange(3, 10) * DAY
+        fall(self.now.replace(second=0), [2, 3, 5, 9, 14, 12, 8, 6, 7, 5], _QUARTER_HOUR)
+        self.file["readings"] = [{"source": gauge, "values": rows} for gauge, rows in values.items()]
+
+    def _party(self, name: str, title: str, kind: str) -> None:
+        contact = {"email": f"{'board' if kind == 'association' else 'office'}@{name}.example"}
+        self.file["parties"].append({"id": name, "name": title, "kind": kind, "contacts": [contact]})
+
+    def _site(self, number: int, title: str, **more: Any) -> str:
+        name, gauge = title.lower().replace(" ", "-"), list(_GAUGES)[number % 2]
+        self.file["sites"].append({"id": name, "name": title, "gauge": gauge, **more})
+        return name
+
+    def _pond(self, number: int, title: str) -> None:
+        kind, under = list(_DUTIES)[number % len(_DUTIES)], f"MA-{number + 1:02}"
+        facility = {"id": f"F-{number + 1:02}", "type": kind, "name": kind.replace("_", " ").capitalize()}
+        site = self._site(number, title, facilities=[facility], parcels=[f"0713-{number:04}"])
+        self._party(site, f"{title} Owners Association", "association")
+        effective = self.today - (400 + 97 * number) * DAY
+        duties = [
+            {"id": duty, "task": task, "schedule": rule, "facility": facility["id"], "clause": f"Exhibit C.{place}"}
+            for place, (duty, task, rule) in enumerate(_DUTIES[kind], 1)
+        ]
+        party = "builder" if number < 3 else site
+        self.file["agreements"].append(
+            {"id": under, "site": site, "party": party, "effective": effective, "duties": duties}
+            | {"document": str(9_000_100 + 37 * number)}
+        )
+        gave_up = self.today - 200 * DAY if number in _NEGLECTED else self.today
+        for duty, _, rule in _DUTIES[kind]:
+            for at in self._visits(Schedule.parse(rule), effective):
+                if self.first_day < self.calendar.day(at) < gave_up:
+                    self._event("work", at, under=under, duties=[duty], by="Fictional Lawn & Pond Co.")
+
+    def _visits(self, schedule: Schedule, effective: date) -> Iterator[datetime]:
+        if schedule.rain:
+            yield from (ended + timedelta(hours=30) for ended, heavy in self.soakings if heavy)
+            return
+        for period in takewhile(lambda p: p.due < self.today + 10 * DAY, periods(schedule, effective, self.calendar)):
+            if period.due >= self.first_day:
+                day = period.due + self.chance.choice([-12, -6, -3, -1, -1, 4]) * DAY
+                yield self.calendar.at(max(day, self.first_day + DAY), time(10))
+
+    def _construction(self, number: int, title: str) -> None:
+        under, party = f"EC-{number + 1:02}", ("builder", "grader")[number % 2]
+        self.file["permits"].append({"id": under, "site": self._site(number, title), "party": party, "type": "erosion"})
+        began, ended = 60 + 33 * number, 12 if number == 3 else 0
+        self._event("issued", self._ago(began + 9), under=under)
+        self._event("work_started", self._ago(began), under=under)
+        visit = {"under": under, "by": "Sam Sample, site inspector", "phase": "grading"}
+        for days in range(began - 6, 9 if number == 1 else ended, -6):
+            self._event("work", self._ago(days), duties=["weekly"], **visit)
+        for storm, _ in self.soakings:
+            if self._ago(began) < storm < self._ago(ended):
+                self._event("work", storm + timedelta(hours=14), duties=["storm"], **visit)
+        if ended:
+            self._event("stabilized", self._ago(ended), under=under)
+            self._guarantee("SB-7", under, "surety_bond", party, construction="15000.00")
+
+    def _findings(self) -> None:
+        for days, under, name, text, fixed in [
+            (150, "MA-06", "grate", "Clear the debris from the outlet grate", 131),
+            (62, "MA-11", "inlet", "Repair the washed-out inlet", None),
+            (41, "MA-09", "burrows", "Fill the muskrat burrows in the berm", None),
+            (11, "MA-13", "trees", "Remove the willows growing on the embankment", None),
+        ]:
+            found = [{"id": name, "text": text}]
+            self._event("work", self._ago(days), under=under, duties=[], by="Pat Placeholder", findings=found)
+            if fixed:
+                self._event("work", self._ago(fixed), under=under, duties=[name], by="Fictional Lawn & Pond Co.")
+        self._event("extension", self._ago(15), under="MA-09", duty="burrows", until=self.today + 20 * DAY)
+
+    def _money(self) -> None:
+        for number, construction in enumerate(["184000.00", "96500.00", "142750.00"], 1):
+            amounts = {"construction": construction, "maintenance": "20000.00"}
+            self._guarantee(f"LC-{number}", f"MA-{number:02}", "letter_of_credit", "builder", **amounts)
+        drawings = {"engineer": "Alex Example, P.E.", "license": "E-00000"}
+        first = {"guarantee": "LC-1", "portion": "construction", "amount": "184000.00"}
+        self._event("as_built", self._ago(240), under="MA-01", **drawings)
+        self._event("approval", self._ago(233), **first)
+        self._event("release", self._ago(229), **first)
+        self._event("transfer", self._ago(19), under="MA-01", to="heron-hollow", approved_by="Dana Dummy, Director")
+        self._event("cost", self._ago(88), under="MA-02", portion="construction", amount="4500.10")
+        self._event("as_built", self._ago(5), under="MA-02", **drawings)
+
+    def _guarantee(self, name: str, under: str, instrument: str, party: str, **amounts: str) -> None:
+        terms = {"posted_by": party, "issuer": "First Pretend Bank", "expires": self.today + 400 * DAY}
+        self.file["guarantees"].append({"id": name, "under": under, "instrument": instrument} | terms | amounts)
+
+    def _ago(self, days: int) -> datetime:
+        return self.calendar.at(self.today - days * DAY, time(10))
+
+    def _event(self, kind: str, at: datetime, **fields: Any) -> None:
+        self.file["events"].append({"type": kind, "at": at, **fields})

@@ -1,0 +1,90 @@
+"""Plays a scenario through the same actions and database code as the service, on a virtual clock."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+
+from monitor.actions.deliver import tick
+from monitor.actions.events import record_event
+from monitor.actions.imports import import_records
+from monitor.actions.readings import load_readings
+from monitor.actions.town import Town, open_town
+from monitor.clock import VirtualClock
+from monitor.model.errors import BadInput
+from monitor.model.records import Source
+from monitor.notify.transport import Nowhere
+from monitor.reports.shape import RefusedRow, Report
+from monitor.reports.status import report
+from monitor.simulation.scenario import Arrival, Scenario, event_name
+from monitor.store import looks
+from monitor.store.database import IN_MEMORY, Database
+
+BY = "the scenario"
+
+
+@dataclass(frozen=True)
+class Played:
+    town: Town
+    refused: list[RefusedRow]
+
+    def report(self) -> Report:
+        with self.town.view() as session:
+            return report(session) | {"refused": self.refused}
+
+
+def play(scenario: Scenario, database: Database | None = None) -> Played:
+    """The clock stops wherever the service would wake: at each input, and whenever something is due a look."""
+    clock = VirtualClock(scenario.start)
+    town = open_town(database or Database(IN_MEMORY), scenario.rules, clock)
+    import_records(town, scenario.records, BY)
+    coming = deque(scenario.arrivals)
+    refused: list[RefusedRow] = []
+    while (now := _when_running(clock.now, scenario)) <= scenario.end:
+        clock.now, arrived = now, []
+        while coming and coming[0].at <= now:
+            arrived.append(coming.popleft())
+        refused += _take_in(town, arrived)
+        tick(town, Nowhere())
+        if now == scenario.end:
+            return Played(town, refused)
+        with town.view() as session:
+            look = looks.next_time(session.db)
+        clock.now = min(
+            scenario.end, max(now, look) if look else scenario.end, coming[0].at if coming else scenario.end
+        )
+    clock.now = scenario.end  # It ends in an outage: nothing is sent, but the report is as of then.
+    tick(town, None)
+    return Played(town, refused)
+
+
+def _when_running(at: datetime, scenario: Scenario) -> datetime:
+    for first, last in scenario.outages:
+        if first <= at < last:
+            at = last
+    return at
+
+
+def _take_in(town: Town, arrived: list[Arrival]) -> Iterator[RefusedRow]:
+    """Yields what is refused."""
+    for source, group in groupby(arrived, key=lambda arrival: arrival.source):
+        if source:
+            yield from _take_readings(town, source, group)
+            continue
+        for arrival in group:
+            try:
+                record_event(town, arrival.event, BY)
+            except BadInput as error:
+                yield {"event": event_name(arrival.event), "reason": str(error)}
+
+
+def _take_readings(town: Town, source: Source, arrived: Iterable[Arrival]) -> Iterator[RefusedRow]:
+    timely, now = [], town.clock()
+    for reading in (reading for arrival in arrived for reading in arrival.readings):
+        try:
+            town.rules.calendar.not_in_future(reading.at or now, now)
+            timely.append(reading)
+        except ValueError as error:
+            yield {"event": None, "reason": f"a reading from {source.id}: {error}"}
+    load_readings(town, source, timely, BY)

@@ -1,0 +1,34 @@
+"""Loads the records that are needed to put obligations in words."""
+
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import Connection
+
+from monitor.model.context import Context
+from monitor.model.obligations import Obligation
+from monitor.model.records import Agreement, Facility, Party, Permit, Site, Source
+from monitor.model.settings import Rules
+from monitor.store import records
+
+
+def load(
+    db: Connection,
+    rules: Rules,
+    owed: Collection[Obligation],
+    unders: Iterable[str] = (),
+    sources: Iterable[str] = (),
+    parties: Iterable[str | None] = (),
+) -> Context:
+    names = {obligation.under for obligation in owed} | set(unders)
+    agreements = records.named(db, Agreement, names)
+    permits = records.named(db, Permit, names - agreements.keys())
+    places: list[Obligation | Agreement | Permit] = [*owed, *agreements.values(), *permits.values()]
+    return Context(
+        rules,
+        records.named(db, Party, [*parties, *(obligation.party for obligation in owed)]),
+        records.named(db, Source, [*sources, *(obligation.gauge for obligation in owed)]),
+        records.named(db, Site, (place.site for place in places)),
+        records.named(db, Facility, (obligation.facility for obligation in owed)),
+        agreements,
+        permits,
+    )

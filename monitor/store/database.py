@@ -1,0 +1,119 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from threading import Lock
+from typing import Any, TypeVar
+
+from sqlalchemy import URL, Connection, Executable, Row, Table, bindparam, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.pool import StaticPool
+
+T = TypeVar("T")
+AnyRow = Row[*tuple[Any, ...]]
+BATCH = 500
+IN_MEMORY = "sqlite://"
+NAMES: Any = bindparam("names", expanding=True)
+"""Stands for the list in a query that is run by `rows_for`."""
+
+_WRITER_LOCK = 0x53544F524D
+
+
+class Database:
+    def __init__(self, url: str | URL) -> None:
+        self.url = make_url(url)
+        self.is_sqlite = self.url.drivername == "sqlite"
+        if self.is_sqlite:
+            pool = {} if self.url.database else {"poolclass": StaticPool}
+            # The driver's own transactions start too late to keep two writers apart.
+            options = {"isolation_level": None, "check_same_thread": False, "timeout": 60}
+            self.engine = create_engine(self.url, connect_args=options, hide_parameters=True, **pool)
+            event.listen(self.engine, "connect", _prepare_sqlite)
+        else:
+            self.engine = create_engine(
+                self.url.set(drivername="postgresql+psycopg"),
+                connect_args={"connect_timeout": 10},
+                pool_pre_ping=True,
+                hide_parameters=True,
+            )
+        self._turn = Lock() if self.is_sqlite else nullcontext()
+
+    @property
+    def name(self) -> str:
+        """Where it is, with no secret in it."""
+        url = self.url
+        return str(url.database) if self.is_sqlite else f"{url.database} on PostgreSQL at {url.host or 'localhost'}"
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent view, which holds up no writer."""
+        with self.engine.connect() as db:
+            db.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield db
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """One writer at a time, across processes too. Rolls back unless the caller commits."""
+        with self._turn, self.engine.connect() as db:
+            self.lock(db)
+            yield db
+
+    def lock(self, db: Connection) -> None:
+        db.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+
+    def copy_to(self, file: Path) -> "Database":
+        """For SQLite only."""
+        with self.engine.connect() as db:
+            db.exec_driver_sql("VACUUM INTO ?", (str(file),))
+        return Database(URL.create("sqlite", database=str(file)))
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
+
+
+def rows_for(db: Connection, query: Executable, names: Iterable[object], **values: object) -> Iterator[AnyRow]:
+    for batch in batches(names):
+        yield from db.execute(query, {"names": batch, **values}).all()
+
+
+def run_for(db: Connection, statement: Executable, names: Iterable[object], **values: object) -> None:
+    for batch in batches(names):
+        db.execute(statement, {"names": batch, **values})
+
+
+def insert(db: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
+    for batch in batches(rows, 10_000):
+        db.execute(_insert(table), batch)
+
+
+def upsert(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Insert whole rows, each replacing any with the same primary key."""
+    if rows:
+        db.execute(_upsert(table, db.dialect.name), rows)
+
+
+@cache
+def _insert(table: Table) -> Executable:
+    return table.insert()
+
+
+@cache
+def _upsert(table: Table, dialect: str) -> Executable:
+    statement = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    others = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=others)

@@ -1,0 +1,43 @@
+"""The log of events."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from functools import lru_cache
+
+from sqlalchemy import Connection, select
+
+from monitor.model.events import EVENT_TYPES, Entry, Event
+from monitor.store import tables
+from monitor.store.database import NAMES, AnyRow, insert, rows_for
+
+_c = tables.event.c
+_ENTRIES = select(_c.id, _c.under, _c.type, _c.body, _c.recorded_at, _c.recorded_by).order_by(_c.seq)
+_NAMED = _ENTRIES.where(_c.id.in_(NAMES))
+_UNDER = _ENTRIES.where(_c.under.in_(NAMES))
+
+
+def one(db: Connection, name: str) -> Entry | None:
+    return next(map(_entry, rows_for(db, _NAMED, [name])), None)
+
+
+def under(db: Connection, names: Iterable[str]) -> dict[str, list[Entry]]:
+    found = defaultdict(list)
+    for entry in map(_entry, rows_for(db, _UNDER, names)):
+        found[entry.under].append(entry)
+    return found
+
+
+def append(db: Connection, entry: Entry, at: datetime) -> None:
+    row = {key: getattr(entry, key) for key in ("id", "under", "recorded_at", "recorded_by")}
+    insert(db, tables.event, [{**row, "type": entry.event.type, "at": at, "body": entry.event.as_json()}])
+
+
+def _entry(row: AnyRow) -> Entry:
+    name, under, kind, body, recorded_at, recorded_by = row
+    return Entry(name, under, _parsed(kind, body), recorded_at, recorded_by)
+
+
+@lru_cache(maxsize=8192)
+def _parsed(kind: str, body: str) -> Event:
+    return EVENT_TYPES[kind].model_validate_json(body)

@@ -1,0 +1,82 @@
+"""The outbox as delivery sees it: whose turn it is, and what became of each mail."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, func, select, text, update
+
+from monitor.store import tables
+from monitor.store.database import NAMES, AnyRow, rows_for, run_for, upsert
+
+_c, _mail = tables.notice.c, tables.message.c
+_IS_WAITING = text("notice.state = 'waiting'")
+_leased = tables.message.alias("leased")
+
+_READY = (
+    select(_c.recipient)
+    .outerjoin(tables.message)
+    .where(_IS_WAITING, _c.message.is_(None) | (_mail.next_try <= bindparam("now")))
+    .where(
+        _c.recipient.not_in(
+            select(_leased.c.recipient).where(text("leased.state = 'sending'"), _leased.c.next_try > bindparam("now"))
+        )
+    )
+    .group_by(_c.recipient)
+    .order_by(func.min(_c.seq))
+)
+_READY_OF = _READY.where(_c.recipient.in_(NAMES))
+_WAITING_FOR = (
+    select(tables.notice, _mail.notices, _mail.attempts)
+    .outerjoin(tables.message)
+    .where(_IS_WAITING, _c.recipient.in_(NAMES))
+    .order_by(_c.seq)
+)
+_UPDATE_NOTICE = update(tables.notice).where(_c.seq == bindparam("notice"))
+_UPDATE_MESSAGE = update(tables.message).where(_mail.id == bindparam("name"))
+_REPLACE = update(tables.message).where(_mail.id.in_(NAMES)).values(state="replaced")
+_DROPPED = select(_c.topic, _c.subject, _c.obligation).where(_c.seq.in_(NAMES), _c.state == "dropped")
+
+
+def ready(db: Connection, now: datetime, among: Sequence[str] | None = None) -> list[str]:
+    """Who has something new or a retry that is due, and no mail on its way just now."""
+    if among is None:
+        return list(db.execute(_READY, {"now": now}).scalars())
+    return [row.recipient for row in rows_for(db, _READY_OF, among, now=now)]
+
+
+def waiting_for(db: Connection, recipients: Iterable[str]) -> dict[str, list[AnyRow]]:
+    found = defaultdict(list)
+    for row in rows_for(db, _WAITING_FOR, recipients):
+        found[row.recipient].append(row)
+    return found
+
+
+def lease(db: Connection, messages: Sequence[Mapping[str, Any]], replacing: Iterable[str]) -> None:
+    upsert(db, tables.message, messages)
+    run_for(db, _REPLACE, replacing)
+
+
+def dropped_among(db: Connection, notices: Iterable[int]) -> list[AnyRow]:
+    return list(rows_for(db, _DROPPED, notices))
+
+
+def update_notices(db: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
+    if rows:
+        db.execute(_UPDATE_NOTICE, rows)
+
+
+def update_messages(db: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
+    if rows:
+        db.execute(_UPDATE_MESSAGE, rows)
+
+
+def sent(db: Connection) -> list[AnyRow]:
+    columns = (_mail.id, _mail.recipient, _mail.subject, _mail.sent_at)
+    return list(db.execute(select(*columns).where(_mail.state == "sent").order_by(_mail.sent_at, _mail.recipient)))
+
+
+def latest_sent(db: Connection, most: int) -> list[AnyRow]:
+    query = select(tables.message).where(_mail.state == "sent").order_by(_mail.sent_at.desc(), _mail.recipient)
+    return list(db.execute(query.limit(most)))

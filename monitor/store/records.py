@@ -1,0 +1,80 @@
+"""Records and their versions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from monitor.model.records import Record, Version
+from monitor.store import tables
+from monitor.store.database import NAMES, insert, rows_for
+
+R = TypeVar("R", bound=Record)
+_now, _all = tables.record.c, tables.record_version.c
+
+_OF_KIND = select(_now.id, _now.body).where(_now.kind == bindparam("kind"))
+_EVERY = _OF_KIND.order_by(_now.seq)
+_NAMED = _OF_KIND.where(_now.id.in_(NAMES))
+_BELONGING = _OF_KIND.where(_now.parent.in_(NAMES)).order_by(_now.seq)
+_VERSIONS = select(tables.record_version).where(_all.id.in_(NAMES)).order_by(_all.id, _all.kind, _all.number)
+_REPLACE = update(tables.record).where(_now.kind == bindparam("of_kind"), _now.id == bindparam("name"))
+
+
+def every(db: Connection, kind: type[R]) -> dict[str, R]:
+    return {name: _read(kind, body) for name, body in db.execute(_EVERY, {"kind": kind.noun})}
+
+
+def named(db: Connection, kind: type[R], names: Iterable[str | None]) -> dict[str, R]:
+    wanted = {name for name in names if name}
+    return {name: _read(kind, body) for name, body in rows_for(db, _NAMED, wanted, kind=kind.noun)}
+
+
+def one(db: Connection, kind: type[R], name: str) -> R | None:
+    return named(db, kind, [name]).get(name)
+
+
+def belonging_to(db: Connection, kind: type[R], parents: Iterable[str]) -> dict[str, list[R]]:
+    found = defaultdict(list)
+    for _, body in rows_for(db, _BELONGING, parents, kind=kind.noun):
+        record = _read(kind, body)
+        found[record.parent or ""].append(record)
+    return found
+
+
+def versions(db: Connection, kinds: Sequence[type[R]], names: Iterable[str]) -> dict[str, list[Version[R]]]:
+    """Oldest first. Where two of the kinds share an id, the one listed first is meant."""
+    by_noun = {kind.noun: kind for kind in kinds}
+    found: dict[str, dict[str, list[Version[R]]]] = {noun: defaultdict(list) for noun in reversed(by_noun)}
+    for name, noun, number, body, applies_from, recorded_at, recorded_by in rows_for(db, _VERSIONS, names):
+        if noun in by_noun:
+            record = _read(by_noun[noun], body)
+            found[noun][name].append(Version(record, number, recorded_at, recorded_by, applies_from))
+    return {name: history for of_kind in found.values() for name, history in of_kind.items()}
+
+
+def append(db: Connection, new: Sequence[Version[Record]]) -> None:
+    added, replaced, kept = [], [], []
+    for version in new:
+        record = version.record
+        kind, name, body = record.noun, record.name_in_store, record.as_json()
+        if version.number == 1:
+            added.append({"kind": kind, "id": name, "parent": record.parent, "body": body})
+        else:
+            replaced.append({"of_kind": kind, "name": name, "parent": record.parent, "body": body})
+        facts = {key: getattr(version, key) for key in ("number", "applies_from", "recorded_at", "recorded_by")}
+        kept.append({"kind": kind, "id": name, "body": body, **facts})
+    insert(db, tables.record, added)
+    if replaced:
+        db.execute(_REPLACE, replaced)
+    insert(db, tables.record_version, kept)
+
+
+def _read(kind: type[R], body: str) -> R:
+    return cast(R, _parsed(kind, body))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(kind: Any, body: str) -> object:
+    return kind.model_validate_json(body)

@@ -1,0 +1,16 @@
+"""What every action and report works with."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from monitor.model.settings import Rules
+
+
+class Session(NamedTuple):
+    """One transaction, under one set of rules, at one moment."""
+
+    db: Connection
+    rules: Rules
+    now: datetime

@@ -1,0 +1,145 @@
+"""The routes that programs and gauges call."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, HTTPException, Path, Request, Response
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel
+
+from monitor.actions import access
+from monitor.actions.events import record_event
+from monitor.actions.readings import Tally, receive_post
+from monitor.actions.reconcile.run import reconcile
+from monitor.ingest.documents import parse_json
+from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
+from monitor.model.events import EVENT_TYPES
+from monitor.model.fields import Value
+from monitor.model.records import Source
+from monitor.reports import shape, status
+from monitor.web.backend import Served
+
+router = APIRouter()
+BODY_MODELS: list[type[Value]] = [Posted, *dict.fromkeys(EVENT_TYPES.values())]
+Credentials = HTTPAuthorizationCredentials | None
+
+_token = HTTPBearer(scheme_name="token", description="From `monitor token --role ROLE`.", auto_error=False)
+_key = HTTPBearer(scheme_name="key", description="The source's `key` in the records file.", auto_error=False)
+_ERRORS = {
+    401: "The key or token is missing or wrong.",
+    403: "The token's role may not record this.",
+    413: "The body is over 1 MB.",
+    422: "Refused. Nothing was stored.",
+    503: "The database is unavailable. Nothing was stored.",
+}
+
+
+class Failure(BaseModel):
+    detail: str
+
+
+class EventReceipt(BaseModel):
+    id: str
+    obligations: list[shape.ObligationRow]
+
+
+class Health(BaseModel):
+    ok: bool
+    failing: dict[str, str]
+    live: list[str]
+
+
+def _errors(*codes: int) -> dict[int | str, dict[str, Any]]:
+    return {code: {"model": Failure, "description": _ERRORS[code]} for code in codes}
+
+
+def _takes(schemas: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """Bodies are read by our own parser, which keeps numbers exact, so FastAPI has to be told their shape."""
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": {"anyOf": list(schemas)}}}}}
+
+
+def _schema(model: type[Value]) -> dict[str, Any]:
+    return {"$ref": f"#/components/schemas/{model.__name__}"}
+
+
+def _unauthorized(what: str) -> HTTPException:
+    return HTTPException(
+        401, f"send 'Authorization: Bearer <{what}>' with a valid {what}", {"WWW-Authenticate": "Bearer"}
+    )
+
+
+def _caller(served: Served, given: Annotated[Credentials, Depends(_token)]) -> access.Caller:
+    if given and (caller := access.caller_with(served.town, given.credentials)):
+        return caller
+    raise _unauthorized("token")
+
+
+def _source(
+    served: Served, name: Annotated[str, Path(alias="id")], given: Annotated[Credentials, Depends(_key)]
+) -> Source:
+    # An unknown source gets the same answer as a wrong key, so that ids cannot be fished for.
+    if given and (source := access.source_with(served.town, name, given.credentials)):
+        return source
+    raise _unauthorized("key of this source")
+
+
+async def _body(request: Request) -> bytes:
+    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
+        raise HTTPException(413, TOO_LARGE)
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > LARGEST_BODY:
+            raise HTTPException(413, TOO_LARGE)
+    return bytes(body)
+
+
+Body = Annotated[bytes, Depends(_body)]
+
+
+@router.post(
+    "/api/v1/sources/{id}/readings",
+    responses=_errors(401, 413, 422, 503),
+    openapi_extra=_takes([_schema(Posted), {"type": "array", "items": _schema(Posted)}]),
+)
+def post_readings(served: Served, source: Annotated[Source, Depends(_source)], body: Body) -> Tally:
+    """Store one reading or a list, all or nothing. The answer comes only after they are committed."""
+    tally = receive_post(served.town, source, body)
+    served.wake()
+    return tally
+
+
+@router.post(
+    "/api/v1/events",
+    status_code=201,
+    responses={200: {"model": EventReceipt, "description": "Already recorded."}} | _errors(401, 403, 413, 422, 503),
+    openapi_extra=_takes(map(_schema, BODY_MODELS[1:])),
+)
+def post_event(
+    served: Served, caller: Annotated[access.Caller, Depends(_caller)], body: Body, response: Response
+) -> EventReceipt:
+    """Record one event. The answer lists the obligations that it closed, extended or found."""
+    recorded = record_event(served.town, parse_json(body), caller.name, caller.role)
+    served.wake()
+    response.status_code = 201 if recorded.is_new else 200
+    calendar, now = served.town.rules.calendar, served.town.clock()
+    rows = [status.obligation_row(obligation, calendar, now) for obligation in recorded.obligations]
+    return EventReceipt(id=recorded.id, obligations=rows)
+
+
+@router.get("/api/v1/status", response_model=shape.Report, responses=_errors(401, 503), dependencies=[Depends(_caller)])
+def get_status(served: Served) -> Response:
+    """The report, as of now. Any role may read it."""
+    reconcile(served.town)
+    with served.town.view() as session:
+        return JSONResponse(status.report(session))
+
+
+@router.get("/healthz", responses={503: {"model": Health, "description": "`failing` says which part is not live."}})
+def get_health(served: Served, response: Response) -> Health:
+    """Whether the database, the scheduler and (if set) the MQTT subscription are live."""
+    troubles = served.troubles()
+    failing = {part: trouble for part, trouble in troubles.items() if trouble}
+    response.status_code = 503 if failing else 200
+    return Health(ok=not failing, failing=failing, live=[part for part in troubles if part not in failing])

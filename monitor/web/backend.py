@@ -1,0 +1,28 @@
+"""What the routes need from the process that serves them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from monitor.actions.town import Town
+
+
+@dataclass(frozen=True)
+class Backend:
+    town: Town
+    wake: Callable[[], None]
+    """Asks for reconcile and delivery to run now."""
+    troubles: Callable[[], dict[str, str | None]]
+    """What is wrong with each part of the service, or None."""
+    shows_page: bool = True
+    is_demo: bool = False
+
+
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
+
+
+Served = Annotated[Backend, Depends(_backend)]
