@@ -102,9 +102,9 @@ def _check_references(session: Session, event: Event, history: History) -> None:
         catch_up(session)
         check_binding(event, obligations.under(db, [record.id]), history)
     repairs = isinstance(event, Work) and event.duties and not event.findings
-    if isinstance(record, Facility) and isinstance(event, Work | Cost) and not repairs:
-        if cover := _cover(session, record):
-            raise BadInput(f"{quoted(record.id)} is covered by {cover!r}; record this under that", "under")
+    charges = isinstance(event, Work | Cost) and not repairs
+    if isinstance(record, Facility) and charges and (cover := _cover(session, record)):
+        raise BadInput(f"{quoted(record.id)} is covered by {cover!r}; record this under that", "under")
 
 
 def _cover(session: Session, facility: Facility) -> str | None:

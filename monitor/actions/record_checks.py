@@ -64,7 +64,7 @@ class Checks:
                 erosion = self._session.rules.pack.permits.get(record.type) if isinstance(record, Permit) else None
                 duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
                 if isinstance(site, Site) and not site.gauge and any(s.rain for d in duties for s in d.schedule):
-                    yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it will never fall due."
+                    yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it never falls due."
                 if isinstance(party, Party) and party.id != CITY and not any(c.email for c in party.contacts):
                     yield f"{party.id} has no email address, so only staff will hear of what it owes."
 

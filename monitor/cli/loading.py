@@ -140,14 +140,18 @@ def _print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
     )
     if any(change.applies_from for change in changed):
         print("Periods due before that day stand. To correct them too, give the record an earlier 'amended' date.")
-    shown = result.obligations[:_MOST_LISTED]
+    count = len(result.obligations)
     print_table(
-        f"Obligations ({'the first ' + str(len(shown)) + ' of ' if shown != result.obligations else ''}{len(result.obligations)})",
+        f"Obligations: {count}" + (f", of which the first {_MOST_LISTED}" if count > _MOST_LISTED else ""),
         ["Id", "Due", "Status", "Before"],
         (
-            [new.id, short(calendar.iso(new.due)), new.status(now)]
-            + [f"{old.status(now)}, due {short(calendar.iso(old.due))}" if old else "(new)"]
-            for old, new in shown
+            [
+                new.id,
+                short(calendar.iso(new.due)),
+                new.status(now),
+                f"{old.status(now)}, due {short(calendar.iso(old.due))}" if old else "(new)",
+            ]
+            for old, new in result.obligations[:_MOST_LISTED]
         ),
     )
     print_table(

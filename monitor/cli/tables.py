@@ -91,8 +91,8 @@ def _print_money(report: shape.Report) -> None:
                 g["id"],
                 g["portion"],
                 *map(_dollars, (g["posted"], g["released"], g["held"], g["withheld"], g["releasable"])),
+                f"{g['expires']} (expired)" if g["expired"] else g["expires"],
             ]
-            + [f"{g['expires']} (expired)" if g["expired"] else g["expires"]]
             for g in report["guarantees"]
         ),
     )

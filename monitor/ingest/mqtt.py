@@ -71,7 +71,7 @@ class Subscriber:
                     seen = len(arrived)
                     status = client.loop(timeout=0)
                 if arrived:
-                    self._store([Message(m.topic, m.payload, bool(m.retain)) for m in arrived])
+                    self._store([Message(m.topic, bytes(m.payload), bool(m.retain)) for m in arrived])
                     for message in arrived:
                         client.ack(message.mid, message.qos)
                     arrived.clear()

@@ -30,7 +30,8 @@ from monitor.model.times import (
     parse_zone,
 )
 
-T, U = TypeVar("T"), TypeVar("U")
+T = TypeVar("T")
+U = TypeVar("U")
 LARGEST_MB = 100
 MOST_COLUMNS = 500
 

@@ -160,7 +160,8 @@ EVENT_TYPES: dict[str, type[Event]] = {
     "approval": Approval,
     "release": Release,
     "void": Void,
-} | dict.fromkeys(get_args(MilestoneType), Milestone)
+    **dict.fromkeys(get_args(MilestoneType), Milestone),
+}
 
 
 def event_class(given: object) -> type[Event]:

@@ -45,10 +45,10 @@ class Settings(Value):
     mail_from: Email | None = None
     base_url: Annotated[str, _url("https", "http")] | None = None
     database_url: Annotated[str, _url("postgresql", "postgres", "postgresql+psycopg", "sqlite")] | None = Field(
-        None, repr=False
+        default=None, repr=False
     )
-    smtp_url: Annotated[str, _url("smtp", "smtp+starttls", "smtps")] | None = Field(None, repr=False)
-    mqtt_url: Annotated[str, _url("mqtt", "mqtts")] | None = Field(None, repr=False)
+    smtp_url: Annotated[str, _url("smtp", "smtp+starttls", "smtps")] | None = Field(default=None, repr=False)
+    mqtt_url: Annotated[str, _url("mqtt", "mqtts")] | None = Field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,8 @@ def keep_keys(known: Sequence[Trigger], found: Iterable[Trigger], zone: tzinfo, 
     unclaimed = {old.key: old for old in known}
     keys: dict[datetime, str] = {}
     for _, _, at, key in overlapping:
-        if at not in keys and unclaimed.pop(key, None):
+        if at not in keys and key in unclaimed:
+            del unclaimed[key]
             keys[at] = key
     taken = taken | {old.key for old in known}
     for new in found:
