@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 from monitor.model.spans import Span
-from monitor.model.times import CLOCK_DRIFT, When
+from monitor.model.times import CLOCK_DRIFT, MONTHS, WEEKDAYS, When
 from monitor.model.yearly import HolidayRule
 
 DAY = timedelta(days=1)
@@ -69,12 +69,11 @@ class Calendar:
 
     def words(self, when: When, weekday: bool = False) -> str:
         """Such as "June 1, 2026 at 2:30 PM"."""
-        day = self.day(when)
-        text = f"{f'{day:%A}, ' if weekday else ''}{day:%B} {day.day}, {day.year}"
-        if not isinstance(when, datetime):
+        day = when.astimezone(self.zone) if isinstance(when, datetime) else when
+        text = f"{f'{WEEKDAYS[day.weekday()]}, ' if weekday else ''}{MONTHS[day.month - 1]} {day.day}, {day.year}"
+        if not isinstance(day, datetime):
             return text
-        local = when.astimezone(self.zone)
-        return f"{text} at {local.hour % 12 or 12}:{local:%M} {'AM' if local.hour < 12 else 'PM'}"
+        return f"{text} at {day.hour % 12 or 12}:{day.minute:02} {'AM' if day.hour < 12 else 'PM'}"
 
 
 @lru_cache(maxsize=16384)

@@ -3,9 +3,11 @@
 import smtplib
 import ssl
 from contextlib import suppress
-from email.headerregistry import Address
-from email.message import EmailMessage
-from email.utils import format_datetime
+from email.charset import QP, Charset
+from email.message import Message
+from email.mime.multipart import MIMEMultipart
+from email.mime.nonmultipart import MIMENonMultipart
+from email.utils import format_datetime, formataddr
 from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +15,9 @@ from monitor.notify.mail import Mail
 
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 _PATIENCE = 20
+_UTF8 = Charset("utf-8")
+_UTF8.body_encoding = QP
+_BOUNDARY = "=_part"  # Quoted-printable text can never hold "=_".
 
 
 class SendError(Exception):
@@ -103,9 +108,10 @@ class Smtp:
         return self._server
 
 
-def as_email(mail: Mail) -> EmailMessage:
-    message = EmailMessage()
-    message["From"] = Address(_as_header(mail.office), addr_spec=mail.sender)
+def as_email(mail: Mail) -> Message:
+    # EmailMessage parses each header that it is given, which doubles the time to mail a storm's sites.
+    message = MIMEMultipart("alternative", _BOUNDARY)
+    message["From"] = formataddr((_as_header(mail.office), mail.sender))
     message["To"] = mail.to
     if mail.reply_to:
         message["Reply-To"] = mail.reply_to
@@ -113,8 +119,10 @@ def as_email(mail: Mail) -> EmailMessage:
     message["Date"] = format_datetime(mail.written)
     message["Message-ID"] = f"<{mail.id}@{mail.sender.partition('@')[2]}>"
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content(mail.text, cte="quoted-printable")
-    message.add_alternative(mail.html, subtype="html", cte="quoted-printable")
+    for subtype, content in (("plain", mail.text), ("html", mail.html)):
+        part = MIMENonMultipart("text", subtype)
+        part.set_payload(content, _UTF8)
+        message.attach(part)
     return message
 
 

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Executable, Row, Table, bindparam, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.pool import StaticPool
 
 T = TypeVar("T")
@@ -78,6 +79,21 @@ class Database:
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+@contextmanager
+def savepoint(db: Connection) -> Iterator[None]:
+    """Undoes its own part of a transaction on an error. `begin_nested` would compile its SQL afresh each time."""
+    db.exec_driver_sql("SAVEPOINT part")
+    try:
+        yield
+    except (OperationalError, InterfaceError):
+        raise  # The whole transaction is lost.
+    except Exception:
+        db.exec_driver_sql("ROLLBACK TO part")
+        db.exec_driver_sql("RELEASE SAVEPOINT part")
+        raise
+    db.exec_driver_sql("RELEASE SAVEPOINT part")
 
 
 def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, select, text, update
 
 from monitor.model.notices import Notice, Topic
 from monitor.store import tables
@@ -29,7 +29,10 @@ _REPORTED = (
     .where(_c.stage == "overdue", _c.told_at >= _owed.notices_from)
     .group_by(_owed.duty_key, _c.recipient)
 )
-_WAITING = select(_c.seq, _c.subject, _c.recipient, _c.stage, _c.obligation).where(*_ON_SUBJECTS, _c.state == "waiting")
+_WAITING = select(_c.seq, _c.subject, _c.recipient, _c.stage, _c.obligation).where(
+    *_ON_SUBJECTS,
+    text("state = 'waiting'"),  # A partial index is used only if its condition is written out.
+)
 _DROP = update(tables.notice).where(_c.seq.in_(NAMES)).values(state="dropped")
 _WITH_MAIL = (
     select(tables.notice, _mail.sent_at, _mail.error, _mail.attempts, _mail.next_try)

@@ -253,6 +253,7 @@ class NoticeRow(SQLModel, table=True):
     __table_args__ = (
         Index("ix_notice_subject", "subject", "topic"),
         _only("ix_notice_waiting", "state = 'waiting'", "recipient"),
+        _only("ix_notice_waiting_on", "state = 'waiting'", "subject", "topic", "state"),
     )
     seq: int | None = Field(None, primary_key=True)
     recipient: str

@@ -11,7 +11,7 @@ from monitor.actions.reconcile.sweep import NextLooks, Sweep
 from monitor.actions.town import Town
 from monitor.model.notices import Topic
 from monitor.store import looks
-from monitor.store.database import batches
+from monitor.store.database import batches, savepoint
 from monitor.store.session import Session
 
 RETRY_AFTER = timedelta(minutes=5)
@@ -51,7 +51,7 @@ def _look(sweep: Sweep, topic: Topic, subjects: list[str]) -> None:
     """One subject that fails is set aside and reported, and the others go on."""
     db, written = sweep.session.db, len(sweep.changed)
     try:
-        with db.begin_nested():
+        with savepoint(db):
             looks.plan(db, topic, STEPS[topic](sweep, subjects))
     except (OperationalError, InterfaceError):
         raise  # The database is at fault, not the subject.
