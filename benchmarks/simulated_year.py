@@ -73,9 +73,7 @@ def main() -> None:
             seconds, report = timed(year(agreements, inputs), Path(folder) / "year.json")
             tenth = tenth or seconds
             made = f"{len(report['obligations']):,} obligations, {len(report['messages']):,} mails"
-            print(
-                f"  {agreements:>3} agreements, {inputs:>5,} inputs: {seconds:5.1f} s, {seconds / tenth:.1f}x ({made})"
-            )
+            print(f"  {agreements} agreements, {inputs:,} inputs: {seconds:5.1f} s, {seconds / tenth:.1f}x ({made})")
 
 
 if __name__ == "__main__":

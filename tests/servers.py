@@ -54,7 +54,7 @@ def clean_environment(**settings):
 
 
 class Mosquitto:
-    """A broker on the shipped settings, with only its port and folder changed."""
+    """A broker on the shipped settings, with only its port, folder and log changed."""
 
     user, password = "monitor", "broker-secret"
 
@@ -63,7 +63,8 @@ class Mosquitto:
         self.port, self._config = free_port(), folder / "mosquitto.conf"
         shipped = (ROOT / "config" / "mosquitto.conf").read_text()
         config = shipped.replace("listener 1883", f"listener {self.port} {LOOPBACK}")
-        self._config.write_text(config.replace("/mosquitto/data", str(folder)) + ("user root\n" if IS_ROOT else ""))
+        config = config.replace("/mosquitto/data", str(folder)) + f"log_type all\nlog_dest file {folder}/log\n"
+        self._config.write_text(config + ("user root\n" if IS_ROOT else ""))
         add_user = [find_program("mosquitto_passwd"), "-c", "-b", folder / "passwords", self.user, self.password]
         subprocess.run(add_user, check=True)
         self.url = f"mqtt://{self.user}:{self.password}@{LOOPBACK}:{self.port}"
@@ -76,6 +77,10 @@ class Mosquitto:
     def stop(self):
         self._process.terminate()
         self._process.wait()
+
+    @property
+    def log(self):
+        return self._config.with_name("log").read_text()
 
     def publish(self, source, *payloads, retain=False):
         messages = [(f"monitor/sources/{source}/readings", payload, 1, retain) for payload in payloads]

@@ -1,0 +1,118 @@
+import os
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.office import Office
+from tests.servers import MailServer, Mosquitto, Postgres, Service, find_program
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def needs(program, package):
+    if path := find_program(program):
+        return path
+    pytest.skip(f"{program} is not installed; on Debian, run: apt-get install {package}")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("NO_SKIPS"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    needs("initdb", "postgresql")
+    server = Postgres().start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """None stands for the SQLite file in the home."""
+    if request.param == "sqlite":
+        yield None
+        return
+    server = request.getfixturevalue("postgres")
+    url = server.new_database()
+    yield url
+    server.drop(url)
+
+
+@pytest.fixture
+def terminal(tmp_path, monkeypatch, capsys):
+    """The command line on SQLite, before `monitor init`."""
+    for name in list(os.environ):
+        if name.startswith("MONITOR_"):
+            monkeypatch.delenv(name)
+    office = Office(tmp_path, monkeypatch, capsys)
+    yield office
+    office.close()
+
+
+@pytest.fixture
+def office(database_url, terminal):
+    """The command line on an empty town, once for each database."""
+    terminal.set(database_url=database_url)
+    terminal.run("init")
+    return terminal
+
+
+@pytest.fixture
+def town(office):
+    """The same, with the usual test records loaded."""
+    office.load_usual()
+    return office
+
+
+@pytest.fixture
+def mail(terminal):
+    server = MailServer().start()
+    terminal.set(smtp_url=server.url)
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def broker(terminal, tmp_path):
+    needs("mosquitto", "mosquitto")
+    server = Mosquitto(tmp_path / "broker").start()
+    terminal.set(mqtt_url=server.url)
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def start(terminal, tmp_path):
+    """Starts `monitor serve`, or another command, with the terminal's settings and the real clock."""
+    started = []
+
+    def start(*command):
+        started.append(Service(tmp_path / f"service-{len(started)}.log", dict(os.environ), *command))
+        return started[-1]
+
+    yield start
+    for service in started:
+        service.process.kill()
+        service.process.wait()
+        print(service.output, file=sys.stderr)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = needs("chromium", "chromium")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, args=[*quiet, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )

@@ -1,0 +1,147 @@
+"""Drives the `monitor` command as a user would, in this process so that a test can set the clock."""
+
+import json
+import sys
+from datetime import UTC, datetime
+from textwrap import dedent
+from types import SimpleNamespace
+from zoneinfo import ZoneInfo
+
+import pytest
+from fastapi.testclient import TestClient
+from sqlalchemy import select
+
+from monitor.cli.app import main
+from monitor.cli.common import live_town
+from monitor.store import tables
+from monitor.store.database import Database
+from monitor.web.app import create_app
+from monitor.web.backend import Backend
+
+ZONE = ZoneInfo("America/Chicago")
+KEY = "a-long-random-secret-for-tests"
+STAFF, DIRECTOR, FINANCE = "works@city.example", "director@city.example", "finance@city.example"
+DEVELOPER, ASSOCIATION = "dev@example.org", "hoa@example.org"
+PEOPLE = f"""
+staff:
+  - {{email: {STAFF}, role: staff}}
+  - {{email: {DIRECTOR}, role: director}}
+  - {{email: {FINANCE}, role: finance}}
+parties:
+  - {{id: dev, name: Make-Believe Homes LLC, kind: developer, contacts: [{{email: {DEVELOPER}}}]}}
+  - {{id: hoa, name: Heron Hollow HOA, kind: association, contacts: [{{email: {ASSOCIATION}}}]}}
+sources: [{{id: g1, name: Water Tower, measures: rain, kind: increment, unit: in, key: {KEY}}}]
+sites: [{{id: s1, name: Heron Hollow, gauge: g1, facilities: [{{id: pond, type: wet_pond, name: North pond}}]}}]
+"""
+AGREEMENT = """
+agreements:
+  - id: a1
+    site: s1
+    party: hoa
+    document: "0090001"
+    effective: 2025-12-31
+    duties:
+      - {id: inspect, task: Inspect the berm, facility: pond, clause: Exhibit C.2, schedule: {every: 3 months}}
+      - {id: storm, task: Check the outlet, facility: pond, clause: Exhibit C.3, schedule: {rain: ">= 0.5 in"}}
+"""
+GUARANTEE = """
+guarantees: [{id: b1, under: a1, instrument: letter_of_credit, construction: "100000.00", maintenance: "20000.00"}]
+"""
+
+
+def local(text):
+    return datetime.fromisoformat(text).replace(tzinfo=ZONE).astimezone(UTC)
+
+
+def rows(found, *fields, **wanted):
+    """These fields of the rows that hold the wanted values."""
+    chosen = [row for row in found if all(row.get(name) == value for name, value in wanted.items())]
+    return [row[fields[0]] if len(fields) == 1 else tuple(row[name] for name in fields) for row in chosen]
+
+
+def contents(database):
+    with database.read() as db:
+        every = tables.meta.metadata.tables.values()
+        return {table.name: sorted(map(repr, db.execute(select(table)))) for table in every}
+
+
+class Office:
+    def __init__(self, folder, monkeypatch, capsys):
+        self.folder, self.home, self._patch, self._capsys = folder, folder / "home", monkeypatch, capsys
+        self._opened, self._now = [], local("2026-01-01T09:00")
+        monkeypatch.setattr("monitor.clock.datetime", SimpleNamespace(now=lambda zone: self._now or datetime.now(zone)))
+        monkeypatch.setattr("monitor.actions.town.Database", self._database)
+        monkeypatch.chdir(folder)
+        self.set(home=self.home)
+
+    def set(self, **settings):
+        for name, value in settings.items():
+            self._patch.setenv(f"MONITOR_{name.upper()}", str(value or ""))
+
+    def at(self, when):
+        """Set the clock to a local time, or with None to the real one."""
+        self._now = when and local(when)
+        return self
+
+    def file(self, name, text):
+        (self.folder / name).write_bytes(text if isinstance(text, bytes) else dedent(text).lstrip("\n").encode())
+        return name
+
+    def run(self, *arguments, status=0):
+        """Returns what it printed: the standard output if it went well, or else the error."""
+        self._capsys.readouterr()
+        self._patch.setattr(sys, "argv", ["monitor", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        printed = self._capsys.readouterr()
+        assert ended.value.code == status, printed.out + printed.err
+        return printed.err if status > 1 else printed.out
+
+    def refuses(self, *arguments):
+        """The error of a command that has to leave the database just as it was."""
+        before = self.contents()
+        error = self.run(*arguments, status=2)
+        assert self.contents() == before
+        return error
+
+    def load(self, records, *options):
+        return self.run("import", self.file("records.yaml", records), *options)
+
+    def load_usual(self):
+        return self.load(PEOPLE + AGREEMENT + GUARANTEE)
+
+    def record(self, *events):
+        return self.load(f"events: [{', '.join(events)}]")
+
+    def refuses_event(self, event):
+        self.status()
+        return self.refuses("import", self.file("event.yaml", f"events: [{event}]"))
+
+    def rain(self, *lines):
+        return self.run("readings", self.file("rain.csv", "\n".join(["at,value", *lines])), "--source", "g1")
+
+    def status(self):
+        return json.loads(self.run("status", "--json"))
+
+    def owed(self, duty, *fields):
+        return rows(self.status()["obligations"], *(fields or ("due", "status")), duty=duty)
+
+    def token(self, role):
+        return {"Authorization": f"Bearer {self.run('token', '--role', role).strip()}"}
+
+    def web(self):
+        backend = Backend(live_town(), wake=lambda: None, troubles=lambda: {"database": None})
+        return TestClient(create_app(backend), "http://127.0.0.1", client=("127.0.0.1", 50000))
+
+    def contents(self):
+        return contents(live_town().database)
+
+    def close(self):
+        for database in self._opened:
+            database.close()
+
+    def _database(self, url):
+        """A real command's connections end with its process. These are closed as the next one starts."""
+        self.close()
+        self._opened.append(Database(url))
+        return self._opened[-1]

@@ -1,0 +1,208 @@
+"""What holds for any agreements, rain, work and money."""
+
+from collections import Counter
+from datetime import timedelta
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as some
+from sqlalchemy import event
+
+from monitor.actions.deliver import tick
+from monitor.actions.events import record_event
+from monitor.actions.imports import import_records
+from monitor.actions.readings import find_source, load_readings
+from monitor.actions.reconcile.run import reconcile
+from monitor.actions.town import look_at_notices, open_town
+from monitor.clock import VirtualClock
+from monitor.ingest.settings import rules_of
+from monitor.model.errors import BadInput
+from monitor.model.rain import Reading
+from monitor.model.records import Records
+from monitor.model.settings import Settings
+from monitor.notify.transport import Nowhere
+from monitor.reports.status import report
+from monitor.store import looks, rain
+from monitor.store.database import IN_MEMORY, Database
+from tests.office import PEOPLE, contents, local, rows
+
+START = local("2026-02-20T00:00")  # The month holds a change of clocks and a short February.
+HOURS, HOUR, HUNDREDTH = 30 * 24, timedelta(hours=1), 254_000
+RULES = rules_of(Settings(), Path())
+SCHEDULES = [
+    {"every": "5 days"},
+    {"every": "3 business days"},
+    {"every": "7 days", "from": "completion"},
+    {"by": "02-29"},
+    {"windows": ["03-01/03-10"]},
+    {"steps": [{"every": "2 days", "for": "1 week"}, {"every": "2 weeks"}]},
+    {"rain": ">= 0.5 in"},
+    {"rain": "> 0.5 in", "window": "3 hours", "within": "2 business days"},
+    {"rain": ">= 1 in", "window": "48 hours", "not_before": "12 hours", "within": "72 hours"},
+]
+hours = some.integers(0, HOURS - 1)
+schedules = some.lists(some.sampled_from(SCHEDULES), min_size=1, max_size=3, unique_by=str)
+showers = some.lists(some.tuples(hours, some.lists(some.sampled_from([0, 5, 20, 30, 50]), max_size=5)), max_size=6)
+happenings = some.lists(some.tuples(hours, some.sampled_from(["work", "finding", "waiver", "extension"])), max_size=8)
+
+
+class Trial:
+    """One agreement with one duty, in a town whose clock the test moves."""
+
+    def __init__(self, schedule, **more):
+        database = Database(IN_MEMORY)
+        with _empty().engine.connect() as old, database.engine.connect() as new:
+            old.connection.backup(new.connection.driver_connection)
+        self.clock = VirtualClock(START)
+        self.town = open_town(database, RULES, self.clock)
+        agreement = {"id": "a1", "site": "s1", "party": "hoa", "effective": "2026-02-19"}
+        file = yaml.safe_load(PEOPLE) | {"agreements": [agreement | {"duties": [{"id": "d", "schedule": schedule}]}]}
+        import_records(self.town, Records.parse(file | more), "a test")
+
+    def rain(self, *readings):
+        with self.town.view() as session:
+            gauge = find_source(session, "g1")
+        load_readings(self.town, gauge, readings, "a test")
+
+    def live(self, wet, happened, ticking):
+        for hour in range(HOURS + 1):
+            self.clock.now = now = START + hour * HOUR
+            if due := [reading for reading in readings_of(wet) if reading.at == now]:
+                self.rain(*due)
+            for number, (_, kind) in enumerate(found for found in happened if found[0] == hour):
+                record_event(self.town, event_of(kind, f"{hour}-{number}", now), "a test")
+            if ticking(hour):
+                tick(self.town, Nowhere())
+        return self
+
+    def report(self):
+        with self.town.view() as session:
+            return report(session)
+
+    def owed(self, *fields):
+        return sorted(rows([o for o in self.report()["obligations"] if o["status"] != "withdrawn"], *fields))
+
+
+@cache
+def _empty():
+    return open_town(Database(IN_MEMORY), RULES).database
+
+
+def readings_of(wet):
+    depths = {min(first + 2 * n, HOURS): depth for first, run in wet for n, depth in enumerate(run)}
+    return [Reading(START + hour * HOUR, depth * HUNDREDTH) for hour, depth in sorted(depths.items())]
+
+
+def event_of(kind, name, now):
+    return {"id": name, "at": now, "under": "a1", "by": "Sam"} | {
+        "work": {"type": "work", "duties": ["d"]},
+        "finding": {"type": "work", "duties": [], "findings": [{"id": name, "text": "Mend", "due": now + 50 * HOUR}]},
+        "waiver": {"type": "waiver", "duty": "d", "reason": "Frozen"},
+        "extension": {"type": "extension", "duty": "d", "until": (now + 200 * HOUR).date()},
+    }[kind]
+
+
+@given(schedules, showers, happenings)
+def test_a_second_reconcile_writes_nothing(schedule, wet, happened):
+    town = Trial(schedule).live(wet, happened, ticking=lambda hour: hour % 120 == 0).town
+    before, statements = contents(town.database), []
+    event.listen(town.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    reconcile(town)
+    tick(town, Nowhere())
+    assert [sql for sql in statements if not sql.startswith(("SELECT", "BEGIN"))] == []
+    with town.change() as session:  # Not even when it is made to work everything out afresh.
+        rain.note_change(session.db, ["g1"], START - HOUR)
+        looks.mark(session.db, "source", ["g1"])
+        looks.mark(session.db, "under", ["a1"])
+        look_at_notices(session.db)
+    assert reconcile(town).changed == []
+    assert contents(town.database) == before
+
+
+@settings(max_examples=15)
+@given(schedules, showers, happenings)
+def test_one_tick_after_a_month_gives_what_hourly_ticks_give(schedule, wet, happened):
+    hourly = Trial(schedule).live(wet, happened, ticking=lambda hour: True)
+    once = Trial(schedule).live(wet, [], ticking=lambda hour: False)
+    late = [event_of(kind, f"{hour}-{n}", START + hour * HOUR) for hour, n, kind in in_order(happened)]
+    import_records(once.town, Records.parse({"events": late}), "a test")
+    tick(once.town, Nowhere())
+    fields = ("id", "party", "opens", "due", "status", "closed_by")
+    assert once.owed(*fields) == hourly.owed(*fields)
+
+
+def in_order(happened):
+    seen = Counter()
+    for hour, kind in sorted(happened, key=lambda found: found[0]):
+        yield hour, seen[hour], kind
+        seen[hour] += 1
+
+
+@settings(max_examples=40)
+@given(showers, some.data())
+def test_shuffled_and_repeated_readings_give_the_same_obligations(wet, data):
+    readings, results = readings_of(wet), []
+    repeats = data.draw(some.lists(some.sampled_from(readings), max_size=5)) if readings else []
+    for batches in ([readings], [[one] for one in data.draw(some.permutations(readings + repeats))]):
+        trial = Trial(SCHEDULES[-3:])
+        trial.clock.now = START + HOURS * HOUR
+        for batch in batches:
+            trial.rain(*batch)
+            tick(trial.town, Nowhere())
+        results.append((trial.owed("opens", "due", "status"), trial.report()["storms"], trial.report()["sources"]))
+    assert results[0] == results[1]
+
+
+@settings(max_examples=40)
+@given(
+    some.lists(
+        some.tuples(
+            some.sampled_from(["as_built", "transfer", "cost", "approval", "release", "both", "both", "void"]),
+            some.sampled_from(["b1", "b2"]),
+            some.sampled_from(["construction", "maintenance"]),
+            some.sampled_from([1, 3333, 5000, 10_001]) | some.integers(1, 15_000),
+        ),
+        min_size=8,
+        max_size=20,
+    )
+)
+def test_money_always_balances(steps):
+    posted = {"under": "a1", "construction": "100.01", "maintenance": "50.00"}
+    trial, standing = Trial(SCHEDULES[:1], guarantees=[posted | {"id": "b1"}, posted | {"id": "b2"}]), {}
+    for number, (kind, guarantee, portion, cents) in enumerate(steps):
+        money = {"portion": portion, "amount": Decimal(cents) / 100}
+        for name in ["approval", "release"] if kind == "both" else [kind]:
+            given = {"id": f"{name}{number}", "type": name, "at": START} | {
+                "as_built": {"under": "a1", "engineer": "Alex", "license": "E-0"},
+                "transfer": {"under": "a1", "to": ("dev", "hoa")[cents % 2], "approved_by": "Dana"},
+                "cost": {"under": "a1", **money},
+                "void": {"event": [*standing, "none"][cents % (len(standing) + 1)], "reason": "Wrong"},
+            }.get(name, {"guarantee": guarantee, **money})
+            before = trial.report()
+            try:
+                record_event(trial.town, given, "a test")
+            except BadInput:
+                assert trial.report() == before
+                continue
+            standing.pop(given["event"]) if name == "void" else standing.update({given["id"]: given})
+            check_balances(trial.report(), list(standing.values()))
+
+
+def check_balances(found, standing):
+    for row in found["guarantees"]:
+        posted, released, held, withheld, releasable = (
+            Decimal(row[name]) for name in ("posted", "released", "held", "withheld", "releasable")
+        )
+        of_portion = {"guarantee": row["id"], "portion": row["portion"]}
+        assert released == sum(rows(standing, "amount", type="release", **of_portion))
+        assert released <= sum(rows(standing, "amount", type="approval", **of_portion))
+        assert posted == released + held
+        earned = rows(standing, "id", type="as_built" if row["portion"] == "construction" else "transfer")
+        assert 0 <= withheld <= held
+        assert releasable == (held - withheld if earned else 0)
+        assert earned or not released
+    covered = rows(found["guarantees"], "withheld") + rows(found["shortfalls"], "amount")
+    assert sum(map(Decimal, covered)) == sum(rows(standing, "amount", type="cost"))
