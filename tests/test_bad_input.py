@@ -38,7 +38,7 @@ def loaded(terminal):
         ("sites: [{id: s2}, {id: s2}]", "sites[1]: the site 's2' is already listed"),
         ("sites: [{id: s2}]\nsites: []", "line 2: the key 'sites' is given twice"),
         ("sites:\n  - {id: s2\n", "broken YAML at line 3"),
-        ("sites: " + "[" * 50_000, "nested deeper than the limit"),
+        ("sites: " + "[" * 500 + "]" * 500, "nested deeper than the limit"),
         (MULTIPLYING, "aliases multiply past the limit"),
         ("", "is empty"),
         (b"PK\x03\x04\x00\x00\x08\x00\x81", "is not a text file"),

@@ -2,10 +2,11 @@
 
 import json
 
-from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
 
 from monitor.cli.common import live_town
-from monitor.store import schema
+from monitor.store import schema, tables
 from tests.office import AGREEMENT, ASSOCIATION, GUARANTEE, KEY, PEOPLE, rows
 from tests.servers import ROOT
 
@@ -27,7 +28,7 @@ def test_a_command_before_init_says_what_to_do(terminal):
 
 def test_the_migrations_build_exactly_the_tables(office):
     with live_town().database.engine.connect() as db:
-        command.check(schema.alembic_config(db))  # Raises on any difference.
+        assert compare_metadata(MigrationContext.configure(db), tables.meta.metadata) == []
         assert db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() == schema.revisions()[-1]
 
 
