@@ -20,9 +20,12 @@ DUTIES = [
 ]
 
 
-def year(agreements: int, inputs: int) -> dict[str, Any]:
+def year(agreements: int, inputs: int, storm_duty_every: int = 1) -> dict[str, Any]:
     """Half of the inputs are readings on three gauges and half are visits, each at an instant of its own."""
     chance, gauges, numbers = Random(565), ["g0", "g1", "g2"], range(agreements)
+
+    def duties(number: int) -> list[dict[str, Any]]:
+        return DUTIES[:-1] if number % storm_duty_every else DUTIES
 
     def some_time() -> datetime:
         return START + timedelta(minutes=chance.randrange(364 * 24 * 60))
@@ -33,9 +36,9 @@ def year(agreements: int, inputs: int) -> dict[str, Any]:
         values = [[f"{began + timedelta(minutes=15 * n)}", f"{chance.randrange(1, 10) / 100}"] for n in range(10)]
         readings.append({"source": chance.choice(gauges), "values": values})
     visits = [
-        {"type": "work", "at": f"{some_time()}", "under": f"a{chance.choice(numbers)}", "by": "A. Example"}
-        | {"duties": [chance.choice(DUTIES)["id"]]}
-        for _ in range(inputs // 2)
+        {"type": "work", "at": f"{some_time()}", "under": f"a{n}", "by": "A. Example"}
+        | {"duties": [chance.choice(duties(n))["id"]]}
+        for n in chance.choices(numbers, k=inputs // 2)
     ]
     return {
         "start": f"{START}",
@@ -45,7 +48,7 @@ def year(agreements: int, inputs: int) -> dict[str, Any]:
         "parties": [{"id": f"p{n}", "contacts": [f"board{n}@example.org"]} for n in numbers],
         "sites": [{"id": f"s{n}", "gauge": gauges[n % 3]} for n in numbers],
         "agreements": [
-            {"id": f"a{n}", "site": f"s{n}", "party": f"p{n}", "duties": DUTIES}
+            {"id": f"a{n}", "site": f"s{n}", "party": f"p{n}", "duties": duties(n)}
             | {"effective": f"{START.date() - timedelta(days=chance.randrange(2000))}"}
             for n in numbers
         ],
@@ -69,11 +72,12 @@ def main() -> None:
     print(f"A simulated year; the median of {RUNS} runs of the whole command")
     with TemporaryDirectory() as folder:
         tenth = None
-        for agreements, inputs in ((15, 200), (150, 2000)):
-            seconds, report = timed(year(agreements, inputs), Path(folder) / "year.json")
+        for agreements, inputs, every in ((15, 200, 10), (150, 2000, 10), (150, 2000, 1)):
+            seconds, report = timed(year(agreements, inputs, every), Path(folder) / "year.json")
             tenth = tenth or seconds
+            size = f"{agreements} agreements, 1 in {every} with a storm duty, {inputs:,} inputs"
             made = f"{len(report['obligations']):,} obligations, {len(report['messages']):,} mails"
-            print(f"  {agreements} agreements, {inputs:,} inputs: {seconds:5.1f} s, {seconds / tenth:.1f}x ({made})")
+            print(f"  {size}: {seconds:.1f} s, {seconds / tenth:.1f}x ({made})")
 
 
 if __name__ == "__main__":

@@ -129,8 +129,8 @@ class Office:
     def token(self, role):
         return {"Authorization": f"Bearer {self.run('token', '--role', role).strip()}"}
 
-    def web(self):
-        backend = Backend(live_town(), wake=lambda: None, troubles=lambda: {"database": None})
+    def web(self, wake=lambda: None):
+        backend = Backend(live_town(), wake, troubles=lambda: {"database": None})
         return TestClient(create_app(backend), "http://127.0.0.1", client=("127.0.0.1", 50000))
 
     def contents(self):

@@ -40,6 +40,8 @@ def loaded(terminal):
         ("sites:\n  - {id: s2\n", "broken YAML at line 3"),
         ("sites: " + "[" * 500 + "]" * 500, "nested deeper than the limit"),
         (MULTIPLYING, "aliases multiply past the limit"),
+        ("sites:\n\t- {id: s2}\n", "indent with spaces, not tabs"),
+        (AGREEMENT.replace("party: hoa", "party: HOA"), "did you mean 'hoa'?"),
         ("", "is empty"),
         (b"PK\x03\x04\x00\x00\x08\x00\x81", "is not a text file"),
     ],

@@ -74,10 +74,7 @@ def test_one_person_gets_one_mail_with_all_their_subjects(town, mail):
     town.run("tick")
     (letter,) = mail.to(ASSOCIATION)
     assert letter["Subject"].endswith("(and 1 more)")
-    assert rows(town.status()["notices"], "stage", to=ASSOCIATION) in (
-        ["overdue", "triggered"],
-        ["triggered", "overdue"],
-    )
+    assert sorted(rows(town.status()["notices"], "stage", to=ASSOCIATION)) == ["overdue", "triggered"]
 
 
 def test_with_no_mail_server_notices_wait_and_are_shown_as_unsent(storm):

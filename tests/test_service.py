@@ -7,6 +7,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from monitor.cli.common import live_town
+from monitor.notify.transport import Smtp
+from monitor.service.worker import Worker
 from tests.office import ASSOCIATION, FINANCE, KEY, STAFF, rows
 from tests.servers import wait_for
 
@@ -52,6 +54,19 @@ def test_a_reading_or_an_event_by_http_is_mailed_and_ctrl_c_stops_cleanly(live, 
     wait_for(lambda: mail.to(FINANCE), "the mail to finance")
     assert service.stop(signal.SIGINT) == 0
     assert KEY not in service.output
+
+
+def test_a_new_reading_does_not_wait_for_the_timer(town, mail, monkeypatch):
+    monkeypatch.setattr("monitor.service.worker.WAKE_SECONDS", 3600)
+    worker = Worker(live_town(), Smtp(mail.url))
+    worker.start()
+    try:
+        wait_for(lambda: not any(worker.troubles().values()), "the first reconcile")
+        key = {"Authorization": f"Bearer {KEY}"}
+        town.web(worker.wake).post("/api/v1/sources/g1/readings", json={"value": 0.5}, headers=key)
+        wait_for(lambda: after_rain(mail, ASSOCIATION), "the storm's mail")
+    finally:
+        worker.stop()
 
 
 def test_a_deadline_passes_with_nobody_calling(live, mail, start):

@@ -4,9 +4,7 @@ import pytest
 
 from tests.office import ASSOCIATION, DEVELOPER, DIRECTOR, STAFF, rows
 
-FOUND = (
-    "{id: v1, type: work, under: a1, duties: [], by: Pat, at: 2026-01-05, findings: [{id: f1, text: Fill the hole}]}"
-)
+FOUND = "{id: v1, type: work, under: a1, duties: [], by: Pat, at: 2026-01-05, findings: [{id: f1, text: Fill a hole}]}"
 
 
 def visit(at, duty="inspect", more=""):
@@ -55,7 +53,7 @@ def test_an_overdue_corrective_action_is_flagged_and_escalated_until_it_is_done(
         "still_overdue",
         "still_overdue",
     ]
-    assert [m["Subject"] for m in mail.to(DIRECTOR)] == ["Long overdue: Fill the hole at Heron Hollow"]
+    assert [m["Subject"] for m in mail.to(DIRECTOR)] == ["Long overdue: Fill a hole at Heron Hollow"]
     town.record(visit("2026-02-19", "f1"))
     sent = len(mail.mails)
     town.at("2026-02-23T07:00").run("tick")
@@ -68,8 +66,9 @@ def test_a_finding_id_is_used_once(town):
 
 
 def test_voiding_a_visit_takes_back_its_finding(town):
-    town.at("2026-01-06T09:00").record(FOUND, "{type: void, event: v1, reason: Wrong pond, at: 2026-01-06}")
-    assert town.owed("f1", "status") in ([], ["withdrawn"])
+    town.at("2026-01-06T09:00").record(FOUND)
+    town.record("{type: void, event: v1, reason: Wrong pond, at: 2026-01-06}")
+    assert town.owed("f1", "status") == ["withdrawn"]
     assert len(town.contents()["event"]) == 2
 
 

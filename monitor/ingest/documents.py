@@ -88,6 +88,7 @@ class _Builder:
     """Builds from the parser's events, which is where depth, aliases and line numbers can be watched."""
 
     def __init__(self, text: str) -> None:
+        self._text = text
         self._events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._size = self._repeated = 0
@@ -101,7 +102,9 @@ class _Builder:
             mark, opened = error.problem_mark, error.context_mark
             where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
             context = f" ({error.context} from line {opened.line + 1})" if opened else ""
-            raise BadInput(f"broken YAML{where}: {error.problem}{context}") from None
+            line = "".join(self._text.split("\n")[mark.line : mark.line + 1]) if mark else ""
+            hint = "; indent with spaces, not tabs" if line.lstrip(" ").startswith("\t") else ""
+            raise BadInput(f"broken YAML{where}: {error.problem}{context}{hint}") from None
         except yaml.YAMLError as error:
             raise BadInput(f"broken YAML: {str(error).splitlines()[0]}") from None
         found = [document for document in found if document is not None]

@@ -66,7 +66,8 @@ def quoted(value: object) -> str:
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Name the nearest of `known`, or all of them if they are few."""
     names = sorted(known)
-    if nearest := get_close_matches(str(name)[:100], names, n=1):
-        return f"unknown {what} {quoted(name)}; did you mean {nearest[0]!r}?"
+    folded = {other.casefold(): other for other in names}
+    if nearest := get_close_matches(str(name)[:100].casefold(), folded, n=1):
+        return f"unknown {what} {quoted(name)}; did you mean {folded[nearest[0]]!r}?"
     listed = f"; expected one of {', '.join(names)}" if 0 < len(names) <= 16 else ""
     return f"unknown {what} {quoted(name)}{listed}"
