@@ -4,7 +4,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.office import Office
+from tests.office import ADMIN, STAFF, Office
 from tests.servers import MailServer, Mosquitto, Postgres, Service, find_program
 
 settings.register_profile(
@@ -71,6 +71,16 @@ def town(office):
     """The same, with the usual test records loaded."""
     office.load_usual()
     return office
+
+
+@pytest.fixture
+def staff(town):
+    return town.user(STAFF)
+
+
+@pytest.fixture
+def admin(town):
+    return town.user(ADMIN)
 
 
 @pytest.fixture

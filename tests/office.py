@@ -11,22 +11,26 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
+from monitor.actions.links import note_served
 from monitor.cli.app import main
-from monitor.cli.common import live_town
+from monitor.cli.common import live_town, transport_of
 from monitor.store import tables
 from monitor.store.database import Database
 from monitor.web.app import create_app
 from monitor.web.backend import Backend
+from tests.visitor import Visitor
 
 ZONE = ZoneInfo("America/Chicago")
 KEY = "a-long-random-secret-for-tests"
 STAFF, DIRECTOR, FINANCE = "works@city.example", "director@city.example", "finance@city.example"
+ADMIN, PASSWORD = "admin@city.example", "heron otter cattail"
 DEVELOPER, ASSOCIATION = "dev@example.org", "hoa@example.org"
 PEOPLE = f"""
 staff:
   - {{email: {STAFF}, role: staff}}
   - {{email: {DIRECTOR}, role: director}}
   - {{email: {FINANCE}, role: finance}}
+  - {{email: {ADMIN}, role: admin}}
 parties:
   - {{id: dev, name: Make-Believe Homes LLC, kind: developer, contacts: [{{email: {DEVELOPER}}}]}}
   - {{id: hoa, name: Heron Hollow HOA, kind: association, contacts: [{{email: {ASSOCIATION}}}]}}
@@ -68,11 +72,11 @@ def contents(database):
 class Office:
     def __init__(self, folder, monkeypatch, capsys):
         self.folder, self.home, self._patch, self._capsys = folder, folder / "home", monkeypatch, capsys
-        self._opened, self._now = [], local("2026-01-01T09:00")
+        self._opened, self._now, self._app = [], local("2026-01-01T09:00"), None
         monkeypatch.setattr("monitor.clock.datetime", SimpleNamespace(now=lambda zone: self._now or datetime.now(zone)))
         monkeypatch.setattr("monitor.actions.town.Database", self._database)
         monkeypatch.chdir(folder)
-        self.set(home=self.home)
+        self.set(home=self.home, map_tiles="none")
 
     def set(self, **settings):
         for name, value in settings.items():
@@ -129,9 +133,20 @@ class Office:
     def token(self, role):
         return {"Authorization": f"Bearer {self.run('token', '--role', role).strip()}"}
 
-    def web(self, wake=lambda: None):
-        backend = Backend(live_town(), wake, troubles=lambda: {"database": None})
+    def web(self, wake=lambda: None, is_demo=False):
+        town = live_town()
+        note_served(town, "http://127.0.0.1")
+        backend = Backend(town, wake, lambda: {"database": None}, town.clock, lambda: transport_of(town), is_demo)
         return TestClient(create_app(backend), "http://127.0.0.1", client=("127.0.0.1", 50000))
+
+    def visitor(self):
+        self._app = self._app or self.web().app
+        return Visitor(TestClient(self._app, "http://127.0.0.1", client=("127.0.0.1", 50000)))
+
+    def user(self, email):
+        """Someone who has just chosen a password, and so is signed in."""
+        visitor = self.visitor()
+        return visitor.open(self.run("password", email).strip()).submit(password=PASSWORD)
 
     def contents(self):
         return contents(live_town().database)

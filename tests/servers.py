@@ -169,7 +169,8 @@ class Service:
     def __init__(self, log, environment, *command):
         self._log = log
         with log.open("w") as file:
-            arguments = [sys.executable, "-m", "monitor", *(command or ["serve"]), "--port", "0"]
+            name, *options = command or ["serve"]
+            arguments = [sys.executable, "-m", "monitor", name, "--port", "0", *options]
             self.process = subprocess.Popen(arguments, env=environment, stdout=file, stderr=file)
         self.url = wait_for(self._address, "the service to listen", patience=90)
         self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=30)

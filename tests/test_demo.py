@@ -8,7 +8,7 @@ import pytest
 from monitor.reports.overview import overview
 from monitor.simulation.example_town import example_town
 from monitor.simulation.run import play
-from tests.office import AGREEMENT, local
+from tests.office import local
 
 
 def test_the_demo_shows_a_town_in_a_storm_and_touches_nothing_live(terminal, mail, start, browser):
@@ -16,12 +16,13 @@ def test_the_demo_shows_a_town_in_a_storm_and_touches_nothing_live(terminal, mai
     page, complaints = browser.new_page(viewport={"width": 390, "height": 800}), []
     page.on("console", lambda message: complaints.append(message.text))
     page.goto(service.url)
+    page.get_by_role("button", name="Staff").click()
     for heading, words in {
         "Overdue": "Repair the washed-out inlet",
         "Due after rain": "Gravel Pit Flats",
         "Due in the next": "Remove the willows",
         "Rain in the last": "North Water Tower",
-        "Money": "$91,999.90",
+        "Releasable money": "$91,999.90",
         "Mail": "@exampleton.example",
     }.items():
         assert words in page.locator("section", has=page.locator("h2", has_text=heading)).first.inner_text()
@@ -40,16 +41,5 @@ def test_the_example_town_fits_any_day(now):
         today = overview(session)
     assert report["refused"] == report["problems"] == []
     assert len({row["site"] for row in report["obligations"]}) == 25
-    assert all([today.overdue, today.after_rain, today.due_soon, today.releasable, today.mails])
+    assert all([today.overdue, today.after_rain, today.due_soon, today.releasable, report["messages"]])
     assert all(gauge.raining for gauge in today.gauges)
-
-
-@pytest.mark.parametrize("headers", [{"Host": "stormwater.example"}, {"X-Forwarded-For": "192.0.2.1"}])
-def test_the_page_is_for_this_machine_only(town, headers):
-    assert town.web().get("/").status_code == 200
-    assert town.web().get("/", headers=headers).status_code == 403
-
-
-def test_users_text_stays_text_on_the_page(town):
-    town.load(AGREEMENT.replace("Inspect the berm", "<script>alert(1)</script>"))
-    assert "&lt;script&gt;alert(1)" in town.at("2026-04-02T09:00").web().get("/").text

@@ -58,7 +58,7 @@ def test_a_reading_or_an_event_by_http_is_mailed_and_ctrl_c_stops_cleanly(live, 
 
 def test_a_new_reading_does_not_wait_for_the_timer(town, mail, monkeypatch):
     monkeypatch.setattr("monitor.service.worker.WAKE_SECONDS", 3600)
-    worker = Worker(live_town(), Smtp(mail.url))
+    worker = Worker(live_town(), lambda: Smtp(mail.url))
     worker.start()
     try:
         wait_for(lambda: not any(worker.troubles().values()), "the first reconcile")

@@ -48,6 +48,7 @@ notices:
   digest: "07:00"
   weekly_on: Monday
   escalate_after: 14 days
+  pause_for_review: 14 days    # The longest that reminders rest while staff review what an owner sent.
   reminders:
     - {period_up_to: 14 days, before: [1 day]}
     - {period_up_to: 60 days, before: [7 days]}

@@ -8,17 +8,20 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from uuid import uuid4
 
+from monitor.actions.links import base_url, links_for
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.reconcile.sweep import directory
 from monitor.actions.town import Town
 from monitor.guarantees.ledger import Ledger
 from monitor.model.context import Context
+from monitor.model.errors import BadInput
+from monitor.model.notices import Letter
 from monitor.model.records import Guarantee
 from monitor.notify.mail import Mail, compose
 from monitor.notify.transport import SendError, Transport
 from monitor.notify.wording import Item
 from monitor.schedules.storms import last_spell
-from monitor.store import context, histories, looks, notices, obligations, outbox, rain, records
+from monitor.store import audit, context, histories, letters, looks, notices, obligations, outbox, rain, records
 from monitor.store.database import AnyRow, batches
 from monitor.store.session import Session
 
@@ -69,14 +72,29 @@ def has_mail_ready(town: Town) -> bool:
         return bool(outbox.ready(session.db, session.now))
 
 
-def retry_now(town: Town) -> int:
+def retry_now(town: Town, by: str) -> int:
     """Give failed and paused notices a fresh start. Those that have gone stale are dropped at the next look."""
     with town.change() as session:
         stuck = [row for row in notices.in_state(session.db, "failed", "waiting") if row.error]
         fresh = {"state": "waiting", "told_at": None, "message": None}
         outbox.update_notices(session.db, [{"notice": row.seq, **fresh} for row in stuck])
         _look_again(session, stuck)
+        audit.add(session, by, "retried", "mail", detail=f"{len(stuck)} notices")
         return len(stuck)
+
+
+def send_test(town: Town, transport: Transport, to: str, by: str) -> None:
+    """At once and past the outbox, so that the server's answer can be shown."""
+    letter = Letter("test", "Test mail", "Mail is working", f"{by} sent this to try the settings.")
+    with town.change() as session:
+        items, around = [Item(letter.stage, "", letter=letter)], context.load(session.db, session.rules, [])
+        mail = compose(uuid4().hex, to, items, [], around, directory(session), session.now)
+        audit.add(session, by, "sent a test", "mail", to)
+    with closing(transport):
+        try:
+            transport.send(mail)
+        except SendError as error:
+            raise BadInput(f"The mail was not sent: {error}") from None
 
 
 def _send(attempt: _Attempt, transport: Transport, town: Town) -> None:
@@ -99,24 +117,27 @@ def _claim_next(session: Session, turns: Iterable[list[str]]) -> list[_Attempt]:
 def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
     if not recipients:
         return []
-    db, rules, now = session
+    db, _, now = session
     waiting = outbox.waiting_for(db, recipients)
     items, around = _items(session, [row for rows in waiting.values() for row in rows])
-    people, attempts, replaced = directory(session), [], set()
+    people, attempts, replaced = directory(session, around.parties), [], set()
+    start = base_url(session)
     for to, rows in waiting.items():
         earlier = {row.message for row in rows}
         # A retry keeps its Message-ID, unless it now says something else: mail programs hide a repeated id.
         same = len(earlier) == 1 and rows[0].notices == len(rows)
         name = rows[0].message if same else uuid4().hex
         replaced |= earlier - {name, None}
-        mail = compose(name, to, [items[row.seq] for row in rows], around, people, rules, now)
+        own = [items[row.seq] for row in rows]
+        links = links_for(session, start, to, own, people) if start else []
+        mail = compose(name, to, own, links, around, people, now)
         attempts.append(_Attempt(mail, [row.seq for row in rows], rows[0].attempts + 1 if same else 1, now))
     leased = [
         {
             "id": attempt.mail.id,
             "recipient": attempt.mail.to,
             "subject": attempt.mail.subject,
-            "body": attempt.mail.text,
+            "body": attempt.mail.text_to_keep,
             "notices": len(attempt.notices),
             "state": "sending",
             "attempts": attempt.number,
@@ -141,6 +162,7 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
     secured = histories.load(db, rules, (guarantee.under for guarantee in guarantees))
     balances = [balance for history in secured.values() for balance in Ledger.of(history).balances()]
     doubted = rain.doubted(db, sources)
+    written = letters.named(db, (row.subject for row in rows if row.topic == letters.TOPIC))
     items = {
         row.seq: Item(
             row.stage,
@@ -148,10 +170,12 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
             owed.get(row.obligation),
             [b for b in balances if b.guarantee.id == row.subject] if row.topic == "guarantee" else (),
             last_spell(doubted[row.subject], rules.pack.rain) if row.stage == "suspect" else (),
+            written.get(row.subject),
         )
         for row in rows
     }
-    return items, context.load(db, rules, owed.values(), secured, sources, (g.posted_by for g in guarantees))
+    parties = [guarantee.posted_by for guarantee in guarantees] + [letter.party for letter in written.values()]
+    return items, context.load(db, rules, owed.values(), secured, sources, parties)
 
 
 def _settle(session: Session, attempts: Sequence[_Attempt]) -> None:
@@ -177,5 +201,6 @@ def _settle(session: Session, attempts: Sequence[_Attempt]) -> None:
 
 def _look_again(session: Session, rows: Iterable[AnyRow]) -> None:
     for row in rows:
-        looks.mark(session.db, row.topic, [row.subject])
+        if row.topic != letters.TOPIC:
+            looks.mark(session.db, row.topic, [row.subject])
         looks.mark(session.db, "obligation", [row.obligation] if row.obligation else [])

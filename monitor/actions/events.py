@@ -1,5 +1,6 @@
 """Records one event, or refuses it and changes nothing."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from monitor.actions.reconcile.run import catch_up
@@ -18,12 +19,13 @@ from monitor.model.events import (
     Work,
     event_class,
 )
-from monitor.model.fields import Role
+from monitor.model.fields import ROLES, Role
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
 from monitor.model.records import CITY, Agreement, Facility, Guarantee, Party, Permit
 from monitor.schedules.refusals import check_binding, check_event
-from monitor.store import events, histories, looks, obligations, records
+from monitor.store import audit, events, histories, looks, obligations, records
+from monitor.store.histories import covering
 from monitor.store.session import Session
 
 
@@ -35,9 +37,9 @@ class Recorded:
     """Those that it closed, extended or found."""
 
 
-def record_event(town: Town, given: object, by: str, role: Role = "admin") -> Recorded:
+def record_event(town: Town, given: object, by: str, roles: Collection[Role] = ROLES) -> Recorded:
     with town.change() as session:
-        entry, is_new = add_event(session, given, by, role)
+        entry, is_new = add_event(session, given, by, roles)
         changed = [new for _, new in catch_up(session).changed]
         if not is_new:
             changed = list(obligations.under(session.db, [entry.under]).values())
@@ -45,11 +47,11 @@ def record_event(town: Town, given: object, by: str, role: Role = "admin") -> Re
         return Recorded(entry.id, is_new, sorted(touched, key=obligations.in_order))
 
 
-def add_event(session: Session, given: object, by: str, role: Role = "admin") -> tuple[Entry, bool]:
+def add_event(session: Session, given: object, by: str, roles: Collection[Role] = ROLES) -> tuple[Entry, bool]:
     """Returns the entry, and whether it is new."""
     db, rules, now = session
     kind = event_class(given)
-    _check_role(kind, role, "record")
+    _check_role(kind, roles, "record")
     event = kind.parse(given, rules.calendar.zone)
     if known := events.one(db, event.name):
         if known.event.as_json() != event.as_json():
@@ -57,27 +59,29 @@ def add_event(session: Session, given: object, by: str, role: Role = "admin") ->
         return known, False
     with inside("at"):
         at = rules.calendar.not_in_future(event.at, now)
-    history = _history(session, event, role)
+    history = _history(session, event, roles)
     entry = Entry(event.name, history.record.id, event, now, by)
     check_event(event, history)
     _check_references(session, event, history)
     _check_money(entry, history)
     events.append(db, entry, at)
+    audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     looks.mark(db, "under", [entry.under])
     return entry, True
 
 
-def _check_role(kind: type[Event], role: Role, verb: str) -> None:
-    if role not in kind.roles:
+def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
+    if kind.roles.isdisjoint(roles):
+        role = " or ".join(sorted(roles))
         raise Forbidden(f"the {role} role may not {verb} this event; {' or '.join(sorted(kind.roles))} may")
 
 
-def _history(session: Session, event: Event, role: Role) -> History:
+def _history(session: Session, event: Event, roles: Collection[Role]) -> History:
     db = session.db
     if isinstance(event, Void):
         if not (target := events.one(db, event.event)):
             raise BadInput(f"unknown event {quoted(event.event)}", "event")
-        _check_role(type(target.event), role, "void")
+        _check_role(type(target.event), roles, "void")
         under = target.under
     elif isinstance(event, AboutGuarantee):
         if not (guarantee := records.one(db, Guarantee, event.guarantee)):
@@ -101,20 +105,16 @@ def _check_references(session: Session, event: Event, history: History) -> None:
     if isinstance(event, AboutDuties) and event.obligations:
         catch_up(session)
         check_binding(event, obligations.under(db, [record.id]), history)
+    if isinstance(event, Work) and event.facility:
+        at_site = [
+            facility.id for facility in records.belonging_to(db, Facility, [record.site or ""])[record.site or ""]
+        ]
+        if event.facility not in at_site:
+            raise BadInput(unknown(f"facility at {record.site}:", event.facility, at_site), "facility")
     repairs = isinstance(event, Work) and event.duties and not event.findings
     charges = isinstance(event, Work | Cost) and not repairs
-    if isinstance(record, Facility) and charges and (cover := _cover(session, record)):
-        raise BadInput(f"{quoted(record.id)} is covered by {cover!r}; record this under that", "under")
-
-
-def _cover(session: Session, facility: Facility) -> str | None:
-    """The agreement that a facility falls under, so that its costs and findings reach the right party."""
-    site, today = facility.site or "", session.rules.calendar.day(session.now)
-    for agreement in records.belonging_to(session.db, Agreement, [site])[site]:
-        named = {duty.facility for duty in agreement.duties} - {None}
-        if (not named or facility.id in named) and (agreement.ends or today) >= today:
-            return agreement.id
-    return None
+    if isinstance(record, Facility) and charges and (cover := covering(session, record)):
+        raise BadInput(f"{quoted(record.id)} is covered by {cover[0].id!r}; record this under that", "under")
 
 
 def _check_money(entry: Entry, history: History) -> None:

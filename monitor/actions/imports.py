@@ -1,7 +1,8 @@
 """Loads a records file, all or nothing."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
 
@@ -24,7 +25,7 @@ from monitor.model.records import (
     Staff,
     Version,
 )
-from monitor.store import keys, looks, notices, obligations, records
+from monitor.store import audit, keys, looks, notices, obligations, records
 from monitor.store.session import Session
 
 _MOST_PROBLEMS = 50
@@ -52,25 +53,29 @@ class Imported:
 def import_records(town: Town, file: Records, by: str, dry_run: bool = False) -> Imported:
     """A dry run does all the same work, and then rolls it back."""
     with town.change(keep=not dry_run) as session:
-        catch_up(session)  # So that the summary holds only what this file causes.
-        last_notice, issued = notices.newest(session.db), {o.id: o for o in obligations.every(session.db)}
-        found = listed(file)
-        checks = Checks(session, found)
-        if problems := list(islice(checks.problems(), _MOST_PROBLEMS)):
-            raise BadInput.of(problems)
-        result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
-        result.changes = _store_versions(session, found, by)
-        for index, given in enumerate(file.events):
-            with inside("events", index):
-                entry, is_new = add_event(session, given, by)
-            if is_new:
-                result.changes.append(Change("event", entry.id))
-        result.unchanged = len(found) + len(file.events) - len(result.changes)
-        catch_up(session)
-        result.obligations = [(issued.get(o.id), o) for o in obligations.every(session.db) if issued.get(o.id) != o]
-        for notice in notices.in_state(session.db, "waiting", after=last_notice):
-            result.mail.setdefault(notice.recipient, []).append(notice.stage)
-        return result
+        return store_records(session, listed(file), by, file.events)
+
+
+def store_records(session: Session, found: Listed, by: str, events: Sequence[object] = ()) -> Imported:
+    catch_up(session)  # So that the summary holds only what this file causes.
+    last_notice, issued = notices.newest(session.db), {o.id: o for o in obligations.every(session.db)}
+    checks = Checks(session, found)
+    if problems := list(islice(checks.problems(), _MOST_PROBLEMS)):
+        raise BadInput.of(problems)
+    result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
+    result.changes = _store_versions(session, found, by)
+    for index, given in enumerate(events):
+        with inside("events", index):
+            entry, is_new = add_event(session, given, by)
+        if is_new:
+            result.changes.append(Change("event", entry.id))
+    result.unchanged = len(found) + len(events) - len(result.changes)
+    catch_up(session)
+    pairs = ((issued.get(new.id), new) for new in obligations.every(session.db))
+    result.obligations = [(old, new) for old, new in pairs if not old or replace(old, version=new.version) != new]
+    for notice in notices.in_state(session.db, "waiting", after=last_notice):
+        result.mail.setdefault(notice.recipient, []).append(notice.stage)
+    return result
 
 
 def _store_versions(session: Session, found: Listed, by: str) -> list[Change]:
@@ -82,19 +87,17 @@ def _store_versions(session: Session, found: Listed, by: str) -> list[Change]:
         stored = records.versions(session.db, [kind], [record.name_in_store for record in of_kind])
         for record in of_kind:
             last = stored[record.name_in_store][-1] if record.name_in_store in stored else None
-            fields = (_differences(last.record, record) if last else []) + _set_key(session, record)
+            fields = (record.differences(last.record) if last else []) + _set_key(session, record)
             if fields or not last:
                 applies_from = _applies_from(session, record, last)
                 new.append(Version(record, last.number + 1 if last else 1, session.now, by, applies_from))
                 changes.append(Change(record.noun, record.name_in_store, fields if last else None, applies_from))
     records.append(session.db, new)
+    for change in changes:
+        action = "added" if change.fields is None else "changed"
+        audit.add(session, by, action, change.noun, change.id, ", ".join(change.fields or ()))
     _ask_for_looks(session, new)
     return changes
-
-
-def _differences(old: Record, new: Record) -> list[str]:
-    before, after = old.as_dict(), new.as_dict()
-    return [name for name in before | after if before.get(name) != after.get(name)]
 
 
 def _set_key(session: Session, record: Record) -> list[str]:
@@ -126,5 +129,4 @@ def _ask_for_looks(session: Session, new: list[Version[Record]]) -> None:
     looks.mark(db, "under", unders)
     if any(isinstance(record, Staff) for record in changed):
         look_at_notices(db)
-    elif parties := {record.id for record in changed if isinstance(record, Party)}:
-        look_at_notices(db, parties)
+    looks.mark(db, "party", (record.id for record in changed if isinstance(record, Party)))

@@ -12,7 +12,7 @@ from monitor.model.calendar import INSTANT
 from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.rain import Reading
 from monitor.model.records import Source
-from monitor.store import looks, rain, readings, records
+from monitor.store import audit, looks, rain, readings, records
 from monitor.store.readings import Stored
 from monitor.store.session import Session
 
@@ -35,6 +35,7 @@ def find_source(session: Session, name: str) -> Source:
 def load_readings(town: Town, source: Source, new: Sequence[Reading], by: str) -> Tally:
     """From a person, whose corrections count at once."""
     with town.change() as session:
+        audit.add(session, by, "loaded readings", "source", source.id, f"{len(new)} readings")
         return _store(session, source, new, by, from_device=False)
 
 
@@ -70,6 +71,7 @@ def review_corrections(town: Town, name: str, at: datetime | None, accept: bool,
         if accept:
             _store(session, source, [Reading(row.at, row.value) for row in chosen], by, from_device=False)
         looks.mark(session.db, "source", [name])
+        audit.add(session, by, "accepted" if accept else "declined", "source", name, f"{len(chosen)} corrections")
         return len(chosen)
 
 

@@ -56,6 +56,7 @@ class Checks:
             yield from (Problem(place + found.place, found.cause) for found in self._of(record))
 
     def warnings(self) -> Iterator[str]:
+        today = self._session.rules.calendar.day(self._session.now)
         for _, record in self._file:
             if isinstance(record, Source) and record.key and len(record.key) < _SHORTEST_GOOD_KEY:
                 yield f"The key of {record.id} is easy to guess. Use {_SHORTEST_GOOD_KEY} or more random characters."
@@ -65,7 +66,7 @@ class Checks:
                 duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
                 if isinstance(site, Site) and not site.gauge and any(s.rain for d in duties for s in d.schedule):
                     yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it never falls due."
-                if isinstance(party, Party) and party.id != CITY and not any(c.email for c in party.contacts):
+                if isinstance(party, Party) and party.id != CITY and not party.emails_on(today):
                     yield f"{party.id} has no email address, so only staff will hear of what it owes."
 
     def _of(self, record: Record) -> Iterator[Problem]:
@@ -78,6 +79,8 @@ class Checks:
             gauge = self._known[Source].get(record.gauge)
             if isinstance(gauge, Source) and gauge.measures != "rain":
                 yield Problem(("gauge",), f"{quoted(gauge.id)} measures {gauge.measures}, not rain")
+        elif isinstance(record, Facility):
+            yield from self._refers(record.site, [Site], "site")
         elif isinstance(record, AtSite):
             yield from self._refers(record.site, [Site], "site")
             yield from self._refers(record.party, [Party], "party")
@@ -86,11 +89,20 @@ class Checks:
                 yield Problem(("id",), f"{quoted(record.id)} cannot be both an agreement and a permit")
             if isinstance(record, Agreement):
                 yield from self._of_duties(record, is_changed=old not in (None, record))
+                yield from self._of_successor(record)
         elif isinstance(record, Guarantee):
             yield from self._refers(record.under, [Agreement, Permit], "under")
             yield from self._refers(record.posted_by, [Party], "posted_by")
             if isinstance(old, Guarantee) and old != record:
                 yield from self._of_changed_guarantee(old, record)
+
+    def _of_successor(self, agreement: Agreement) -> Iterator[Problem]:
+        yield from self._refers(agreement.supersedes, [Agreement], "supersedes")
+        earlier = self._known[Agreement].get(agreement.supersedes or "")
+        if isinstance(earlier, Agreement) and (earlier.ends or agreement.effective) >= agreement.effective:
+            yield Problem(
+                ("supersedes",), f"give {earlier.id} an 'ends' before {agreement.effective}, or both are owed"
+            )
 
     def _of_duties(self, agreement: Agreement, is_changed: bool) -> Iterator[Problem]:
         taken = {finding.id for _, _, finding in self._history(agreement.id).findings()} if is_changed else set()

@@ -1,6 +1,6 @@
 """A town's database, rules and clock, and the transactions that change it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,22 +9,38 @@ from secrets import token_hex
 from sqlalchemy import URL, Connection
 
 from monitor.clock import Clock, wall_clock
+from monitor.ingest.settings import SettingsFile
 from monitor.model.errors import BadInput
 from monitor.model.obligations import duty_key
 from monitor.model.records import Guarantee, Source
 from monitor.model.settings import Rules
 from monitor.model.times import LONG_AGO
-from monitor.store import looks, meta, obligations, rain, records, schema
+from monitor.store import audit, looks, meta, obligations, rain, records, schema
 from monitor.store.database import Database
 from monitor.store.histories import INSTRUMENTS
 from monitor.store.session import Session
+
+DATABASE_FILE = "monitor.db"
 
 
 @dataclass(frozen=True)
 class Town:
     database: Database
-    rules: Rules
+    settings: Rules | SettingsFile
     clock: Clock = wall_clock
+
+    @property
+    def rules(self) -> Rules:
+        return self.settings if isinstance(self.settings, Rules) else self.settings.rules()
+
+    @property
+    def settings_file(self) -> SettingsFile:
+        assert isinstance(self.settings, SettingsFile), "a scenario has no home"
+        return self.settings
+
+    @property
+    def home(self) -> Path:
+        return self.settings_file.home
 
     @contextmanager
     def view(self) -> Iterator[Session]:
@@ -40,43 +56,53 @@ class Town:
                 db.commit()
 
 
-def open_home(home: Path, rules: Rules, create: bool = False) -> Town:
-    file = home / "monitor.db"
+def open_home(settings: SettingsFile, create: bool = False) -> Town:
+    home, url = settings.home, settings.rules().settings.database_url
+    file = home / DATABASE_FILE
     if create:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    elif not rules.settings.database_url and not file.is_file():
+    elif not url and not file.is_file():
         raise BadInput(f"there is no database in {home}; run 'monitor init', or set MONITOR_HOME")
-    url = rules.settings.database_url or URL.create("sqlite", database=str(file))
-    return open_town(Database(url), rules, create=create)
+    return open_town(Database(url or URL.create("sqlite", database=str(file))), settings, create=create)
 
 
-def open_town(database: Database, rules: Rules, clock: Clock = wall_clock, create: bool = True) -> Town:
+def open_town(
+    database: Database, settings: Rules | SettingsFile, clock: Clock = wall_clock, create: bool = True
+) -> Town:
     if create:
         schema.upgrade(database)
     elif not schema.is_current(database):
         raise BadInput("the database is new or from an earlier release; run 'monitor init'")
-    town = Town(database, rules, clock)
-    with town.view() as session:
-        unchanged = meta.get(session.db, "rules") == rules.fingerprint
-    if not unchanged:
-        with town.change() as session:
-            meta.put(session.db, "town", meta.get(session.db, "town") or token_hex(6))
-            meta.put(session.db, "rules", rules.fingerprint)
-            _look_at_everything(session.db)
+    town = Town(database, settings, clock)
+    adopt_rules(town)
     return town
 
 
-def look_at_notices(db: Connection, parties: set[str] | None = None) -> None:
-    """After a change of who is told: all that these parties owe, or by default everything."""
-    owed = [o for o in obligations.unclosed(db) if parties is None or o.party in parties]
+def adopt_rules(town: Town) -> None:
+    """If the rules are not those that the obligations were worked out under, work everything out again."""
+    with town.view() as session:
+        unchanged = meta.get(session.db, "rules") == session.rules.fingerprint
+    if not unchanged:
+        with town.change() as (db, rules, _):
+            meta.put(db, "town", meta.get(db, "town") or token_hex(6))
+            meta.put(db, "rules", rules.fingerprint)
+            rain.note_change(db, records.every(db, Source), LONG_AGO)
+            looks.mark(db, "under", (name for kind in INSTRUMENTS for name in records.every(db, kind)))
+            look_at_notices(db)
+
+
+def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> None:
+    """`seen` is the edition of the settings that the changes were made to. None restores a default."""
+    with town.change() as session:
+        if changed := town.settings_file.save(changes, seen):
+            audit.add(session, by, "changed", "settings", detail=", ".join(changed))
+    adopt_rules(town)
+
+
+def look_at_notices(db: Connection) -> None:
+    """After a change of who is told."""
+    owed = obligations.unclosed(db)
     looks.mark(db, "obligation", (obligation.id for obligation in owed))
     looks.mark(db, "duty", (duty_key(obligation.under, obligation.duty) for obligation in owed))
-    if parties is None:
-        looks.mark(db, "guarantee", records.every(db, Guarantee))
-        looks.mark(db, "source", records.every(db, Source))
-
-
-def _look_at_everything(db: Connection) -> None:
-    rain.note_change(db, records.every(db, Source), LONG_AGO)
-    looks.mark(db, "under", (name for kind in INSTRUMENTS for name in records.every(db, kind)))
-    look_at_notices(db)
+    looks.mark(db, "guarantee", records.every(db, Guarantee))
+    looks.mark(db, "source", records.every(db, Source))

@@ -23,10 +23,9 @@ _COLOURS = {"overdue": "red", "failed": "red", "suspect": "red", "missed": "yell
 
 def live_town(create: bool = False) -> "Town":
     from monitor.actions.town import open_home
-    from monitor.ingest.settings import home_folder, read_rules
+    from monitor.ingest.settings import SettingsFile, home_folder
 
-    home = home_folder(os.environ)
-    return open_home(home, read_rules(home, os.environ), create)
+    return open_home(SettingsFile(home_folder(os.environ), os.environ), create)
 
 
 def transport_of(town: "Town") -> "Transport | None":

@@ -1,6 +1,5 @@
 """Commands that put things in."""
 
-import os
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -22,11 +21,9 @@ _MOST_LISTED = 40
 @app.command()
 def init() -> None:
     """Create or upgrade the home folder and database. Safe to repeat."""
-    from monitor.ingest.settings import SETTINGS_FILE, home_folder, write_example_settings
-
-    town, home = live_town(create=True), home_folder(os.environ)
-    write_example_settings(home)
-    print(f"Settings: {home / SETTINGS_FILE}\nDatabase: {town.database.name}\nRules:    {town.rules.pack.name}")
+    town = live_town(create=True)
+    town.settings_file.write_example()
+    print(f"Settings: {town.settings_file.path}\nDatabase: {town.database.name}\nRules:    {town.rules.pack.name}")
 
 
 @app.command("import")
@@ -119,7 +116,15 @@ def token(
         raise BadInput(unknown("role", role, ROLES), "--role")
     with inside("--name"):
         name = as_text(name) if name else None
-    print(issue_token(live_town(), chosen, name))
+    print(issue_token(live_town(), chosen, name, operator()))
+
+
+@app.command()
+def password(email: Annotated[str, typer.Argument(help="The address of an active user.")]) -> None:
+    """Print a one-time link at which this user can choose a password."""
+    from monitor.actions.accounts import password_link
+
+    print(password_link(live_town(), email, operator()))
 
 
 def _print_import(result: "Imported", town: "Town", dry_run: bool) -> None:

@@ -32,34 +32,28 @@ def tick() -> None:
 @app.command()
 def serve(
     port: Port = 8000,
-    host: Annotated[str, typer.Option(help="Off loopback, only the API is served, and not the page.")] = LOOPBACK,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK,
 ) -> None:
     """Run the web server, the scheduler, MQTT and mail delivery."""
     from monitor.service import server
 
     with server.listen(host, port) as listener:
         town = live_town(create=True)
-        server.serve(town, transport_of(town), listener)
+        server.serve(town, lambda: transport_of(town), listener)
 
 
 @app.command()
 def demo(port: Port = 8000) -> None:
     """Serve a throw-away example town. Mails no one."""
-    from monitor.actions.town import open_town
-    from monitor.clock import wall_clock
     from monitor.notify.transport import Nowhere
     from monitor.service import server
-    from monitor.simulation.example_town import example_town
-    from monitor.simulation.run import play
+    from monitor.simulation.demo import demo_town
 
-    with server.listen(LOOPBACK, port) as listener:
+    with server.listen(LOOPBACK, port) as listener, TemporaryDirectory(prefix="monitor-demo-") as home:
         print("Playing a year in Exampleton...", flush=True)
-        played = play(example_town(wall_clock())).town
-        with TemporaryDirectory(prefix="monitor-demo-") as home:
-            town = open_town(played.database.copy_to(Path(home) / "monitor.db"), played.rules)
-            played.database.close()
-            print(f"To try other commands on this town: export MONITOR_HOME={home}")
-            server.serve(town, Nowhere(), listener, is_demo=True)
+        town = demo_town(Path(home))
+        print(f"To try other commands on this town: export MONITOR_HOME={home}")
+        server.serve(town, Nowhere, listener, is_demo=True)
 
 
 @app.command()

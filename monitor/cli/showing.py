@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, live_town, print_json, print_table, short
+from monitor.cli.common import AsJson, live_town, operator, print_json, print_table, short
 
 app = typer.Typer()
 
@@ -101,7 +101,7 @@ def outbox(
 
     town = live_town()
     if retry:
-        print(f"Notices given a fresh start: {retry_now(town)}.")
+        print(f"Notices given a fresh start: {retry_now(town, operator())}.")
     reconcile(town)
     with town.view() as session:
         rows = outbox_rows(session)

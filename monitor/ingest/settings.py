@@ -2,15 +2,17 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
 import monitor
-from monitor.ingest.documents import Document, read_document
+from monitor.ingest.documents import read_document
 from monitor.ingest.text import read_text
-from monitor.model.errors import BadInput, Problem, unknown
+from monitor.model.errors import BadInput, Outdated, Problem, unknown
 from monitor.model.fields import as_word
 from monitor.model.pack import Pack
 from monitor.model.settings import Rules, Settings
@@ -25,31 +27,85 @@ def home_folder(environment: Mapping[str, str]) -> Path:
     return Path(environment.get("MONITOR_HOME") or "~/.stormwater-monitor").expanduser()
 
 
-def read_rules(home: Path, environment: Mapping[str, str]) -> Rules:
-    """The environment outranks the file."""
-    file = Document(home / SETTINGS_FILE, {})
-    if file.path.is_file():
+class SettingsFile:
+    """A home's monitor.toml, read again whenever it changes. The environment outranks it."""
+
+    def __init__(self, home: Path, environment: Mapping[str, str]) -> None:
+        self.home, self.path = home, home / SETTINGS_FILE
+        names = {name: f"MONITOR_{name.upper()}" for name in Settings.model_fields}
+        self.fixed: dict[str, Any] = {name: environment[key] for name, key in names.items() if environment.get(key)}
+        if "closed_days" in self.fixed:
+            self.fixed["closed_days"] = re.findall(r"[^\s,;\[\]\"']+", self.fixed["closed_days"])
+        self.trouble: str | None = None
+        """Why the file as it now stands is not in use."""
+        self._seen, self._rules = self.edition, self._read()
+
+    @property
+    def edition(self) -> str:
         try:
-            file.data = {as_word(key): v for key, v in tomllib.loads(read_text(file.path, 1)).items()}
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise BadInput(f"{file.path}: broken TOML: {error}") from None
-    names = {name: f"MONITOR_{name.upper()}" for name in Settings.model_fields}
-    given: dict[str, Any] = {name: environment[key] for name, key in names.items() if environment.get(key)}
-    if "closed_days" in given:
-        given["closed_days"] = re.findall(r"[^\s,;\[\]\"']+", given["closed_days"])
-    try:
-        return rules_of(Settings.parse(file.data | given), Path() if "pack" in given else home)
-    except BadInput as error:
-        causes = [
-            f"{names[str(p.place[0])]}: {p.cause}" if p.place and p.place[0] in given else file.describe(p)
-            for p in error.problems
-        ]
-        raise BadInput.of(Problem((), cause) for cause in causes) from None
+            found = self.path.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+        return f"{found.st_mtime_ns}-{found.st_size}-{found.st_ino}"
+
+    def rules(self) -> Rules:
+        if (edition := self.edition) != self._seen:
+            try:
+                self._rules, self.trouble = self._read(), None
+            except BadInput as error:  # A slip in the file must not stop a running service.
+                self.trouble = str(error)
+            self._seen = edition
+        return self._rules
+
+    def save(self, changes: Mapping[str, object], seen: str) -> list[str]:
+        """Keeps the file's comments. Returns the names that changed."""
+        if seen != self.edition:
+            raise Outdated("The settings were changed while this page was open.")
+        document, before = self._document(), self.rules().settings
+        for key in [key for key in document if as_word(key) in changes]:
+            del document[key]
+        document.update({name: value for name, value in changes.items() if value is not None})
+        after = self._parse(document).settings
+        draft = self.path.with_suffix(".new")
+        draft.touch(mode=0o600)  # It may hold passwords.
+        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+        draft.replace(self.path)
+        return [name for name in changes if getattr(before, name) != getattr(after, name)]
+
+    def write_example(self) -> None:
+        if not self.path.exists():
+            self.path.touch(mode=0o600)
+            self.path.write_bytes((CONFIG / "monitor.example.toml").read_bytes())
+
+    def _document(self) -> tomlkit.TOMLDocument:
+        try:
+            return tomlkit.parse(read_text(self.path, 1) if self.path.is_file() else "")
+        except (TOMLKitError, RecursionError) as error:
+            raise BadInput(f"{self.path}: broken TOML: {error}") from None
+
+    def _parse(self, document: tomlkit.TOMLDocument) -> Rules:
+        given = {as_word(key): value for key, value in document.unwrap().items()} | self.fixed
+        return rules_of(Settings.parse(given), Path() if "pack" in self.fixed else self.home)
+
+    def _read(self) -> Rules:
+        document = self._document()
+        try:
+            return self._parse(document)
+        except BadInput as error:
+            raise BadInput.of(Problem((), self._blame(problem)) for problem in error.problems) from None
+
+    def _blame(self, problem: Problem) -> str:
+        name = str(problem.place[0]) if problem.place else ""
+        return f"MONITOR_{name.upper()}: {problem.cause}" if name in self.fixed else f"{self.path}: {problem}"
+
+
+def shipped_packs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((CONFIG / "packs").glob("*.yaml"))}
 
 
 def rules_of(settings: Settings, folder: Path) -> Rules:
     """`folder` is where a pack's relative path starts."""
-    shipped = {path.stem: path for path in (CONFIG / "packs").glob("*.yaml")}
+    shipped = shipped_packs()
     path = shipped.get(settings.pack.lower()) or folder / settings.pack
     if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on a name that is too long.
         raise BadInput(unknown("pack or file", settings.pack, shipped), "pack")
@@ -59,10 +115,3 @@ def rules_of(settings: Settings, folder: Path) -> Rules:
             return Rules(settings, Pack.parse(document.data))
     except BadInput as error:
         raise BadInput(str(error), "pack") from None
-
-
-def write_example_settings(home: Path) -> None:
-    file = home / SETTINGS_FILE
-    if not file.exists():
-        file.touch(mode=0o600)  # It may come to hold passwords.
-        file.write_bytes((CONFIG / "monitor.example.toml").read_bytes())

@@ -75,6 +75,11 @@ class Calendar:
             return text
         return f"{text} at {day.hour % 12 or 12}:{day.minute:02} {'AM' if day.hour < 12 else 'PM'}"
 
+    def brief(self, when: When) -> str:
+        """Such as "Jun 1, 2026, 2:30 PM"."""
+        month, _, rest = self.words(when).partition(" ")
+        return f"{month[:3]} {rest.replace(' at ', ', ')}"
+
 
 @lru_cache(maxsize=16384)
 def _instant(day: date, clock: time, zone: ZoneInfo) -> datetime:

@@ -30,10 +30,17 @@ class Context:
         return in_words(nanometres, self.sources[source].unit)
 
     def site(self, name: str) -> str:
-        return self.sites[name].name or name
+        site = self.sites.get(name)
+        return (site and site.name) or name
 
     def site_of(self, under: str) -> str:
         return self.site((self.agreements.get(under) or self.permits[under]).site)
+
+    def place(self, under: str, facility: str | None = None) -> str:
+        """Where work under this agreement, permit or facility was done."""
+        record = self.agreements.get(under) or self.permits.get(under) or self.facilities[under]
+        name = self.facility(under if isinstance(record, Facility) else facility)
+        return ", ".join(filter(None, [name, self.site(record.site or "")]))
 
     def facility(self, name: str | None) -> str | None:
         if not (facility := self.facilities.get(name or "")):

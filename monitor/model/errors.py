@@ -46,6 +46,14 @@ class Forbidden(BadInput):
     """The role may not record this."""
 
 
+class TooOften(BadInput):
+    """Tried too many times in a short while."""
+
+
+class Outdated(BadInput):
+    """Someone else changed the record after the form was opened."""
+
+
 @contextmanager
 def inside(*place: str | int) -> Iterator[None]:
     """Say where in a larger input the errors raised here belong."""

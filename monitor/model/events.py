@@ -9,13 +9,25 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic import Field
 
 from monitor.model.errors import BadInput, unknown
-from monitor.model.fields import Amount, Id, Line, Many, Moment, Portion, Role, Text, Value, Word, as_word
-
-_FIELD: frozenset[Role] = frozenset({"staff", "director", "admin"})
+from monitor.model.fields import (
+    FIELD_ROLES,
+    Amount,
+    Id,
+    Line,
+    Many,
+    Moment,
+    Number,
+    Portion,
+    Role,
+    Text,
+    Value,
+    Word,
+    as_word,
+)
 
 
 class Event(Value):
-    roles: ClassVar[frozenset[Role]] = _FIELD
+    roles: ClassVar[frozenset[Role]] = FIELD_ROLES
     """Who may record it, and void it."""
 
     type: str
@@ -41,6 +53,18 @@ class Finding(Value):
     due: Moment | None = None
 
 
+class Checked(Value):
+    item: Line
+    result: Annotated[Literal["ok", "problem", "not_applicable"], Word]
+    note: Text | None = None
+
+
+class Measurement(Value):
+    name: Line
+    value: Number
+    unit: Line
+
+
 class AboutDuties(Under):
     obligations: Many[Line] = Field((), description="Ids of the obligations that this stays bound to.")
 
@@ -57,6 +81,9 @@ class Work(AboutDuties):
     by: Line
     phase: Line | None = Field(None, description="Required under a permit.")
     findings: Many[Finding] = ()
+    facility: Id | None = None
+    checklist: Many[Checked] = ()
+    measurements: Many[Measurement] = ()
 
     @property
     def named(self) -> tuple[str, ...]:
@@ -115,7 +142,7 @@ class Milestone(Under):
 class Cost(Under):
     """The city spent money on what the party owed."""
 
-    roles = _FIELD | {"finance"}
+    roles = FIELD_ROLES | {"finance"}
     type: Annotated[Literal["cost"], Word]
     portion: Portion
     amount: Amount
@@ -144,7 +171,7 @@ class Release(AboutGuarantee):
 class Void(Event):
     """Cancels an earlier event. Each role may void what it may record."""
 
-    roles = _FIELD | {"finance"}
+    roles = FIELD_ROLES | {"finance"}
     type: Annotated[Literal["void"], Word]
     event: Id
     reason: Text

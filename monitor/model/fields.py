@@ -18,7 +18,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError, core_schema
 
-from monitor.model.depth import Depth, Threshold, parse_unit
+from monitor.model.depth import Depth, Threshold, parse_depth, parse_unit
 from monitor.model.errors import BadInput, Problem, quoted, unknown
 from monitor.model.money import as_decimal, parse_cents
 from monitor.model.spans import Span
@@ -163,6 +163,20 @@ def _elapsed(span: Span) -> Span:
     return span
 
 
+def _degrees(most: int) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        if not re.fullmatch(r"[+-]?[0-9]{1,3}(\.[0-9]+)?", text) or abs(float(text)) > most:
+            raise ValueError(f"{quoted(text)} should be decimal degrees from -{most} to {most}, such as 43.0814")
+        return round(float(text), 7)
+
+    return read
+
+
+def _number(text: str) -> str:
+    parse_depth(text, "m")
+    return text
+
+
 def _whole_days(span: Span) -> Span:
     if span.is_elapsed:
         raise ValueError(f"'{span}' should be in days, business days, weeks, months or years")
@@ -186,6 +200,9 @@ HolidayDay = Annotated[HolidayRule, written(HolidayRule.parse, "last Monday of M
 Length = Annotated[Span, written(Span.parse, "30 days")]
 Elapsed = Annotated[Span, written(lambda text: _elapsed(Span.parse(text)), "24 hours")]
 WholeDays = Annotated[Span, written(lambda text: _whole_days(Span.parse(text)), "6 months")]
+Latitude = Annotated[float, written(_degrees(90), "43.0814", "{:.7f}".format)]
+Longitude = Annotated[float, written(_degrees(180), "-88.9118", "{:.7f}".format)]
+Number = Annotated[str, written(_number, "3.5")]
 Unit = Annotated[str, written(parse_unit, "in")]
 RainDepth = Annotated[Depth, written(Depth.parse, "1 in")]
 RainThreshold = Annotated[Threshold, written(Threshold.parse, ">= 0.5 in")]
@@ -195,3 +212,5 @@ Portion = Annotated[Literal["construction", "maintenance"], Word]
 Role = Annotated[Literal["staff", "director", "finance", "admin"], Word]
 PORTIONS: tuple[Portion, ...] = ("construction", "maintenance")
 ROLES: tuple[Role, ...] = ("staff", "director", "finance", "admin")
+FIELD_ROLES: frozenset[Role] = frozenset({"staff", "director", "admin"})
+"""Those who keep the records and record work."""

@@ -1,10 +1,10 @@
 """Telling one person one thing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-Topic = Literal["source", "under", "guarantee", "obligation", "duty"]
+Topic = Literal["source", "under", "party", "guarantee", "obligation", "duty"]
 """What a notice can be about, and what reconcile can be asked to look at."""
 
 Told = Mapping[tuple[str, str], datetime]
@@ -15,6 +15,19 @@ class Notice(NamedTuple):
     to: str
     stage: str
     obligation: str | None = None
+
+
+class Letter(NamedTuple):
+    """Something that is said once, because a person did something, and not because a date came."""
+
+    stage: str
+    heading: str
+    title: str
+    lead: str = ""
+    facts: Sequence[tuple[str, str]] = ()
+    next_step: str = ""
+    party: str | None = None
+    """Whose page the mail leads to."""
 
 
 class Overdue(NamedTuple):

@@ -59,6 +59,7 @@ class NoticeRules(Value):
     digest: Annotated[time, written(lambda text: time.fromisoformat(text.zfill(5)), "07:00")]
     weekly_on: Annotated[int, written(_weekday, "Monday", WEEKDAYS.__getitem__)]
     escalate_after: WholeDays
+    pause_for_review: Elapsed
     reminders: Many[Reminders]
 
 

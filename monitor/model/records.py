@@ -7,7 +7,22 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from monitor.model.errors import quoted
-from monitor.model.fields import Cents, Day, Email, Id, Length, Line, Many, Role, Text, Unit, Value, Word
+from monitor.model.fields import (
+    Cents,
+    Day,
+    Email,
+    Id,
+    Latitude,
+    Length,
+    Line,
+    Longitude,
+    Many,
+    Role,
+    Text,
+    Unit,
+    Value,
+    Word,
+)
 from monitor.model.schedule import Schedule
 
 CITY = "city"
@@ -25,6 +40,10 @@ class Record(Value):
     def parent(self) -> str | None:
         """The id of the record that this one belongs to."""
         return None
+
+    def differences(self, earlier: "Record") -> list[str]:
+        before, after = earlier.as_dict(), self.as_dict()
+        return [name for name in before | after if before.get(name) != after.get(name)]
 
 
 class Named(Record):
@@ -53,6 +72,18 @@ class Contact(Value):
     email: Email | None = None
     name: Line | None = None
     phone: Line | None = None
+    title: Line | None = None
+    since: Day | None = Field(None, alias="from")
+    until: Day | None = None
+
+    @model_validator(mode="after")
+    def _leaves_after_joining(self) -> Self:
+        if self.since and self.until and self.until < self.since:
+            raise ValueError(f"the last day, {self.until}, is before the first, {self.since}")
+        return self
+
+    def serves_on(self, day: date) -> bool:
+        return (self.since or day) <= day <= (self.until or day)
 
 
 class Party(Named):
@@ -61,6 +92,9 @@ class Party(Named):
     kind: Annotated[Line | None, Word] = None
     address: Text | None = None
     contacts: Many[Annotated[Contact, BeforeValidator(lambda c: {"email": c} if isinstance(c, str) else c)]] = ()
+
+    def emails_on(self, day: date) -> list[str]:
+        return list(dict.fromkeys(c.email for c in self.contacts if c.email and c.serves_on(day)))
 
 
 class Source(Named):
@@ -82,7 +116,18 @@ class Source(Named):
         return self
 
 
-class Facility(Named):
+class Located(Named):
+    latitude: Latitude | None = None
+    longitude: Longitude | None = None
+
+    @model_validator(mode="after")
+    def _both_or_neither(self) -> Self:
+        if (self.latitude is None) != (self.longitude is None):
+            raise ValueError("give both latitude and longitude, or neither")
+        return self
+
+
+class Facility(Located):
     noun = "facility"
     type: Line | None = None
     name: Line | None = None
@@ -97,7 +142,7 @@ class Amendable(Named):
     amended: Day | None = None
 
 
-class Site(Amendable):
+class Site(Amendable, Located):
     noun = "site"
     name: Line | None = None
     address: Line | None = None
@@ -115,6 +160,8 @@ class Duty(Value):
     starts: Day | None = None
     party: Id | None = None
     remind: Length | None = None
+    estimate: Cents | None = None
+    """What doing it once may cost."""
 
     @field_validator("schedule", mode="before")
     @classmethod
@@ -141,6 +188,7 @@ class Agreement(AtSite, Amendable):
     effective: Day
     ends: Day | None = None
     document: Line | None = None
+    supersedes: Id | None = None
     duties: Many[Duty] = ()
 
     @model_validator(mode="after")
@@ -148,6 +196,11 @@ class Agreement(AtSite, Amendable):
         if self.ends and self.ends < self.effective:
             raise ValueError(f"it ends on {self.ends}, before it takes effect on {self.effective}")
         return self
+
+    def covers(self, facility: Facility, day: date) -> bool:
+        """One whose duties name no facility is for the whole site."""
+        named = {duty.facility for duty in self.duties} - {None}
+        return facility.site == self.site and (not named or facility.id in named) and (self.ends or day) >= day
 
 
 PermitType = Annotated[Literal["erosion", "stormwater"], Word]

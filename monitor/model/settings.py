@@ -1,5 +1,6 @@
 """A town's settings, and the rules that they make together with its pack."""
 
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -13,6 +14,7 @@ from monitor.model.calendar import Calendar
 from monitor.model.fields import Day, Elapsed, Email, Line, Many, Text, Value, written
 from monitor.model.pack import Pack, ZoneName
 from monitor.model.schedule import Schedule
+from monitor.model.spans import Span
 from monitor.model.times import parse_zone
 
 
@@ -34,6 +36,14 @@ def _url(*schemes: str) -> GetPydanticSchema:
     return written(read, f"{schemes[0]}://example.org")
 
 
+def _tiles(text: str) -> str:
+    if text.lower() == "none":
+        return "none"
+    if not re.fullmatch(r"https?://(\{s\}\.)?[A-Za-z0-9.-]+(:\d+)?/\S*\{z\}\S*", text):
+        raise ValueError("should be an address such as https://tiles.example/{z}/{x}/{y}.png, or 'none'")
+    return text
+
+
 class Settings(Value):
     pack: Text = "lake-mills"
     timezone: ZoneName | None = None
@@ -43,6 +53,10 @@ class Settings(Value):
     office: Line = "Stormwater office"
     office_contact: Line | None = None
     mail_from: Email | None = None
+    link_lasts: Elapsed = Span(90, "day")
+    public_results: bool = False
+    map_tiles: Annotated[str, written(_tiles, "none")] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
+    map_credit: Line = "© OpenStreetMap contributors"
     base_url: Annotated[str, _url("https", "http")] | None = None
     database_url: Annotated[str, _url("postgresql", "postgres", "postgresql+psycopg", "sqlite")] | None = Field(
         default=None, repr=False

@@ -4,13 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
 from monitor.model.context import Context
-from monitor.model.settings import Rules
 from monitor.notify.stages import Directory
 from monitor.notify.wording import Item, Section, sections_of
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+    is_private: bool = False
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,7 @@ class Mail:
     ask: str | None
     written: datetime
     sections: Sequence[Section]
+    links: Sequence[Link] = ()
 
     @property
     def subject(self) -> str:
@@ -35,14 +42,22 @@ class Mail:
         return _template("mail.txt").render(mail=self)
 
     @property
+    def text_to_keep(self) -> str:
+        """Without the links that let their holder in."""
+        text = self.text
+        for link in self.links:
+            text = text.replace(link.url, "(a private link)") if link.is_private else text
+        return text
+
+    @property
     def html(self) -> str:
         return _template("mail.html").render(mail=self)
 
 
 def compose(
-    name: str, to: str, items: Sequence[Item], context: Context, people: Directory, rules: Rules, now: datetime
+    name: str, to: str, items: Sequence[Item], links: Sequence[Link], context: Context, people: Directory, now: datetime
 ) -> Mail:
-    settings, staff = rules.settings, next(iter(people.in_role("staff")), None)
+    settings, staff = context.rules.settings, next(iter(people.in_role("staff")), None)
     inside = any(person.email == to for person in people.staff)
     return Mail(
         id=name,
@@ -51,8 +66,9 @@ def compose(
         reply_to=staff,
         office=settings.office,
         ask=settings.office_contact or staff,
-        written=now.astimezone(rules.calendar.zone),
+        written=now.astimezone(context.rules.calendar.zone),
         sections=sections_of(items, context, to_staff=inside),
+        links=links,
     )
 
 

@@ -24,6 +24,7 @@ _SECOND = timedelta(seconds=1)
 class Directory:
     staff: Sequence[Staff]
     parties: Mapping[str, Party]
+    today: date
 
     def in_role(self, role: str) -> list[str]:
         """The admins stand in for a role that nobody holds."""
@@ -31,8 +32,8 @@ class Directory:
         return holders or ([] if role == "admin" else self.in_role("admin"))
 
     def of_party(self, party: str) -> list[str]:
-        contacts = self.parties[party].contacts if party in self.parties else ()
-        return [c.email for c in contacts if c.email] + (self.in_role("staff") if party == CITY else [])
+        contacts = self.parties[party].emails_on(self.today) if party in self.parties else []
+        return contacts + (self.in_role("staff") if party == CITY else [])
 
 
 class Due(NamedTuple):
@@ -48,13 +49,16 @@ class _Stage(NamedTuple):
     """It is not sent again if it was sent since then. None: if anything at all was said on the subject."""
 
 
-def for_obligation(obligation: Obligation, told: Told, people: Directory, rules: Rules, now: datetime) -> Due:
+def for_obligation(
+    obligation: Obligation, told: Told, people: Directory, rules: Rules, now: datetime, paused_until: datetime
+) -> Due:
+    """Until `paused_until` the party hears nothing, because staff have yet to review what it sent."""
     if obligation.outcome:
         taken_back = obligation.outcome == "withdrawn" and obligation.kind != "calendar"
         informed = _informed(told) if taken_back else []
         return Due([Notice(to, "withdrawn", obligation.id) for to in informed], None)
     stages = sorted(_stages(obligation, rules), key=lambda stage: stage.at)
-    party, staff = people.of_party(obligation.party), people.in_role("staff")
+    party, staff = people.of_party(obligation.party) if paused_until <= now else [], people.in_role("staff")
     latest: dict[str, _Stage] = {}
     for stage in stages:
         if stage.at <= now and (stage.name == "overdue" or now <= obligation.deadline):
@@ -65,7 +69,7 @@ def for_obligation(obligation: Obligation, told: Told, people: Directory, rules:
         for to, stage in latest.items()
         if to not in informed or (stage.since and not _sent(told, to, stage.name, stage.since))
     ]
-    times = [stage.at for stage in stages] + [obligation.deadline + _SECOND]
+    times = [stage.at for stage in stages] + [obligation.deadline + _SECOND, paused_until]
     return Due(notices, min((at for at in times if at > now), default=None))
 
 
@@ -76,6 +80,7 @@ def for_duty(
     people: Directory,
     rules: Rules,
     now: datetime,
+    paused: Mapping[str, datetime],
 ) -> Due:
     """The weekly reminder and the escalation, which cover a duty's periods together.
 
@@ -87,7 +92,8 @@ def for_duty(
     oldest, overdue = unclosed[0], [found for found in unclosed if found.deadline < now]
     weekly = _weekly_digest(rules, now)
     about = dict.fromkeys(people.in_role("staff"), oldest.id) if overdue else {}
-    for party, name in {found.party: found.id for found in reversed(overdue)}.items():
+    chased = [found for found in overdue if paused.get(found.id, now) <= now]
+    for party, name in {found.party: found.id for found in reversed(chased)}.items():
         about = dict.fromkeys(people.of_party(party), name) | about
     for to, name in about.items():
         heard_before = to in reported and calendar.day(reported[to]) < calendar.day(weekly)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from monitor.guarantees.ledger import Balance
 from monitor.model.context import Context
 from monitor.model.money import as_dollars
+from monitor.model.notices import Letter
 from monitor.model.obligations import Obligation
 from monitor.model.rain import Rain
 
@@ -23,6 +24,12 @@ class Item:
     obligation: Obligation | None = None
     balances: Sequence[Balance] = ()
     doubted: Sequence[Rain] = ()
+    letter: Letter | None = None
+
+    @property
+    def party(self) -> str | None:
+        about = self.obligation or self.letter
+        return about.party if about else None
 
 
 class Entry(NamedTuple):
@@ -46,9 +53,9 @@ class _Words(NamedTuple):
     for_staff: str
 
 
-_REPORT = "When it is done, reply with the date and who did it. If you need more time, ask before the deadline."
+_REPORT = "When it is done, tell us the date and who did it. If you need more time, ask before the deadline."
 _CATCH_UP = (
-    "If it has been done, reply with the date and who did it, and we will correct our records. "
+    "If it has been done, tell us the date and who did it, and we will correct our records. "
     "If not, please arrange it now, or ask for more time."
 )
 _RECORD = "Record the work, a waiver or an extension to close it or move it."
@@ -58,7 +65,7 @@ _STAGES = {
     "triggered": _Words(
         "Due after rain",
         "",
-        "When it is done, reply with the date and who did it. If the rain caused no runoff, tell us that.",
+        "When it is done, tell us the date and who did it. If the rain caused no runoff, tell us that.",
         "Record the inspection, or a waiver if there was no runoff.",
     ),
     "finding": _Words("Repair needed", "An inspection found something that must be put right.", _REPORT, _RECORD),
@@ -90,7 +97,7 @@ _STAGES = {
         "A correction waits for you",
         "This device has sent new values for old readings. They do not count until you accept them.",
         "",
-        "See them with 'monitor corrections'.",
+        "Accept or decline them on the gauge's page.",
     ),
     "reminder": _Words("Due soon", "", _REPORT, _RECORD),
     "still_overdue": _Words("Still overdue", "We still have no record that this was done.", _CATCH_UP, _RECORD),
@@ -98,7 +105,11 @@ _STAGES = {
 
 
 def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list[Section]:
-    sections = []
+    letters = dict.fromkeys(item.letter for item in items if item.letter)  # Asked for twice, said once.
+    sections = [
+        Section(one.heading, f"{one.heading}: {one.title}", one.lead, [Entry(one.title, "", one.facts)], one.next_step)
+        for one in letters
+    ]
     for stage, words in _STAGES.items():
         # One storm is told once, however many sites it touches; one duty once, however many periods it missed.
         groups: dict[str, dict[object, list[Item]]] = defaultdict(lambda: defaultdict(list))

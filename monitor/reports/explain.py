@@ -18,7 +18,7 @@ _MOST_CHOICES = 20
 
 def explain(session: Session, name: str) -> dict[str, Any]:
     db, rules, _ = session
-    obligation = _find(session, name)
+    obligation = obligations.named(db, [name] if name.isprintable() else []).get(name) or _find(session, name)
     history = histories.load(db, rules, [obligation.under])[obligation.under]
     around, iso = context.load(db, rules, [obligation]), rules.calendar.iso
     return {
@@ -39,15 +39,15 @@ def explain(session: Session, name: str) -> dict[str, Any]:
                 "at": iso(notice.sent_at or notice.queued_at),
                 "error": notice.error,
             }
-            for notice in notices.about(db, obligation.id)
+            for notice in notices.about(db, [obligation.id])
         ],
     }
 
 
 def _find(session: Session, name: str) -> Obligation:
-    """By its id, or by any start of it that leaves no doubt."""
+    """By any start of its id that leaves no doubt."""
     owed = obligations.every(session.db)
-    fitting = [o for o in owed if o.id == name] or [o for o in owed if o.id.startswith(name)]
+    fitting = [o for o in owed if o.id.startswith(name)]
     if not fitting:
         raise BadInput(unknown("obligation", name, (o.id for o in owed)) + " ('monitor status --all' lists them)")
     if len(fitting) > 1:

@@ -36,7 +36,7 @@ def source_rows(session: Session, found: Storms) -> list[shape.SourceRow]:
     counts = readings.counts(session.db)
     rows: list[shape.SourceRow] = []
     for source, of_source in found.items():
-        last = readings.last_before(session.db, source.id, FAR_AHEAD)
+        last = last_reading(session, source)
         total = in_unit(sum(storm.depth for storm in of_source), source.unit)
         rows.append(
             {
@@ -49,6 +49,10 @@ def source_rows(session: Session, found: Storms) -> list[shape.SourceRow]:
             }
         )
     return rows
+
+
+def last_reading(session: Session, source: Source) -> datetime | None:
+    return readings.last_before(session.db, source.id, FAR_AHEAD)
 
 
 def health(session: Session, source: Source) -> str:

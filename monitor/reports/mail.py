@@ -29,7 +29,7 @@ def notice_rows(session: Session, owed: Iterable[Obligation]) -> list[shape.Noti
             )
         elif sent.topic == "guarantee":
             row["guarantee"] = sent.subject
-        else:
+        elif sent.topic == "source":
             row["source"] = sent.subject
         rows.append(row)
     return rows

@@ -1,7 +1,7 @@
 """What needs attention today."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -11,14 +11,12 @@ from monitor.model.context import Context
 from monitor.model.obligations import Obligation
 from monitor.model.rain import Storm
 from monitor.model.records import Source
-from monitor.model.times import FAR_AHEAD
+from monitor.model.submissions import Submission
 from monitor.reports import gauges, mail, shape, status
-from monitor.store import context, obligations, outbox, rain, readings
-from monitor.store.database import AnyRow
+from monitor.store import context, obligations, rain, readings, submissions
 from monitor.store.session import Session
 
 DAYS = 30  # How far the overview looks ahead, and back.
-MAILS_SHOWN = 25
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,8 @@ class Overview:
     gauges: list[Gauge]
     releasable: list[Balance]
     held: int
-    mails: list[AnyRow]
+    to_review: list[Submission]
+    under_review: Collection[str]
     outbox: list[shape.OutboxRow]
     corrections: int
     set_aside: list[shape.SetAsideRow]
@@ -72,10 +71,10 @@ def overview(session: Session) -> Overview:
         else:
             later += 1
     balances = [balance for ledger in ledgers.values() for balance in ledger.balances()]
-    shown = _gauges(session)
+    shown, to_review = rain_gauges(session), submissions.where(db, state="waiting")
     return Overview(
         now=now,
-        context=context.load(db, rules, unclosed, ledgers, (gauge.source.id for gauge in shown)),
+        context=context.load(db, rules, unclosed, ledgers, (g.source.id for g in shown), (s.party for s in to_review)),
         overdue=list(overdue.values()),
         after_rain=after_rain,
         due_soon=soon,
@@ -83,7 +82,8 @@ def overview(session: Session) -> Overview:
         gauges=shown,
         releasable=[balance for balance in balances if balance.releasable],
         held=sum(balance.held for balance in balances),
-        mails=outbox.latest_sent(db, MAILS_SHOWN),
+        to_review=to_review,
+        under_review=submissions.under_review(db),
         outbox=mail.outbox_rows(session),
         corrections=len(readings.waiting(db)),
         set_aside=gauges.set_aside_rows(session),
@@ -91,7 +91,7 @@ def overview(session: Session) -> Overview:
     )
 
 
-def _gauges(session: Session) -> list[Gauge]:
+def rain_gauges(session: Session) -> list[Gauge]:
     db, rules, now = session
     days = [rules.calendar.day(now) - back * DAY for back in reversed(range(DAYS))]
     since, found = rules.calendar.start(days[0]), []
@@ -104,7 +104,7 @@ def _gauges(session: Session) -> list[Gauge]:
                 Gauge(
                     source,
                     gauges.health(session, source),
-                    readings.last_before(db, source.id, FAR_AHEAD),
+                    gauges.last_reading(session, source),
                     {day: depths[day] for day in days},
                     storms[::-1],
                     raining=bool(storms) and now - storms[-1].end < rules.dry_gap,

@@ -101,7 +101,7 @@ def _corrective_action(
         found_by=entry.id,
         party=history.responsible(day, record),
         site=record.site or "",
-        facility=record.id if isinstance(record, Facility) else None,
+        facility=record.id if isinstance(record, Facility) else visit.facility,
         task=finding.text,
         clause=rules.cure_clause,
     )

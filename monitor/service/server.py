@@ -3,16 +3,18 @@
 import logging
 import signal
 import socket
+from collections.abc import Callable
 
 import uvicorn
 
+from monitor.actions.accounts import setup_link
+from monitor.actions.links import note_served
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
 from monitor.notify.transport import Transport
 from monitor.service.worker import Worker
 from monitor.web.app import create_app
 from monitor.web.backend import Backend
-from monitor.web.page import is_loopback
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +26,20 @@ def listen(host: str, port: int) -> socket.socket:
         raise BadInput(f"cannot listen on {host}, port {port}: {error.strerror}; try another --port") from None
 
 
-def serve(town: Town, transport: Transport | None, listener: socket.socket, is_demo: bool = False) -> None:
+def _reachable(host: str) -> str:
+    if host in ("0.0.0.0", "::"):
+        return "localhost"
+    return f"[{host}]" if ":" in host else host
+
+
+def serve(
+    town: Town, transport: Callable[[], Transport | None], listener: socket.socket, is_demo: bool = False
+) -> None:
     host, port = listener.getsockname()[:2]
     worker = Worker(town, transport)
-    app = create_app(Backend(town, worker.wake, worker.troubles, shows_page=is_loopback(host), is_demo=is_demo))
+    app = create_app(Backend(town, worker.wake, worker.troubles, lambda: worker.last_ran, transport, is_demo))
+    address = f"http://{_reachable(host)}:{port}"
+    note_served(town, address)
     # No access log: a request's address can hold a secret.
     config = uvicorn.Config(app, access_log=False, log_config=None, proxy_headers=False, timeout_graceful_shutdown=10)
     server = uvicorn.Server(config)
@@ -36,9 +48,11 @@ def serve(town: Town, transport: Transport | None, listener: socket.socket, is_d
         signal.signal(stop, server.handle_exit)
     worker.start()
     try:
-        if not transport:
+        if not transport():
             log.warning("No smtp_url is set, so mail waits in the outbox")
-        print(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}/  (Ctrl+C to stop)", flush=True)
+        if not is_demo and (link := setup_link(town)):
+            print(f"To create the admin, open this link. It works once, for a day:\n  {link}")
+        print(f"Serving on {address}/  (Ctrl+C to stop)", flush=True)
         server.run([listener])
     finally:
         worker.stop()

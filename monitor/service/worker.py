@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from datetime import UTC
+from datetime import UTC, datetime
 from threading import Event
 from time import monotonic
 
@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from monitor.actions.deliver import has_mail_ready, tick
 from monitor.actions.readings import receive_messages
 from monitor.actions.reconcile.run import reconcile
-from monitor.actions.town import Town
+from monitor.actions.town import Town, adopt_rules
 from monitor.ingest.mqtt import Message, Subscriber
 from monitor.notify.transport import Transport
 from monitor.store import meta
@@ -56,8 +56,9 @@ class _Lane:
 
 
 class Worker:
-    def __init__(self, town: Town, transport: Transport | None) -> None:
+    def __init__(self, town: Town, transport: Callable[[], Transport | None]) -> None:
         self._town, self._transport = town, transport
+        self.last_ran: datetime | None = None
         self._stopping = Event()
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
         # Two lanes, so that a slow mail server holds up nothing else.
@@ -104,13 +105,15 @@ class Worker:
         return found
 
     def _reconcile(self) -> None:
+        adopt_rules(self._town)  # The settings file may have been edited.
         reconcile(self._town)
-        if self._transport and not self._stopping.is_set():
+        self.last_ran = self._town.clock()
+        if self._transport() and not self._stopping.is_set():
             self._delivering.wake()
 
     def _deliver(self) -> None:
         if not self._stopping.is_set() and has_mail_ready(self._town):
-            tick(self._town, self._transport, self._stopping.is_set)
+            tick(self._town, self._transport(), self._stopping.is_set)
 
     def _receive(self, messages: Sequence[Message]) -> None:
         receive_messages(self._town, messages)

@@ -15,7 +15,9 @@ from monitor.schedules.periods import periods
 from monitor.simulation.scenario import Scenario, parse_scenario
 
 Fields = dict[str, Any]
-_SETTINGS = {"office": "Exampleton Public Works", "office_contact": "Pat Placeholder, 555-0100"}
+SETTINGS = {"office": "Exampleton Public Works", "office_contact": "Pat Placeholder, 555-0100"}
+_STAFF = {"staff": "Pat Placeholder", "director": "Dana Dummy", "finance": "Fran Fictitious", "admin": "Ada Anybody"}
+_ESTIMATES = {"inspect": "250", "mow": "600", "survey": "2400", "mulch": "850", "storm": "120"}
 _GAUGES = {"north": "North Water Tower", "south": "Treatment Plant"}
 _PONDS = (
     "Heron Hollow, Cattail Commons, Bullfrog Bend, Otter Run, Sedge Meadow, Turtle Crossing, Dragonfly Ridge, "
@@ -48,7 +50,7 @@ def example_town(now: datetime) -> Scenario:
 
 class _Town:
     def __init__(self, now: datetime) -> None:
-        self.calendar = rules_of(Settings.parse(_SETTINGS), Path()).calendar
+        self.calendar = rules_of(Settings.parse(SETTINGS), Path()).calendar
         self.now, self.today, self.chance = now, self.calendar.day(now), Random(565)
         self.first_day = self.today - 365 * DAY
         self.soakings: list[tuple[datetime, bool]] = []
@@ -68,11 +70,11 @@ class _Town:
         self._findings()
         self._money()
         return self.file | {
-            "settings": _SETTINGS,
+            "settings": SETTINGS,
             "start": self.first_day,
             "end": self.now,
             "staff": [
-                {"email": f"{role}@exampleton.example", "role": role} for role in ("staff", "director", "finance")
+                {"email": f"{role}@exampleton.example", "role": role, "name": name} for role, name in _STAFF.items()
             ],
             "sources": [{"id": k, "name": name, "kind": "increment", "unit": "in"} for k, name in _GAUGES.items()],
         }
@@ -103,16 +105,19 @@ class _Town:
     def _site(self, number: int, title: str, **more: Any) -> str:
         name, gauge = title.lower().replace(" ", "-"), list(_GAUGES)[number % 2]
         self.file["sites"].append({"id": name, "name": title, "gauge": gauge, **more})
+        self.file["sites"][-1]["address"] = f"{100 + 40 * number} {title.split()[0]} Lane"
         return name
 
     def _pond(self, number: int, title: str) -> None:
         kind, under = list(_DUTIES)[number % len(_DUTIES)], f"MA-{number + 1:02}"
         facility = {"id": f"F-{number + 1:02}", "type": kind, "name": kind.replace("_", " ").capitalize()}
+        facility |= {"latitude": f"{43.06 + number * 8 % 21 / 500:.4f}", "longitude": f"{-88.95 + number / 280:.4f}"}
         site = self._site(number, title, facilities=[facility], parcels=[f"0713-{number:04}"])
         self._party(site, f"{title} Owners Association", "association")
         effective = self.today - (400 + 97 * number) * DAY
         duties = [
             {"id": duty, "task": task, "schedule": rule, "facility": facility["id"], "clause": f"Exhibit C.{place}"}
+            | {"estimate": _ESTIMATES[duty]}
             for place, (duty, task, rule) in enumerate(_DUTIES[kind], 1)
         ]
         party = "builder" if number < 3 else site
@@ -152,14 +157,19 @@ class _Town:
             self._guarantee("SB-7", under, "surety_bond", party, construction="15000.00")
 
     def _findings(self) -> None:
-        for days, under, name, text, fixed in [
-            (150, "MA-06", "grate", "Clear the debris from the outlet grate", 131),
-            (62, "MA-11", "inlet", "Repair the washed-out inlet", None),
-            (41, "MA-09", "burrows", "Fill the muskrat burrows in the berm", None),
-            (11, "MA-13", "trees", "Remove the willows growing on the embankment", None),
+        for days, under, name, item, text, fixed in [
+            (150, "MA-06", "grate", "The outlet is clear and sound", "Clear the debris from the outlet grate", 131),
+            (62, "MA-11", "inlet", "Inlets are clear and sound", "Repair the washed-out inlet", None),
+            (41, "MA-09", "burrows", "The berm has no burrows", "Fill the muskrat burrows in the berm", None),
+            (11, "MA-13", "trees", "No trees grow on the berm", "Remove the willows growing on the embankment", None),
         ]:
-            found = [{"id": name, "text": text}]
-            self._event("work", self._ago(days), under=under, duties=[], by="Pat Placeholder", findings=found)
+            checklist = [{"item": "The access route is open", "result": "ok"}, {"item": item, "result": "problem"}]
+            seen = {
+                "facility": under.replace("MA", "F"),
+                "checklist": checklist,
+                "findings": {"id": name, "text": text},
+            }
+            self._event("work", self._ago(days), under=under, duties=[], by="Pat Placeholder", **seen)
             if fixed:
                 self._event("work", self._ago(fixed), under=under, duties=[name], by="Fictional Lawn & Pond Co.")
         self._event("extension", self._ago(15), under="MA-09", duty="burrows", until=self.today + 20 * DAY)

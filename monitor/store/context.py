@@ -18,17 +18,34 @@ def load(
     unders: Iterable[str] = (),
     sources: Iterable[str] = (),
     parties: Iterable[str | None] = (),
+    facilities: Iterable[str | None] = (),
+    sites: Iterable[str] = (),
 ) -> Context:
     names = {obligation.under for obligation in owed} | set(unders)
     agreements = records.named(db, Agreement, names)
     permits = records.named(db, Permit, names - agreements.keys())
-    places: list[Obligation | Agreement | Permit] = [*owed, *agreements.values(), *permits.values()]
+    bare = names - agreements.keys() - permits.keys()
+    named = records.named(db, Facility, [*facilities, *bare, *(obligation.facility for obligation in owed)])
+    places: list[Obligation | Agreement | Permit | Facility] = [*owed, *agreements.values(), *permits.values()]
+    places += named.values()
     return Context(
         rules,
         records.named(db, Party, [*parties, *(obligation.party for obligation in owed)]),
         records.named(db, Source, [*sources, *(obligation.gauge for obligation in owed)]),
-        records.named(db, Site, (place.site for place in places)),
-        records.named(db, Facility, (obligation.facility for obligation in owed)),
+        records.named(db, Site, [*sites, *(place.site for place in places)]),
+        named,
         agreements,
         permits,
+    )
+
+
+def whole(db: Connection, rules: Rules) -> Context:
+    return Context(
+        rules,
+        records.every(db, Party),
+        records.every(db, Source),
+        records.every(db, Site),
+        records.every(db, Facility),
+        records.every(db, Agreement),
+        records.every(db, Permit),
     )

@@ -28,6 +28,11 @@ def under(db: Connection, names: Iterable[str]) -> dict[str, list[Entry]]:
     return found
 
 
+def of_type(db: Connection, kind: str) -> list[Entry]:
+    """With every void, so that those which stand can be told."""
+    return [_entry(row) for row in db.execute(_ENTRIES.where(_c.type.in_([kind, "void"])))]
+
+
 def append(db: Connection, entry: Entry, at: datetime) -> None:
     row = {key: getattr(entry, key) for key in ("id", "under", "recorded_at", "recorded_by")}
     insert(db, tables.event, [{**row, "type": entry.event.type, "at": at, "body": entry.event.as_json()}])

@@ -8,6 +8,7 @@ from monitor.model.history import History, Instrument
 from monitor.model.records import Agreement, Facility, Guarantee, Permit, Site
 from monitor.model.settings import Rules
 from monitor.store import events, records
+from monitor.store.session import Session
 
 INSTRUMENTS: tuple[type[Instrument], ...] = (Agreement, Permit, Facility)
 
@@ -19,3 +20,9 @@ def load(db: Connection, rules: Rules, names: Iterable[str]) -> dict[str, Histor
     entries = events.under(db, versions)
     guarantees = records.belonging_to(db, Guarantee, versions)
     return {name: History(rules, found, sites, entries[name], guarantees[name]) for name, found in versions.items()}
+
+
+def covering(session: Session, facility: Facility) -> list[Agreement]:
+    """The agreements that a facility falls under, so that its costs and findings reach the right party."""
+    site, today = facility.site or "", session.rules.calendar.day(session.now)
+    return [a for a in records.belonging_to(session.db, Agreement, [site])[site] if a.covers(facility, today)]

@@ -78,5 +78,5 @@ def in_state(db: Connection, *states: str, after: int = 0) -> list[AnyRow]:
     return list(db.execute(_WITH_MAIL.where(_c.state.in_(states), _c.seq > after)))
 
 
-def about(db: Connection, obligation: str) -> list[AnyRow]:
-    return list(db.execute(_WITH_MAIL.where(_c.obligation == obligation)))
+def about(db: Connection, obligations: Iterable[str]) -> list[AnyRow]:
+    return list(rows_for(db, _WITH_MAIL.where(_c.obligation.in_(NAMES)), obligations))

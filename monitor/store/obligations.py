@@ -42,6 +42,10 @@ def under(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
     return {row[0]: Obligation(*row) for row in rows_for(db, _UNDER, names)}
 
 
+def of_party(db: Connection, party: str) -> list[Obligation]:
+    return sorted((Obligation(*row) for row in db.execute(_EVERY.where(_c.party == party))), key=in_order)
+
+
 def unclosed_by_duty(db: Connection, duties: Iterable[str]) -> dict[str, list[Overdue]]:
     found = defaultdict(list)
     for duty, *rest in rows_for(db, _UNCLOSED, duties):

@@ -80,3 +80,7 @@ def sent(db: Connection) -> list[AnyRow]:
 def latest_sent(db: Connection, most: int) -> list[AnyRow]:
     query = select(tables.message).where(_mail.state == "sent").order_by(_mail.sent_at.desc(), _mail.recipient)
     return list(db.execute(query.limit(most)))
+
+
+def message(db: Connection, name: str) -> AnyRow | None:
+    return db.execute(select(tables.message).where(_mail.id == name)).first()

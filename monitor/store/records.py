@@ -26,6 +26,10 @@ def every(db: Connection, kind: type[R]) -> dict[str, R]:
     return {name: _read(kind, body) for name, body in db.execute(_EVERY, {"kind": kind.noun})}
 
 
+def exist(db: Connection, kind: type[R]) -> bool:
+    return bool(db.execute(_OF_KIND.limit(1), {"kind": kind.noun}).first())
+
+
 def named(db: Connection, kind: type[R], names: Iterable[str | None]) -> dict[str, R]:
     wanted = {name for name in names if name}
     return {name: _read(kind, body) for name, body in rows_for(db, _NAMED, wanted, kind=kind.noun)}

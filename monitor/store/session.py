@@ -1,6 +1,6 @@
 """What every action and report works with."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -14,3 +14,7 @@ class Session(NamedTuple):
     db: Connection
     rules: Rules
     now: datetime
+
+    @property
+    def today(self) -> date:
+        return self.rules.calendar.day(self.now)

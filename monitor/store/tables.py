@@ -86,6 +86,94 @@ class Token(SQLModel, table=True):
     role: str
     name: str
     created_at: datetime
+    revoked_at: datetime | None
+
+
+class Password(SQLModel, table=True):
+    __tablename__ = "password"
+    email: str = Field(primary_key=True)
+    digest: str
+
+
+class PassRow(SQLModel, table=True):
+    """A session, or a link that lets its holder in."""
+
+    __tablename__ = "pass"
+    digest: str = Field(primary_key=True)
+    purpose: str
+    email: str | None = Field(index=True)
+    party: str | None = Field(index=True)
+    label: str | None
+    created_at: datetime
+    expires_at: datetime | None
+    revoked_at: datetime | None
+
+
+class Attempt(SQLModel, table=True):
+    """One try at something that is throttled."""
+
+    __tablename__ = "attempt"
+    seq: int | None = Field(None, primary_key=True)
+    digest: str = Field(index=True)
+    counts_until: datetime = Field(index=True)
+
+
+class AuditRow(SQLModel, table=True):
+    """Triggers refuse any change to a row."""
+
+    __tablename__ = "audit"
+    seq: int | None = Field(None, primary_key=True)
+    at: datetime = Field(sa_type=Microseconds)
+    who: str
+    action: str
+    kind: str
+    subject: str
+    detail: str
+
+
+class FileRow(SQLModel, table=True):
+    """An upload. Its bytes are in the home folder, under `digest`."""
+
+    __tablename__ = "file"
+    id: str = Field(primary_key=True)
+    digest: str
+    name: str
+    media_type: str
+    uploaded_by: str
+    uploaded_at: datetime
+
+
+class AttachmentRow(SQLModel, table=True):
+    """A photo of an event, or the document of an agreement. `party` may see the photo."""
+
+    __tablename__ = "attachment"
+    kind: str = Field(primary_key=True)
+    subject: str = Field(primary_key=True)
+    file: str = Field(primary_key=True, foreign_key="file.id", index=True)
+    party: str | None
+
+
+class SubmissionRow(SQLModel, table=True):
+    """What an owner sent: `waiting`, then `accepted` or `returned`."""
+
+    __tablename__ = "submission"
+    id: str = Field(primary_key=True)
+    kind: str
+    party: str = Field(index=True)
+    sent_by: str
+    sent_at: datetime
+    obligation: str | None = Field(index=True)
+    body: str
+    state: str = Field(index=True)
+    decided_by: str | None
+    decided_at: datetime | None
+    reply: str | None
+
+
+class LetterRow(SQLModel, table=True):
+    __tablename__ = "letter"
+    id: str = Field(primary_key=True)
+    body: str
 
 
 class EventRow(SQLModel, table=True):
@@ -210,7 +298,7 @@ class ObligationRow(SQLModel, table=True):
     extended_by: str | None
     notices_from: datetime = Field(sa_type=Microseconds)
     behind_since: datetime | None = Field(sa_type=Microseconds)
-    party: str
+    party: str = Field(index=True)
     site: str
     facility: str | None
     task: str
@@ -278,4 +366,6 @@ source_key, token, event = _table(SourceKey), _table(Token), _table(EventRow)
 reading, reading_id, set_aside = _table(ReadingRow), _table(ReadingId), _table(SetAside)
 rain_change, rain, watch, trigger = _table(RainChange), _table(RainRow), _table(Watch), _table(TriggerRow)
 look, obligation, releasable = _table(Look), _table(ObligationRow), _table(Releasable)
-message, notice = _table(MessageRow), _table(NoticeRow)
+message, notice, letter = _table(MessageRow), _table(NoticeRow), _table(LetterRow)
+password, pass_, attempt, audit = _table(Password), _table(PassRow), _table(Attempt), _table(AuditRow)
+file, attachment, submission = _table(FileRow), _table(AttachmentRow), _table(SubmissionRow)

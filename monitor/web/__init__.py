@@ -1,1 +1,1 @@
-"""The HTTP API and the overview page."""
+"""The HTTP API and the web application."""

@@ -19,6 +19,7 @@ from monitor.model.fields import Value
 from monitor.model.records import Source
 from monitor.reports import shape, status
 from monitor.web.backend import Served
+from monitor.web.guard import BY_BEARER, OPEN, allow
 
 router = APIRouter()
 BODY_MODELS: list[type[Value]] = [Posted, *dict.fromkeys(EVENT_TYPES.values())]
@@ -103,6 +104,7 @@ Body = Annotated[bytes, Depends(_body)]
     responses=_errors(401, 413, 422, 503),
     openapi_extra=_takes([_schema(Posted), {"type": "array", "items": _schema(Posted)}]),
 )
+@allow(BY_BEARER)
 def post_readings(served: Served, source: Annotated[Source, Depends(_source)], body: Body) -> Tally:
     """Store one reading or a list, all or nothing. The answer comes only after they are committed."""
     tally = receive_post(served.town, source, body)
@@ -116,11 +118,12 @@ def post_readings(served: Served, source: Annotated[Source, Depends(_source)], b
     responses={200: {"model": EventReceipt, "description": "Already recorded."}} | _errors(401, 403, 413, 422, 503),
     openapi_extra=_takes(map(_schema, BODY_MODELS[1:])),
 )
+@allow(BY_BEARER)
 def post_event(
     served: Served, caller: Annotated[access.Caller, Depends(_caller)], body: Body, response: Response
 ) -> EventReceipt:
     """Record one event. The answer lists the obligations that it closed, extended or found."""
-    recorded = record_event(served.town, parse_json(body), caller.name, caller.role)
+    recorded = record_event(served.town, parse_json(body), caller.name, [caller.role])
     served.wake()
     response.status_code = 201 if recorded.is_new else 200
     calendar, now = served.town.rules.calendar, served.town.clock()
@@ -129,6 +132,7 @@ def post_event(
 
 
 @router.get("/api/v1/status", response_model=shape.Report, responses=_errors(401, 503), dependencies=[Depends(_caller)])
+@allow(BY_BEARER)
 def get_status(served: Served) -> Response:
     """The report, as of now. Any role may read it."""
     reconcile(served.town)
@@ -137,6 +141,7 @@ def get_status(served: Served) -> Response:
 
 
 @router.get("/healthz", responses={503: {"model": Health, "description": "`failing` says which part is not live."}})
+@allow(OPEN)
 def get_health(served: Served, response: Response) -> Health:
     """Whether the database, the scheduler and (if set) the MQTT subscription are live."""
     troubles = served.troubles()

@@ -1,22 +1,46 @@
-"""Puts the routes together, and turns errors into answers."""
+"""Puts the routes together behind the guard, and turns errors into answers."""
 
 import logging
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic.json_schema import models_json_schema
 from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from monitor.model.errors import BadInput, Forbidden
-from monitor.web import api, page
+from monitor.model.errors import BadInput, Forbidden, TooOften
+from monitor.web import api
 from monitor.web.backend import Backend
+from monitor.web.guard import LinkSpent, SignInNeeded, guard
+from monitor.web.headers import SecurityHeaders
+from monitor.web.pages import (
+    agreements,
+    credentials,
+    details,
+    events,
+    files,
+    inspection,
+    lists,
+    mail,
+    owner,
+    public,
+    records,
+    review,
+    settings,
+    sign_in,
+    today,
+    users,
+)
+from monitor.web.templating import STATIC, sentence, url
+from monitor.web.visit import Visit
 
 log = logging.getLogger(__name__)
+_STAFF = (today, lists, details, records, agreements, events, inspection, review, mail, settings, users, credentials)
+_TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many tries", 503: "Try again shortly"}
 
 
 class _App(FastAPI):
@@ -37,23 +61,71 @@ def create_app(backend: Backend) -> FastAPI:
         servers=[{"url": base_url}] if base_url else None,
         docs_url=None,  # Both of these pages load scripts from other hosts.
         redoc_url=None,
-        exception_handlers={BadInput: _refuse, OperationalError: _unavailable, ClientDisconnect: _cut_short},
+        redirect_slashes=False,  # It would build an address from the request's Host header.
+        dependencies=[Depends(guard)],
+        exception_handlers={
+            BadInput: _refuse,
+            HTTPException: _plain_error,
+            SignInNeeded: _ask_to_sign_in,
+            LinkSpent: _offer_a_new_link,
+            OperationalError: _unavailable,
+            OSError: _unavailable,
+            ClientDisconnect: _cut_short,
+        },
     )
     app.state.backend = backend
-    app.include_router(api.router)
-    app.include_router(page.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    app.add_middleware(SecurityHeaders, town=backend.town)
+    for module in (api, sign_in, files, owner, public, *_STAFF):
+        app.include_router(module.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": str(error)}, 403 if isinstance(error, Forbidden) else 422)
+def _visit(request: Request) -> Visit:
+    return getattr(request.state, "visit", None) or Visit(request, request.app.state.backend)
 
 
-async def _unavailable(_: Request, error: OperationalError) -> Response:
-    log.error("The database is unavailable: %s", error.orig)
-    return JSONResponse({"detail": "the database is unavailable; send this again later"}, 503)
+def _error(request: Request, status: int, detail: str) -> Response:
+    visit = _visit(request)
+    if visit.wants_json or request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": detail}, status)
+    return visit.page("message.html", _TITLES.get(status, "That did not work"), status, text=sentence(detail))
 
 
-async def _cut_short(_: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": "the body was cut short"}, 400)
+async def _refuse(request: Request, error: BadInput) -> Response:
+    return _error(
+        request, 403 if isinstance(error, Forbidden) else 429 if isinstance(error, TooOften) else 422, str(error)
+    )
+
+
+async def _plain_error(request: Request, error: HTTPException) -> Response:
+    response = _error(
+        request, error.status_code, error.detail.replace("Not Found", "There is nothing at this address.")
+    )
+    response.headers.update(error.headers or {})
+    return response
+
+
+async def _ask_to_sign_in(request: Request, _: Exception) -> Response:
+    visit, wanted = _visit(request), f"{request.url.path}?{request.url.query}".rstrip("?")
+    if visit.wants_json:
+        return _error(request, 401, "Sign in first.")
+    if request.method == "GET":
+        return visit.go(url("sign-in", next=wanted if wanted != "/" else None))
+    return visit.go("/sign-in", "You were signed out, so that was not saved.")
+
+
+async def _offer_a_new_link(request: Request, _: Exception) -> Response:
+    text = "This link has expired or was withdrawn. We can mail you a new one."
+    return _visit(request).page(
+        "message.html", "This link no longer works", 404, text=text, onward=("/owner", "Get a new link")
+    )
+
+
+async def _unavailable(request: Request, error: Exception) -> Response:
+    log.error("The database or disk is unavailable: %s", getattr(error, "orig", error))
+    return _error(request, 503, "the database or disk is unavailable, and nothing was saved; send this again later")
+
+
+async def _cut_short(request: Request, _: Exception) -> Response:
+    return _error(request, 400, "the body was cut short")

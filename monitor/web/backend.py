@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import Depends, Request
 
 from monitor.actions.town import Town
+from monitor.notify.transport import Transport
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,8 @@ class Backend:
     """Asks for reconcile and delivery to run now."""
     troubles: Callable[[], dict[str, str | None]]
     """What is wrong with each part of the service, or None."""
-    shows_page: bool = True
+    last_ran: Callable[[], datetime | None]
+    transport: Callable[[], Transport | None]
     is_demo: bool = False
 
 

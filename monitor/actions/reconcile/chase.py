@@ -1,16 +1,39 @@
 """Makes the outbox hold exactly the notices that are due."""
 
+from datetime import datetime
+
 from monitor.actions.reconcile.sweep import NextLooks, Sweep, directory
+from monitor.model.calendar import DAY
 from monitor.model.notices import Topic
+from monitor.model.obligations import duty_key
+from monitor.model.records import Party
 from monitor.notify import stages
-from monitor.store import notices, obligations, releasable
+from monitor.store import notices, obligations, records, releasable, submissions
+
+
+def look_at_parties(sweep: Sweep, names: list[str]) -> NextLooks:
+    """When a board changes, the new contacts hear how things stand, and the old ones hear no more."""
+    db, rules, now = sweep.session
+    for owed in obligations.unclosed(db):
+        if owed.party in names:
+            sweep.to_look_at["obligation"].add(owed.id)
+            sweep.to_look_at["duty"].add(duty_key(owed.under, owed.duty))
+    changes = {}
+    for name, party in records.named(db, Party, names).items():
+        days = [c.since for c in party.contacts if c.since] + [c.until + DAY for c in party.contacts if c.until]
+        changes[name] = min((at for at in map(rules.calendar.start, days) if at > now), default=None)
+    return dict.fromkeys(names) | changes
 
 
 def look_at_obligations(sweep: Sweep, names: list[str]) -> NextLooks:
     db, rules, now = sweep.session
     owed, told = obligations.named(db, names), notices.told(db, "obligation", names)
     people = directory(sweep.session, (obligation.party for obligation in owed.values()))
-    due = {name: stages.for_obligation(found, told[name], people, rules, now) for name, found in owed.items()}
+    paused = _paused(sweep, [name for name, found in owed.items() if not found.outcome])
+    due = {
+        name: stages.for_obligation(found, told[name], people, rules, now, paused.get(name, now))
+        for name, found in owed.items()
+    }
     return _queue(sweep, "obligation", names, due)
 
 
@@ -20,7 +43,10 @@ def look_at_duties(sweep: Sweep, names: list[str]) -> NextLooks:
     behind = [name for name, owed in unclosed.items() if owed[0].deadline < now]
     told, reported = notices.told(db, "duty", behind), notices.reported_overdue(db, behind, now)
     people = directory(sweep.session, (owed.party for name in behind for owed in unclosed[name]))
-    due = {name: stages.for_duty(unclosed[name], reported[name], told[name], people, rules, now) for name in names}
+    paused = _paused(sweep, behind)
+    due = {
+        name: stages.for_duty(unclosed[name], reported[name], told[name], people, rules, now, paused) for name in names
+    }
     return _queue(sweep, "duty", names, due)
 
 
@@ -32,6 +58,14 @@ def look_at_guarantees(sweep: Sweep, names: list[str]) -> NextLooks:
         since = row.rose_at if row.construction or row.maintenance else None
         due[name] = stages.Due(stages.to_role("finance", "releasable", since, told[name], people), None)
     return _queue(sweep, "guarantee", names, due)
+
+
+def _paused(sweep: Sweep, subjects: list[str]) -> dict[str, datetime]:
+    """Until when each obligation's party is left in peace."""
+    if subjects and sweep.under_review is None:
+        sweep.under_review = submissions.under_review(sweep.session.db)
+    length = sweep.session.rules.pack.notices.pause_for_review.length
+    return {name: since + length for name, since in (sweep.under_review or {}).items()}
 
 
 def _queue(sweep: Sweep, topic: Topic, names: list[str], due: dict[str, stages.Due]) -> NextLooks:

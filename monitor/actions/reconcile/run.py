@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 STEPS: dict[Topic, Callable[[Sweep, list[str]], NextLooks]] = {
     "source": gauges.look_at_sources,
     "under": issue.look_at_instruments,
+    "party": chase.look_at_parties,
     "guarantee": chase.look_at_guarantees,
     "obligation": chase.look_at_obligations,
     "duty": chase.look_at_duties,

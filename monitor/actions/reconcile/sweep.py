@@ -21,7 +21,12 @@ class Sweep:
     to_look_at: dict[Topic, set[str]] = field(default_factory=lambda: defaultdict(set))
     changed: list[tuple[Obligation | None, Obligation]] = field(default_factory=list)
     """Each obligation that was written, before and after."""
+    under_review: dict[str, datetime] | None = None
+    """Read once, by the first step that needs it."""
 
 
 def directory(session: Session, parties: Iterable[str] = ()) -> Directory:
-    return Directory(list(records.every(session.db, Staff).values()), records.named(session.db, Party, parties))
+    db, rules, now = session
+    return Directory(
+        list(records.every(db, Staff).values()), records.named(db, Party, parties), rules.calendar.day(now)
+    )

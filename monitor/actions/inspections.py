@@ -1,0 +1,37 @@
+"""Work recorded on a page, with its photos. The owner is told the result of an inspection."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from monitor.actions.events import add_event
+from monitor.actions.reconcile.run import catch_up
+from monitor.actions.reconcile.sweep import directory
+from monitor.actions.town import Town
+from monitor.actions.uploads import own_files
+from monitor.model.events import Entry, Work
+from monitor.model.fields import Role
+from monitor.model.records import CITY
+from monitor.notify.letters import inspection_result
+from monitor.store import context, files, histories, letters
+
+
+def record_work(
+    town: Town,
+    given: Mapping[str, object],
+    photos: Sequence[str],
+    by: str,
+    roles: Collection[Role],
+    tell_owner: bool = False,
+) -> Entry:
+    """The same again, as after a lost reply, changes nothing and tells nobody."""
+    with town.change() as session:
+        db, rules, _ = session
+        entry, is_new = add_event(session, dict(given), by, roles)
+        work, history = entry.event, histories.load(db, rules, [entry.under])[entry.under]
+        assert isinstance(work, Work)
+        party = history.responsible(rules.calendar.day(work.at), history.record)
+        files.attach(db, "event", entry.id, (f.id for f in own_files(session, photos, by, "image/", "photos")), party)
+        if is_new and tell_owner and party != CITY:
+            around = context.load(db, rules, [], [entry.under], facilities=[work.facility])
+            letters.post(session, inspection_result(work, party, around), directory(session, [party]).of_party(party))
+        catch_up(session)
+        return entry

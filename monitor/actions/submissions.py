@@ -1,0 +1,149 @@
+"""An owner sends a report or a request, and staff accept or return it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from monitor.actions import throttle
+from monitor.actions.events import add_event
+from monitor.actions.imports import store_records
+from monitor.actions.owners import Owner
+from monitor.actions.reconcile.run import catch_up
+from monitor.actions.reconcile.sweep import directory
+from monitor.actions.town import Town
+from monitor.actions.uploads import own_files
+from monitor.model.calendar import DAY
+from monitor.model.context import Context
+from monitor.model.errors import BadInput, inside
+from monitor.model.events import AboutDuties, parse_event
+from monitor.model.fields import Role, as_text
+from monitor.model.obligations import Obligation, duty_key
+from monitor.model.records import Contact, Party
+from monitor.model.submissions import ContactChange, Request, Submission, TimeRequest, WorkReport
+from monitor.notify import letters as wording
+from monitor.schedules.refusals import check_event
+from monitor.store import audit, context, files, histories, letters, looks, obligations, records, submissions
+from monitor.store.session import Session
+
+
+def submit(
+    town: Town, owner: Owner, name: str, request: Request, about: str | None = None, photos: Sequence[str] = ()
+) -> None:
+    """`name` comes with the form, so that sending it twice submits once. `about` is an obligation."""
+    with town.change() as session:
+        db, party = session.db, owner.party.id
+        if known := submissions.where(db, id=name):
+            if (known[0].party, known[0].request) == (party, request):
+                return
+            raise BadInput("This form has already been sent. Open a new one from your page.")
+        throttle.OWNER_SUBMISSIONS.count(session, party)
+        submission = Submission(name, party, owner.name, session.now, about, request)
+        owed = _obligation(session, submission)
+        _check(session, submission, owed)
+        submissions.save(db, submission)
+        attached = own_files(session, photos, owner.name, "image/", "photos")
+        files.attach(db, "event", submission.event, (file.id for file in attached), party)
+        audit.add(session, owner.name, "sent", "submission", name, request.heading)
+        around, people = _context(session, party, owed), directory(session, [party])
+        letters.post(session, wording.to_review(submission, owed, around), people.in_role("staff"))
+        if isinstance(request, ContactChange):  # Links get forwarded, so those on file hear of it.
+            letters.post(session, wording.contacts_may_change(submission, around), people.of_party(party))
+        _chase_afresh(session, owed)
+
+
+def decide(
+    town: Town, name: str, accept: bool, reply: str | None, by: str, roles: Collection[Role], until: str | None = None
+) -> None:
+    """With `until`, staff grant another day than the one that was asked for."""
+    with town.change() as session:
+        db = session.db
+        (submission,) = submissions.where(db, id=name)
+        if submission.state != "waiting":
+            raise BadInput(f"{submission.decided_by} has already {submission.state} this.")
+        with inside("reply"):
+            reply = as_text(reply) if reply else None
+        if not accept and not reply:
+            raise BadInput("is required, so that they know what to put right", "reply")
+        request, owed = submission.request, _obligation(session, submission)
+        told = directory(session, [submission.party]).of_party(submission.party)
+        if accept and isinstance(request, TimeRequest) and until:
+            request = TimeRequest.parse(request.as_dict() | {"until": until})
+        if accept and isinstance(request, ContactChange):
+            store_records(session, [((), _with_contacts_changed(session, submission.party, request))], by)
+            told += [request.email] if request.email else []
+        elif accept and owed:
+            add_event(session, _event(replace(submission, request=request), owed), by, roles)
+        decided = replace(
+            submission, state="accepted" if accept else "returned", decided_by=by, decided_at=session.now, reply=reply
+        )
+        submissions.save(db, decided)
+        audit.add(session, by, decided.state, "submission", name, request.heading)
+        around = _context(session, submission.party, owed)
+        letters.post(session, wording.decision(replace(decided, request=request), owed, around), told)
+        _chase_afresh(session, owed)
+
+
+def _check(session: Session, submission: Submission, owed: Obligation | None) -> None:
+    """What staff could not accept is refused now, while the owner can still put it right."""
+    db, rules, now = session
+    request, calendar = submission.request, rules.calendar
+    if isinstance(request, ContactChange):
+        _with_contacts_changed(session, submission.party, request)
+        return
+    if not owed or owed.party != submission.party or owed.outcome:
+        raise BadInput("This is no longer due.")
+    if any(s.state == "waiting" and s.request.kind == request.kind for s in submissions.about(db, [owed.id])):
+        raise BadInput("You have already sent this, and it is waiting for our review.")
+    if isinstance(request, TimeRequest) and request.until <= max(calendar.day(owed.due), session.today - DAY):
+        raise BadInput(f"should be after {calendar.words(max(calendar.day(owed.due), session.today - DAY))}", "until")
+    if isinstance(request, WorkReport):
+        with inside("at"):
+            calendar.not_in_future(request.at, now)
+        if calendar.end(request.at) < calendar.start(owed.opens):
+            raise BadInput(f"is before this could be done, which was from {calendar.words(owed.opens)}", "at")
+    event = parse_event(_event(submission, owed), calendar.zone)
+    assert isinstance(event, AboutDuties)
+    check_event(event, histories.load(db, rules, [owed.under])[owed.under])
+
+
+def _event(submission: Submission, owed: Obligation) -> Mapping[str, Any]:
+    """Work counts from the day it was done, and more time from the day it was asked for."""
+    request, bound = submission.request, {"id": submission.event, "under": owed.under, "obligations": [owed.id]}
+    if isinstance(request, TimeRequest):
+        asked = {"at": max(submission.sent_at, owed.arises), "until": request.until, "note": request.reason}
+        return bound | asked | {"type": "extension", "duty": owed.duty}
+    return bound | request.as_dict() | {"type": "work", "duties": [owed.duty], "facility": owed.facility}
+
+
+def _with_contacts_changed(session: Session, name: str, change: ContactChange) -> Party:
+    party, contacts = records.named(session.db, Party, [name])[name], []
+    for contact in party.contacts:
+        if contact.email in (*change.leaving, change.email or "") and (contact.until or change.on) >= change.on:
+            if contact.since and contact.since >= change.on:
+                continue  # Replaced before they began.
+            contact = contact.model_copy(update={"until": change.on - DAY})
+        contacts.append(contact)
+    if change.email:
+        details = {key: getattr(change, key) for key in ("email", "name", "title", "phone")}
+        contacts.append(Contact.parse(details | {"from": change.on}))
+    changed = party.model_copy(update={"contacts": tuple(contacts)})
+    if not changed.emails_on(max(change.on, session.today)):
+        raise BadInput("is required, or nobody would be left to write to", "email")
+    return changed
+
+
+def _obligation(session: Session, submission: Submission) -> Obligation | None:
+    name = submission.obligation
+    return obligations.named(session.db, [name]).get(name) if name else None
+
+
+def _context(session: Session, party: str, owed: Obligation | None) -> Context:
+    return context.load(session.db, session.rules, [owed] if owed else [], parties=[party])
+
+
+def _chase_afresh(session: Session, owed: Obligation | None) -> None:
+    if owed:
+        duty = duty_key(owed.under, owed.duty)
+        looks.mark(session.db, "obligation", (o.id for o in obligations.unclosed_by_duty(session.db, [duty])[duty]))
+        looks.mark(session.db, "duty", [duty])
+    catch_up(session)

@@ -1,0 +1,42 @@
+"""Who works here, in which roles."""
+
+from collections.abc import Collection
+
+from monitor.actions.accounts import Person, has_admin, people
+from monitor.actions.imports import store_records
+from monitor.actions.town import Town
+from monitor.model.errors import BadInput, Outdated
+from monitor.model.fields import ROLES
+from monitor.model.notices import Letter
+from monitor.model.records import Staff
+from monitor.store import letters, passes, records
+
+
+def edition_of(person: Person | None) -> str:
+    return f"{person.name} {sorted(person.roles)}" if person else ""
+
+
+def save_user(town: Town, email: str, name: str, roles: Collection[str], seen: str, by: str) -> Person:
+    """With no roles the user is shut out. Someone who gains a first role is invited by mail."""
+    given = Staff.parse({"email": email, "name": name})
+    with town.change() as session:
+        before, had_admin = people(session).get(given.email), has_admin(session)
+        if before and not seen:
+            raise BadInput("is already a user's", "email")
+        if edition_of(before) != seen:
+            raise Outdated("Someone else changed this user while you were editing.")
+        if not before and not roles:
+            raise BadInput("needs at least one", "roles")
+        stored = records.every(session.db, Staff)
+        each = [given.model_copy(update={"role": role, "active": role in roles}) for role in ROLES]
+        store_records(session, [((), one) for one in each if one.active or one.name_in_store in stored], by)
+        if had_admin and not has_admin(session):
+            raise BadInput("must keep admin, because no other admin can sign in", "roles")
+        if not roles:
+            passes.revoke(session, "session", email=given.email)
+            passes.revoke(session, "password", email=given.email)
+        elif not (before and before.roles):
+            lead, office = f"{by} has given you an account.", session.rules.settings.office
+            letter = Letter("invited", "Your account", office, lead, (), "The link works once, for seven days.")
+            letters.post(session, letter, [given.email])
+        return people(session)[given.email]

@@ -1,0 +1,69 @@
+"""What an owner sends from its page. Nothing in it counts until staff accept it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar, Literal, Self
+
+from pydantic import model_validator
+
+from monitor.model.fields import Day, Email, Line, Many, Moment, Text, Value
+
+
+class Request(Value):
+    kind: ClassVar[str]
+    heading: ClassVar[str]
+
+
+class WorkReport(Request):
+    kind = "work"
+    heading = "Report of work"
+    at: Moment
+    by: Line
+    phase: Line | None = None
+    note: Text | None = None
+
+
+class TimeRequest(Request):
+    kind = "time"
+    heading = "Request for more time"
+    until: Day
+    reason: Text
+
+
+class ContactChange(Request):
+    kind = "contacts"
+    heading = "Change of contacts"
+    on: Day
+    leaving: Many[Email] = ()
+    email: Email | None = None
+    name: Line | None = None
+    title: Line | None = None
+    phone: Line | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not self.email and (self.name or self.title or self.phone or not self.leaving):
+            raise ValueError("give the new contact's email address, or tick who is leaving")
+        return self
+
+
+REQUESTS: dict[str, type[Request]] = {kind.kind: kind for kind in (WorkReport, TimeRequest, ContactChange)}
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: str
+    party: str
+    sent_by: str
+    sent_at: datetime
+    obligation: str | None
+    request: Request
+    state: Literal["waiting", "accepted", "returned"] = "waiting"
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+    reply: str | None = None
+
+    @property
+    def event(self) -> str:
+        """The id of the event that accepting it records, which its photos have from the start."""
+        return f"owner-{self.id}"

@@ -1,0 +1,60 @@
+"""The wording of letters to and about owners."""
+
+from monitor.model.context import Context
+from monitor.model.events import Work
+from monitor.model.notices import Letter
+from monitor.model.obligations import Obligation
+from monitor.model.submissions import ContactChange, Submission, TimeRequest, WorkReport
+
+
+def inspection_result(work: Work, party: str, context: Context) -> Letter:
+    count = len(work.findings)
+    result = (
+        f"{count} {'thing needs' if count == 1 else 'things need'} to be put right" if count else "No problem found"
+    )
+    facts = [("When", context.rules.calendar.words(work.at)), ("Inspector", work.by), ("Result", result)]
+    facts += [("To do", finding.text) for finding in work.findings]
+    facts += [(measured.name, f"{measured.value} {measured.unit}") for measured in work.measurements]
+    next_step = "" if count else "There is nothing to do."
+    return Letter(
+        "inspected", "Inspection result", context.place(work.under, work.facility), "", facts, next_step, party
+    )
+
+
+def link_asked_for(party: str, context: Context) -> Letter:
+    lead = "Here is a new link to your page. Anyone who has it can open the page, so share it only within your board."
+    return Letter("link", "Your link", context.party(party), lead, party=party)
+
+
+def to_review(submission: Submission, owed: Obligation | None, context: Context) -> Letter:
+    title = f"{submission.request.heading} from {context.party(submission.party)}"
+    return Letter("to_review", "To review", title, "", facts_of(submission, owed, context), "Accept it or return it.")
+
+
+def contacts_may_change(submission: Submission, context: Context) -> Letter:
+    lead = f"This was asked for by {submission.sent_by}. Nothing changes until we accept it."
+    facts, title = facts_of(submission, None, context), context.party(submission.party)
+    next_step = "If your board did not ask for this, reply at once."
+    return Letter("contacts", "A change of contacts was asked for", title, lead, facts, next_step, submission.party)
+
+
+def decision(submission: Submission, owed: Obligation | None, context: Context) -> Letter:
+    accepted, facts = submission.state == "accepted", facts_of(submission, owed, context)
+    facts += [("Our reply", submission.reply)] if submission.reply else []
+    next_step = "" if accepted else "Nothing has changed. You can send it again from your page."
+    heading = "Accepted" if accepted else "Returned"
+    return Letter(submission.state, heading, submission.request.heading, "", facts, next_step, submission.party)
+
+
+def facts_of(submission: Submission, owed: Obligation | None, context: Context) -> list[tuple[str, str]]:
+    request, words = submission.request, context.rules.calendar.words
+    facts: list[tuple[str, str | None]] = [("What", owed.task), ("Where", context.where(owed))] if owed else []
+    if isinstance(request, WorkReport):
+        facts += [("Done on", words(request.at)), ("Done by", request.by)]
+        facts += [("Phase", request.phase), ("Note", request.note)]
+    elif isinstance(request, TimeRequest):
+        facts += [("More time until", words(request.until)), ("Reason", request.reason)]
+    elif isinstance(request, ContactChange):
+        joining = ", ".join(filter(None, [request.name, request.title, request.email, request.phone]))
+        facts += [("Leaving", ", ".join(request.leaving)), ("Joining", joining), ("From", words(request.on))]
+    return [(label, value) for label, value in facts if value]

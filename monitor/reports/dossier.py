@@ -1,0 +1,160 @@
+"""All that bears on one site, facility, party, agreement, permit or obligation."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from monitor.guarantees.ledger import Balance, Ledger
+from monitor.model.context import Context
+from monitor.model.events import AboutDuties, AboutGuarantee, Entry, Transfer, Work
+from monitor.model.history import History
+from monitor.model.obligations import Obligation
+from monitor.model.records import Agreement, Facility, Guarantee, Named, Party, Permit, Site
+from monitor.reports.timeline import Happened, timeline
+from monitor.store import context, events, histories, obligations, records, submissions
+from monitor.store.session import Session
+
+
+@dataclass(frozen=True)
+class Dossier:
+    context: Context
+    instruments: list[History]
+    """Its agreements and permits."""
+    owed: list[Obligation]
+    timeline: list[Happened]
+    under_review: set[str]
+
+    @property
+    def unclosed(self) -> list[Obligation]:
+        return [obligation for obligation in self.owed if not obligation.outcome]
+
+    @property
+    def closed(self) -> list[Obligation]:
+        """Newest first."""
+        return [obligation for obligation in reversed(self.owed) if obligation.outcome not in (None, "withdrawn")]
+
+    @property
+    def last_storm(self) -> Obligation | None:
+        return next((o for o in reversed(self.owed) if o.kind == "rain" and o.outcome != "withdrawn"), None)
+
+    @property
+    def balances(self) -> list[Balance]:
+        return [balance for history in self.instruments for balance in Ledger.of(history).balances()]
+
+
+def of_site(session: Session, site: Site) -> Dossier:
+    found = _at_site(session, site.id, (Agreement, Permit, Facility))
+    return _dossier(session, site, found, _owed_under(session, found))
+
+
+def of_facility(session: Session, facility: Facility) -> Dossier:
+    found = {
+        name: history
+        for name, history in _at_site(session, facility.site or "", (Agreement, Facility)).items()
+        if name == facility.id or _bears_on(history, facility)
+    }
+    owed = [obligation for obligation in _owed_under(session, found) if obligation.facility in (None, facility.id)]
+    return _dossier(session, facility, found, owed, lambda entry: is_at(entry, found[entry.under], facility))
+
+
+def of_instrument(session: Session, record: Agreement | Permit) -> Dossier:
+    found = histories.load(session.db, session.rules, [record.id])
+    return _dossier(session, record, found, _owed_under(session, found))
+
+
+def of_party(session: Session, party: Party) -> Dossier:
+    owed, current = obligations.of_party(session.db, party.id), answered_for(session, party.id)
+    found = histories.load(session.db, session.rules, {obligation.under for obligation in owed}) | current
+    own = {name for o in owed for name in (o.closed_by, o.extended_by, o.found_by)}
+
+    def concerns(entry: Entry) -> bool:
+        history = found[entry.under]
+        responsible = history.responsible(history.calendar.day(entry.event.at), history.record)
+        return entry.id in own or isinstance(entry.event, Transfer) or responsible == party.id
+
+    return _dossier(session, party, found, owed, concerns, list(current.values()))
+
+
+def of_guarantee(session: Session, guarantee: Guarantee) -> Dossier:
+    def concerns(entry: Entry) -> bool:
+        if isinstance(entry.event, AboutGuarantee):
+            return entry.event.guarantee == guarantee.id
+        return entry.event.type in ("cost", "as_built", "transfer", "stabilized")
+
+    return _dossier(session, guarantee, histories.load(session.db, session.rules, [guarantee.under]), [], concerns)
+
+
+def of_obligation(session: Session, obligation: Obligation, about: Iterable[str]) -> Dossier:
+    """`about` names the events that made, moved or closed it."""
+    found, names = histories.load(session.db, session.rules, [obligation.under]), set(about)
+    return _dossier(session, None, found, [obligation], lambda entry: entry.id in names)
+
+
+def answered_for(session: Session, party: str) -> dict[str, History]:
+    """The agreements and permits that a party is responsible for today, or has a duty of its own under."""
+    db = session.db
+    named = {a.id for a in records.every(db, Agreement).values() if party in (a.party, *(d.party for d in a.duties))}
+    named |= {permit.id for permit in records.every(db, Permit).values() if permit.party == party}
+    named |= {e.under for e in events.of_type(db, "transfer") if isinstance(e.event, Transfer) and e.event.to == party}
+    return {
+        name: history
+        for name, history in sorted(histories.load(db, session.rules, named).items())
+        if party == history.responsible(session.today, history.record)
+        or any(duty.party == party for duty in history.duties(history.record))
+    }
+
+
+def is_at(entry: Entry, history: History, facility: Facility) -> bool:
+    """Whether an event concerns this facility. One that names none concerns the whole site."""
+    event = entry.event
+    if isinstance(event, Work) and event.facility:
+        return event.facility == facility.id
+    if not isinstance(event, AboutDuties) or not event.named:
+        return True
+    places = {duty.id: duty.facility for version in history.versions for duty in history.duties(version.record)}
+    places |= {finding.id: visit.facility for _, visit, finding in history.findings()}
+    return any(places.get(name) in (None, facility.id) for name in event.named)
+
+
+def _bears_on(history: History, facility: Facility) -> bool:
+    agreements = [version.record for version in history.versions if isinstance(version.record, Agreement)]
+    site_wide = any(not duty.facility for agreement in agreements for duty in agreement.duties)
+    visited = any(visit.facility == facility.id for _, visit in history.events(Work))
+    return site_wide or visited or any(a.covers(facility, a.effective) for a in agreements)
+
+
+def _at_site(session: Session, site: str, kinds: Sequence[type[Named]]) -> dict[str, History]:
+    names = [record.id for kind in kinds for record in records.belonging_to(session.db, kind, [site])[site]]
+    return histories.load(session.db, session.rules, names)
+
+
+def _owed_under(session: Session, names: Iterable[str]) -> list[Obligation]:
+    return sorted(obligations.under(session.db, names).values(), key=obligations.in_order)
+
+
+def _dossier(
+    session: Session,
+    record: Named | None,
+    found: dict[str, History],
+    owed: list[Obligation],
+    concerns: Callable[[Entry], bool] = lambda _: True,
+    instruments: list[History] | None = None,
+) -> Dossier:
+    db, rules, _ = session
+    if instruments is None:
+        instruments = [history for _, history in sorted(found.items()) if not isinstance(history.record, Facility)]
+    entries = [(entry, history) for history in found.values() for entry in history.entries if concerns(entry)]
+    duties = [duty for history in instruments for duty in history.duties(history.record)]
+    parties: list[str | None] = [event.to for history in found.values() for _, event in history.events(Transfer)]
+    parties += [history.responsible(session.today, history.record) for history in found.values()]
+    parties += [guarantee.posted_by for history in found.values() for guarantee in history.guarantees]
+    around = context.load(
+        db,
+        rules,
+        owed,
+        found,
+        parties=[*parties, *(duty.party for duty in duties)],
+        facilities=(duty.facility for duty in duties),
+    )
+    shown = [*([record] if record else []), *(history.record for history in instruments if record)]
+    happened = timeline(session, shown, entries, owed, around)
+    return Dossier(around, instruments, owed, happened, set(submissions.under_review(db)))

@@ -1,0 +1,95 @@
+"""What one party may see of the records: its own, and nothing of any other's."""
+
+from dataclasses import dataclass
+
+from monitor.model.context import Context
+from monitor.model.events import Work
+from monitor.model.history import History
+from monitor.model.obligations import Obligation
+from monitor.model.records import Agreement, Facility, Party
+from monitor.model.submissions import Submission
+from monitor.reports.dossier import answered_for
+from monitor.reports.event_words import tasks_of
+from monitor.reports.outlook import Outlook, outlook
+from monitor.store import context, files, histories, obligations, records, submissions
+from monitor.store.database import AnyRow
+from monitor.store.session import Session
+
+
+@dataclass(frozen=True)
+class Visit:
+    work: Work
+    tasks: list[str]
+    photos: list[AnyRow]
+
+
+@dataclass(frozen=True)
+class Holdings:
+    context: Context
+    instruments: list[History]
+    facilities: list[Facility]
+    documents: dict[str, list[AnyRow]]
+    owed: dict[str, Obligation]
+    visits: list[Visit]
+    sent: list[Submission]
+    outlook: Outlook
+
+    @property
+    def unclosed(self) -> list[Obligation]:
+        return [obligation for obligation in self.owed.values() if not obligation.outcome]
+
+    @property
+    def closed(self) -> list[Obligation]:
+        return [o for o in reversed(self.owed.values()) if o.outcome not in (None, "withdrawn")]
+
+    def waiting(self, obligation: Obligation, kind: str) -> bool:
+        return any((s.obligation, s.state, s.request.kind) == (obligation.id, "waiting", kind) for s in self.sent)
+
+
+def holdings(session: Session, party: Party) -> Holdings:
+    db, rules, _ = session
+    current, owed = answered_for(session, party.id), obligations.of_party(db, party.id)
+    agreements = [history.record for history in current.values() if isinstance(history.record, Agreement)]
+    at_sites = records.belonging_to(db, Facility, {agreement.site for agreement in agreements})
+    facilities = {
+        f.id: f for a in agreements for f in at_sites[a.site] if _is_kept_by(f, current[a.id], party, session)
+    }
+    found = histories.load(db, rules, {obligation.under for obligation in owed}) | current
+    own = {obligation.closed_by for obligation in owed if obligation.outcome in ("done", "late")}
+    works = [
+        (entry.id, work, history)
+        for history in found.values()
+        for entry, work in history.events(Work)
+        if entry.id in own or history.responsible(rules.calendar.day(work.at), history.record) == party.id
+    ]
+    photos = files.attached(db, "event", (name for name, _, _ in works))
+    visits = [
+        Visit(work, tasks_of(work, history), [photo for photo in photos[name] if photo.party == party.id])
+        for name, work, history in sorted(works, key=lambda one: rules.calendar.start(one[1].at), reverse=True)
+    ]
+    named = [*facilities, *(v.work.facility for v in visits), *(d.facility for a in agreements for d in a.duties)]
+    return Holdings(
+        context.load(db, rules, owed, found, parties=[party.id], facilities=named),
+        list(current.values()),
+        list(facilities.values()),
+        files.attached(db, "agreement", current),
+        {obligation.id: obligation for obligation in owed},
+        visits,
+        submissions.where(db, party=party.id)[::-1],
+        outlook(session, current.values(), party.id),
+    )
+
+
+def may_open(session: Session, party: Party, file: str) -> bool:
+    return any(
+        row.subject in answered_for(session, party.id) if row.kind == "agreement" else row.party == party.id
+        for row in files.attachments_of(session.db, file)
+    )
+
+
+def _is_kept_by(facility: Facility, history: History, party: Party, session: Session) -> bool:
+    agreement = history.record
+    assert isinstance(agreement, Agreement)
+    if history.responsible(session.today, agreement) == party.id:
+        return agreement.covers(facility, session.today)
+    return any((duty.party, duty.facility) == (party.id, facility.id) for duty in agreement.duties)

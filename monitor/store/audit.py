@@ -1,0 +1,22 @@
+"""Who did what, and when. Rows are written in the transaction that does it, and the database refuses to change them."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, select
+
+from monitor.store import tables
+from monitor.store.database import AnyRow, insert
+from monitor.store.session import Session
+
+
+def add(session: Session, who: str, action: str, kind: str, subject: str = "", detail: str = "") -> None:
+    row = {"at": session.now, "who": who, "action": action, "kind": kind, "subject": subject, "detail": detail}
+    insert(session.db, tables.audit, [row])
+
+
+def newest_first(db: Connection) -> list[AnyRow]:
+    return list(db.execute(select(tables.audit).order_by(tables.audit.c.seq.desc())))
+
+
+def first_time(db: Connection) -> datetime | None:
+    return db.execute(select(tables.audit.c.at).order_by(tables.audit.c.seq).limit(1)).scalar()

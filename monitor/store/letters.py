@@ -1,0 +1,27 @@
+"""Letters: notices that are said once. They go through the same outbox, and reconcile leaves them alone."""
+
+import json
+from collections.abc import Iterable
+from uuid import uuid4
+
+from sqlalchemy import Connection, select
+
+from monitor.model.notices import Letter
+from monitor.store import tables
+from monitor.store.database import NAMES, insert, rows_for
+from monitor.store.session import Session
+
+TOPIC = "letter"
+_NAMED = select(tables.letter).where(tables.letter.c.id.in_(NAMES))
+
+
+def post(session: Session, letter: Letter, recipients: Iterable[str]) -> None:
+    name = uuid4().hex
+    insert(session.db, tables.letter, [{"id": name, "body": json.dumps(letter._asdict())}])
+    notice = {"topic": TOPIC, "subject": name, "stage": letter.stage, "state": "waiting", "queued_at": session.now}
+    insert(session.db, tables.notice, (notice | {"recipient": to} for to in dict.fromkeys(recipients)))
+
+
+def named(db: Connection, names: Iterable[str]) -> dict[str, Letter]:
+    found = {name: json.loads(body) for name, body in rows_for(db, _NAMED, set(names))}
+    return {name: Letter(**body | {"facts": tuple(map(tuple, body["facts"]))}) for name, body in found.items()}

@@ -1,0 +1,91 @@
+"""The form that adds or changes a record."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, TypeVar
+
+from fastapi import Response
+
+from monitor.actions.edits import Edit, save_edits
+from monitor.model.context import Context
+from monitor.model.errors import BadInput
+from monitor.model.records import CITY, Named
+from monitor.store import context
+from monitor.web.forms import Entered, Field, Form, Group, Preview, slug, version_seen
+from monitor.web.templating import url
+from monitor.web.visit import Visit
+
+N = TypeVar("N", bound=Named)
+APPLIES_FROM = Field(
+    "amended", "The change applies from", "date", "If empty: today. What was closed or fell due before that day stands."
+)
+
+
+class Editor(Generic[N]):
+    """For the record that the address names, or else a new one."""
+
+    def __init__(self, here: Visit, kind: type[N], must_exist: bool = False) -> None:
+        self.here, self.kind = here, kind
+        with here.town.view() as session:
+            self.names: Context = context.whole(session.db, session.rules)
+            version = here.version(session, kind) if here.query("id") or must_exist else None
+        self.today, self.number = session.today, version.number if version else 0
+        self.record = version.record if version else None
+        self.stored: dict[str, Any] = self.record.as_dict() if self.record else {}
+
+    def id_field(self, hint: str = "If empty, it is made from the name.", required: bool = False) -> Field:
+        return Field("id", "Id", hint="" if self.record else hint, required=required, fixed=bool(self.record))
+
+    def site_field(self) -> Field:
+        sites = _by_name({name: self.names.site(name) for name in self.names.sites})
+        return Field("site", "Site", "select", required=True, choices=sites, fixed=bool(self.record))
+
+    def parties(self) -> dict[str, str]:
+        return party_choices(self.names)
+
+    def form(self, title: str, parts: Sequence[Field | Group], initial: Mapping[str, Any] | None = None) -> Form:
+        if initial is None:
+            initial = (self.stored | {"amended": None}) if self.record else dict(self.here.request.query_params)
+        back = url(self.kind.noun, self.record.id) if self.record else _LISTS[self.kind.noun]
+        return Form(self.here, title, parts, initial, back=back, hidden={"version": self.number})
+
+    def changed(self, entered: Entered) -> N:
+        fields = self.stored | {name: value for name, value in entered.items() if value or name != "amended"}
+        fields["id"] = fields.get("id") or slug(fields.get("name") or "")
+        if not fields["id"]:
+            raise BadInput("is required", "name")
+        return self.kind.parse(fields)
+
+    def edit(self, form: Form, change: Callable[[Entered], N] | None = None, previews: bool = False) -> Response:
+        def save(entered: Entered) -> Response | Preview:
+            documents = entered.pop("documents", [])
+            edits = [((change or self.changed)(entered), version_seen(self.here))]
+            return self.save(form, edits, {} if previews else None, documents)
+
+        form.submit = "Preview the effect" if previews else form.submit
+        return form.handle(save)
+
+    def save(
+        self, form: Form, edits: Sequence[Edit], preview: Mapping[str, Any] | None, documents: Sequence[str] = ()
+    ) -> Response | Preview:
+        """If there is a `preview`, nothing is saved until the user has seen it along with the effect."""
+        dry_run = preview is not None and not form.is_previewed
+        result = save_edits(self.here.town, edits, self.here.by, dry_run, documents)
+        if dry_run:
+            return Preview({"schedules": []} | dict(preview or {}) | {"effect": result})
+        return self.here.go(url(self.kind.noun, edits[0][0].id), " ".join(["Saved.", *result.warnings]))
+
+
+_LISTS = {"party": "/parties", "facility": "/facilities", "source": "/gauges"}
+_LISTS |= {noun: f"/{noun}s" for noun in ("site", "agreement", "permit", "guarantee")}
+
+
+def party_choices(names: Context) -> dict[str, str]:
+    return _by_name({name: names.party(name) for name in names.parties}) | {CITY: names.party(CITY)}
+
+
+def _by_name(choices: dict[str, str]) -> dict[str, str]:
+    """Two with one name are told apart by their ids."""
+    ordered = sorted(choices.items(), key=lambda choice: choice[1].casefold())
+    first = {label: name for name, label in reversed(ordered)}
+    doubled = {label for name, label in ordered if first[label] != name}
+    return {name: f"{label} ({name})" if label in doubled else label for name, label in ordered}

@@ -1,0 +1,199 @@
+"""Forms as data. One with an error comes back with all that was typed, and points at the field."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from secrets import token_hex
+from typing import Any, Literal
+
+from fastapi import Response
+from fastapi.responses import JSONResponse
+from starlette.datastructures import UploadFile
+
+from monitor.actions.uploads import MOST_FILES, keep_upload
+from monitor.ingest.text import MB
+from monitor.ingest.uploads import LARGEST_MB, read_pdf, read_photo
+from monitor.model.errors import BadInput, Outdated, Problem, TooOften
+from monitor.store import files
+from monitor.web.templating import sentence
+from monitor.web.visit import Visit
+
+Kind = Literal[
+    "text", "email", "number", "password", "new-password", "area", "lines", "date", "moment",
+    "select", "radios", "checks", "check", "photos", "documents",
+]  # fmt: skip
+Entered = dict[str, Any]
+PHOTO_HINT = f"Up to {MOST_FILES}, each at most {LARGEST_MB} MB: JPEG, PNG, WebP or HEIC."
+_VERBS = ("is ", "are ", "should ", "must ", "cannot ", "needs ", "did ", "holds ")
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    kind: Kind = "text"
+    hint: str = ""
+    required: bool = False
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """For text, these are only suggestions."""
+    fixed: bool = False
+    """Shown, but not open to change."""
+    only_for: str = ""
+    """Shown only while one of these values is chosen in its group."""
+    also: tuple[str, ...] = ()
+    """Other names under which an error belongs to it."""
+
+
+@dataclass(frozen=True)
+class Group:
+    legend: str
+    fields: Sequence[Field]
+    folded: bool = False
+    style: str = ""
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What saving would do. The form is shown again with this above it."""
+
+    values: Mapping[str, Any]
+
+
+@dataclass
+class Form:
+    here: Visit
+    title: str
+    parts: Sequence[Field | Group]
+    initial: Mapping[str, Any] = field(default_factory=dict)
+    submit: str = "Save"
+    lead: str = ""
+    back: str | None = None
+    hidden: Mapping[str, object] = field(default_factory=dict)
+    """Sent back as they were first shown, such as the version being edited."""
+    template: str = "form.html"
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    _uploaded: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def fields(self) -> list[Field]:
+        return [one for part in self.parts for one in (part.fields if isinstance(part, Group) else [part])]
+
+    @property
+    def is_posted(self) -> bool:
+        return self.here.request.method == "POST"
+
+    @property
+    def fingerprint(self) -> str:
+        return sha256(repr([list(filter(None, self.values(one.name))) for one in self.fields]).encode()).hexdigest()
+
+    @property
+    def is_previewed(self) -> bool:
+        """Whether the user has seen the effect of exactly these entries."""
+        return self.here.posted("previewed") == self.fingerprint
+
+    def values(self, name: str) -> list[str]:
+        if self.is_posted and not any(one.name == name and one.fixed for one in self.fields):
+            return list(dict.fromkeys(self.here.all_posted(name) + self._uploaded.get(name, [])))
+        value = self.initial.get(name)
+        return [str(one) for one in (value if isinstance(value, list | tuple) else [value]) if one]
+
+    def kept_files(self, name: str) -> dict[str, str]:
+        with self.here.town.view() as session:
+            found = files.named(session.db, self.values(name))
+        return {key: file.name for key, file in found.items() if file.uploaded_by == self.here.by}
+
+    def handle(self, save: Callable[[Entered], Response | Preview]) -> Response:
+        if not self.is_posted:
+            return self._show(self.hidden)
+        hidden: Mapping[str, object] = {name: self.here.posted(name) for name in self.hidden}
+        try:
+            result = save(self._read())
+        except Outdated as error:
+            self.errors[""] = f"{error} Your entries are kept below. Saving again puts them in place of theirs."
+            return self._show(self.hidden, 409)
+        except BadInput as error:
+            self._place(error)
+            return self._show(hidden, 429 if isinstance(error, TooOften) else 422)
+        if isinstance(result, Preview):
+            return self._show({**hidden, "previewed": self.fingerprint}, preview=result.values)
+        return result
+
+    def _show(self, hidden: Mapping[str, object], status: int = 200, preview: object = None) -> Response:
+        if self.errors and self.here.wants_json:
+            return JSONResponse({"errors": self.errors}, status)
+        return self.here.page(
+            self.template, self.title, status, form=self, hidden=hidden, preview=preview, **self.extra
+        )
+
+    def _read(self) -> Entered:
+        entered: Entered = {}
+        problems: list[Problem] = []
+        for one in self.fields:
+            if not one.fixed:
+                problems += self._keep_uploads(one)
+                entered[one.name] = value = self._value(one)
+                if one.required and not value:
+                    problems.append(Problem((one.name,), "is required"))
+                elif one.kind in ("select", "radios") and value and value not in one.choices:
+                    problems.append(Problem((one.name,), "is no longer one of the choices"))
+        if problems:
+            raise BadInput.of(problems)
+        return entered
+
+    def _value(self, one: Field) -> Any:
+        text = "".join(self.values(one.name)[-1:])
+        if one.kind in ("checks", "photos", "documents"):
+            return self.values(one.name)
+        if one.kind == "lines":
+            return [line.strip() for line in text.splitlines() if line.strip()]
+        if one.kind == "moment" and text and (time := self.here.posted(f"{one.name}-time")):
+            return f"{text} {time}"
+        return bool(text) if one.kind == "check" else text if "password" in one.kind else text.strip()
+
+    def _keep_uploads(self, one: Field) -> Iterator[Problem]:
+        if one.kind in ("photos", "documents"):
+            for upload in self.here.form.getlist(one.name):
+                if isinstance(upload, UploadFile) and upload.filename:
+                    try:
+                        self._uploaded.setdefault(one.name, []).append(keep(self.here, upload, one.kind))
+                    except BadInput as error:
+                        yield Problem((one.name,), str(error))
+
+    def _place(self, error: BadInput) -> None:
+        named = {name: one for one in self.fields for name in (one.name, *one.also) if not one.fixed}
+        for place, cause in error.problems:
+            one = next((named[step] for step in reversed(place) if isinstance(step, str) and step in named), None)
+            if not one:
+                self.errors[""] = f"{self.errors.get('', '')} {sentence(cause)}".strip()
+            else:
+                self.errors.setdefault(one.name, f"{one.label}{' ' if cause.startswith(_VERBS) else ': '}{cause}")
+
+
+def keep(here: Visit, upload: UploadFile, kind: str) -> str:
+    read = read_photo if kind == "photos" else read_pdf
+    content = read(upload.filename or "", upload.file.read(LARGEST_MB * MB + 1))
+    return keep_upload(here.town, content, here.by, here.holder.party.id if here.holder else None)
+
+
+def new_key() -> dict[str, str]:
+    """A hidden field by which a form that is sent twice is known."""
+    return {"key": token_hex(12)}
+
+
+def key_of(here: Visit) -> str:
+    if not re.fullmatch(r"[0-9a-f]{24}", key := here.posted("key")):
+        raise BadInput("This form is incomplete. Reload it and try again.")
+    return key
+
+
+def version_seen(here: Visit) -> int:
+    with suppress(ValueError):
+        return int(here.posted("version"))
+    return 0
+
+
+def slug(name: str) -> str:
+    return re.sub(r"\W+", "-", name.casefold()).strip("-")[:40].strip("-")

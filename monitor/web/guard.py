@@ -1,0 +1,133 @@
+"""Who may reach a route. The guard runs before every route, and one that is not marked is closed to all."""
+
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from hmac import compare_digest
+from typing import Annotated, Any, Literal, TypeVar
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.types import Message
+
+from monitor.actions import accounts, owners
+from monitor.ingest.text import MB
+from monitor.model.fields import FIELD_ROLES, ROLES, Role
+from monitor.web.backend import Served
+from monitor.web.visit import SESSION_COOKIE, VISITOR_COOKIE, Visit
+
+F = TypeVar("F", bound=Callable[..., Any])
+LARGEST_FORM_MB, LARGEST_WITH_FILES_MB = 1, 100
+
+
+@dataclass(frozen=True)
+class Access:
+    needs: Literal["nothing", "session", "owner's link", "bearer"]
+    roles: frozenset[Role] = frozenset()
+
+
+OPEN = Access("nothing")
+OWNER = Access("owner's link")
+BY_BEARER = Access("bearer")
+"""The route's own dependency checks the key or token."""
+ANY_ROLE = Access("session", frozenset(ROLES))
+KEEPERS = Access("session", FIELD_ROLES)
+OVERSEERS = Access("session", frozenset({"director", "admin"}))
+ADMIN = Access("session", frozenset({"admin"}))
+
+
+class SignInNeeded(Exception):
+    pass
+
+
+class LinkSpent(Exception):
+    pass
+
+
+def allow(access: Access, uploads: bool = False) -> Callable[[F], F]:
+    def mark(route: F) -> F:
+        vars(route).update(access=access, uploads=uploads)
+        return route
+
+    return mark
+
+
+class Pages(APIRouter):
+    """Only a POST changes anything."""
+
+    def page(self, path: str, access: Access) -> Callable[[F], F]:
+        return self._add(path, ["GET"], access)
+
+    def form(self, path: str, access: Access, uploads: bool = False) -> Callable[[F], F]:
+        return self._add(path, ["GET", "POST"], access, uploads)
+
+    def button(self, path: str, access: Access, uploads: bool = False) -> Callable[[F], F]:
+        return self._add(path, ["POST"], access, uploads)
+
+    def _add(self, path: str, methods: list[str], access: Access, uploads: bool = False) -> Callable[[F], F]:
+        def add(route: F) -> F:
+            self.add_api_route(path, allow(access, uploads)(route), methods=methods, include_in_schema=False)
+            return route
+
+        return add
+
+
+async def guard(request: Request, served: Served) -> AsyncIterator[Visit]:
+    route, visit = request.scope["endpoint"], Visit(request, served)
+    request.state.visit = visit
+    access: Access | None = getattr(route, "access", None)
+    if not access:
+        raise HTTPException(403, "This address is closed.")
+    if access.needs in ("session", "owner's link"):
+        await run_in_threadpool(_identify, visit, access)
+    if request.method != "POST" or access == BY_BEARER:
+        yield visit
+        return
+    # The body is read only now, so that a stranger cannot make us store a large one.
+    limited = _limited(request, LARGEST_WITH_FILES_MB if route.uploads else LARGEST_FORM_MB)
+    async with limited.form(max_files=50 if route.uploads else 0, max_fields=2000) as visit.form:
+        if access != OWNER:  # Its secret is in the address, where no other site can borrow it.
+            _check_origin(visit)
+        yield visit
+    served.wake()
+
+
+Here = Annotated[Visit, Depends(guard)]
+
+
+def _identify(visit: Visit, access: Access) -> None:
+    if access == OWNER:
+        visit.holder = owners.owner_with(visit.town, "owner", visit.request.path_params["secret"])
+        if not visit.holder:
+            raise LinkSpent
+        return
+    secret = visit.request.cookies.get(SESSION_COOKIE)
+    visit.signed_in = accounts.signed_in(visit.town, secret) if secret else None
+    if not visit.signed_in:
+        raise SignInNeeded
+    visit.require(access.roles)
+
+
+def _check_origin(visit: Visit) -> None:
+    request = visit.request
+    has_cookie = visit.signed_in or request.cookies.get(VISITOR_COOKIE)
+    from_here = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
+    if not (has_cookie and from_here and compare_digest(visit.posted("csrf").encode(), visit.csrf.encode())):
+        raise HTTPException(
+            403, "This form is out of date, or came from another site. Go back, reload it and try again."
+        )
+
+
+def _limited(request: Request, most_mb: int) -> Request:
+    too_large = HTTPException(413, f"That is more than the limit of {most_mb} MB at a time. Nothing was saved.")
+    if int(request.headers.get("content-length", 0)) > most_mb * MB:
+        raise too_large
+    size = 0
+
+    async def receive() -> Message:
+        nonlocal size
+        message = await request.receive()
+        if (size := size + len(message.get("body", b""))) > most_mb * MB:
+            raise too_large
+        return message
+
+    return Request(request.scope, receive)

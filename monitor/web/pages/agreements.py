@@ -1,0 +1,149 @@
+"""Forms for agreements and their duties. Each shows its effect before it is saved."""
+
+from datetime import date
+
+from fastapi import Response
+
+from monitor.actions.edits import change_documents
+from monitor.ingest.uploads import LARGEST_MB
+from monitor.model.calendar import DAY
+from monitor.model.errors import BadInput
+from monitor.model.records import Agreement, Duty
+from monitor.reports.outlook import next_periods
+from monitor.schedules.periods import Period
+from monitor.store import files, histories
+from monitor.web.editing import APPLIES_FROM, Editor
+from monitor.web.forms import Entered, Field, Group, Preview, slug, version_seen
+from monitor.web.guard import KEEPERS, Here, Pages
+from monitor.web.schedule_fields import MOST_GROUPS, initial_of, schedule_groups, schedules_of
+from monitor.web.templating import url
+from monitor.web.visit import found
+
+router = Pages()
+_DOCUMENT = Field("document", "Document number", hint="At the Register of Deeds.")
+_PDF = Field(
+    "documents", "The recorded agreement", "documents", f"PDF, at most {LARGEST_MB} MB. The owner can read it."
+)
+_EFFECTIVE = Field("effective", "Effective date", "date", "Intervals are counted from this day.", required=True)
+_DUTY_KEYS = ("task", "facility", "clause", "estimate", "starts", "party", "remind")
+
+
+@router.form("/agreement/edit", KEEPERS, uploads=True)
+def edit_agreement(here: Here) -> Response:
+    editor = Editor(here, Agreement)
+    first = "The first party. To pass it on, record a transfer instead." if editor.record else ""
+    parts = [
+        editor.id_field("Your own reference, such as MA-12.", required=True),
+        editor.site_field(),
+        Field("party", "Responsible party", "select", first, True, editor.parties()),
+        _EFFECTIVE,
+        _DOCUMENT,
+        Field("track_from", "Track from", "date", "Nothing is owed before it. If empty: the day it was first entered."),
+        Field("ends", "Ends", "date", "Most never do."),
+        APPLIES_FROM if editor.record else _PDF,
+    ]
+    title = f"Amend {editor.record.id}" if editor.record else "Add an agreement"
+    return editor.edit(editor.form(title, parts), previews=bool(editor.record))
+
+
+@router.form("/agreement/supersede", KEEPERS, uploads=True)
+def supersede(here: Here) -> Response:
+    editor = Editor(here, Agreement, must_exist=True)
+    old = found(editor.record)
+    with here.town.view() as session:
+        responsible = histories.load(session.db, session.rules, [old.id])[old.id].responsible(session.today, old)
+
+    def save(entered: Entered) -> Response | Preview:
+        documents, copies = entered.pop("documents"), entered.pop("copies")
+        duties = [duty.as_dict() | {"starts": None} for duty in old.duties] if copies else []
+        terms = {"site": old.site, "supersedes": old.id, "duties": duties, "track_from": entered["effective"]}
+        new = Agreement.parse(entered | terms)
+        if new.id == old.id:
+            raise BadInput("should differ from that of the old agreement", "id")
+        if new.effective <= old.effective:
+            raise BadInput(f"should be after {old.effective}, when {old.id} took effect", "effective")
+        ended = editor.changed({"ends": min(new.effective - DAY, old.ends or date.max)})
+        return editor.save(form, [(new, 0), (ended, version_seen(here))], {}, documents)
+
+    parts = [
+        Field("id", "Id of the new agreement", required=True),
+        Field("party", "Responsible party", "select", required=True, choices=editor.parties()),
+        _EFFECTIVE,
+        _DOCUMENT,
+        Field("copies", "Start with a copy of the old agreement's duties", "check"),
+        _PDF,
+    ]
+    form = editor.form(f"Supersede {old.id}", parts, {"party": responsible, "copies": True})
+    form.submit = "Preview the effect"
+    form.lead = "The old agreement ends the day before. Its overdue work, open repairs and guarantees stay with it."
+    return form.handle(save)
+
+
+@router.form("/agreement/duty", KEEPERS)
+def edit_duty(here: Here) -> Response:
+    editor = Editor(here, Agreement, must_exist=True)
+    agreement, names = found(editor.record), editor.names
+    duties = {duty.id: duty for duty in agreement.duties}
+    old = found(duties.get(here.query("duty"))) if here.query("duty") else None
+    initial, count = initial_of(old.schedule) if old else ({}, 1)
+    count = max([count, *(n + 1 for n in range(MOST_GROUPS) if here.posted(f"kind{n}"))])
+
+    def save(entered: Entered) -> Response | Preview:
+        new = None
+        if not entered.get("remove"):
+            name = old.id if old else entered["id"] or slug(entered["task"])
+            new = Duty.parse(
+                {key: entered[key] for key in _DUTY_KEYS} | {"id": name, "schedule": schedules_of(entered)}
+            )
+            if not old and duties.get(new.id, new) != new:
+                raise BadInput("is already used by another duty here; type a different one", "id")
+        kept = duties | {new.id: new} if new else {name: duty for name, duty in duties.items() if duty != old}
+        changed = editor.changed({"duties": [duty.as_dict() for duty in kept.values()], "amended": entered["amended"]})
+        return editor.save(form, [(changed, version_seen(here))], {"schedules": _next_dates(editor, new)})
+
+    facilities = {name: names.facility(name) or "" for name, f in names.facilities.items() if f.site == agreement.site}
+    more = [
+        Field("starts", "Counted from", "date", "If empty: the agreement's effective date."),
+        Field("party", "Owed by", "select", "If empty: whoever is responsible.", choices=editor.parties()),
+        Field("remind", "Extra reminder", hint="How long before the deadline, such as 18 months."),
+        Field("id", "Id", hint="" if old else "If empty, it is made from the task.", fixed=bool(old)),
+        APPLIES_FROM,
+        *([Field("remove", "Remove this duty from the agreement", "check")] if old else []),
+    ]
+    parts: list[Field | Group] = [
+        Field("task", "Task", hint="In the words that the owner will read.", required=not old),
+        Field("facility", "Facility", "select", "If empty: the whole site.", choices=facilities),
+        Field("clause", "Clause", hint="Such as Exhibit C.2."),
+        Field("estimate", "Estimated cost each time", "number", "In dollars, for the owner's five-year calendar."),
+        *schedule_groups(count),
+        Group("More options", more, folded=True),
+    ]
+    form = editor.form("Edit duty" if old else "Add a duty", parts, initial | (old.as_dict() if old else {}))
+    form.submit, form.lead = "Show the next dates", f"Under agreement {agreement.id}, at {names.site(agreement.site)}."
+    return form.handle(save)
+
+
+@router.form("/agreement/documents", KEEPERS, uploads=True)
+def edit_documents(here: Here) -> Response:
+    editor = Editor(here, Agreement, must_exist=True)
+    name = found(editor.record).id
+    with here.town.view() as session:
+        attached = {file.id: file.name for file in files.attached(session.db, "agreement", [name])[name]}
+
+    def save(entered: Entered) -> Response:
+        change_documents(here.town, name, entered["documents"], entered.get("remove", []), here.by)
+        return here.go(url("agreement", name), "Saved.")
+
+    parts = [_PDF, *([Field("remove", "Remove", "checks", choices=attached)] if attached else [])]
+    return editor.form(f"Documents of {name}", parts, {}).handle(save)
+
+
+def _next_dates(editor: Editor[Agreement], duty: Duty | None) -> list[tuple[str, list[Period]]]:
+    agreement, rules = found(editor.record), editor.names.rules
+    if not duty:
+        return []
+    anchor, first = duty.starts or agreement.effective, max(editor.today, agreement.track_from or date.min)
+    return [
+        (rules.with_defaults(schedule).words, next_periods(schedule, anchor, first, agreement.ends, rules.calendar))
+        for schedule in duty.schedule
+    ]

@@ -1,0 +1,72 @@
+"""API tokens, gauge keys and owners' links. A secret is shown once, as it is made."""
+
+from fastapi import Response
+
+from monitor.actions import access, owners
+from monitor.actions.links import base_url
+from monitor.model.errors import inside
+from monitor.model.fields import ROLES, as_text
+from monitor.model.records import Party, Source
+from monitor.store import keys
+from monitor.web.forms import Entered, Field, Form
+from monitor.web.guard import ADMIN, KEEPERS, Here, Pages
+from monitor.web.pages.users import ROLE_WORDS
+from monitor.web.templating import counted, url
+
+router = Pages()
+
+
+@router.form("/settings/tokens", ADMIN)
+def tokens(here: Here) -> Response:
+    def save(entered: Entered) -> Response:
+        with inside("name"):
+            name = as_text(entered["name"])
+        token = access.issue_token(here.town, ROLES[ROLES.index(entered["role"])], name, here.by)
+        text = "The program sends this as “Authorization: Bearer” and then the token."
+        return here.page("message.html", "New token", text=text, secret=token, onward=("/settings/tokens", "Done"))
+
+    with here.town.view() as session:
+        extra = {"tokens": keys.tokens(session.db)}
+    fields = [
+        Field(
+            "name", "Name", hint="The program that will use it. It is shown with all that it records.", required=True
+        ),
+        Field("role", "Role", "radios", required=True, choices=ROLE_WORDS),
+    ]
+    return Form(here, "API tokens", fields, submit="Make a token", template="tokens.html", extra=extra).handle(save)
+
+
+@router.button("/settings/tokens/revoke", ADMIN)
+def revoke_token(here: Here) -> Response:
+    access.revoke_token(here.town, here.posted("token"), here.by)
+    return here.go("/settings/tokens", "The token is revoked.")
+
+
+@router.form("/gauge/key", ADMIN)
+def new_key(here: Here) -> Response:
+    with here.town.view() as session:
+        source, start = here.version(session, Source).record, base_url(session) or ""
+    back = url("gauge", source.id)
+
+    def save(_: Entered) -> Response:
+        key = access.issue_key(here.town, source.id, here.by)
+        text = f"The device posts its readings to {start}/api/v1/sources/{source.id}/readings with this bearer key."
+        return here.page("message.html", "New key", text=text, secret=key, onward=(back, "Done"))
+
+    lead = "Any earlier key stops working at once, so be ready to type the new one into the device."
+    return Form(here, f"New key for {source.name or source.id}", [], {}, "Make a key", lead, back).handle(save)
+
+
+@router.button("/party/links", KEEPERS)
+def party_links(here: Here) -> Response:
+    with here.town.view() as session:
+        party, start = here.version(session, Party).record, base_url(session) or ""
+    back = url("party", party.id)
+    if here.posted("do") == "mail":
+        return here.go(back, f"A link is on its way to {', '.join(owners.mail_links(here.town, party.id, here.by))}.")
+    if here.posted("do") == "revoke":
+        count = owners.revoke_links(here.town, party.id, here.by)
+        return here.go(back, f"{counted(count, 'link')} revoked. Their next mail will carry a new one.")
+    link = start + owners.hand_over_link(here.town, party.id, here.by)
+    text = f"Whoever has this can open the page of {party.name or party.id}, for {session.rules.settings.link_lasts}."
+    return here.page("message.html", "New link", text=text, secret=link, onward=(back, "Done"))

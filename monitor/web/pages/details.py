@@ -1,0 +1,164 @@
+"""A page for each record, obligation and event."""
+
+from typing import Any
+
+from fastapi import Response
+
+from monitor.actions.readings import review_corrections
+from monitor.guarantees.ledger import Ledger
+from monitor.model.errors import inside
+from monitor.model.events import Transfer, Void, Work
+from monitor.model.obligations import Obligation
+from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site, Source
+from monitor.model.times import parse_when
+from monitor.reports import dossier, event_words, gauges
+from monitor.reports.explain import explain
+from monitor.reports.overview import rain_gauges
+from monitor.reports.rain_chart import RainChart, rain_chart
+from monitor.schedules.permits import permit_status
+from monitor.store import context, events, files, histories, keys, obligations, passes, records
+from monitor.store.session import Session
+from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
+from monitor.web.templating import counted, sentence, url
+from monitor.web.visit import found
+
+router = Pages()
+
+
+@router.page("/site", ANY_ROLE)
+def show_site(here: Here) -> Response:
+    with here.town.view() as session:
+        site = here.version(session, Site).record
+        about = dossier.of_site(session, site)
+        values: dict[str, Any] = {
+            "facilities": records.belonging_to(session.db, Facility, [site.id])[site.id],
+            "gauge": records.one(session.db, Source, site.gauge or ""),
+            "chart": _chart(session, about.last_storm),
+        }
+    return here.page("site.html", site.name or site.id, site=site, about=about, names=about.context, **values)
+
+
+@router.page("/facility", ANY_ROLE)
+def show_facility(here: Here) -> Response:
+    with here.town.view() as session:
+        facility = here.version(session, Facility).record
+        about = dossier.of_facility(session, facility)
+        values: dict[str, Any] = {
+            "chart": _chart(session, about.last_storm),
+            "covering": histories.covering(session, facility),
+        }
+    names = about.context
+    return here.page(
+        "facility.html", names.facility(facility.id) or "", facility=facility, about=about, names=names, **values
+    )
+
+
+@router.page("/party", ANY_ROLE)
+def show_party(here: Here) -> Response:
+    with here.town.view() as session:
+        party = here.version(session, Party).record
+        about = dossier.of_party(session, party)
+        values: dict[str, Any] = {
+            purpose: passes.live(session, purpose, party=party.id) for purpose in ("owner", "feed")
+        }
+    return here.page("party.html", party.name or party.id, party=party, about=about, names=about.context, links=values)
+
+
+@router.page("/agreement", ANY_ROLE)
+def show_agreement(here: Here) -> Response:
+    with here.town.view() as session:
+        agreement = here.version(session, Agreement).record
+        about, db = dossier.of_instrument(session, agreement), session.db
+        at_site = records.belonging_to(db, Agreement, [agreement.site])[agreement.site]
+        values: dict[str, Any] = {
+            "documents": files.attached(db, "agreement", [agreement.id])[agreement.id],
+            "successors": [other.id for other in at_site if other.supersedes == agreement.id],
+            "rules": session.rules,
+        }
+    return here.page("agreement.html", f"Agreement {agreement.id}", about=about, names=about.context, **values)
+
+
+@router.page("/permit", ANY_ROLE)
+def show_permit(here: Here) -> Response:
+    with here.town.view() as session:
+        about = dossier.of_instrument(session, permit := here.version(session, Permit).record)
+        values: dict[str, Any] = {
+            "chart": _chart(session, about.last_storm),
+            "standing": permit_status(about.instruments[0]),
+        }
+    return here.page(
+        "permit.html", f"Permit {permit.id}", about=about, names=about.context, rules=session.rules, **values
+    )
+
+
+@router.page("/guarantee", ANY_ROLE)
+def show_guarantee(here: Here) -> Response:
+    with here.town.view() as session:
+        guarantee = here.version(session, Guarantee).record
+        about = dossier.of_guarantee(session, guarantee)
+    shortfall = Ledger.of(about.instruments[0]).shortfall
+    values: dict[str, Any] = {"guarantee": guarantee, "about": about, "names": about.context, "shortfall": shortfall}
+    return here.page("guarantee.html", f"Guarantee {guarantee.id}", **values)
+
+
+@router.page("/obligation", ANY_ROLE)
+def show_obligation(here: Here) -> Response:
+    with here.town.view() as session:
+        owed = found(obligations.named(session.db, [here.query("id")]).get(here.query("id")))
+        why = explain(session, owed.id)
+        about = dossier.of_obligation(session, owed, (event["id"] for event in why["events"]))
+        photos = files.attached(session.db, "event", [owed.found_by or ""])[owed.found_by or ""]
+        values: dict[str, Any] = {"owed": owed, "why": why, "chart": _chart(session, owed), "photos": photos}
+    return here.page("obligation.html", owed.task, about=about, names=about.context, **values)
+
+
+@router.page("/event", ANY_ROLE)
+def show_event(here: Here) -> Response:
+    with here.town.view() as (db, rules, _):
+        entry = found(events.one(db, here.query("id")))
+        event, history = entry.event, histories.load(db, rules, [entry.under])[entry.under]
+        owed = [
+            o
+            for o in obligations.under(db, [entry.under]).values()
+            if entry.id in (o.closed_by, o.extended_by, o.found_by)
+        ]
+        facility = event.facility if isinstance(event, Work) else None
+        parties = [event.to] if isinstance(event, Transfer) else []
+        names = context.load(db, rules, owed, [entry.under], parties=parties, facilities=[facility])
+        values: dict[str, Any] = {
+            "place": names.place(entry.under, facility),
+            "facts": event_words.facts_of(event, history, names),
+            "under": history.record,
+            "owed": sorted(owed, key=obligations.in_order),
+            "photos": files.attached(db, "event", [entry.id])[entry.id],
+            "void": next((e for e in history.entries if isinstance(e.event, Void) and e.event.event == entry.id), None),
+        }
+    return here.page("event.html", event_words.title_of(event), entry=entry, names=names, **values)
+
+
+@router.page("/gauge", ANY_ROLE)
+def show_gauge(here: Here) -> Response:
+    with here.town.view() as session:
+        source, names = here.version(session, Source).record, context.whole(session.db, session.rules)
+        values: dict[str, Any] = {
+            "gauge": next((gauge for gauge in rain_gauges(session) if gauge.source.id == source.id), None),
+            "last": gauges.last_reading(session, source),
+            "has_key": source.id in keys.with_keys(session.db),
+            "corrections": [row for row in gauges.correction_rows(session) if row["source"] == source.id],
+        }
+    return here.page("gauge.html", names.source(source.id), source=source, names=names, **values)
+
+
+@router.button("/gauge/corrections", KEEPERS)
+def review_correction(here: Here) -> Response:
+    calendar, choice = here.town.rules.calendar, here.posted("do")
+    with inside("at"):
+        at = calendar.start(parse_when(here.posted("at"), calendar.zone))
+    count = review_corrections(here.town, here.query("id"), at, choice == "accepted", here.by)
+    return here.go(url("gauge", here.query("id")), f"{sentence(choice)} {counted(count, 'correction')}.")
+
+
+def _chart(session: Session, owed: Obligation | None) -> RainChart | None:
+    if not owed:
+        return None
+    return rain_chart(session, owed, histories.load(session.db, session.rules, [owed.under])[owed.under])

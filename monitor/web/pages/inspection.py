@@ -1,0 +1,131 @@
+"""The field inspection. static/inspection.js keeps it on the phone until the server has it."""
+
+from fastapi import Response
+from fastapi.responses import FileResponse, JSONResponse
+from starlette.datastructures import UploadFile
+
+from monitor.actions.inspections import record_work
+from monitor.ingest.checklists import read_checklists
+from monitor.model.checklists import Checklist, Item
+from monitor.model.errors import BadInput, Problem
+from monitor.model.events import Measurement, Work
+from monitor.model.history import History
+from monitor.model.obligations import Obligation
+from monitor.model.records import Facility, Permit
+from monitor.reports.dossier import is_at
+from monitor.reports.event_words import RESULTS
+from monitor.store import context, histories, obligations
+from monitor.store.session import Session
+from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group, keep, key_of, new_key
+from monitor.web.guard import KEEPERS, OPEN, Here, Pages
+from monitor.web.templating import STATIC, url
+from monitor.web.visit import Visit, found
+from monitor.web.work_fields import bound_to, labelled, now_fields, phase_fields
+
+router = Pages()
+
+
+@router.form("/inspect", KEEPERS, uploads=True)
+def inspect(here: Here) -> Response:
+    with here.town.view() as session:
+        facility = here.version(session, Facility, "facility").record if here.query("facility") else None
+        history = _history(here, session, facility)
+        under, at = history.record.id, facility.id if facility else None
+        owed = sorted(obligations.under(session.db, [under]).values(), key=obligations.in_order)
+        owed = [obligation for obligation in owed if not facility or obligation.facility in (None, facility.id)]
+        place = context.load(session.db, session.rules, [], [under], facilities=[at]).place(under, at)
+    lists = read_checklists(here.town.home)
+    is_permit = isinstance(history.record, Permit)
+    checklist = lists.construction if is_permit else lists.for_type(facility.type if facility else None)
+
+    def save(entered: Entered) -> Response:
+        work = _work(here, entered, checklist) | {"under": under, "facility": at}
+        saved = url("event", record_work(here.town, work, entered["photos"], here.by, here.person.roles, True).id)
+        return JSONResponse({"saved": saved}) if here.wants_json else here.go(saved, "Saved.")
+
+    form = Form(here, f"Inspect {place}", _parts(here, history, checklist, owed), submit="Save the inspection")
+    form.initial = now_fields(here) | {"obligations": here.query("obligation")}
+    form.hidden, form.template = new_key(), "inspection.html"
+    visits = [(e, w) for e, w in history.events(Work) if not facility or is_at(e, history, facility)]
+    last = next(((e, w) for e, w in reversed(visits) if w.checklist or w.findings), None)
+    findings = [o for o in owed if o.kind == "finding" and (not o.outcome or (last and o.found_by == last[0].id))]
+    form.extra = {"last": last and last[1], "findings": findings, "draft": url("inspect", under=under, facility=at)}
+    return form.handle(save)
+
+
+@router.button("/inspect/photo", KEEPERS, uploads=True)
+def send_photo(here: Here) -> dict[str, str]:
+    """One at a time, so that a weak signal loses at most one photo's worth of sending."""
+    if not isinstance(photo := here.form.get("photo"), UploadFile):
+        raise BadInput("No photo was sent.")
+    return {"id": keep(here, photo, "photos")}
+
+
+@router.page("/inspect-worker.js", OPEN)
+def service_worker() -> Response:
+    """A worker can serve only addresses beside or below its own."""
+    return FileResponse(STATIC / "inspect-worker.js", media_type="text/javascript")
+
+
+def _history(here: Visit, session: Session, facility: Facility | None) -> History:
+    under = here.query("under")
+    if facility and not under:
+        under = next(iter(histories.covering(session, facility)), facility).id
+    return found(histories.load(session.db, session.rules, [under]).get(under))
+
+
+def _parts(here: Visit, history: History, checklist: Checklist, owed: list[Obligation]) -> list[Field | Group]:
+    cure = f"If empty: within {history.pack_rules(history.record).cure}."
+    listed = labelled(here, [obligation for obligation in owed if not obligation.outcome])
+    measures = [Field(f"measure-{m.id}", f"{m.name} ({m.unit})", "number") for m in checklist.measurements]
+    meets = Field(
+        "obligations", "This visit meets", "checks", "Tick each repair that is now done, too.", choices=listed
+    )
+    return [
+        *([meets] if listed or here.all_posted("obligations") else []),
+        *(_item(item, cure) for item in checklist.items),
+        Field("others", "Other problems", "lines", "One on each line. Each becomes a corrective action."),
+        *([Group("Measurements", measures)] if measures else []),
+        Field("photos", "Photos", "photos", PHOTO_HINT),
+        *phase_fields(history),
+        Field("note", "Note", "area", "The owner can read this."),
+        Field("at", "When", "moment", required=True),
+        Field("by", "Inspector", required=True),
+    ]
+
+
+def _item(item: Item, cure: str) -> Group:
+    fields = [
+        Field(f"result-{item.id}", item.check, "radios", choices=RESULTS | {"not_applicable": "N/A"}),
+        Field(f"note-{item.id}", "What is wrong", hint=f"The owner will be told: {item.fix}.", only_for="problem"),
+        Field(f"due-{item.id}", "Put right by", "date", cure, only_for="problem"),
+    ]
+    return Group("", fields, style="choosing item")
+
+
+def _work(here: Visit, entered: Entered, checklist: Checklist) -> Entered:
+    key, checked, findings, measured = key_of(here), [], [], []
+    for item in checklist.items:
+        result = entered[f"result-{item.id}"]
+        note, due = (entered[f"{name}-{item.id}"] if result == "problem" else "" for name in ("note", "due"))
+        checked += [{"item": item.check, "result": result, "note": note}] if result else []
+        if due and due < entered["at"][:10]:
+            raise BadInput("is before the visit", f"due-{item.id}")
+        if result == "problem":
+            findings.append(
+                {"id": f"{item.id}-{key[:6]}", "text": f"{item.fix}: {note}" if note else item.fix, "due": due}
+            )
+    findings += [{"id": f"repair-{key[:6]}-{n}", "text": text} for n, text in enumerate(entered["others"], 1)]
+    for measure in checklist.measurements:
+        if value := entered[f"measure-{measure.id}"]:
+            try:
+                measured.append(
+                    Measurement.parse({"name": measure.name, "value": value, "unit": measure.unit}).as_dict()
+                )
+            except BadInput as error:
+                raise BadInput.of(Problem((f"measure-{measure.id}",), cause) for _, cause in error.problems) from None
+    if not checked and not findings:
+        raise BadInput("Mark at least one item of the checklist.")
+    common = {name: entered.get(name) for name in ("at", "by", "phase", "note")}
+    seen = {"checklist": checked, "findings": findings, "measurements": measured}
+    return {"type": "work", "id": f"inspection-{key}"} | common | seen | bound_to(here, entered.get("obligations", []))

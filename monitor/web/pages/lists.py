@@ -1,0 +1,252 @@
+"""The lists of everything, and the map."""
+
+from collections import Counter, defaultdict
+
+from fastapi import Response
+
+from monitor.model.events import Work, standing
+from monitor.model.records import Agreement, Permit
+from monitor.reports import event_words, gauges
+from monitor.reports.facilities import STATUSES, standings
+from monitor.reports.status import ledgers
+from monitor.schedules.permits import permit_status
+from monitor.store import audit, context, events, histories, keys, obligations, readings
+from monitor.web.guard import ANY_ROLE, OVERSEERS, Here, Pages
+from monitor.web.listing import Cell, Listing, Row, dated, dollars, number, status
+from monitor.web.templating import spaced, tone, url
+from monitor.web.visit import Visit
+
+router = Pages()
+_WITH_PAGES = ("site", "facility", "party", "agreement", "permit", "guarantee", "source", "event", "submission")
+
+
+@router.page("/obligations", ANY_ROLE)
+def list_obligations(here: Here) -> Response:
+    with here.town.view() as (db, rules, now):
+        names, owed = context.whole(db, rules), obligations.every(db)
+    for field in ("under", "site", "party"):
+        owed = [o for o in owed if here.query(field) in ("", getattr(o, field))]
+    owed = [o for o in owed if not o.outcome] + [o for o in reversed(owed) if o.outcome]
+    kinds = {"calendar": "Calendar", "rain": "After rain", "finding": "Repair"}
+    rows = [
+        (
+            Cell(o.task, url("obligation", o.id)),
+            Cell(names.site(o.site), url("site", o.site)),
+            names.party(o.party),
+            o.under,
+            kinds[o.kind],
+            dated(o.due, rules.calendar),
+            status(o.status(now)),
+        )
+        for o in owed
+    ]
+    columns = ("What", "Site", "Owed by", "Under", "Kind", "Due", "Status")
+    only = here.query("under") or here.query("site") or here.query("party")
+    return Listing(
+        here, "Obligations", columns, rows, ("Status", "Kind"), "Due", lead=only and f"Of {only} alone."
+    ).show()
+
+
+@router.page("/inspections", ANY_ROLE)
+def list_inspections(here: Here) -> Response:
+    with here.town.view() as (db, rules, _):
+        names, entries = context.whole(db, rules), standing(events.of_type(db, "work"))
+    visits = [(entry.id, entry.event) for entry in entries if isinstance(entry.event, Work)]
+    rows = [
+        (
+            Cell(names.place(work.under, work.facility), url("event", name)),
+            dated(work.at, rules.calendar),
+            event_words.title_of(work),
+            work.by,
+            work.under,
+            status(event_words.result_of(work)),
+        )
+        for name, work in sorted(visits, key=lambda visit: rules.calendar.start(visit[1].at), reverse=True)
+    ]
+    columns, lead = ("Where", "When", "Kind", "By", "Under", "Result"), "To start one, open a facility or permit."
+    return Listing(here, "Inspections and work", columns, rows, ("Kind", "Result"), "When", lead=lead).show()
+
+
+@router.page("/sites", ANY_ROLE)
+def list_sites(here: Here) -> Response:
+    with here.town.view() as (db, rules, now):
+        names, late = context.whole(db, rules), Counter(o.site for o in obligations.unclosed(db) if o.deadline < now)
+    rows = [
+        (
+            Cell(names.site(name), url("site", name)),
+            site.address,
+            ", ".join(site.parcels),
+            site.gauge and names.source(site.gauge),
+            number(late[name]),
+        )
+        for name, site in names.sites.items()
+    ]
+    columns = ("Name", "Address", "Parcels", "Gauge", "Overdue")
+    return Listing(here, "Sites", columns, rows, ["Gauge"], actions=_add(here, "a site")).show()
+
+
+@router.page("/facilities", ANY_ROLE)
+def list_facilities(here: Here) -> Response:
+    with here.town.view() as session:
+        names = context.whole(session.db, session.rules)
+        rows = [
+            (
+                Cell(names.facility(facility.id) or "", url("facility", facility.id)),
+                Cell(names.site(facility.site or ""), url("site", facility.site)),
+                facility.id,
+                spaced(facility.type),
+                dated(owed.due if owed else None, session.rules.calendar),
+                status(state)._replace(order=STATUSES.index(state)),
+            )
+            for facility, state, owed in standings(session, names)
+        ]
+    columns = ("Name", "Site", "Id", "Type", "Next due", "Status")
+    return Listing(here, "Facilities", columns, rows, ("Status", "Type"), actions=_add(here, "a facility")).show()
+
+
+@router.page("/map", ANY_ROLE)
+def show_map(here: Here) -> Response:
+    with here.town.view() as session:
+        names = context.whole(session.db, session.rules)
+        found = standings(session, names)
+    rows, spots = [], {}
+    for facility, state, _ in found:
+        link = url("facility", facility.id)
+        rows.append((Cell(names.place(facility.id), link), status(state)._replace(order=STATUSES.index(state))))
+        for place in (names.sites[facility.site or ""], facility):
+            if place.latitude is not None:
+                spots[link] = [place.latitude, place.longitude]
+    listing = Listing(here, "Map", ("Facility", "Status"), rows, ["Status"])
+    markers = [
+        {"name": name.text, "url": name.link, "status": state.text, "tone": tone(state.text), "at": spots[name.link]}
+        for name, state in listing.rows
+        if name.link in spots
+    ]
+    return listing.show("map.html", markers=markers, statuses=STATUSES)
+
+
+@router.page("/parties", ANY_ROLE)
+def list_parties(here: Here) -> Response:
+    with here.town.view() as session:
+        names, owed = context.whole(session.db, session.rules), obligations.unclosed(session.db)
+    late = Counter(obligation.party for obligation in owed if obligation.deadline < session.now)
+    rows = [
+        (
+            Cell(names.party(name), url("party", name)),
+            spaced(party.kind),
+            ", ".join(party.emails_on(session.today)),
+            party.address,
+            number(late[name]),
+        )
+        for name, party in names.parties.items()
+    ]
+    columns = ("Name", "Kind", "Email", "Address", "Overdue")
+    return Listing(here, "Parties", columns, rows, ["Kind"], actions=_add(here, "a party")).show()
+
+
+@router.page("/agreements", ANY_ROLE)
+def list_agreements(here: Here) -> Response:
+    with here.town.view() as session:
+        names = context.whole(session.db, session.rules)
+        found = histories.load(session.db, session.rules, names.agreements)
+    successors, today = {agreement.supersedes for agreement in names.agreements.values()}, session.today
+    rows = [
+        (
+            Cell(name, url(Agreement.noun, name)),
+            Cell(names.site(one.site), url("site", one.site)),
+            names.party(found[name].responsible(today, one)),
+            one.document,
+            dated(one.effective, session.rules.calendar),
+            number(len(one.duties)),
+            status("active" if (one.ends or today) >= today else "superseded" if name in successors else "ended"),
+        )
+        for name, one in names.agreements.items()
+    ]
+    columns = ("Id", "Site", "Responsible", "Document", "Effective", "Duties", "Status")
+    return Listing(here, "Agreements", columns, rows, ["Status"], actions=_add(here, "an agreement")).show()
+
+
+@router.page("/permits", ANY_ROLE)
+def list_permits(here: Here) -> Response:
+    with here.town.view() as session:
+        names = context.whole(session.db, session.rules)
+        found = histories.load(session.db, session.rules, names.permits)
+    rows = [
+        (
+            Cell(name, url(Permit.noun, name)),
+            Cell(names.site(permit.site), url("site", permit.site)),
+            names.party(found[name].responsible(session.today, permit)),
+            spaced(permit.type),
+            status(permit_status(found[name])),
+        )
+        for name, permit in names.permits.items()
+    ]
+    columns = ("Id", "Site", "Holder", "Type", "Status")
+    return Listing(here, "Permits", columns, rows, ("Status", "Type"), actions=_add(here, "a permit")).show()
+
+
+@router.page("/guarantees", ANY_ROLE)
+def list_guarantees(here: Here) -> Response:
+    with here.town.view() as session:
+        names, found = context.whole(session.db, session.rules), ledgers(session)
+    rows = [
+        (
+            Cell(balance.guarantee.id, url("guarantee", balance.guarantee.id)),
+            names.site_of(under),
+            spaced(balance.portion),
+            dated(balance.guarantee.expires, session.rules.calendar),
+            dollars(balance.posted),
+            dollars(balance.held),
+            dollars(balance.releasable),
+        )
+        for under, ledger in found.items()
+        for balance in ledger.balances()
+    ]
+    columns = ("Id", "Site", "Portion", "Expires", "Posted", "Held", "Releasable")
+    return Listing(
+        here, "Guarantees", columns, rows, ["Portion"], actions={"Add a guarantee": "/guarantee/edit"}
+    ).show()
+
+
+@router.page("/gauges", ANY_ROLE)
+def list_gauges(here: Here) -> Response:
+    with here.town.view() as session:
+        names, with_keys = context.whole(session.db, session.rules), keys.with_keys(session.db)
+        waiting, aside = defaultdict(list), gauges.set_aside_rows(session)
+        for row in readings.waiting(session.db):
+            waiting[row.source].append(row)
+        rows: list[Row] = [
+            (
+                Cell(names.source(name), url("gauge", name)),
+                f"{spaced(source.measures)}, {source.unit}",
+                dated(gauges.last_reading(session, source), session.rules.calendar),
+                "Set" if name in with_keys else "None",
+                number(len(waiting[name])),
+                status(gauges.health(session, source).replace("ok", "OK")),
+            )
+            for name, source in names.sources.items()
+        ]
+    columns = ("Name", "Measures", "Last reading", "Key", "Corrections waiting", "Health")
+    return Listing(here, "Gauges", columns, rows, actions=_add(here, "a gauge")).show("gauges.html", aside=aside)
+
+
+@router.page("/audit", OVERSEERS)
+def list_audit(here: Here) -> Response:
+    with here.town.view() as (db, rules, _):
+        rows = [
+            (
+                dated(row.at, rules.calendar),
+                row.who,
+                row.action,
+                row.kind.replace("source", "gauge"),
+                Cell(row.subject, url(row.kind, row.subject) if row.kind in _WITH_PAGES else None),
+                row.detail,
+            )
+            for row in audit.newest_first(db)
+        ]
+    columns, lead = ("When", "Who", "Did", "Kind", "Which", "Detail"), "Nothing here can be changed or removed."
+    return Listing(here, "Audit trail", columns, rows, ("Who", "Kind"), "When", lead=lead).show()
+
+
+def _add(here: Visit, what: str) -> dict[str, str]:
+    return {f"Add {what}": f"/{what.split()[1]}/edit"} if here.may("staff", "director") else {}

@@ -1,0 +1,36 @@
+"""The mail that has gone, and the mail that has not."""
+
+from fastapi import Response
+
+from monitor.actions.deliver import retry_now
+from monitor.reports.mail import outbox_rows
+from monitor.store import outbox
+from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
+from monitor.web.listing import Cell, Listing, dated
+from monitor.web.templating import counted, url
+from monitor.web.visit import found
+
+router = Pages()
+
+
+@router.page("/mail", ANY_ROLE)
+def list_mail(here: Here) -> Response:
+    with here.town.view() as session:
+        waiting, sent = outbox_rows(session), outbox.sent(session.db)
+    calendar = session.rules.calendar
+    rows = [(Cell(subject, url("message", name)), to, dated(at, calendar)) for name, to, subject, at in reversed(sent)]
+    lead = "The demo sends nothing. These are the mails that would have gone." if here.backend.is_demo else ""
+    listing = Listing(here, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
+    return listing.show("mail.html", waiting=waiting)
+
+
+@router.page("/message", ANY_ROLE)
+def show_message(here: Here) -> Response:
+    with here.town.view() as session:
+        message = found(outbox.message(session.db, here.query("id")))
+    return here.page("sent.html", message.subject, message=message)
+
+
+@router.button("/mail/retry", KEEPERS)
+def retry(here: Here) -> Response:
+    return here.go("/mail", f"{counted(retry_now(here.town, here.by), 'notice')} will be tried again now.")

@@ -1,0 +1,136 @@
+"""An owner's page, reached by a link with no password. Opening any of it changes nothing."""
+
+from collections.abc import Sequence
+
+from fastapi import Response
+
+from monitor.actions import owners
+from monitor.actions.submissions import submit
+from monitor.model.obligations import Obligation
+from monitor.model.records import Permit
+from monitor.model.submissions import ContactChange, Request, TimeRequest, WorkReport
+from monitor.reports.feed import feed
+from monitor.reports.holdings import holdings
+from monitor.store import context, obligations, records
+from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group, key_of, new_key
+from monitor.web.guard import OPEN, OWNER, Here, Pages
+from monitor.web.visit import Visit, found
+
+router = Pages()
+
+
+@router.form("/owner", OPEN)
+def ask_for_link(here: Here) -> Response:
+    def save(entered: Entered) -> Response:
+        owners.ask_for_link(here.town, entered["email"], here.client)
+        return here.go("/owner", "If we have that address on file, a link is on its way to it.")
+
+    lead = "Associations and other owners need no password. Give the address that we write to, and we will mail a link."
+    fields = [Field("email", "Email address", "email", required=True)]
+    return Form(here, "Get a link to your page", fields, submit="Mail me a link", lead=lead).handle(save)
+
+
+@router.page("/owner/{secret}", OWNER)
+def show_page(here: Here) -> Response:
+    return _page(here, "owner.html", "")
+
+
+@router.page("/owner/{secret}/handover", OWNER)
+def show_handover(here: Here) -> Response:
+    return _page(here, "handover.html", "Handover pack: ")
+
+
+@router.form("/owner/{secret}/report", OWNER, uploads=True)
+def report_work(here: Here) -> Response:
+    owed, lead, is_permit = _owed(here)
+    after_rain = owed.kind == "rain"
+    fields = [
+        Field("at", "When it was done", "moment" if after_rain else "date", "Give the time too." * after_rain, True),
+        Field("by", "Who did it", hint="A person or a company.", required=True),
+        *([Field("phase", "Phase of construction", required=True)] if is_permit else []),
+        Field("note", "What was done or seen", "area"),
+        Field("photos", "Photos", "photos", PHOTO_HINT),
+    ]
+    return _send(here, "Report work", lead, fields, WorkReport, owed)
+
+
+@router.form("/owner/{secret}/more-time", OWNER)
+def ask_for_time(here: Here) -> Response:
+    owed, lead, _ = _owed(here)
+    fields = [
+        Field("until", "The day it can be done by", "date", "The deadline stands until we accept.", required=True),
+        Field("reason", "Reason", "area", required=True),
+    ]
+    return _send(here, "Ask for more time", lead, fields, TimeRequest, owed)
+
+
+@router.form("/owner/{secret}/contacts", OWNER)
+def change_contacts(here: Here) -> Response:
+    today = here.town.rules.calendar.day(here.town.clock())
+    joining = [
+        Field("email", "Email address", "email"),
+        Field("name", "Name"),
+        Field("title", "Office held"),
+        Field("phone", "Phone"),
+    ]
+    fields: list[Field | Group] = [
+        Field("leaving", "Who is leaving", "checks", choices={to: to for to in here.owner.party.emails_on(today)}),
+        Group("Who is joining", joining),
+        Field("on", "From", "date", required=True),
+    ]
+    lead = "We check each change before it is made, and tell the present contacts."
+    return _send(here, "Change the contacts", lead, fields, ContactChange, None, {"on": today})
+
+
+@router.button("/owner/{secret}/calendar", OWNER)
+def subscribe(here: Here) -> Response:
+    address = owners.issue_feed(here.town, here.owner)
+    text = (
+        "In your calendar, choose “subscribe” or “from URL” and paste this. It shows your deadlines and nothing else."
+    )
+    webcal = "webcal://" + address.partition("://")[2]
+    return here.page(
+        "message.html", "Your calendar", text=text, secret=address, webcal=webcal, onward=(here.home, "Done")
+    )
+
+
+@router.page("/calendar/{secret}.ics", OPEN)
+def calendar_feed(here: Here, secret: str) -> Response:
+    owner = found(owners.owner_with(here.town, "feed", secret))
+    with here.town.view() as session:
+        return Response(feed(session, owner.party), media_type="text/calendar")
+
+
+def _page(here: Visit, template: str, prefix: str) -> Response:
+    party = here.owner.party
+    with here.town.view() as session:
+        own = holdings(session, party)
+    title = prefix + (party.name or party.id)
+    return here.page(template, title, party=party, own=own, names=own.context, rules=session.rules)
+
+
+def _owed(here: Visit) -> tuple[Obligation, str, bool]:
+    """The obligation in the address, a line about it, and whether it is a permit's. Another party's is not found."""
+    with here.town.view() as (db, rules, _):
+        named = obligations.named(db, [here.query("id")]).values()
+        owed = found(next((one for one in named if one.party == here.owner.party.id), None))
+        line = f"{owed.task}, at {context.load(db, rules, [owed]).where(owed)}. Due {rules.calendar.words(owed.due)}."
+        return owed, line, bool(records.one(db, Permit, owed.under))
+
+
+def _send(
+    here: Visit,
+    title: str,
+    lead: str,
+    fields: Sequence[Field | Group],
+    kind: type[Request],
+    owed: Obligation | None,
+    initial: Entered | None = None,
+) -> Response:
+    def save(entered: Entered) -> Response:
+        photos = entered.pop("photos", [])
+        request = kind.parse(entered, here.town.rules.calendar.zone)
+        submit(here.town, here.owner, key_of(here), request, owed.id if owed else None, photos)
+        return here.go(here.home, "Thank you. We have it, and will write when we have reviewed it.")
+
+    return Form(here, title, fields, initial or {}, "Send", lead, here.home, new_key()).handle(save)

@@ -1,0 +1,42 @@
+"""Inspection results for anyone to read, once the setting is on."""
+
+from fastapi import Response
+
+from monitor.model.records import Facility
+from monitor.reports.facilities import public_results
+from monitor.store import context
+from monitor.web.guard import OPEN, Here, Pages
+from monitor.web.listing import Cell, Listing
+from monitor.web.templating import spaced, url
+from monitor.web.visit import found
+
+router = Pages()
+
+
+@router.page("/public", OPEN)
+def list_facilities(here: Here) -> Response:
+    with here.town.view() as (db, rules, _):
+        found(rules.settings.public_results or None)
+        names = context.whole(db, rules)
+    rows = [
+        (
+            Cell(names.facility(name) or "", url("public/facility", name)),
+            names.site(facility.site or ""),
+            names.sites[facility.site or ""].address,
+            spaced(facility.type),
+        )
+        for name, facility in names.facilities.items()
+    ]
+    lead = "Choose a stormwater facility to see its inspections."
+    return Listing(
+        here, "Inspection results", ("Facility", "Site", "Address", "Type"), rows, ["Type"], lead=lead
+    ).show()
+
+
+@router.page("/public/facility", OPEN)
+def show_results(here: Here) -> Response:
+    with here.town.view() as session:
+        found(session.rules.settings.public_results or None)
+        facility = here.version(session, Facility).record
+        results, names = public_results(session, facility), context.load(session.db, session.rules, [], [facility.id])
+    return here.page("public.html", names.place(facility.id), results=results)

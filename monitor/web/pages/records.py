@@ -1,0 +1,163 @@
+"""Forms for parties and their contacts, sites, facilities, gauges, permits and guarantees."""
+
+from fastapi import Response
+
+from monitor.ingest.checklists import read_checklists
+from monitor.model.depth import NANOMETRES
+from monitor.model.errors import BadInput
+from monitor.model.records import Contact, Facility, Guarantee, Party, Permit, Site, Source
+from monitor.web.editing import APPLIES_FROM, Editor
+from monitor.web.forms import Entered, Field, Group
+from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
+from monitor.web.templating import spaced
+from monitor.web.visit import found
+
+router = Pages()
+_NAME = Field("name", "Name")
+_LOCATION = Group(
+    "On the map",
+    [
+        Field("latitude", "Latitude", hint="Decimal degrees, such as 43.0814."),
+        Field("longitude", "Longitude", hint="West is negative, such as -88.9118."),
+    ],
+)
+_CONTACT = [
+    Field("email", "Email address", "email", "Reminders and the link to their page go here."),
+    Field("title", "Office held", hint="Such as treasurer."),
+    Field("phone", "Phone"),
+]
+
+
+def _words(*words: str) -> dict[str, str]:
+    return {word: spaced(word) for word in words}
+
+
+@router.form("/party/edit", KEEPERS)
+def edit_party(here: Here) -> Response:
+    editor = Editor(here, Party)
+
+    def change(entered: Entered) -> Party:
+        contact = {name: entered.pop(name, "") for name in ("email", "title", "phone", "contact")}
+        contact["name"] = contact.pop("contact")
+        return editor.changed(entered | ({"contacts": [contact]} if any(contact.values()) else {}))
+
+    kinds = _words("association", "developer", "owner", "business", *filter(None, [editor.stored.get("kind")]))
+    parts: list[Field | Group] = [_NAME, Field("kind", "Kind", "select", choices=kinds)]
+    parts += [Field("address", "Postal address", "area"), editor.id_field()]
+    parts += [] if editor.record else [Group("First contact", [Field("contact", "Contact's name"), *_CONTACT])]
+    return editor.edit(editor.form("Edit party" if editor.record else "Add a party", parts), change)
+
+
+@router.form("/party/contact", KEEPERS)
+def edit_contact(here: Here) -> Response:
+    editor = Editor(here, Party, must_exist=True)
+    contacts = {str(place): contact for place, contact in enumerate(editor.stored.get("contacts", []), 1)}
+    place = here.query("n") or "new"
+
+    def change(entered: Entered) -> Party:
+        if entered.pop("remove", False):
+            return editor.changed({"contacts": [contact for n, contact in contacts.items() if n != place]})
+        if not any(entered[name] for name in ("name", "email", "phone")):
+            raise BadInput("is required, unless you give a name or phone number", "email")
+        return editor.changed({"contacts": list((contacts | {place: Contact.parse(entered).as_dict()}).values())})
+
+    parts = [
+        _NAME,
+        *_CONTACT,
+        Field("from", "First day", "date", "If they have yet to take office."),
+        Field("until", "Last day", "date", "After it they get no mail, and their links stop working."),
+        *([] if place == "new" else [Field("remove", "Remove this contact, which was entered by mistake", "check")]),
+    ]
+    form = editor.form(
+        "Add a contact" if place == "new" else "Edit contact",
+        parts,
+        {} if place == "new" else found(contacts.get(place)),
+    )
+    form.lead = f"For {editor.names.party(editor.stored['id'])}."
+    return editor.edit(form, change)
+
+
+@router.form("/site/edit", KEEPERS)
+def edit_site(here: Here) -> Response:
+    editor = Editor(here, Site)
+    gauges = {name: editor.names.source(name) for name, s in editor.names.sources.items() if s.measures == "rain"}
+    parts: list[Field | Group] = [
+        _NAME,
+        Field("address", "Address"),
+        Field("parcels", "Parcel numbers", "lines", "One on each line."),
+        Field("gauge", "Rain gauge", "select", "Duties after rain need one.", choices=gauges),
+        *([APPLIES_FROM] if editor.record else []),
+        editor.id_field(),
+        _LOCATION,
+    ]
+    moved = bool(editor.record and here.form and here.posted("gauge") != (editor.record.gauge or ""))
+    return editor.edit(editor.form("Edit site" if editor.record else "Add a site", parts), previews=moved)
+
+
+@router.form("/facility/edit", KEEPERS)
+def edit_facility(here: Here) -> Response:
+    editor = Editor(here, Facility)
+    types = {name: checklist.name for name, checklist in read_checklists(here.town.home).facilities.items()}
+    types = _words(*sorted({f.type for f in editor.names.facilities.values() if f.type})) | types | _words("other")
+    kind = Field("type", "Type", "select", "It chooses the inspection checklist.", choices=types)
+    parts: list[Field | Group] = [editor.site_field(), _NAME, kind, editor.id_field(), _LOCATION]
+    return editor.edit(editor.form("Edit facility" if editor.record else "Add a facility", parts))
+
+
+@router.form("/gauge/edit", KEEPERS)
+def edit_gauge(here: Here) -> Response:
+    editor = Editor(here, Source)
+    measures = {
+        "rain": "Rain: each reading is the new rain since the last",
+        "level": "Water level",
+        "sediment": "Sediment",
+    }
+    parts = [
+        _NAME,
+        Field("measures", "Measures", "radios", required=True, choices=measures),
+        Field("unit", "Unit", "select", "Of the values that it sends.", True, {unit: unit for unit in NANOMETRES}),
+        editor.id_field(),
+    ]
+    form = editor.form(
+        "Edit gauge" if editor.record else "Add a gauge", parts, {"measures": "rain", "unit": "in"} | editor.stored
+    )
+    return editor.edit(
+        form, lambda entered: editor.changed(entered | {"kind": "increment" * (entered["measures"] == "rain")})
+    )
+
+
+@router.form("/permit/edit", KEEPERS)
+def edit_permit(here: Here) -> Response:
+    editor = Editor(here, Permit)
+    types = {"erosion": "Erosion control", "stormwater": "Stormwater"}
+    parts = [
+        editor.id_field("The permit's number.", required=True),
+        editor.site_field(),
+        Field("party", "Issued to", "select", required=True, choices=editor.parties()),
+        Field("type", "Type", "radios", "The rule pack supplies its duties.", True, types),
+        Field("track_from", "Track from", "date", "If empty: the start of construction."),
+        *([APPLIES_FROM] if editor.record else []),
+    ]
+    return editor.edit(
+        editor.form("Edit permit" if editor.record else "Add a permit", parts), previews=bool(editor.record)
+    )
+
+
+@router.form("/guarantee/edit", ANY_ROLE)
+def edit_guarantee(here: Here) -> Response:
+    editor = Editor(here, Guarantee)
+    names, stored = editor.names, filter(None, [editor.stored.get("instrument")])
+    unders = {name: f"{name}: {names.site_of(name)}" for name in (*names.agreements, *names.permits)}
+    parts = [
+        editor.id_field("Your own reference.", required=True),
+        Field("under", "Agreement or permit", "select", required=True, choices=unders),
+        Field("instrument", "Kind", "select", choices=_words("letter_of_credit", "surety_bond", "cash", *stored)),
+        Field("construction", "Construction portion", "number", "In dollars."),
+        Field("maintenance", "Maintenance portion", "number", "In dollars."),
+        Field("issuer", "Issuer"),
+        Field("number", "Issuer's number"),
+        Field("posted_by", "Posted by", "select", choices=editor.parties()),
+        Field("posted_on", "Posted on", "date"),
+        Field("expires", "Expires", "date"),
+    ]
+    return editor.edit(editor.form("Edit guarantee" if editor.record else "Add a guarantee", parts))

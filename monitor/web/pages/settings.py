@@ -1,0 +1,159 @@
+"""Settings, the mail server and office holidays. They are saved in monitor.toml, and apply at once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from urllib.parse import quote, unquote, urlsplit
+
+from fastapi import Response
+
+from monitor.actions.deliver import send_test
+from monitor.actions.town import change_settings
+from monitor.ingest.settings import shipped_packs
+from monitor.model.errors import BadInput
+from monitor.model.settings import Settings
+from monitor.store import audit
+from monitor.web.forms import Entered, Field, Form, Group
+from monitor.web.guard import ADMIN, KEEPERS, Here, Pages
+from monitor.web.visit import Visit
+
+router = Pages()
+_SECURITY = {"smtp+starttls": "STARTTLS, usually port 587", "smtps": "TLS, usually port 465", "smtp": "None"}
+_HOLIDAY_YEARS = 4
+
+
+@router.form("/settings", ADMIN)
+def general(here: Here) -> Response:
+    rules = here.town.rules
+    packs = {name: name for name in (*shipped_packs(), rules.settings.pack)}
+    groups = {
+        "The office": [
+            Field("office", "Name", hint="It heads each page and signs each mail."),
+            Field("office_contact", "Whom to ask", hint="A name and phone number. Owners see this."),
+            Field(
+                "base_url",
+                "Public address",
+                hint="The start of each link in a mail, such as https://storm.city.example",
+            ),
+        ],
+        "Rules": [
+            Field("pack", "Rule pack", "select", "A change works out every deadline again.", True, packs),
+            Field("timezone", "Time zone", hint=f"If empty: {rules.pack.timezone}."),
+            Field("dry_gap", "Dry time between storms", hint=f"If empty: {rules.pack.rain.dry_gap}."),
+            Field("release_needs_approval", "A release needs the Director's approval", "check"),
+        ],
+        "Owners and the public": [
+            Field("link_lasts", "An owner's link lasts", hint="Such as 90 days."),
+            Field("public_results", "Show inspection results to the public, with no names or contact details", "check"),
+        ],
+        "The map": [
+            Field("map_tiles", "Tile address", hint="Staff's browsers fetch the background from here. Or “none”."),
+            Field("map_credit", "Credit for the tiles"),
+        ],
+    }
+    parts = [Group(legend, _unless_fixed(here, fields)) for legend, fields in groups.items()]
+    form = _form(here, "Settings", parts, rules.settings.model_dump(mode="json"))
+    return form.handle(lambda entered: _save(here, {k: None if v == "" else v for k, v in entered.items()}))
+
+
+@router.form("/settings/mail", ADMIN)
+def mail(here: Here) -> Response:
+    settings = here.town.rules.settings
+    stored = urlsplit(settings.smtp_url or "smtp+starttls://")
+    host, user = stored.hostname or "", unquote(stored.username or "")
+
+    def save(entered: Entered) -> Response:
+        changes = {"mail_from": entered["mail_from"] or None} if "mail_from" in entered else {}
+        if "host" in entered:
+            same = [entered[name] for name in ("host", "port", "security", "user")] == list(server.values())
+            if entered["user"] and not entered["password"] and not same:  # Or the old one would go to a new server.
+                raise BadInput("is required when the server or user changes", "password")
+            changes["smtp_url"] = _smtp_url(entered, entered["password"] or unquote(stored.password or ""))
+        return _save(here, changes)
+
+    server = {"host": host, "port": str(stored.port or ""), "security": stored.scheme, "user": user}
+    fields = [
+        Field("host", "Mail server", hint="With none, mail waits in the outbox.", also=("smtp_url",)),
+        Field("port", "Port", "number"),
+        Field("security", "Security", "radios", required=True, choices=_SECURITY),
+        Field("user", "User name"),
+        Field(
+            "password", "Password", "new-password", "Leave it empty to keep the present one." if stored.password else ""
+        ),
+    ]
+    sender = Field("mail_from", "Send from", "email", "If empty: the first staff address.")
+    parts = [*_unless_fixed(here, fields, "smtp_url"), *_unless_fixed(here, [sender])]
+    form = _form(here, "Mail server", parts, server | {"mail_from": settings.mail_from})
+    form.template = "mail_settings.html"
+    return form.handle(save)
+
+
+@router.button("/settings/mail/test", ADMIN)
+def test_mail(here: Here) -> Response:
+    if not (transport := here.backend.transport()):
+        raise BadInput("No mail server is set. Save one first.")
+    send_test(here.town, transport, here.by, here.by)
+    accepted = "The demo sends no mail." if here.backend.is_demo else f"The server accepted a mail to {here.by}."
+    return here.go("/settings/mail", accepted)
+
+
+@router.form("/settings/holidays", KEEPERS)
+def holidays(here: Here) -> Response:
+    with here.town.view() as session:
+        rules, year = session.rules, session.today.year
+        began = audit.first_time(session.db) or session.now
+    # Past years are kept too, or deadlines that were counted across them would move.
+    years = range(began.year - 1, year + _HOLIDAY_YEARS)
+    names = {holiday.on.observed(each): holiday.name for each in years for holiday in rules.pack.holidays}
+    own = rules.settings.closed_days
+    days: list[date] = sorted(names if own is None else own)
+    listed = {
+        f"{day}": f"{rules.calendar.words(day, weekday=True)}{f': {names[day]}' if day in names else ''}"
+        for day in days
+        if day.year >= year
+    }
+
+    def save(entered: Entered) -> Response:
+        if not entered or entered.get("reset"):
+            return _save(here, {"closed_days": None} if entered else {})
+        chosen = Settings.parse({"closed_days": entered["closed_days"] + entered["kept"]}).closed_days or ()
+        closed = sorted({*chosen, *(day for day in days if day.year < year)})
+        return _save(here, {} if closed == days else {"closed_days": closed})
+
+    fields = [
+        Field("closed_days", "Add days", "lines", "One on each line, such as 2027-11-26."),
+        Field("kept", "The office is closed on", "checks", "Untick a day to remove it.", choices=listed),
+        *([] if own is None else [Field("reset", "Go back to the rule pack's holidays", "check")]),
+    ]
+    form = _form(here, "Office holidays", _unless_fixed(here, fields, "closed_days"), {"kept": list(listed)})
+    form.lead = "Business days leave out these and weekends. Once you change the list, it no longer extends itself."
+    return form.handle(save)
+
+
+def _smtp_url(entered: Entered, password: str) -> str | None:
+    if not entered["host"]:
+        return None
+    if set(entered["host"]) & set("/@?# "):
+        raise BadInput("should be a name alone, such as mail.city.example", "host")
+    if entered["port"] and not (entered["port"].isdecimal() and 0 < int(entered["port"][:6]) < 65536):
+        raise BadInput("should be a number from 1 to 65535", "port")
+    login = f"{quote(entered['user'], safe='')}:{quote(password, safe='')}@" if entered["user"] else ""
+    return f"{entered['security']}://{login}{entered['host']}" + (f":{entered['port']}" if entered["port"] else "")
+
+
+def _unless_fixed(here: Visit, fields: Sequence[Field], setting: str | None = None) -> list[Field]:
+    fixed = here.town.settings_file.fixed
+    return [
+        replace(one, fixed=True, hint=f"Set by MONITOR_{name.upper()} in the environment.") if name in fixed else one
+        for one in fields
+        for name in [setting or one.name]
+    ]
+
+
+def _form(here: Visit, title: str, parts: Sequence[Field | Group], initial: Mapping[str, object]) -> Form:
+    return Form(here, title, parts, initial, hidden={"seen": here.town.settings_file.edition})
+
+
+def _save(here: Visit, changes: Mapping[str, object]) -> Response:
+    change_settings(here.town, changes, here.posted("seen"), here.by)
+    return here.go(here.request.url.path, "Saved.")

@@ -1,0 +1,69 @@
+"""Today, and search."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from fastapi import Response
+
+from monitor.actions.links import base_url
+from monitor.model.records import Agreement, Party, Permit, Site
+from monitor.reports.overview import Overview, overview
+from monitor.reports.search import search
+from monitor.store import outbox, records
+from monitor.store.session import Session
+from monitor.web.guard import ANY_ROLE, Here, Pages
+from monitor.web.listing import Cell, Listing
+from monitor.web.templating import counted, url
+from monitor.web.visit import Visit, is_loopback
+
+router = Pages()
+
+
+@router.page("/", ANY_ROLE)
+def show_today(here: Here) -> Response:
+    with here.town.view() as session:
+        today = overview(session)
+        has = {kind.noun: records.exist(session.db, kind) for kind in (Party, Site, Agreement, Permit)}
+        alerts = list(_alerts(here, session, today, in_use=has["agreement"] or has["permit"]))
+        mails = outbox.latest_sent(session.db, 6) if here.backend.is_demo else []
+    return here.page("today.html", "Today", mails=mails, today=today, names=today.context, alerts=alerts, has=has)
+
+
+@router.page("/search", ANY_ROLE)
+def show_search(here: Here) -> Response:
+    with here.town.view() as session:
+        found = search(session, here.query("for"))
+    rows = [
+        (Cell(one.name, url(one.kind, one.id)), one.kind.replace("source", "gauge").capitalize(), one.id, one.details)
+        for one in found
+    ]
+    lead = f"For “{here.query('for')}”, in names, addresses, parcels and document numbers."
+    return Listing(here, "Search", ("Name", "Kind", "Id", "Details"), rows, ["Kind"], lead=lead).show()
+
+
+def _alerts(here: Visit, session: Session, today: Overview, in_use: bool) -> Iterator[tuple[str, str | None]]:
+    """Whatever could let a deadline pass unnoticed, each with the page on which to put it right."""
+    settings, for_admin = session.rules.settings, here.may("admin")
+    for part, trouble in here.backend.troubles().items():
+        if trouble:
+            yield f"The {part.replace('mqtt', 'MQTT subscription')} is not live: {trouble}.", None
+    if trouble := here.town.settings_file.trouble:
+        yield f"The settings file has an error, so the earlier settings are in use. {trouble}", None
+    for problem in today.problems:
+        yield f"{problem['subject']} could not be brought up to date: {problem['error']}", None
+    if today.corrections:
+        yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"
+    if today.set_aside:
+        yield f"{counted(len(today.set_aside), 'MQTT message')} could not be read.", "/gauges"
+    if settings.closed_days and max(settings.closed_days) < session.today:
+        yield (
+            "The list of office holidays has run out.",
+            "/settings/holidays" if here.may("staff", "director") else None,
+        )
+    if in_use and not here.backend.transport():
+        yield "No mail server is set, so nobody is being reminded.", "/settings/mail" if for_admin else None
+    elif in_use and not here.backend.is_demo and is_loopback(urlsplit(base_url(session) or "").hostname):
+        yield (
+            "No public address is set, so links in mail work only on this machine.",
+            "/settings" if for_admin else None,
+        )

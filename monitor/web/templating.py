@@ -1,0 +1,66 @@
+"""The template environment, and the addresses of pages."""
+
+from datetime import timedelta
+from hashlib import sha256
+from pathlib import Path
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from monitor.model.money import as_dollars
+from monitor.reports import event_words
+
+STATIC = Path(__file__).parent / "static"
+_TONES = {
+    "bad": ("overdue", "failed", "suspect", "problem", "problems found", "returned", "expired"),
+    "warn": ("due soon", "late", "missed", "retrying", "waiting", "unsent", "invited"),
+    "wet": ("due after rain", "open"),
+    "good": ("done", "ok", "up to date", "no problem found", "accepted", "active", "sent"),
+}
+
+
+def url(page: str, name: str | None = None, /, **query: object) -> str:
+    """An id goes in the query, because it may hold any character, such as a slash."""
+    given = {key: value for key, value in ({"id": name} | query).items() if value}
+    return f"/{page.replace('source', 'gauge').lstrip('/')}" + (f"?{urlencode(given)}" if given else "")
+
+
+def static(name: str) -> str:
+    """The address changes with the content, so no browser keeps an old one after an upgrade."""
+    return f"/static/{name}?v={_EDITION}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def roughly(length: timedelta) -> str:
+    for unit, noun in ((timedelta(days=1), "day"), (timedelta(hours=1), "hour")):
+        if length >= 2 * unit:
+            return counted(length // unit, noun)
+    return counted(max(length // timedelta(minutes=1), 0), "minute")
+
+
+def sentence(text: str | None) -> str:
+    """With a capital, and the rest left as it is."""
+    return text[0].upper() + text[1:] if text else ""
+
+
+def spaced(word: str | None) -> str:
+    return sentence(word).replace("_", " ")
+
+
+def tone(status: str) -> str:
+    return next((name for name, statuses in _TONES.items() if status.lower() in statuses), "plain")
+
+
+_EDITION = sha256(b"".join(file.read_bytes() for file in sorted(STATIC.rglob("*.*s")))).hexdigest()[:8]
+templates = Environment(
+    loader=PackageLoader("monitor.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.filters |= {f.__name__: f for f in (roughly, counted, sentence, spaced, tone)} | {"dollars": as_dollars}
+templates.globals |= {"url": url, "static": static, "event_words": event_words}

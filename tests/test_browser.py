@@ -1,0 +1,222 @@
+"""Whole jobs, done in Chromium against the running service."""
+
+import re
+from datetime import datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.office import ADMIN, AGREEMENT, ASSOCIATION, KEY, PASSWORD, PEOPLE, STAFF, ZONE, rows
+from tests.servers import LOOPBACK, free_port, wait_for
+from tests.visitor import PDF, link_in, photo
+
+PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
+PHOTOS = [
+    {"name": f"{c}.jpg", "mimeType": "image/jpeg", "buffer": photo(c, (1200, 900))} for c in ("red", "green", "blue")
+]
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def tab(browser):
+    contexts, complaints = [], []
+
+    def tab(address, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: complaints.append(str(error)))
+        page.on("console", lambda said: "Content Security Policy" in said.text and complaints.append(said.text))
+        page.goto(address)
+        return page
+
+    yield tab
+    for context in contexts:
+        context.close()
+    assert complaints == []
+
+
+@pytest.fixture
+def running(terminal):
+    """A town in which one inspection fell due ten days ago."""
+    began = datetime.now(ZONE).date() - timedelta(days=40)
+    terminal.at(f"{began}T09:00").run("init")
+    terminal.load(PEOPLE + AGREEMENT.replace("2025-12-31", f"{began}").replace("3 months", "30 days"))
+    return terminal.at(None)
+
+
+def signed_in(office, tab, **options):
+    page = tab(office.run("password", STAFF).strip(), **options)
+    fill(page, "Save", {"New password": PASSWORD})
+    return page
+
+
+def click(page, name, role="link"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def fill(page, button, entries):
+    for label, value in entries.items():
+        control = page.locator("#form").get_by_label(re.compile(rf"^\s*{label}\s*(\(required\))?$")).first
+        if value is True:
+            control.check()
+        elif not isinstance(value, str):
+            control.set_input_files(value)
+        elif control.evaluate("one => one.tagName") == "SELECT":
+            control.select_option(label=value)
+        else:
+            control.fill(value)
+    page.locator("#form").get_by_role("button", name=button).click()
+
+
+def mark(page, item, result):
+    page.get_by_role("group", name=item).get_by_label(result).check()
+
+
+def test_from_the_first_run_to_the_first_agreement(terminal, start, tab):
+    service = start().ready()
+    page = tab(re.search(r"http://\S+/setup/\S+", service.output)[0])
+    fill(page, "Create the admin", {"Your name": "Ada Anybody", "Email address": ADMIN, "New password": PASSWORD})
+    click(page, "Add a party")
+    fill(page, "Save", {"Name": "Heron Hollow HOA", "Kind": "Association", "Email address": ASSOCIATION})
+    click(page, "Today")
+    click(page, "Add a site")
+    fill(page, "Save", {"Name": "Heron Hollow"})
+    click(page, "Add a facility")
+    fill(page, "Save", {"Name": "North pond", "Type": "Wet pond"})
+    click(page, "Heron Hollow")
+    click(page, "Add an agreement")
+    deed = [{"name": "deed.pdf", "mimeType": "application/pdf", "buffer": PDF}]
+    fill(page, "Save", {"Id": "MA-1", "Responsible party": "Heron Hollow HOA", "The recorded agreement": deed})
+    expect(page.get_by_role("alert")).to_contain_text("Effective date is required")
+    fill(page, "Save", {"Effective date": "2009-03-31"})
+    click(page, "Add a duty")
+    expect(page.get_by_label("Seasons", exact=True).first).to_be_hidden()
+    fill(
+        page,
+        "Show the next dates",
+        {"Task": "Mow", "Facility": "North pond", "By a date each year": True, "By": "Oct 15"},
+    )
+    expect(page.locator(".preview")).to_contain_text("Next due: Oct 15")
+    click(page, "Save", "button")
+    expect(page.get_by_role("link", name="deed.pdf")).to_be_visible()
+    assert terminal.at(None).owed("mow", "status") == ["open"]
+    service.stop()
+    assert "/setup/" not in start().output
+
+
+def test_from_a_storm_to_a_closed_inspection(running, mail, start, tab):
+    service = start().ready()
+    page = signed_in(running, tab)
+    rain = {"value": 0.6, "at": int(datetime.now().timestamp()) - 3600}
+    service.http.post("/api/v1/sources/g1/readings", json=rain, headers={"Authorization": f"Bearer {KEY}"})
+    alert = wait_for(lambda: [m for m in mail.to(STAFF) if m["Subject"].startswith("Due after rain")], "the alert")
+    page.goto(link_in(alert[0]))
+    expect(page.locator("#after-rain")).to_contain_text("22 hours left")
+    click(page, "Check the outlet")
+    expect(page.get_by_role("img", name="Running total of rain")).to_be_visible()
+    page.get_by_role("link", name="Inspect", exact=True).click()
+    expect(page.get_by_label("Check the outlet")).to_be_checked()
+    expect(page.locator("#draft")).to_contain_text("works with no signal")
+    mark(page, "The outlet is clear", "OK")
+    fill(page, "Save the inspection", {"Mean pool depth .ft.": "deep"})
+    expect(page.get_by_role("alert")).to_contain_text("'deep' is not a number")
+    fill(page, "Save the inspection", {"Mean pool depth .ft.": "4"})
+    click(page, "See the inspection")
+    expect(page.locator(".owed")).to_contain_text("Done")
+    click(page, "Today")
+    expect(page.locator("#after-rain")).to_contain_text("No storm inspection is open")
+    wait_for(lambda: any(m["Subject"].startswith("Inspection result") for m in mail.to(ASSOCIATION)), "the result")
+
+
+def test_an_inspection_with_three_photos_survives_no_signal_and_a_reload_and_saves_once(running, start, tab):
+    port = free_port()
+    service = start("serve", "--port", str(port)).ready()
+    page = signed_in(running, tab, **PHONE)
+    page.goto(f"{service.url}/facility?id=pond")
+    page.get_by_role("link", name="Inspect", exact=True).click()
+    status = page.locator("#draft")
+    expect(status).to_contain_text("works with no signal")
+    service.stop()  # The browser's own switch does not reach its service worker.
+    page.context.set_offline(True)
+
+    mark(page, "Inlets are clear", "OK")
+    mark(page, "The berm has no burrows", "Problem")
+    page.locator("#note-berm").fill("Muskrat holes")
+    page.get_by_label("Photos").set_input_files(PHOTOS)
+    expect(page.locator("ul.photos img")).to_have_count(3)
+    page.reload()
+    expect(page.locator("ul.photos img")).to_have_count(3)
+    expect(page.locator("#note-berm")).to_have_value("Muskrat holes")
+    click(page, "Save the inspection", "button")
+    expect(status).to_contain_text("Not sent yet")
+    page.reload()
+    expect(status).to_contain_text("Not sent yet")
+    assert "Saved" not in page.inner_text("main")
+
+    # The signal returns, and the answer to the first try is lost on the way back.
+    lost = []
+    page.context.route("**/inspect?*", lambda route: (lost.append(route.fetch().status), route.abort()), times=1)
+    start("serve", "--port", str(port)).ready()
+    page.context.set_offline(False)
+    wait_for(lambda: page.wait_for_timeout(20) or lost, "the first try")
+    assert (lost, len(running.contents()["event"])) == ([200], 1)
+    assert "Saved" not in page.inner_text("main")
+    page.goto(service.url)
+    expect(page.locator("#outbox")).to_contain_text("Saved: Inspect North pond")
+    click(page, "Inspect North pond")
+    expect(page.locator(".photos img")).to_have_count(3)
+    assert len(running.contents()["event"]) == 1
+    assert rows(running.status()["obligations"], "task", kind="finding") == ["Repair the berm: Muskrat holes"]
+
+
+def test_an_inspection_outlasts_its_session(running, start, tab):
+    service = start().ready()
+    page = signed_in(running, tab, **PHONE)
+    page.goto(f"{service.url}/inspect?facility=pond")
+    expect(page.locator("#draft")).to_contain_text("works with no signal")
+    mark(page, "Inlets are clear", "OK")
+    page.context.clear_cookies()
+    click(page, "Save the inspection", "button")
+    click(page, "Sign in to send it")
+    fill(page, "Sign in", {"Email address": STAFF, "Password": PASSWORD})
+    expect(page.locator("#outbox")).to_contain_text("Saved: Inspect North pond")
+    assert len(running.contents()["event"]) == 1
+
+
+def test_from_an_associations_report_to_its_acceptance(running, mail, start, tab):
+    start().ready()
+    board = tab(link_in(wait_for(lambda: mail.to(ASSOCIATION), "the overdue mail")[0]), **PHONE)
+    expect(board.locator(".due")).to_contain_text("10 days overdue")
+    click(board, "Report work")
+    done = datetime.now(ZONE).date() - timedelta(days=12)
+    fill(board, "Send", {"When it was done": f"{done}", "Who did it": "Fictional Lawn Co.", "Photos": PHOTOS[:1]})
+    expect(board.locator(".due")).to_contain_text("waiting for our review")
+    staff = signed_in(running, tab)
+    click(staff, "Report of work from Heron Hollow HOA")
+    expect(staff.get_by_role("img", name="red.jpg")).to_have_js_property("naturalWidth", 1200)
+    fill(staff, "Save the decision", {"Accept it": True})
+    wait_for(lambda: mail.to(ASSOCIATION)[-1]["Subject"].startswith("Accepted"), "the acceptance")
+    board.reload()
+    expect(board.locator("main")).not_to_contain_text("overdue")
+    assert running.owed("inspect", "status") == ["done", "open"]
+
+
+def test_the_map_works_when_its_tiles_are_unreachable(running, start, tab):
+    running.set(map_tiles=f"http://{LOOPBACK}:{free_port()}/{{z}}/{{x}}/{{y}}.png")
+    running.load(
+        """sites: [{id: s1, gauge: g1, latitude: 43.08, longitude: -88.91, facilities: [
+            {id: rg, name: <b>Rain garden</b>, latitude: 43.09, longitude: -88.9}]}, {id: s2, facilities: {id: lost}}]"""
+    )
+    start().ready()
+    page = signed_in(running, tab)
+    click(page, "Map")
+    expect(page.get_by_text("The background cannot be reached")).to_be_visible()
+    expect(page.locator("#list tbody tr")).to_have_count(3)
+    expect(page.locator("#map .spot")).to_have_count(2)
+    assert (
+        len(set(page.locator("#map .spot").evaluate_all("all => all.map(s => getComputedStyle(s).backgroundColor)")))
+        == 2
+    )
+    click(page, "<b>Rain garden</b>, s1: No agreement", "button")
+    page.locator("#map").get_by_role("link", name="<b>Rain garden</b>").click()
+    expect(page.locator("h1")).to_contain_text("<b>Rain garden</b>")
