@@ -4,7 +4,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: install demo test lint benchmark
+.PHONY: install demo test test-thorough lint benchmark
 
 install: $(READY)
 
@@ -12,7 +12,11 @@ demo: $(READY)
 	$(BIN)/monitor demo --port $(PORT)
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not thorough"
+
+# The rest: most of the same tests on PostgreSQL, and axe-core on every page.
+test-thorough: $(READY)
+	$(BIN)/pytest -q -n 2 --dist worksteal -m thorough
 
 lint: $(READY)
 	$(BIN)/ruff check .

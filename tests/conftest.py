@@ -27,6 +27,13 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "[postgresql" in item.name and item.path.stem not in ("test_simulate", "test_records", "test_api"):
+            item.add_marker(pytest.mark.thorough)
+
+
 @pytest.fixture(scope="session")
 def postgres():
     needs("initdb", "postgresql")

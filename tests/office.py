@@ -72,7 +72,7 @@ def contents(database):
 class Office:
     def __init__(self, folder, monkeypatch, capsys):
         self.folder, self.home, self._patch, self._capsys = folder, folder / "home", monkeypatch, capsys
-        self._opened, self._now, self._app = [], local("2026-01-01T09:00"), None
+        self._opened, self._now, self._app = {}, local("2026-01-01T09:00"), None
         monkeypatch.setattr("monitor.clock.datetime", SimpleNamespace(now=lambda zone: self._now or datetime.now(zone)))
         monkeypatch.setattr("monitor.actions.town.Database", self._database)
         monkeypatch.chdir(folder)
@@ -152,11 +152,11 @@ class Office:
         return contents(live_town().database)
 
     def close(self):
-        for database in self._opened:
+        for database in self._opened.values():
             database.close()
 
     def _database(self, url):
-        """A real command's connections end with its process. These are closed as the next one starts."""
-        self.close()
-        self._opened.append(Database(url))
-        return self._opened[-1]
+        """A real command's connections end with its process. These are shared, and closed when the test ends."""
+        if url not in self._opened:
+            self._opened[url] = Database(url)
+        return self._opened[url]

@@ -26,7 +26,8 @@ WHO_MAY = {
     # A session opens none of these: they need an owner's link, a token or a key.
     "": """
         /owner/{secret} /owner/{secret}/handover /owner/{secret}/report /owner/{secret}/more-time /owner/{secret}/file
-        /owner/{secret}/contacts /owner/{secret}/calendar /api/v1/events /api/v1/status /api/v1/sources/{id}/readings""",
+        /owner/{secret}/contacts /owner/{secret}/calendar
+        /api/v1/events /api/v1/status /api/v1/sources/{id}/readings""",
 }
 ALLOWED = {path: set(roles.split()) for roles, paths in WHO_MAY.items() for path in paths.split()}
 

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import parse_qs, urljoin, urlsplit
 
+import pytest
+
 from tests.servers import ROOT
 from tests.test_access import routes_of
 from tests.visitor import photo
@@ -49,6 +51,7 @@ class Tour:
         self.check()
 
 
+@pytest.mark.thorough
 def test_no_page_has_a_wcag_fault(terminal, start, browser):
     demo, context = start("demo").ready(), browser.new_context()
     context.add_init_script(AXE)

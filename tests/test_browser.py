@@ -205,7 +205,8 @@ def test_the_map_works_when_its_tiles_are_unreachable(running, start, tab):
     running.set(map_tiles=f"http://{LOOPBACK}:{free_port()}/{{z}}/{{x}}/{{y}}.png")
     running.load(
         """sites: [{id: s1, gauge: g1, latitude: 43.08, longitude: -88.91, facilities: [
-            {id: rg, name: <b>Rain garden</b>, latitude: 43.09, longitude: -88.9}]}, {id: s2, facilities: {id: lost}}]"""
+            {id: rg, name: <b>Rain garden</b>, latitude: 43.09, longitude: -88.9}]},
+            {id: s2, facilities: {id: lost}}]"""
     )
     start().ready()
     page = signed_in(running, tab)

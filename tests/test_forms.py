@@ -64,7 +64,7 @@ def test_a_permit_and_its_gauge_and_guarantee_are_entered_by_form(town, staff):
     staff.follow("Add a permit").submit(id="EC-1", party="dev", type="erosion")
     staff.follow("Add a guarantee").submit(id="SB-1", construction="$15,000")
     staff.open("/permit?id=EC-1").follow("Construction started").submit()
-    assert town.owed("weekly") == [("2026-01-08", "open")]
+    assert town.at("2026-01-02T09:00").owed("weekly") == [("2026-01-08", "open")]
     assert rows(town.status()["guarantees"], "under", "posted", id="SB-1") == [("EC-1", "15000.00")]
 
 
@@ -166,6 +166,7 @@ def test_a_board_changes_on_its_dates(town, mail, staff):
 def test_every_type_of_event_is_recorded_from_a_page(town):
     town.load("permits: [{id: p1, site: s1, party: dev, type: erosion}]")
     town.at("2026-01-02T12:00").rain("2026-01-02T10:00,0.5")
+    town.run("tick")
     director = town.user(DIRECTOR)
     director.follow("Check the outlet").follow("Waive").submit(reason="No runoff")
     director.open("/obligations?kind=calendar").follow("Inspect the berm").follow("Extend").submit(until="2026-04-20")

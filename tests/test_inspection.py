@@ -51,7 +51,8 @@ def test_the_owner_hears_of_a_clean_inspection_too_and_only_once(town, mail, for
 
 def test_the_checklist_follows_the_type_and_a_town_can_have_its_own(town, staff):
     town.load(
-        "sites: [{id: s2, facilities: [{id: rg, type: Bioretention}]}]\npermits: [{id: p1, site: s1, party: dev, type: erosion}]"
+        "sites: [{id: s2, facilities: [{id: rg, type: Bioretention}]}]\n"
+        "permits: [{id: p1, site: s1, party: dev, type: erosion}]"
     )
     assert "Mulch is even" in staff.open("/inspect?facility=rg").text
     assert "Inspection" in staff.submit({"result-mulch": "problem"}).page.h1.text

@@ -30,8 +30,8 @@ def ticks(town, *days):
         town.at(f"2026-{day}T09:00").run("tick")
 
 
-def review(town):
-    staff = town.user(STAFF)
+def review(town, who=STAFF):
+    staff = town.user(who)
     return staff.open(staff.page.select_one("#review a")["href"])
 
 
@@ -55,7 +55,7 @@ def test_opening_every_link_changes_nothing(town, board):
 
 
 def test_a_link_expires_and_can_be_asked_for_again(town, mail, board):
-    town.at("2026-05-30T07:01")
+    town.at("2026-05-30T08:01")
     board.open(board.url, 404).follow("Get a new link")
     assert board.submit(email="stranger@example.org").text == board.submit(email=ASSOCIATION.upper()).text
     town.run("tick")
@@ -80,7 +80,7 @@ def test_reported_work_waits_for_staff_and_then_counts_from_the_day_it_was_done(
     assert town.owed("inspect", "status") == ["overdue", "open"]
     ticks(town, "04-05")
     assert mail.to(STAFF)[-1]["Subject"].startswith("To review: Report of work from Heron Hollow HOA")
-    staff, slower = review(town), review(town)
+    staff, slower = review(town), review(town, DIRECTOR)
     assert staff.page.select(".photos img")
     staff.submit(decision="accept")
     assert f"{STAFF} has already accepted this" in slower.submit(decision="return", reply="No", status=422).text
@@ -168,7 +168,8 @@ def test_no_party_can_reach_anothers_pages_files_or_feed(town, board):
     files = [row.split("'")[1] for row in town.contents()["file"]]
     assert [board.http.get(f"{home}/file?id={name}").status_code for name in files] == [200] * 3
     town.load(
-        "sites: [{id: s2}]\nagreements: [{id: a2, site: s2, party: dev, effective: 2026-01-01, duties: {id: d, schedule: {by: 11-01}}}]"
+        "sites: [{id: s2}]\nagreements: [{id: a2, site: s2, party: dev, effective: 2026-01-01, "
+        "duties: {id: d, schedule: {by: 11-01}}}]"
     )
     other = town.visitor().open(staff.open("/party?id=dev").press("Make a link").page.code.text)
     theirs = other.url

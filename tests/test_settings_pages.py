@@ -1,5 +1,7 @@
 """Settings, the mail server, holidays and gauge keys."""
 
+import pytest
+
 from tests.office import ADMIN, AGREEMENT, KEY
 from tests.servers import LOOPBACK, MailServer, free_port
 
@@ -28,6 +30,7 @@ def test_a_hand_edit_is_noticed_and_a_broken_one_does_not_stop_the_service(town,
     assert admin.page.header.a.text == "By hand"
 
 
+@pytest.mark.filterwarnings("ignore:Requiring AUTH")
 def test_the_mail_server_is_set_and_tried_from_its_page(admin):
     server = MailServer((b"clerk", b"p@ss/word"), auth_require_tls=False).start()
     try:

@@ -94,7 +94,7 @@ def sign_out(town: Town, secret: str) -> None:
 
 def end_sessions(town: Town, email: str, by: str, only: str | None = None) -> None:
     with town.change() as session:
-        count = passes.revoke(session, "session", email=email, **({"digest": only} if only else {}))
+        count = passes.revoke(session, "session", email=email, **({} if only is None else {"digest": only}))
         audit.add(session, by, "ended sessions of", "user", email, str(count))
 
 

@@ -62,6 +62,7 @@ def create_app(backend: Backend) -> FastAPI:
         docs_url=None,  # Both of these pages load scripts from other hosts.
         redoc_url=None,
         redirect_slashes=False,  # It would build an address from the request's Host header.
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # An address can hold a secret.
         dependencies=[Depends(guard)],
         exception_handlers={
             BadInput: _refuse,
