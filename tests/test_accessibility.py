@@ -11,7 +11,9 @@ from tests.visitor import photo
 
 AXE = (ROOT / "tests" / "axe-core" / "axe.min.js").read_text()
 FAULTS = """async () => {
-  const found = await axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], resultTypes: ["violations"] });
+  const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+  const rules = { "color-contrast": { enabled: innerWidth > 1000 } };  // Slow, and the same at any width.
+  const found = await axe.run({ runOnly, rules, resultTypes: ["violations"] });
   const faults = found.violations.map((fault) => `${fault.id}: ${fault.nodes[0].html}`);
   return document.documentElement.scrollWidth > innerWidth ? [...faults, "scrolls sideways"] : faults;
 }"""

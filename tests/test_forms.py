@@ -193,7 +193,7 @@ def test_every_type_of_event_is_recorded_from_a_page(town):
         "Site stabilized",
     ):
         director.open("/permit?id=p1").follow(step).submit()
-    assert {kind for kind in EVENT_TYPES if f"'{kind}'" in repr(town.contents()["event"])} == set(EVENT_TYPES)
+    assert {row.split("'")[5] for row in town.contents()["event"]} == set(EVENT_TYPES)
     assert town.owed("inspect") == [("2026-04-20", "done")]
     assert town.owed("storm", "status") == ["waived"]
     assert rows(town.status()["guarantees"], "released", "withheld")[0] == ("500.00", "0.00")

@@ -83,7 +83,7 @@ def test_reported_work_waits_for_staff_and_then_counts_from_the_day_it_was_done(
     staff, slower = review(town), review(town, DIRECTOR)
     assert staff.page.select(".photos img")
     staff.submit(decision="accept")
-    assert f"{STAFF} has already accepted this" in slower.submit(decision="return", reply="No", status=422).text
+    assert f"already been accepted, by {STAFF}" in slower.submit(decision="return", reply="No", status=422).text
     assert town.owed("inspect", "status") == ["done", "open"]
     town.run("tick")
     assert mail.to(ASSOCIATION)[-1]["Subject"] == "Accepted: Report of work"

@@ -57,4 +57,4 @@ def _check_unchanged(session: Session, record: Named, seen: int) -> None:
     ]
     when = session.rules.calendar.words(last.recorded_at)
     what = f": {'; '.join(changes)}" if changes else ""
-    raise Outdated(f"{last.recorded_by} changed this {record.noun} on {when}, while you were editing{what}.")
+    raise Outdated(f"While you were editing, {last.recorded_by} changed this {record.noun}, on {when}{what}.")

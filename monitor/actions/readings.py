@@ -32,10 +32,11 @@ def find_source(session: Session, name: str) -> Source:
     raise BadInput(unknown("source", name, records.every(session.db, Source)))
 
 
-def load_readings(town: Town, source: Source, new: Sequence[Reading], by: str) -> Tally:
-    """From a person, whose corrections count at once."""
+def load_readings(town: Town, source: Source, new: Sequence[Reading], by: str, audited: bool = True) -> Tally:
+    """From a person, whose corrections count at once, or from a scenario that stands in for a gauge."""
     with town.change() as session:
-        audit.add(session, by, "loaded readings", "source", source.id, f"{len(new)} readings")
+        if audited:
+            audit.add(session, by, "loaded readings", "source", source.id, f"rows: {len(new)}")
         return _store(session, source, new, by, from_device=False)
 
 

@@ -59,7 +59,7 @@ def decide(
         db = session.db
         (submission,) = submissions.where(db, id=name)
         if submission.state != "waiting":
-            raise BadInput(f"{submission.decided_by} has already {submission.state} this.")
+            raise BadInput(f"This has already been {submission.state}, by {submission.decided_by}.")
         with inside("reply"):
             reply = as_text(reply) if reply else None
         if not accept and not reply:

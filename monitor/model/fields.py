@@ -172,6 +172,10 @@ def _degrees(most: int) -> Callable[[str], float]:
     return read
 
 
+def _as_degrees(degrees: float) -> str:
+    return f"{degrees:.7f}".rstrip("0").rstrip(".")
+
+
 def _number(text: str) -> str:
     parse_depth(text, "m")
     return text
@@ -200,8 +204,8 @@ HolidayDay = Annotated[HolidayRule, written(HolidayRule.parse, "last Monday of M
 Length = Annotated[Span, written(Span.parse, "30 days")]
 Elapsed = Annotated[Span, written(lambda text: _elapsed(Span.parse(text)), "24 hours")]
 WholeDays = Annotated[Span, written(lambda text: _whole_days(Span.parse(text)), "6 months")]
-Latitude = Annotated[float, written(_degrees(90), "43.0814", "{:.7f}".format)]
-Longitude = Annotated[float, written(_degrees(180), "-88.9118", "{:.7f}".format)]
+Latitude = Annotated[float, written(_degrees(90), "43.0814", _as_degrees)]
+Longitude = Annotated[float, written(_degrees(180), "-88.9118", _as_degrees)]
 Number = Annotated[str, written(_number, "3.5")]
 Unit = Annotated[str, written(parse_unit, "in")]
 RainDepth = Annotated[Depth, written(Depth.parse, "1 in")]

@@ -105,11 +105,7 @@ _STAGES = {
 
 
 def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list[Section]:
-    letters = dict.fromkeys(item.letter for item in items if item.letter)  # Asked for twice, said once.
-    sections = [
-        Section(one.heading, f"{one.heading}: {one.title}", one.lead, [Entry(one.title, "", one.facts)], one.next_step)
-        for one in letters
-    ]
+    sections = []
     for stage, words in _STAGES.items():
         # One storm is told once, however many sites it touches; one duty once, however many periods it missed.
         groups: dict[str, dict[object, list[Item]]] = defaultdict(lambda: defaultdict(list))
@@ -123,7 +119,14 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
             entries = [_entry(same, context) for same in group.values()]
             next_step = (words.for_staff if to_staff else words.for_party) if number == len(groups) else ""
             sections.append(Section(words.heading, _subject(words.heading, entries), lead, entries, next_step))
+        if stage == "triggered":  # Only a storm is more pressing than what a person has just done.
+            sections += map(_as_section, dict.fromkeys(item.letter for item in items if item.letter))
     return sections
+
+
+def _as_section(letter: Letter) -> Section:
+    entry = Entry(letter.title, "", letter.facts)
+    return Section(letter.heading, _subject(letter.heading, [entry]), letter.lead, [entry], letter.next_step)
 
 
 def _subject(heading: str, entries: Sequence[Entry]) -> str:

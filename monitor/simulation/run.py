@@ -87,4 +87,4 @@ def _take_readings(town: Town, source: Source, arrived: Iterable[Arrival]) -> It
             timely.append(reading)
         except ValueError as error:
             yield {"event": None, "reason": f"a reading from {source.id}: {error}"}
-    load_readings(town, source, timely, BY)
+    load_readings(town, source, timely, BY, audited=False)

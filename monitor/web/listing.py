@@ -66,10 +66,13 @@ class Listing:
     """The column that can be bounded by two dates."""
     actions: Mapping[str, str] = field(default_factory=dict)
     lead: str = ""
+    by_name: bool = False
+    """Whether the usual order is that of the first column, and not the one given."""
 
     @cached_property
     def everything(self) -> list[list[Cell]]:
-        return [[cell if isinstance(cell, Cell) else Cell(cell or "") for cell in row] for row in self.given]
+        rows = [[cell if isinstance(cell, Cell) else Cell(cell or "") for cell in row] for row in self.given]
+        return sorted(rows, key=lambda row: _order(row[0])) if self.by_name else rows
 
     @cached_property
     def rows(self) -> list[list[Cell]]:

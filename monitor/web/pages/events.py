@@ -36,6 +36,7 @@ _TITLES = {
     "release": "Record a release",
     "void": "Void an entry",
 }
+_BY_THE_DAY = ("transfer", "as_built", "cost", "approval", "release")
 _PORTION = Field("portion", "Portion", "radios", required=True, choices={name: spaced(name) for name in PORTIONS})
 _AMOUNT = Field("amount", "Amount", "number", "In dollars.", required=True)
 
@@ -63,7 +64,8 @@ def record(here: Here) -> Response:
             name = record_event(here.town, _completed(here, given, under), here.by, here.person.roles).id
         return here.go(url("event", name), "Saved.")
 
-    when = [] if voided else [Field("at", "When", "moment", "The time matters only for a deadline in hours.", True)]
+    timed = Field("at", "When", "moment", "The time matters only for a deadline in hours.", required=True)
+    when = [] if voided else [Field("at", "Date", "date", required=True) if kind in _BY_THE_DAY else timed]
     initial = {"at": session.today} | initial
     form = Form(
         here,

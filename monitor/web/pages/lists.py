@@ -82,7 +82,7 @@ def list_sites(here: Here) -> Response:
         for name, site in names.sites.items()
     ]
     columns = ("Name", "Address", "Parcels", "Gauge", "Overdue")
-    return Listing(here, "Sites", columns, rows, ["Gauge"], actions=_add(here, "a site")).show()
+    return Listing(here, "Sites", columns, rows, ["Gauge"], actions=_add(here, "a site"), by_name=True).show()
 
 
 @router.page("/facilities", ANY_ROLE)
@@ -141,7 +141,7 @@ def list_parties(here: Here) -> Response:
         for name, party in names.parties.items()
     ]
     columns = ("Name", "Kind", "Email", "Address", "Overdue")
-    return Listing(here, "Parties", columns, rows, ["Kind"], actions=_add(here, "a party")).show()
+    return Listing(here, "Parties", columns, rows, ["Kind"], actions=_add(here, "a party"), by_name=True).show()
 
 
 @router.page("/agreements", ANY_ROLE)
@@ -163,7 +163,9 @@ def list_agreements(here: Here) -> Response:
         for name, one in names.agreements.items()
     ]
     columns = ("Id", "Site", "Responsible", "Document", "Effective", "Duties", "Status")
-    return Listing(here, "Agreements", columns, rows, ["Status"], actions=_add(here, "an agreement")).show()
+    return Listing(
+        here, "Agreements", columns, rows, ["Status"], actions=_add(here, "an agreement"), by_name=True
+    ).show()
 
 
 @router.page("/permits", ANY_ROLE)
@@ -182,7 +184,9 @@ def list_permits(here: Here) -> Response:
         for name, permit in names.permits.items()
     ]
     columns = ("Id", "Site", "Holder", "Type", "Status")
-    return Listing(here, "Permits", columns, rows, ("Status", "Type"), actions=_add(here, "a permit")).show()
+    return Listing(
+        here, "Permits", columns, rows, ("Status", "Type"), actions=_add(here, "a permit"), by_name=True
+    ).show()
 
 
 @router.page("/guarantees", ANY_ROLE)
@@ -227,7 +231,9 @@ def list_gauges(here: Here) -> Response:
             for name, source in names.sources.items()
         ]
     columns = ("Name", "Measures", "Last reading", "Key", "Corrections waiting", "Health")
-    return Listing(here, "Gauges", columns, rows, actions=_add(here, "a gauge")).show("gauges.html", aside=aside)
+    return Listing(here, "Gauges", columns, rows, actions=_add(here, "a gauge"), by_name=True).show(
+        "gauges.html", aside=aside
+    )
 
 
 @router.page("/audit", OVERSEERS)

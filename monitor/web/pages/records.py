@@ -7,7 +7,7 @@ from monitor.model.depth import NANOMETRES
 from monitor.model.errors import BadInput
 from monitor.model.records import Contact, Facility, Guarantee, Party, Permit, Site, Source
 from monitor.web.editing import APPLIES_FROM, Editor
-from monitor.web.forms import Entered, Field, Group
+from monitor.web.forms import Entered, Field, Group, slug
 from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
 from monitor.web.templating import spaced
 from monitor.web.visit import found
@@ -101,7 +101,13 @@ def edit_facility(here: Here) -> Response:
     types = _words(*sorted({f.type for f in editor.names.facilities.values() if f.type})) | types | _words("other")
     kind = Field("type", "Type", "select", "It chooses the inspection checklist.", choices=types)
     parts: list[Field | Group] = [editor.site_field(), _NAME, kind, editor.id_field(), _LOCATION]
-    return editor.edit(editor.form("Edit facility" if editor.record else "Add a facility", parts))
+
+    def change(entered: Entered) -> Facility:
+        if not editor.record and not entered["id"]:  # Every site has a "North pond".
+            entered["id"] = f"{entered['site'][:50]}-{slug(entered['name'] or entered['type'] or 'facility')}"
+        return editor.changed(entered)
+
+    return editor.edit(editor.form("Edit facility" if editor.record else "Add a facility", parts), change)
 
 
 @router.form("/gauge/edit", KEEPERS)
