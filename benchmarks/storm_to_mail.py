@@ -77,7 +77,7 @@ def time_service(folder: Path, broker: Mosquitto, mail: MailServer) -> tuple[lis
     service = Service(folder / "log", environment).ready()
     try:
         times = [cross(broker, mail, f"g{gauge}") for gauge in range(STORMS)]
-        service.http.get("/").raise_for_status()
+        service.http.get("/sign-in").raise_for_status()
         return times, psutil.Process(service.process.pid).memory_info().rss
     finally:
         service.stop()

@@ -38,9 +38,10 @@ class Tour:
             self.faults += [(self.page.url, width, fault) for fault in self.page.evaluate(FAULTS)]
 
     def crawl(self, *addresses):
-        waiting = list(addresses)
+        waiting, tried = list(addresses), set(self.seen)
         for address in waiting:
-            if address in addresses or (kind_of(address) not in self.seen and kind_of(address)[0] not in NOT_PAGES):
+            if address in addresses or (kind_of(address) not in tried and kind_of(address)[0] not in NOT_PAGES):
+                tried.add(kind_of(address))
                 assert self.page.goto(address).status == 200, address
                 self.check()
                 links = self.page.locator("a[href^='/']").evaluate_all("all => all.map(a => a.href)")
@@ -72,6 +73,7 @@ def test_no_page_has_a_wcag_fault(terminal, start, browser):
 
     page.goto(f"{demo.url}/inspect?facility=F-09")
     page.get_by_text("works with no signal").wait_for()
+    page.get_by_label("Fill the muskrat burrows").check()
     page.get_by_label("Problem").first.check()
     page.get_by_label("Photos").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo()})
     page.locator("ul.photos img").wait_for()

@@ -26,6 +26,7 @@ def tab(browser):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: complaints.append(str(error)))
         page.on("console", lambda said: "Content Security Policy" in said.text and complaints.append(said.text))
+        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(address)
         return page
 
@@ -120,7 +121,10 @@ def test_from_a_storm_to_a_closed_inspection(running, mail, start, tab):
     mark(page, "The outlet is clear", "OK")
     fill(page, "Save the inspection", {"Mean pool depth .ft.": "deep"})
     expect(page.get_by_role("alert")).to_contain_text("'deep' is not a number")
-    fill(page, "Save the inspection", {"Mean pool depth .ft.": "4"})
+    today = page.input_value("#at")
+    fill(page, "Save the inspection", {"Mean pool depth .ft.": "4", "When": "2199-01-01"})
+    expect(page.get_by_role("alert")).to_contain_text("is in the future")
+    fill(page, "Save the inspection", {"When": today})
     click(page, "See the inspection")
     expect(page.locator(".owed")).to_contain_text("Done")
     click(page, "Today")
@@ -181,6 +185,43 @@ def test_an_inspection_outlasts_its_session(running, start, tab):
     fill(page, "Sign in", {"Email address": STAFF, "Password": PASSWORD})
     expect(page.locator("#outbox")).to_contain_text("Saved: Inspect North pond")
     assert len(running.contents()["event"]) == 1
+
+
+def test_a_second_tab_cannot_spoil_a_draft_and_an_old_draft_says_its_date(running, start, tab):
+    service = start().ready()
+    first = signed_in(running, tab)
+    first.goto(f"{service.url}/inspect?facility=pond")
+    expect(first.locator("#draft")).to_contain_text("works with no signal")
+    mark(first, "Inlets are clear", "OK")
+    expect(first.locator("#draft")).to_contain_text("Draft kept")
+    second = first.context.new_page()
+    second.clock.set_system_time(datetime.now() + timedelta(days=2))
+    second.goto(f"{service.url}/inspect?facility=pond&obligation={running.owed('inspect', 'id')[0]}")
+    expect(second.get_by_text("This is a draft from")).to_be_visible()
+    expect(second.get_by_label("was due")).to_be_checked()
+    second.route("**/session", lambda route: route.abort())
+    first.route("**/session", lambda route: route.abort())
+    click(second, "Save the inspection", "button")
+    expect(second.locator("#draft")).to_contain_text("Not sent yet. It is kept")
+    expect(first.get_by_label("Inspector")).to_be_disabled()
+    second.unroute("**/session")
+    second.reload()
+    expect(second.locator("#outbox")).to_contain_text("Saved")
+    assert running.owed("inspect", "status")[0] == "late"
+
+
+def test_a_desk_form_outlasts_its_session(running, start, tab):
+    service = start().ready()
+    page = signed_in(running, tab)
+    page.goto(f"{service.url}/site/edit")
+    page.context.clear_cookies()
+    fill(page, "Save", {"Name": "Otter Run"})
+    with page.expect_popup() as popup:
+        click(page, "Sign in in a new tab")
+    fill(popup.value, "Sign in", {"Email address": STAFF, "Password": PASSWORD})
+    expect(popup.value.locator("h1")).to_contain_text("Today")
+    click(page, "Save", "button")
+    expect(page.locator("h1")).to_contain_text("Otter Run")
 
 
 def test_from_an_associations_report_to_its_acceptance(running, mail, start, tab):

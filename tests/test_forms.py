@@ -45,7 +45,7 @@ def test_saving_any_form_untouched_changes_nothing(town, staff):
     before = town.contents()["record_version"]
     for page in (
         "party/edit?id=hoa",
-        "party/contact?id=hoa&n=1",
+        "party/contact?id=hoa&v=1&n=1",
         "site/edit?id=s1",
         "facility/edit?id=pond",
         "gauge/edit?id=g1",
@@ -195,7 +195,7 @@ def test_every_type_of_event_is_recorded_from_a_page(town):
         director.open("/permit?id=p1").follow(step).submit()
     assert {row.split("'")[5] for row in town.contents()["event"]} == set(EVENT_TYPES)
     assert town.owed("inspect") == [("2026-04-20", "done")]
-    assert town.owed("storm", "status") == ["waived"]
+    assert town.owed("storm", "under", "status")[0] == ("a1", "waived")
     assert rows(town.status()["guarantees"], "released", "withheld")[0] == ("500.00", "0.00")
 
 
@@ -211,3 +211,27 @@ def test_a_gauges_correction_is_accepted_on_its_page(town):
     town.web().post("/api/v1/sources/g1/readings", content=correction, headers={"Authorization": f"Bearer {KEY}"})
     town.user(STAFF).follow("1 correction").follow("Water Tower").press("Accept")
     assert rows(town.status()["sources"], "total") == ["0.000"]
+
+
+def test_a_contact_is_found_again_after_someone_else_changes_the_list(town, staff):
+    town.load("parties: [{id: hoa, contacts: [a@example.org, b@example.org, c@example.org]}]")
+    staff.open("/party?id=hoa").follow("b@example.org")
+    town.user(DIRECTOR).open("/party?id=hoa").follow("a@example.org").submit(remove="yes")
+    staff.submit(phone="555-0100", status=409).submit()
+    assert staff.section("Contacts").startswith("Contacts b@example.org 555-0100 c@example.org")
+
+
+def test_a_facility_and_an_agreement_with_one_id_never_share_a_history(town, staff):
+    assert "id of an agreement" in staff.open("/facility/edit?site=s1").submit(id="a1", status=422).errors["id"]
+    town.load("sites: [{id: s2, facilities: [{id: a1, name: Namesake}, {id: 7}]}]")
+    for address in ("/facility?id=a1", "/site?id=s2"):
+        assert "Inspect the berm" not in staff.open(address).text
+    staff.open("/inspect?facility=a1", 404).open("/inspect?facility=7").submit({"result-inlet": "problem"})
+    namesake = town.file("seven.yaml", AGREEMENT.replace("id: a1", "id: 7"))
+    assert "is a facility's id" in town.refuses("import", namesake)
+
+
+def test_a_facility_put_at_the_wrong_site_can_be_moved(town, staff):
+    staff.open("/site/edit").submit(name="Otter Run").follow("Add a facility").submit(name="North pond")
+    assert "Facility at Heron Hollow" in staff.follow("Edit").submit(site="s1").text
+    assert "a duty of a1" in staff.open("/facility/edit?id=pond").submit(site="otter-run", status=422).errors["site"]

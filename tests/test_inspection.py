@@ -117,3 +117,25 @@ def test_a_body_past_the_limit_is_refused(staff):
     assert staff.http.post("/inspect?facility=pond", headers={"Content-Length": str(101 << 20)}).status_code == 413
     chunks, kind = iter([b"name=" + b"x" * 600_000] * 2), {"Content-Type": "application/x-www-form-urlencoded"}
     assert staff.http.post("/site/edit", content=chunks, headers=kind).status_code == 413
+
+
+def test_a_voided_inspection_is_not_mailed_or_else_is_taken_back(town, mail, form):
+    form.submit(SEEN).follow("Void").submit(reason="Wrong pond")
+    town.run("tick")
+    assert mail.mails == []
+    form.open("/inspect?facility=pond").submit({"result-inlet": "ok"})
+    town.run("tick")
+    form.follow("Void").submit(reason="Wrong pond again")
+    town.run("tick")
+    assert [m["Subject"].partition(":")[0] for m in mail.to(ASSOCIATION)] == [
+        "Inspection result",
+        "Inspection withdrawn",
+    ]
+
+
+def test_repairs_under_a_superseded_agreement_are_still_shown(town, form):
+    form.submit(SEEN).open("/agreement/supersede?id=a1").submit(id="a2", effective="2026-01-02").press("Save")
+    assert "under=a1" in form.open("/facility?id=pond").follow("Inspect").url
+    later = town.at("2026-01-03T09:00").user(STAFF).open("/facility?id=pond").follow("Inspect")
+    assert "under=a2" in later.url
+    assert "Muskrat holes Open Under a1" in later.section("Last findings")

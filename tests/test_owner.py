@@ -195,3 +195,38 @@ def test_after_a_transfer_the_old_party_keeps_only_its_own_past(town, board):
     assert "overdue" in board.open(home).section("What is due")
     assert "Jun 30" not in board.text
     board.open(deed, 404)
+
+
+def test_a_former_owner_does_not_read_the_new_owners_inspection(town, board):
+    town.at("2026-04-05T09:00").record("{type: transfer, under: a1, to: dev, approved_by: Dana, at: 2026-04-05}")
+    seen = {"result-berm": "problem", "note-berm": "Muskrats", "note": "Gate code 4321", "obligations": FIRST}
+    town.user(STAFF).open("/inspect?facility=pond").submit(seen, photos=("a.jpg", photo()))
+    assert "Apr 5, 2026: Inspect the berm" in board.open(board.url).section("History")
+    assert not any(words in board.response.text for words in ("Muskrats", "4321", "a.jpg"))
+
+
+def test_accepting_does_not_undo_what_staff_have_done_meanwhile(town, board):
+    board.follow("Ask for more time").submit(until="2026-05-01", reason="Ice")
+    town.record("{type: extension, under: a1, duty: inspect, until: 2026-06-01, at: 2026-03-01}")
+    assert "June 1, 2026" in review(town).submit(decision="accept", status=422).errors["until"]
+    town.record("{type: waiver, under: a1, duty: inspect, reason: Ice, at: 2026-03-01T07:00}")
+    assert "already waived" in review(town).submit(decision="accept", until="2026-07-01", status=422).text
+
+
+def test_a_storm_report_on_the_day_of_its_deadline_needs_the_time(town, board):
+    town.at("2026-03-03T20:00").rain("2026-03-02T01:00,0.5")
+    town.run("tick")
+    board.open(board.url).follow("Report work : Check").submit(at="2026-03-03", by="Sam", status=422)
+    assert "needs the time too" in board.errors["at"]
+
+
+def test_work_that_is_owed_as_needed_can_be_reported(town, board):
+    town.load(AGREEMENT.replace("{every: 3 months}", "{as_needed: true}"))
+    board.open(board.url).follow("Report: Inspect the berm")
+    again, address = board.entries() | {"at": "2026-02-20", "by": "Sam"}, board.url
+    board.submit(at="2026-02-20", by="Sam")
+    board.http.post(address, data=again, files={"photos": ("forgotten.jpg", photo())})
+    staff = review(town)
+    assert "Inspect the berm" in staff.text and staff.page.select(".photos img")
+    staff.submit(decision="accept")
+    assert "Feb 20, 2026: Inspect the berm" in board.open(board.url).section("History")

@@ -74,7 +74,7 @@ def test_a_deadline_passes_with_nobody_calling(live, mail, start):
     due = (datetime.now(UTC) + timedelta(seconds=2)).isoformat()
     finding = f"findings: [{{id: f1, text: Mend it, due: {due}}}]"
     live.record(f"{{type: work, under: a1, duties: [], by: Pat, at: {datetime.now(UTC).isoformat()}, {finding}}}")
-    wait_for(lambda: any("Overdue: Mend it" in letter["Subject"] for letter in mail.to(STAFF)), "the overdue mail")
+    wait_for(lambda: any("Mend it" in letter.get_body("plain").get_content() for letter in mail.to(STAFF)), "the mail")
 
 
 def test_a_bad_message_is_set_aside_and_the_next_one_is_read(live, broker, start):

@@ -9,6 +9,7 @@ from monitor.ingest.uploads import PDF
 from monitor.model.errors import BadInput, Outdated
 from monitor.model.records import Agreement, Named
 from monitor.store import audit, files, records
+from monitor.store.histories import INSTRUMENTS
 from monitor.store.session import Session
 
 Edit = tuple[Named, int]
@@ -44,6 +45,10 @@ def _attach(session: Session, agreement: str, names: Sequence[str], by: str) -> 
 
 
 def _check_unchanged(session: Session, record: Named, seen: int) -> None:
+    if not seen and type(record) in INSTRUMENTS:  # Work is recorded under any of these, by id alone.
+        for kind in INSTRUMENTS:
+            if kind is not type(record) and records.one(session.db, kind, record.id):
+                raise BadInput(f"is already the id of {'an' if kind is Agreement else 'a'} {kind.noun}", "id")
     versions = records.versions(session.db, [type(record)], [record.id]).get(record.id, [])
     if len(versions) == seen or (versions and versions[-1].record.as_json() == record.as_json()):
         return  # The second is a form that was sent twice.

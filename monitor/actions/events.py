@@ -23,8 +23,9 @@ from monitor.model.fields import ROLES, Role
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
 from monitor.model.records import CITY, Agreement, Facility, Guarantee, Party, Permit
+from monitor.notify.letters import retraction
 from monitor.schedules.refusals import check_binding, check_event
-from monitor.store import audit, events, histories, looks, obligations, records
+from monitor.store import audit, events, histories, letters, looks, obligations, records
 from monitor.store.histories import covering
 from monitor.store.session import Session
 
@@ -67,6 +68,10 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     events.append(db, entry, at)
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     looks.mark(db, "under", [entry.under])
+    if isinstance(event, Void):
+        result, told = letters.take_back(db, event.event)
+        if result and told:
+            letters.post(session, retraction(result), told)
     return entry, True
 
 

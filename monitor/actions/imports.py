@@ -15,6 +15,7 @@ from monitor.model.obligations import Obligation
 from monitor.model.records import (
     Agreement,
     Amendable,
+    Facility,
     Guarantee,
     Party,
     Permit,
@@ -121,6 +122,7 @@ def _applies_from(session: Session, record: Record, last: Version[Record] | None
 def _ask_for_looks(session: Session, new: list[Version[Record]]) -> None:
     db, changed = session.db, [version.record for version in new]
     unders = {record.id for record in changed if isinstance(record, Agreement | Permit)}
+    unders |= {v.record.id for v in new if isinstance(v.record, Facility) and v.number > 1}
     guarantees = [record.id for record in changed if isinstance(record, Guarantee)]
     unders |= {v.record.under for found in records.versions(db, [Guarantee], guarantees).values() for v in found}
     sites = [v.record.id for v in new if isinstance(v.record, Site) and v.number > 1]

@@ -32,6 +32,8 @@ def record_work(
         files.attach(db, "event", entry.id, (f.id for f in own_files(session, photos, by, "image/", "photos")), party)
         if is_new and tell_owner and party != CITY:
             around = context.load(db, rules, [], [entry.under], facilities=[work.facility])
-            letters.post(session, inspection_result(work, party, around), directory(session, [party]).of_party(party))
+            letters.post(
+                session, inspection_result(work, party, around), directory(session, [party]).of_party(party), entry.id
+            )
         catch_up(session)
         return entry

@@ -81,7 +81,11 @@ class Checks:
                 yield Problem(("gauge",), f"{quoted(gauge.id)} measures {gauge.measures}, not rain")
         elif isinstance(record, Facility):
             yield from self._refers(record.site, [Site], "site")
+            if old and old.parent != record.site:
+                yield from self._of_moved_facility(record)
         elif isinstance(record, AtSite):
+            if not old and record.id in self._stored[Facility] and self._history(record.id).entries:
+                yield Problem(("id",), f"{quoted(record.id)} is a facility's id, and work is recorded under it")
             yield from self._refers(record.site, [Site], "site")
             yield from self._refers(record.party, [Party], "party")
             other = Permit if isinstance(record, Agreement) else Agreement
@@ -95,6 +99,12 @@ class Checks:
             yield from self._refers(record.posted_by, [Party], "posted_by")
             if isinstance(old, Guarantee) and old != record:
                 yield from self._of_changed_guarantee(old, record)
+
+    def _of_moved_facility(self, facility: Facility) -> Iterator[Problem]:
+        for name, other in self._known[Agreement].items():
+            duties = other.duties if isinstance(other, Agreement) and other.site != facility.site else ()
+            if any(duty.facility == facility.id for duty in duties):
+                yield Problem(("site",), f"cannot change while a duty of {name} names this facility")
 
     def _of_successor(self, agreement: Agreement) -> Iterator[Problem]:
         yield from self._refers(agreement.supersedes, [Agreement], "supersedes")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from monitor.actions import throttle
@@ -19,7 +20,7 @@ from monitor.model.events import AboutDuties, parse_event
 from monitor.model.fields import Role, as_text
 from monitor.model.obligations import Obligation, duty_key
 from monitor.model.records import Contact, Party
-from monitor.model.submissions import ContactChange, Request, Submission, TimeRequest, WorkReport
+from monitor.model.submissions import ContactChange, OtherWork, Request, Submission, TimeRequest, WorkReport
 from monitor.notify import letters as wording
 from monitor.schedules.refusals import check_event
 from monitor.store import audit, context, files, histories, letters, looks, obligations, records, submissions
@@ -33,16 +34,16 @@ def submit(
     with town.change() as session:
         db, party = session.db, owner.party.id
         if known := submissions.where(db, id=name):
-            if (known[0].party, known[0].request) == (party, request):
-                return
-            raise BadInput("This form has already been sent. Open a new one from your page.")
+            if (known[0].party, known[0].request) != (party, request) or known[0].state != "waiting":
+                raise BadInput("This form has already been sent. Open a new one from your page.")
+            _attach(session, known[0], photos, owner)
+            return
         throttle.OWNER_SUBMISSIONS.count(session, party)
         submission = Submission(name, party, owner.name, session.now, about, request)
         owed = _obligation(session, submission)
         _check(session, submission, owed)
         submissions.save(db, submission)
-        attached = own_files(session, photos, owner.name, "image/", "photos")
-        files.attach(db, "event", submission.event, (file.id for file in attached), party)
+        _attach(session, submission, photos, owner)
         audit.add(session, owner.name, "sent", "submission", name, request.heading)
         around, people = _context(session, party, owed), directory(session, [party])
         letters.post(session, wording.to_review(submission, owed, around), people.in_role("staff"))
@@ -71,7 +72,8 @@ def decide(
         if accept and isinstance(request, ContactChange):
             store_records(session, [((), _with_contacts_changed(session, submission.party, request))], by)
             told += [request.email] if request.email else []
-        elif accept and owed:
+        elif accept:
+            _check_still_wanted(session, request, owed)
             add_event(session, _event(replace(submission, request=request), owed), by, roles)
         decided = replace(
             submission, state="accepted" if accept else "returned", decided_by=by, decided_at=session.now, reply=reply
@@ -83,12 +85,30 @@ def decide(
         _chase_afresh(session, owed)
 
 
+def _attach(session: Session, submission: Submission, photos: Sequence[str], owner: Owner) -> None:
+    own = own_files(session, photos, owner.name, "image/", "photos")
+    files.attach(session.db, "event", submission.event, (file.id for file in own), submission.party)
+
+
+def _check_still_wanted(session: Session, request: Request, owed: Obligation | None) -> None:
+    """Accepting must not undo what staff have done since it was sent."""
+    calendar = session.rules.calendar
+    if owed and owed.outcome not in (None, "missed"):
+        raise BadInput(f"The obligation is already {owed.outcome}. Return this, and say so in the reply.")
+    if owed and isinstance(request, TimeRequest) and calendar.end(request.until) <= owed.deadline:
+        raise BadInput(f"should be after the present deadline, {calendar.words(owed.due)}", "until")
+
+
 def _check(session: Session, submission: Submission, owed: Obligation | None) -> None:
     """What staff could not accept is refused now, while the owner can still put it right."""
     db, rules, now = session
     request, calendar = submission.request, rules.calendar
     if isinstance(request, ContactChange):
         _with_contacts_changed(session, submission.party, request)
+        return
+    if isinstance(request, OtherWork):
+        with inside("at"):
+            calendar.not_in_future(request.at, now)
         return
     if not owed or owed.party != submission.party or owed.outcome:
         raise BadInput("This is no longer due.")
@@ -99,6 +119,8 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
     if isinstance(request, WorkReport):
         with inside("at"):
             calendar.not_in_future(request.at, now)
+        if isinstance(owed.due, datetime) and request.at == calendar.day(owed.due):
+            raise BadInput(f"needs the time too, since the deadline was {calendar.words(owed.due)}", "at")
         if calendar.end(request.at) < calendar.start(owed.opens):
             raise BadInput(f"is before this could be done, which was from {calendar.words(owed.opens)}", "at")
     event = parse_event(_event(submission, owed), calendar.zone)
@@ -106,9 +128,14 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
     check_event(event, histories.load(db, rules, [owed.under])[owed.under])
 
 
-def _event(submission: Submission, owed: Obligation) -> Mapping[str, Any]:
+def _event(submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
     """Work counts from the day it was done, and more time from the day it was asked for."""
-    request, bound = submission.request, {"id": submission.event, "under": owed.under, "obligations": [owed.id]}
+    request = submission.request
+    if isinstance(request, OtherWork):
+        done = request.model_dump(mode="json", exclude={"duty", "task"})
+        return done | {"id": submission.event, "type": "work", "duties": [request.duty]}
+    assert owed
+    bound = {"id": submission.event, "under": owed.under, "obligations": [owed.id]}
     if isinstance(request, TimeRequest):
         asked = {"at": max(submission.sent_at, owed.arises), "until": request.until, "note": request.reason}
         return bound | asked | {"type": "extension", "duty": owed.duty}

@@ -42,6 +42,9 @@ class Context:
         name = self.facility(under if isinstance(record, Facility) else facility)
         return ", ".join(filter(None, [name, self.site(record.site or "")]))
 
+    def place_of(self, facility: str) -> str:
+        return f"{self.facility(facility)}, {self.site(self.facilities[facility].site or '')}"
+
     def facility(self, name: str | None) -> str | None:
         if not (facility := self.facilities.get(name or "")):
             return None

@@ -200,7 +200,11 @@ class Agreement(AtSite, Amendable):
     def covers(self, facility: Facility, day: date) -> bool:
         """One whose duties name no facility is for the whole site."""
         named = {duty.facility for duty in self.duties} - {None}
-        return facility.site == self.site and (not named or facility.id in named) and (self.ends or day) >= day
+        return (
+            facility.site == self.site
+            and (not named or facility.id in named)
+            and self.effective <= day <= (self.ends or day)
+        )
 
 
 PermitType = Annotated[Literal["erosion", "stormwater"], Word]

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import model_validator
 
-from monitor.model.fields import Day, Email, Line, Many, Moment, Text, Value
+from monitor.model.fields import Day, Email, Id, Line, Many, Moment, Text, Value
 
 
 class Request(Value):
@@ -21,6 +21,15 @@ class WorkReport(Request):
     by: Line
     phase: Line | None = None
     note: Text | None = None
+
+
+class OtherWork(WorkReport):
+    """On a duty that is owed as needed, and so has no obligation."""
+
+    kind = "other work"
+    under: Id
+    duty: Id
+    task: Line
 
 
 class TimeRequest(Request):
@@ -47,7 +56,7 @@ class ContactChange(Request):
         return self
 
 
-REQUESTS: dict[str, type[Request]] = {kind.kind: kind for kind in (WorkReport, TimeRequest, ContactChange)}
+REQUESTS: dict[str, type[Request]] = {kind.kind: kind for kind in (WorkReport, OtherWork, TimeRequest, ContactChange)}
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from monitor.model.context import Context
 from monitor.model.events import Work
 from monitor.model.notices import Letter
 from monitor.model.obligations import Obligation
-from monitor.model.submissions import ContactChange, Submission, TimeRequest, WorkReport
+from monitor.model.submissions import ContactChange, OtherWork, Submission, TimeRequest, WorkReport
 
 
 def inspection_result(work: Work, party: str, context: Context) -> Letter:
@@ -15,10 +15,12 @@ def inspection_result(work: Work, party: str, context: Context) -> Letter:
     facts = [("When", context.rules.calendar.words(work.at)), ("Inspector", work.by), ("Result", result)]
     facts += [("To do", finding.text) for finding in work.findings]
     facts += [(measured.name, f"{measured.value} {measured.unit}") for measured in work.measurements]
-    next_step = "" if count else "There is nothing to do."
-    return Letter(
-        "inspected", "Inspection result", context.place(work.under, work.facility), "", facts, next_step, party
-    )
+    return Letter("inspected", "Inspection result", context.place(work.under, work.facility), "", facts, party=party)
+
+
+def retraction(result: Letter) -> Letter:
+    lead = "We wrote to you about this inspection. It was recorded in error, and no longer counts."
+    return Letter("retracted", "Inspection withdrawn", result.title, lead, result.facts[:1], party=result.party)
 
 
 def link_asked_for(party: str, context: Context) -> Letter:
@@ -49,6 +51,8 @@ def decision(submission: Submission, owed: Obligation | None, context: Context) 
 def facts_of(submission: Submission, owed: Obligation | None, context: Context) -> list[tuple[str, str]]:
     request, words = submission.request, context.rules.calendar.words
     facts: list[tuple[str, str | None]] = [("What", owed.task), ("Where", context.where(owed))] if owed else []
+    if isinstance(request, OtherWork):
+        facts += [("What", request.task), ("Under", request.under)]
     if isinstance(request, WorkReport):
         facts += [("Done on", words(request.at)), ("Done by", request.by)]
         facts += [("Phase", request.phase), ("Note", request.note)]

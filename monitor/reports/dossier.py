@@ -47,11 +47,7 @@ def of_site(session: Session, site: Site) -> Dossier:
 
 
 def of_facility(session: Session, facility: Facility) -> Dossier:
-    found = {
-        name: history
-        for name, history in _at_site(session, facility.site or "", (Agreement, Facility)).items()
-        if name == facility.id or _bears_on(history, facility)
-    }
+    found = histories_of(session, facility)
     owed = [obligation for obligation in _owed_under(session, found) if obligation.facility in (None, facility.id)]
     return _dossier(session, facility, found, owed, lambda entry: is_at(entry, found[entry.under], facility))
 
@@ -89,6 +85,12 @@ def of_obligation(session: Session, obligation: Obligation, about: Iterable[str]
     return _dossier(session, None, found, [obligation], lambda entry: entry.id in names)
 
 
+def histories_of(session: Session, facility: Facility) -> dict[str, History]:
+    """Its own, and those of the agreements that cover it or once did."""
+    found = _at_site(session, facility.site or "", (Agreement, Facility))
+    return {name: one for name, one in found.items() if one.record == facility or _bears_on(one, facility)}
+
+
 def answered_for(session: Session, party: str) -> dict[str, History]:
     """The agreements and permits that a party is responsible for today, or has a duty of its own under."""
     db = session.db
@@ -123,8 +125,10 @@ def _bears_on(history: History, facility: Facility) -> bool:
 
 
 def _at_site(session: Session, site: str, kinds: Sequence[type[Named]]) -> dict[str, History]:
-    names = [record.id for kind in kinds for record in records.belonging_to(session.db, kind, [site])[site]]
-    return histories.load(session.db, session.rules, names)
+    own = [record for kind in kinds for record in records.belonging_to(session.db, kind, [site])[site]]
+    found = histories.load(session.db, session.rules, (record.id for record in own))
+    # A file may give a facility the id of an agreement elsewhere, and that id then means the agreement.
+    return {name: history for name, history in found.items() if history.record in own}
 
 
 def _owed_under(session: Session, names: Iterable[str]) -> list[Obligation]:
@@ -153,7 +157,7 @@ def _dossier(
         owed,
         found,
         parties=[*parties, *(duty.party for duty in duties)],
-        facilities=(duty.facility for duty in duties),
+        facilities=[record.id if isinstance(record, Facility) else None, *(duty.facility for duty in duties)],
     )
     shown = [*([record] if record else []), *(history.record for history in instruments if record)]
     happened = timeline(session, shown, entries, owed, around)

@@ -7,12 +7,12 @@ from monitor.model.calendar import DAY
 from monitor.model.context import Context
 from monitor.model.events import Work
 from monitor.model.obligations import Obligation
-from monitor.model.records import Agreement, Facility
+from monitor.model.records import Facility
 from monitor.model.times import When
 from monitor.reports import event_words
-from monitor.reports.dossier import is_at
+from monitor.reports.dossier import histories_of, is_at
 from monitor.reports.overview import DAYS
-from monitor.store import histories, obligations, records
+from monitor.store import obligations
 from monitor.store.session import Session
 
 STATUSES = ("overdue", "due after rain", "due soon", "up to date", "no agreement")
@@ -59,10 +59,9 @@ def standings(session: Session, names: Context) -> list[Standing]:
 
 def public_results(session: Session, facility: Facility) -> list[PublicResult]:
     """Newest first."""
-    db, site, calendar = session.db, facility.site or "", session.rules.calendar
-    names = [facility.id, *(a.id for a in records.belonging_to(db, Agreement, [site])[site])]
-    owed, results = obligations.under(db, names).values(), []
-    for history in histories.load(db, session.rules, names).values():
+    calendar, found = session.rules.calendar, histories_of(session, facility)
+    owed, results = obligations.under(session.db, found).values(), []
+    for history in found.values():
         tasks = {duty.id: duty.task or duty.id for v in history.versions for duty in history.duties(v.record)}
         for entry, work in history.events(Work):
             done = [tasks[name] for name in work.duties if name in tasks]

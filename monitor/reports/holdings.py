@@ -6,7 +6,7 @@ from monitor.model.context import Context
 from monitor.model.events import Work
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
-from monitor.model.records import Agreement, Facility, Party
+from monitor.model.records import Agreement, Duty, Facility, Party
 from monitor.model.submissions import Submission
 from monitor.reports.dossier import answered_for
 from monitor.reports.event_words import tasks_of
@@ -14,6 +14,8 @@ from monitor.reports.outlook import Outlook, outlook
 from monitor.store import context, files, histories, obligations, records, submissions
 from monitor.store.database import AnyRow
 from monitor.store.session import Session
+
+_UNSEEN: dict[str, object] = {"findings": (), "checklist": (), "measurements": (), "note": None}
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,13 @@ class Holdings:
     def closed(self) -> list[Obligation]:
         return [o for o in reversed(self.owed.values()) if o.outcome not in (None, "withdrawn")]
 
+    @property
+    def as_needed(self) -> list[tuple[str, Duty]]:
+        """Each with its agreement's id."""
+        return [
+            (one.agreement.id, one.duty) for one in self.outlook.lines if all(s.as_needed for s in one.duty.schedule)
+        ]
+
     def waiting(self, obligation: Obligation, kind: str) -> bool:
         return any((s.obligation, s.state, s.request.kind) == (obligation.id, "waiting", kind) for s in self.sent)
 
@@ -55,13 +64,14 @@ def holdings(session: Session, party: Party) -> Holdings:
         f.id: f for a in agreements for f in at_sites[a.site] if _is_kept_by(f, current[a.id], party, session)
     }
     found = histories.load(db, rules, {obligation.under for obligation in owed}) | current
-    own = {obligation.closed_by for obligation in owed if obligation.outcome in ("done", "late")}
-    works = [
-        (entry.id, work, history)
-        for history in found.values()
-        for entry, work in history.events(Work)
-        if entry.id in own or history.responsible(rules.calendar.day(work.at), history.record) == party.id
-    ]
+    works = []
+    for history in found.values():
+        for entry, work in history.events(Work):
+            if history.responsible(rules.calendar.day(work.at), history.record) == party.id:
+                works.append((entry.id, work, history))
+            elif met := tuple(o.duty for o in owed if o.closed_by == entry.id and o.outcome in ("done", "late")):
+                # The rest of that visit is the business of whoever was responsible then.
+                works.append((entry.id, work.model_copy(update=_UNSEEN | {"duties": met}), history))
     photos = files.attached(db, "event", (name for name, _, _ in works))
     visits = [
         Visit(work, tasks_of(work, history), [photo for photo in photos[name] if photo.party == party.id])

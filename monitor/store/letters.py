@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from uuid import uuid4
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from monitor.model.notices import Letter
 from monitor.store import tables
@@ -15,11 +15,21 @@ TOPIC = "letter"
 _NAMED = select(tables.letter).where(tables.letter.c.id.in_(NAMES))
 
 
-def post(session: Session, letter: Letter, recipients: Iterable[str]) -> None:
-    name = uuid4().hex
+def post(session: Session, letter: Letter, recipients: Iterable[str], event: str | None = None) -> None:
+    """One about an `event` can be taken back."""
+    name = f"event {event}" if event else uuid4().hex
     insert(session.db, tables.letter, [{"id": name, "body": json.dumps(letter._asdict())}])
     notice = {"topic": TOPIC, "subject": name, "stage": letter.stage, "state": "waiting", "queued_at": session.now}
     insert(session.db, tables.notice, (notice | {"recipient": to} for to in dict.fromkeys(recipients)))
+
+
+def take_back(db: Connection, event: str) -> tuple[Letter | None, list[str]]:
+    """Drops what has not gone. Returns the letter, and those who have it or may have."""
+    name, c = f"event {event}", tables.notice.c
+    about = (c.subject == name, c.topic == TOPIC)
+    told = list(db.execute(select(c.recipient).where(*about, c.message.is_not(None), c.state != "failed")).scalars())
+    db.execute(update(tables.notice).where(*about, c.state.in_(("waiting", "failed"))).values(state="dropped"))
+    return named(db, [name]).get(name), told
 
 
 def named(db: Connection, names: Iterable[str]) -> dict[str, Letter]:

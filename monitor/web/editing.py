@@ -37,7 +37,7 @@ class Editor(Generic[N]):
 
     def site_field(self) -> Field:
         sites = _by_name({name: self.names.site(name) for name in self.names.sites})
-        return Field("site", "Site", "select", required=True, choices=sites, fixed=bool(self.record))
+        return Field("site", "Site", "select", required=True, choices=sites)
 
     def parties(self) -> dict[str, str]:
         return party_choices(self.names)

@@ -46,6 +46,9 @@ def show_facility(here: Here) -> Response:
         values: dict[str, Any] = {
             "chart": _chart(session, about.last_storm),
             "covering": histories.covering(session, facility),
+            "has_own_id": isinstance(
+                histories.load(session.db, session.rules, [facility.id])[facility.id].record, Facility
+            ),
         }
     names = about.context
     return here.page(
@@ -56,12 +59,20 @@ def show_facility(here: Here) -> Response:
 @router.page("/party", ANY_ROLE)
 def show_party(here: Here) -> Response:
     with here.town.view() as session:
-        party = here.version(session, Party).record
-        about = dossier.of_party(session, party)
+        version = here.version(session, Party)
+        party, about = version.record, dossier.of_party(session, version.record)
         values: dict[str, Any] = {
             purpose: passes.live(session, purpose, party=party.id) for purpose in ("owner", "feed")
         }
-    return here.page("party.html", party.name or party.id, party=party, about=about, names=about.context, links=values)
+    return here.page(
+        "party.html",
+        party.name or party.id,
+        party=party,
+        about=about,
+        names=about.context,
+        links=values,
+        version=version.number,
+    )
 
 
 @router.page("/agreement", ANY_ROLE)

@@ -12,7 +12,7 @@ from monitor.model.events import Measurement, Work
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
 from monitor.model.records import Facility, Permit
-from monitor.reports.dossier import is_at
+from monitor.reports.dossier import histories_of, is_at
 from monitor.reports.event_words import RESULTS
 from monitor.store import context, histories, obligations
 from monitor.store.session import Session
@@ -34,6 +34,7 @@ def inspect(here: Here) -> Response:
         owed = sorted(obligations.under(session.db, [under]).values(), key=obligations.in_order)
         owed = [obligation for obligation in owed if not facility or obligation.facility in (None, facility.id)]
         place = context.load(session.db, session.rules, [], [under], facilities=[at]).place(under, at)
+        last, findings = _last_findings(session, history, facility)
     lists = read_checklists(here.town.home)
     is_permit = isinstance(history.record, Permit)
     checklist = lists.construction if is_permit else lists.for_type(facility.type if facility else None)
@@ -46,10 +47,7 @@ def inspect(here: Here) -> Response:
     form = Form(here, f"Inspect {place}", _parts(here, history, checklist, owed), submit="Save the inspection")
     form.initial = now_fields(here) | {"obligations": here.query("obligation")}
     form.hidden, form.template = new_key(), "inspection.html"
-    visits = [(e, w) for e, w in history.events(Work) if not facility or is_at(e, history, facility)]
-    last = next(((e, w) for e, w in reversed(visits) if w.checklist or w.findings), None)
-    findings = [o for o in owed if o.kind == "finding" and (not o.outcome or (last and o.found_by == last[0].id))]
-    form.extra = {"last": last and last[1], "findings": findings, "draft": url("inspect", under=under, facility=at)}
+    form.extra = {"last": last, "findings": findings, "under": under, "draft": url("inspect", under=under, facility=at)}
     return form.handle(save)
 
 
@@ -71,7 +69,24 @@ def _history(here: Visit, session: Session, facility: Facility | None) -> Histor
     under = here.query("under")
     if facility and not under:
         under = next(iter(histories.covering(session, facility)), facility).id
-    return found(histories.load(session.db, session.rules, [under]).get(under))
+    history = found(histories.load(session.db, session.rules, [under]).get(under))
+    return found(history if not facility or history.record.site == facility.site else None)
+
+
+def _last_findings(
+    session: Session, history: History, facility: Facility | None
+) -> tuple[Work | None, list[Obligation]]:
+    """The last inspection, with what it found and whatever else is unrepaired, under earlier agreements too."""
+    every = {history.record.id: history} | (histories_of(session, facility) if facility else {})
+    visits = {
+        entry.id: work
+        for one in every.values()
+        for entry, work in one.events(Work)
+        if (work.checklist or work.findings) and (not facility or is_at(entry, one, facility))
+    }
+    last = max(reversed(visits), key=lambda name: history.calendar.start(visits[name].at), default="")
+    owed = sorted(obligations.under(session.db, every).values(), key=obligations.in_order)
+    return visits.get(last), [o for o in owed if o.found_by in visits and (not o.outcome or o.found_by == last)]
 
 
 def _parts(here: Visit, history: History, checklist: Checklist, owed: list[Obligation]) -> list[Field | Group]:

@@ -112,7 +112,7 @@ def show_map(here: Here) -> Response:
     rows, spots = [], {}
     for facility, state, _ in found:
         link = url("facility", facility.id)
-        rows.append((Cell(names.place(facility.id), link), status(state)._replace(order=STATUSES.index(state))))
+        rows.append((Cell(names.place_of(facility.id), link), status(state)._replace(order=STATUSES.index(state))))
         for place in (names.sites[facility.site or ""], facility):
             if place.latitude is not None:
                 spots[link] = [place.latitude, place.longitude]

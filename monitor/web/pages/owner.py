@@ -1,6 +1,7 @@
 """An owner's page, reached by a link with no password. Opening any of it changes nothing."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from fastapi import Response
 
@@ -8,7 +9,7 @@ from monitor.actions import owners
 from monitor.actions.submissions import submit
 from monitor.model.obligations import Obligation
 from monitor.model.records import Permit
-from monitor.model.submissions import ContactChange, Request, TimeRequest, WorkReport
+from monitor.model.submissions import ContactChange, OtherWork, Request, TimeRequest, WorkReport
 from monitor.reports.feed import feed
 from monitor.reports.holdings import holdings
 from monitor.store import context, obligations, records
@@ -42,16 +43,20 @@ def show_handover(here: Here) -> Response:
 
 @router.form("/owner/{secret}/report", OWNER, uploads=True)
 def report_work(here: Here) -> Response:
-    owed, lead, is_permit = _owed(here)
-    after_rain = owed.kind == "rain"
+    owed, other = None, _as_needed(here)
+    if other:
+        lead, is_permit = f"{other['task']}.", False
+    else:
+        owed, lead, is_permit = _owed(here)
+    timed = bool(owed and isinstance(owed.due, datetime))
     fields = [
-        Field("at", "When it was done", "moment" if after_rain else "date", "Give the time too." * after_rain, True),
+        Field("at", "When it was done", "moment" if timed else "date", "Give the time too." * timed, True),
         Field("by", "Who did it", hint="A person or a company.", required=True),
         *([Field("phase", "Phase of construction", required=True)] if is_permit else []),
         Field("note", "What was done or seen", "area"),
         Field("photos", "Photos", "photos", PHOTO_HINT),
     ]
-    return _send(here, "Report work", lead, fields, WorkReport, owed)
+    return _send(here, "Report work", lead, fields, OtherWork if other else WorkReport, owed, other)
 
 
 @router.form("/owner/{secret}/more-time", OWNER)
@@ -118,6 +123,16 @@ def _owed(here: Visit) -> tuple[Obligation, str, bool]:
         return owed, line, bool(records.one(db, Permit, owed.under))
 
 
+def _as_needed(here: Visit) -> Entered:
+    """The duty with no deadline that the address names, if it names one."""
+    if not here.query("duty"):
+        return {}
+    with here.town.view() as session:
+        duties = {(agreement, duty.id): duty for agreement, duty in holdings(session, here.owner.party).as_needed}
+    duty = found(duties.get((here.query("under"), here.query("duty"))))
+    return {"under": here.query("under"), "duty": duty.id, "task": duty.task or duty.id}
+
+
 def _send(
     here: Visit,
     title: str,
@@ -129,7 +144,7 @@ def _send(
 ) -> Response:
     def save(entered: Entered) -> Response:
         photos = entered.pop("photos", [])
-        request = kind.parse(entered, here.town.rules.calendar.zone)
+        request = kind.parse((initial or {}) | entered, here.town.rules.calendar.zone)
         submit(here.town, here.owner, key_of(here), request, owed.id if owed else None, photos)
         return here.go(here.home, "Thank you. We have it, and will write when we have reviewed it.")
 

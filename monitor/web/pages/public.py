@@ -38,5 +38,8 @@ def show_results(here: Here) -> Response:
     with here.town.view() as session:
         found(session.rules.settings.public_results or None)
         facility = here.version(session, Facility).record
-        results, names = public_results(session, facility), context.load(session.db, session.rules, [], [facility.id])
-    return here.page("public.html", names.place(facility.id), results=results)
+        results, names = (
+            public_results(session, facility),
+            context.load(session.db, session.rules, [], facilities=[facility.id]),
+        )
+    return here.page("public.html", names.place_of(facility.id), results=results)

@@ -6,11 +6,12 @@ from monitor.ingest.checklists import read_checklists
 from monitor.model.depth import NANOMETRES
 from monitor.model.errors import BadInput
 from monitor.model.records import Contact, Facility, Guarantee, Party, Permit, Site, Source
+from monitor.store import records
 from monitor.web.editing import APPLIES_FROM, Editor
 from monitor.web.forms import Entered, Field, Group, slug
 from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
 from monitor.web.templating import spaced
-from monitor.web.visit import found
+from monitor.web.visit import Visit, found
 
 router = Pages()
 _NAME = Field("name", "Name")
@@ -51,30 +52,37 @@ def edit_party(here: Here) -> Response:
 @router.form("/party/contact", KEEPERS)
 def edit_contact(here: Here) -> Response:
     editor = Editor(here, Party, must_exist=True)
-    contacts = {str(place): contact for place, contact in enumerate(editor.stored.get("contacts", []), 1)}
-    place = here.query("n") or "new"
+    party, old = found(editor.record), _contact(here)
 
     def change(entered: Entered) -> Party:
-        if entered.pop("remove", False):
-            return editor.changed({"contacts": [contact for n, contact in contacts.items() if n != place]})
-        if not any(entered[name] for name in ("name", "email", "phone")):
+        # Someone else may have changed the list meanwhile, so a place in it means nothing.
+        contacts = list(party.contacts)
+        same = [c for c in contacts if old and (c.email or c.name or c.phone) == (old.email or old.name or old.phone)]
+        place = contacts.index(old if old in same else same[0]) if same else len(contacts)
+        removes = entered.pop("remove", False)
+        if not removes and not any(entered[name] for name in ("name", "email", "phone")):
             raise BadInput("is required, unless you give a name or phone number", "email")
-        return editor.changed({"contacts": list((contacts | {place: Contact.parse(entered).as_dict()}).values())})
+        contacts[place : place + 1] = [] if removes else [Contact.parse(entered)]
+        return editor.changed({"contacts": [contact.as_dict() for contact in dict.fromkeys(contacts)]})
 
     parts = [
         _NAME,
         *_CONTACT,
         Field("from", "First day", "date", "If they have yet to take office."),
         Field("until", "Last day", "date", "After it they get no mail, and their links stop working."),
-        *([] if place == "new" else [Field("remove", "Remove this contact, which was entered by mistake", "check")]),
+        *([Field("remove", "Remove this contact, which was entered by mistake", "check")] if old else []),
     ]
-    form = editor.form(
-        "Add a contact" if place == "new" else "Edit contact",
-        parts,
-        {} if place == "new" else found(contacts.get(place)),
-    )
+    form = editor.form("Edit contact" if old else "Add a contact", parts, old.as_dict() if old else {})
     form.lead = f"For {editor.names.party(editor.stored['id'])}."
     return editor.edit(form, change)
+
+
+def _contact(here: Visit) -> Contact | None:
+    """The one at place `n` of the party's version `v`."""
+    with here.town.view() as session:
+        versions = records.versions(session.db, [Party], [here.query("id")])[here.query("id")]
+    listed = {(str(v.number), str(n)): contact for v in versions for n, contact in enumerate(v.record.contacts, 1)}
+    return found(listed.get((here.query("v"), here.query("n")))) if here.query("n") else None
 
 
 @router.form("/site/edit", KEEPERS)

@@ -1,7 +1,7 @@
 // Keeps the inspection form on this device as it is filled in. If the device cannot keep it, the form is left to be
 // sent in the ordinary way.
 outbox.opened.then(async () => {
-  const LARGEST_PHOTO_MB = 25;
+  const [LARGEST_PHOTO_MB, MOST_PHOTOS] = [25, 20];
   const form = document.getElementById("form");
   const bar = document.getElementById("draft");
   const [line, discard] = bar.children;
@@ -11,11 +11,15 @@ outbox.opened.then(async () => {
   const newKey = () => [...crypto.getRandomValues(new Uint8Array(12))].map((n) => n.toString(16).padStart(2, "0")).join("");
 
   const { address, title, zone } = bar.dataset;
-  const kept = await outbox.get(address);
-  let draft = kept ?? { user: outbox.user, address, title, key: newKey(), state: "editing", fields: [], photos: [] };
+  const drafts = (await outbox.own()).filter((one) => one.address === address).sort((a, b) => b.begun - a.begun);
+  const kept = drafts.find((one) => location.hash === `#draft-${one.key}`) ?? drafts[0];
+  const fresh = { user: outbox.user, address, title, key: newKey(), begun: Date.now(), revision: 0, state: "editing" };
+  let draft = kept ?? { ...fresh, fields: [], photos: [] };
+  bar.dataset.key = draft.key;
   let isKept = Boolean(kept);
   let reloads = false;
   let adding = Promise.resolve();
+  let keeping = Promise.resolve();
 
   function say(text, tone = "") {
     if (line.textContent !== text) line.textContent = text;
@@ -66,19 +70,37 @@ outbox.opened.then(async () => {
     gallery.replaceChildren(...items);
   }
 
-  async function keep(state = draft.state) {
+  // One write at a time, since each builds on the last.
+  const keep = (changes = {}) => (keeping = keeping.then(() => write(changes)));
+
+  async function write(changes) {
     const chosen = controls.filter((one) => !["radio", "checkbox"].includes(one.type) || one.checked);
-    const next = Object.assign(draft, { fields: chosen.map((one) => [one.name, one.value]) });
+    const fields = chosen.map((one) => [one.name, one.value]);
     try {
-      await outbox.put({ ...next, state });
+      if (!(await outbox.put(draft, { fields, openedAs: location.search, ...changes }))) {
+        say("This draft has been changed or sent in another tab. Reload this page to see how it stands.", "bad");
+        return false;
+      }
     } catch {
       say("This device could not keep the draft. Free some space, and do not leave this page.", "bad");
       return false;
     }
-    draft.state = state;
     isKept = true;
     showState();
     return true;
+  }
+
+  // What the server would refuse, said while the inspector is still at the site.
+  function mistakes() {
+    const errors = {};
+    for (const one of controls.filter((control) => control.labels.length)) {
+      const [label, value] = [one.labels[0].firstChild.textContent?.trim(), one.value.trim()];
+      if (one.required && !value) errors[one.name] = `${label} is required`;
+      if (one.inputMode === "decimal" && value && !/^[+-]?(\d+\.?\d*|\.\d+)$/.test(value)) errors[one.name] = `${label}: '${value}' is not a number`;
+    }
+    if (draft.photos.length > MOST_PHOTOS) errors.photos = `Photos are limited to ${MOST_PHOTOS}`;
+    if (!form.querySelector(".item :checked") && !form.elements.others.value.trim()) errors[""] = "Mark at least one item of the checklist.";
+    return errors;
   }
 
   async function addPhotos(files) {
@@ -117,10 +139,16 @@ outbox.opened.then(async () => {
 
   picker.after(gallery);
   if (kept) {
+    // Coming from an obligation's page ticks that obligation, in an earlier draft too.
+    const asked = (control) => control.defaultChecked && draft.state !== "queued" && draft.openedAs !== location.search;
     for (const control of controls) {
       const values = draft.fields.filter(([name]) => name === control.name).map(([, value]) => value);
-      if (["radio", "checkbox"].includes(control.type)) control.checked = values.includes(control.value);
+      if (["radio", "checkbox"].includes(control.type)) control.checked = values.includes(control.value) || asked(control);
       else control.value = values[0] ?? control.value;
+    }
+    if (draft.state !== "queued" && Date.now() - draft.begun > 3600000) {
+      const text = `This is a draft from ${form.elements.at.value}, and keeps that date. For a new visit, discard it first.`;
+      form.before(Object.assign(document.createElement("p"), { className: "notice warn", textContent: text }));
     }
     await showPhotos();
     if (draft.state === "refused") showErrors(draft.errors);
@@ -140,13 +168,14 @@ outbox.opened.then(async () => {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     await adding;
-    showErrors({});
-    if (!form.querySelector(".item :checked") && !form.elements.others.value.trim()) {
-      return showErrors({ "": "Mark at least one item of the checklist." });
+    const errors = mistakes();
+    showErrors(errors);
+    if (Object.keys(errors).length) return;
+    const meetsNothing = form.querySelector("#obligations input") && !form.querySelector("#obligations :checked");
+    if (meetsNothing && !confirm("Nothing is ticked under “This visit meets”, so all of that stays due. Save anyway?")) {
+      return document.getElementById("obligations").focus();
     }
-    const missing = controls.find((one) => one.required && !one.value.trim());
-    if (missing) return showErrors({ [missing.name]: `${missing.labels[0].firstChild.textContent.trim()} is required` });
-    if (!(await keep("queued"))) return;
+    if (!(await keep({ state: "queued" }))) return;
     say("Sending. It is kept on this device until the server has it.", "warn");
     await outbox.flush();
   });
@@ -167,6 +196,8 @@ outbox.opened.then(async () => {
     showState(detail.signedOut);
     if (draft.state === "refused") showErrors(draft.errors);
   });
+  addEventListener("hashchange", () => location.hash.startsWith("#draft-") && location.reload());
   showState();
+  await outbox.show();
   await prepareForReload().catch(() => {});
 }, () => {});

@@ -22,15 +22,24 @@ const outbox = (() => {
     });
   }
 
-  const get = (address) => inStore("drafts", (store) => store.get([user, address]), "readonly");
-  const put = (draft) => inStore("drafts", (store) => store.put(draft, [user, draft.address]));
+  // Resolves to false, and stores nothing, if another tab has changed or sent the draft since this copy was read.
+  async function put(draft, changes = {}) {
+    const next = { ...draft, ...changes, revision: draft.revision + 1 };
+    const stored = await inStore("drafts", (store) => {
+      const request = store.get(draft.key);
+      request.onsuccess = () => (request.result?.revision ?? 0) === draft.revision && store.put(next, draft.key);
+      return request;
+    });
+    return (stored?.revision ?? 0) === draft.revision && Boolean(Object.assign(draft, next));
+  }
+
   const getPhoto = (key) => inStore("photos", (store) => store.get(key), "readonly");
   const putPhoto = (key, bytes) => inStore("photos", (store) => store.put(bytes, key));
   const dropPhoto = (key) => inStore("photos", (store) => store.delete(key));
   const own = async () => (await inStore("drafts", (store) => store.getAll(), "readonly")).filter((d) => d.user === user);
 
   async function drop(draft) {
-    if ((await get(draft.address))?.key === draft.key) await inStore("drafts", (store) => store.delete([user, draft.address]));
+    await inStore("drafts", (store) => store.delete(draft.key));
     await Promise.all(draft.photos.map((photo) => dropPhoto(photo.key)));
   }
 
@@ -78,8 +87,8 @@ const outbox = (() => {
       } catch (error) {
         detail = { signedOut: error.message === "signed out" };
         if (error instanceof Refused) {
-          draft.photos.forEach((photo) => delete photo.id);
-          await put(Object.assign(draft, { state: "refused", errors: error.errors }));
+          if (error.errors.photos) draft.photos.forEach((photo) => delete photo.id);
+          await put(draft, { state: "refused", errors: error.errors });
         }
       }
       for (const listener of [dispatch, (data) => channel.postMessage(data)]) listener({ ...detail, draft });
@@ -98,14 +107,16 @@ const outbox = (() => {
   }
 
   async function show() {
-    const open = document.getElementById("draft")?.dataset.address;
+    const open = document.getElementById("draft")?.dataset.key;
     const words = {
       editing: "Begun on this device and not sent: ",
       queued: "Waiting on this device to be sent: ",
       refused: "Not saved, and needs a correction: ",
     };
     const lines = [...saved.values()].map((one) => ["good", "Saved: ", one]);
-    for (const draft of await own()) if (draft.address !== open) lines.push(["warn", words[draft.state], draft]);
+    for (const { key, state, title, address } of await own()) {
+      if (key !== open) lines.push(["warn", words[state], { title, address: `${address}#draft-${key}` }]);
+    }
     const holder = document.getElementById("outbox");
     const shown = lines.map(([tone, lead, { title, address }]) => {
       const line = Object.assign(document.createElement("p"), { className: `notice ${tone}` });
@@ -124,5 +135,5 @@ const outbox = (() => {
     show().then(flush);
   }, () => {});
 
-  return { user, opened, get, put, drop, getPhoto, putPhoto, dropPhoto, flush };
+  return { user, opened, own, put, drop, getPhoto, putPhoto, dropPhoto, flush, show };
 })();

@@ -14,3 +14,24 @@ for (const form of document.querySelectorAll("[data-sign-out]")) {
     form.submit();
   });
 }
+
+// A form sent after its session has ended would be lost, so ask first. The inspection form has its own way.
+const guarded = document.querySelector(".staff #form");
+guarded?.addEventListener("submit", async (event) => {
+  if (document.getElementById("draft")?.dataset.key) return;
+  event.preventDefault();
+  const response = await fetch("/session", { headers: { Accept: "application/json" } }).catch(() => null);
+  const session = await response?.json().catch(() => null);
+  if (session?.csrf) {
+    guarded.elements.csrf.value = session.csrf;
+    return guarded.submit();
+  }
+  const summary = document.getElementById("errors");
+  const line = document.createElement("li");
+  const signIn = Object.assign(document.createElement("a"), { href: "/sign-in", target: "_blank", textContent: "Sign in in a new tab" });
+  if (response?.status === 401) line.append("Your session has ended. ", signIn, ", then come back and save again.");
+  else line.append("The server cannot be reached. Your entries are still here, so try again shortly.");
+  summary.querySelector("ul").replaceChildren(line);
+  summary.hidden = false;
+  summary.focus();
+});
