@@ -157,15 +157,24 @@ def test_an_inspection_with_three_photos_survives_no_signal_and_a_reload_and_sav
     expect(status).to_contain_text("Not sent yet")
     assert "Saved" not in page.inner_text("main")
 
-    # The signal returns, and the answer to the first try is lost on the way back.
-    lost = []
-    page.context.route("**/inspect?*", lambda route: (lost.append(route.fetch().status), route.abort()), times=1)
+    # The signal returns, but for a while each answer is lost on the way back.
+    lost, weak = [], [True]
+
+    def lose_the_answer(route):
+        if route.request.method != "POST" or not weak:
+            return route.continue_()
+        lost.append(route.fetch().status)
+        return route.abort()
+
+    page.context.route(re.compile(r"/inspect\?"), lose_the_answer)
     start("serve", "--port", str(port)).ready()
     page.context.set_offline(False)
     wait_for(lambda: page.wait_for_timeout(20) or lost, "the first try")
-    assert (lost, len(running.contents()["event"])) == ([200], 1)
+    assert (lost[0], len(running.contents()["event"])) == (200, 1)
     assert "Saved" not in page.inner_text("main")
     page.goto(service.url)
+    expect(page.locator("#outbox")).to_contain_text("Waiting on this device")
+    weak.clear()
     expect(page.locator("#outbox")).to_contain_text("Saved: Inspect North pond")
     click(page, "Inspect North pond")
     expect(page.locator(".photos img")).to_have_count(3)
@@ -205,8 +214,7 @@ def test_a_second_tab_cannot_spoil_a_draft_and_an_old_draft_says_its_date(runnin
     expect(second.locator("#draft")).to_contain_text("Not sent yet. It is kept")
     expect(first.get_by_label("Inspector")).to_be_disabled()
     second.unroute("**/session")
-    second.reload()
-    expect(second.locator("#outbox")).to_contain_text("Saved")
+    expect(first.locator("#draft")).to_contain_text("Saved")
     assert running.owed("inspect", "status")[0] == "late"
 
 
