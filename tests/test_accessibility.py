@@ -24,7 +24,7 @@ NOT_PAGES |= {"/healthz", "/openapi.json", "/api/v1/status"}
 def kind_of(address):
     """One page of each route, and of each form that /record draws, stands for the rest."""
     parts = urlsplit(address)
-    return re.sub(r"/[\w-]{32}", "/{secret}", parts.path), *parse_qs(parts.query).get("type", ())
+    return re.sub(r"/[0-9a-f]{48}", "/{secret}", parts.path), *parse_qs(parts.query).get("type", ())
 
 
 class Tour:

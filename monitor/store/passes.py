@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from hashlib import sha256
-from secrets import token_urlsafe
+from secrets import token_hex
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, func, select, update
@@ -17,7 +17,7 @@ _c, _password, _attempt = tables.pass_.c, tables.password.c, tables.attempt.c
 
 def issue(session: Session, purpose: Purpose, lasts: timedelta | None, **holder: str | None) -> str:
     """`holder` is any of `email`, `party` and `label`."""
-    secret, now = token_urlsafe(24), session.now
+    secret, now = token_hex(24), session.now  # Mail programs drop a "-" from the end of a link.
     row = {"digest": _digest(secret), "purpose": purpose, "created_at": now, "expires_at": lasts and now + lasts}
     insert(session.db, tables.pass_, [row | holder])
     return secret
