@@ -12,8 +12,8 @@ from monitor.actions import throttle
 from monitor.actions.imports import store_records
 from monitor.actions.links import PASSWORD_LINK_LASTS, base_url, password_path
 from monitor.actions.town import Town
-from monitor.model.errors import BadInput, inside, quoted
-from monitor.model.fields import Role, parse_email
+from monitor.model.errors import BadInput, quoted
+from monitor.model.fields import Role
 from monitor.model.notices import Letter
 from monitor.model.records import Staff
 from monitor.store import audit, letters, passes, records
@@ -125,11 +125,8 @@ def create_admin(town: Town, secret: str, name: str, email: str, password: str, 
 
 def ask_for_reset(town: Town, email: str, client: str) -> None:
     """Does the same to the eye whether or not the address is a user's."""
-    with inside("email"):
-        email = parse_email(email.strip())
     with town.change() as session:
-        throttle.LINKS_FROM_CLIENT.count(session, client)
-        throttle.LINKS_TO_ADDRESS.count(session, email)
+        email = throttle.count_link_request(session, email, client)
         if user(session, email):
             lead = "Someone asked to reset this password. If it was not you, there is nothing to do."
             letter = Letter("reset", "Reset your password", email, lead, (), "The link works once, for two hours.")

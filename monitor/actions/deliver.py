@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from uuid import uuid4
 
@@ -120,7 +120,7 @@ def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
     db, _, now = session
     waiting = outbox.waiting_for(db, recipients)
     items, around = _items(session, [row for rows in waiting.values() for row in rows])
-    people, attempts, replaced = directory(session, around.parties), [], set()
+    people, attempts, replaced = replace(directory(session), parties=around.parties), [], set()
     start = base_url(session)
     for to, rows in waiting.items():
         earlier = {row.message for row in rows}

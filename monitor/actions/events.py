@@ -44,7 +44,7 @@ def record_event(town: Town, given: object, by: str, roles: Collection[Role] = R
         changed = [new for _, new in catch_up(session).changed]
         if not is_new:
             changed = list(obligations.under(session.db, [entry.under]).values())
-        touched = [o for o in changed if entry.id in (o.closed_by, o.extended_by, o.found_by)]
+        touched = [o for o in changed if entry.id in o.events]
         return Recorded(entry.id, is_new, sorted(touched, key=obligations.in_order))
 
 

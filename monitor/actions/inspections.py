@@ -26,7 +26,7 @@ def record_work(
     with town.change() as session:
         db, rules, _ = session
         entry, is_new = add_event(session, dict(given), by, roles)
-        work, history = entry.event, histories.load(db, rules, [entry.under])[entry.under]
+        work, history = entry.event, histories.one(db, rules, entry.under)
         assert isinstance(work, Work)
         party = history.responsible(rules.calendar.day(work.at), history.record)
         files.attach(db, "event", entry.id, (f.id for f in own_files(session, photos, by, "image/", "photos")), party)

@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 from monitor.actions import throttle
 from monitor.actions.links import base_url, owner_path
 from monitor.actions.town import Town
-from monitor.model.errors import BadInput, inside, quoted
-from monitor.model.fields import parse_email
+from monitor.model.errors import BadInput, quoted
 from monitor.model.records import Party
 from monitor.notify.letters import link_asked_for
 from monitor.store import audit, context, letters, passes, records
@@ -34,11 +33,8 @@ def owner_with(town: Town, purpose: Literal["owner", "feed"], secret: str) -> Ow
 
 def ask_for_link(town: Town, email: str, client: str) -> None:
     """Does the same to the eye whether or not the address is on file."""
-    with inside("email"):
-        email = parse_email(email.strip())
     with town.change() as session:
-        throttle.LINKS_FROM_CLIENT.count(session, client)
-        throttle.LINKS_TO_ADDRESS.count(session, email)
+        email = throttle.count_link_request(session, email, client)
         for party in records.every(session.db, Party).values():
             if email in party.emails_on(session.today):
                 _mail_link(session, party, [email], f"someone at {client}")

@@ -56,7 +56,7 @@ class Checks:
             yield from (Problem(place + found.place, found.cause) for found in self._of(record))
 
     def warnings(self) -> Iterator[str]:
-        today = self._session.rules.calendar.day(self._session.now)
+        today = self._session.today
         for _, record in self._file:
             if isinstance(record, Source) and record.key and len(record.key) < _SHORTEST_GOOD_KEY:
                 yield f"The key of {record.id} is easy to guess. Use {_SHORTEST_GOOD_KEY} or more random characters."
@@ -142,7 +142,7 @@ class Checks:
                     yield Problem((field,), f"cannot change, because {old.id} already has approvals or releases")
 
     def _history(self, name: str) -> History:
-        return histories.load(self._session.db, self._session.rules, [name])[name]
+        return histories.one(self._session.db, self._session.rules, name)
 
     def _refers(self, name: str | None, kinds: list[type[Record]], field: str) -> Iterator[Problem]:
         if name and not (name == CITY and Party in kinds) and not any(name in self._known[k] for k in kinds):

@@ -40,7 +40,7 @@ def submit(
             return
         throttle.OWNER_SUBMISSIONS.count(session, party)
         submission = Submission(name, party, owner.name, session.now, about, request)
-        owed = _obligation(session, submission)
+        owed = obligations.one(db, submission.obligation)
         _check(session, submission, owed)
         submissions.save(db, submission)
         _attach(session, submission, photos, owner)
@@ -65,7 +65,7 @@ def decide(
             reply = as_text(reply) if reply else None
         if not accept and not reply:
             raise BadInput("is required, so that they know what to put right", "reply")
-        request, owed = submission.request, _obligation(session, submission)
+        request, owed = submission.request, obligations.one(db, submission.obligation)
         told = directory(session, [submission.party]).of_party(submission.party)
         if accept and isinstance(request, TimeRequest) and until:
             request = TimeRequest.parse(request.as_dict() | {"until": until})
@@ -114,8 +114,9 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
         raise BadInput("This is no longer due.")
     if any(s.state == "waiting" and s.request.kind == request.kind for s in submissions.about(db, [owed.id])):
         raise BadInput("You have already sent this, and it is waiting for our review.")
-    if isinstance(request, TimeRequest) and request.until <= max(calendar.day(owed.due), session.today - DAY):
-        raise BadInput(f"should be after {calendar.words(max(calendar.day(owed.due), session.today - DAY))}", "until")
+    too_soon = max(calendar.day(owed.due), session.today - DAY)
+    if isinstance(request, TimeRequest) and request.until <= too_soon:
+        raise BadInput(f"should be after {calendar.words(too_soon)}", "until")
     if isinstance(request, WorkReport):
         with inside("at"):
             calendar.not_in_future(request.at, now)
@@ -125,7 +126,7 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
             raise BadInput(f"is before this could be done, which was from {calendar.words(owed.opens)}", "at")
     event = parse_event(_event(submission, owed), calendar.zone)
     assert isinstance(event, AboutDuties)
-    check_event(event, histories.load(db, rules, [owed.under])[owed.under])
+    check_event(event, histories.one(db, rules, owed.under))
 
 
 def _event(submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
@@ -157,11 +158,6 @@ def _with_contacts_changed(session: Session, name: str, change: ContactChange) -
     if not changed.emails_on(max(change.on, session.today)):
         raise BadInput("is required, or nobody would be left to write to", "email")
     return changed
-
-
-def _obligation(session: Session, submission: Submission) -> Obligation | None:
-    name = submission.obligation
-    return obligations.named(session.db, [name]).get(name) if name else None
 
 
 def _context(session: Session, party: str, owed: Obligation | None) -> Context:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
-from monitor.model.errors import TooOften
+from monitor.model.errors import TooOften, inside
+from monitor.model.fields import parse_email
 from monitor.store import passes
 from monitor.store.session import Session
 
@@ -30,3 +31,12 @@ LINKS_TO_ADDRESS = Limit("link", 3, timedelta(hours=1), "an hour")
 LINKS_FROM_CLIENT = Limit("link from", 20, timedelta(hours=1), "an hour")
 OWNER_SUBMISSIONS = Limit("submission", 50, timedelta(days=1), "a day")
 OWNER_UPLOADS = Limit("upload", 100, timedelta(days=1), "a day")
+
+
+def count_link_request(session: Session, email: str, client: str) -> str:
+    """Returns the address as it is stored."""
+    with inside("email"):
+        email = parse_email(email.strip())
+    LINKS_FROM_CLIENT.count(session, client)
+    LINKS_TO_ADDRESS.count(session, email)
+    return email

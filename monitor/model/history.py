@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from monitor.model.calendar import Calendar
-from monitor.model.events import Entry, Event, Finding, Transfer, Work, standing
+from monitor.model.events import Entry, Event, Finding, Transfer, Void, Work, standing
 from monitor.model.pack import DutyRules
 from monitor.model.records import CITY, Agreement, Duty, Facility, Guarantee, Permit, Site, Version
 from monitor.model.settings import Rules
@@ -36,6 +36,16 @@ class History:
     @cached_property
     def standing(self) -> list[Entry]:
         return standing(self.entries)
+
+    @cached_property
+    def voids(self) -> dict[str, Entry]:
+        """By the id of the event that each cancels."""
+        return {entry.event.event: entry for entry in self.entries if isinstance(entry.event, Void)}
+
+    @cached_property
+    def every_duty(self) -> list[Duty]:
+        """Those of each version, oldest first."""
+        return [duty for version in self.versions for duty in self.duties(version.record)]
 
     def events(self, kind: type[E]) -> list[tuple[Entry, E]]:
         """Those not voided, in the order that they happened."""

@@ -60,5 +60,10 @@ class Obligation:
     def status(self, now: datetime) -> str:
         return self.outcome or ("overdue" if now > self.deadline else "open")
 
+    @property
+    def events(self) -> tuple[str | None, ...]:
+        """The ids of those that closed, extended and found it."""
+        return self.closed_by, self.extended_by, self.found_by
+
     def close(self, outcome: Outcome, by: str | None, at: datetime | None) -> None:
         self.outcome, self.closed_by, self.closed_at = outcome, by, at

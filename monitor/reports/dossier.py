@@ -28,11 +28,6 @@ class Dossier:
         return [obligation for obligation in self.owed if not obligation.outcome]
 
     @property
-    def closed(self) -> list[Obligation]:
-        """Newest first."""
-        return [obligation for obligation in reversed(self.owed) if obligation.outcome not in (None, "withdrawn")]
-
-    @property
     def last_storm(self) -> Obligation | None:
         return next((o for o in reversed(self.owed) if o.kind == "rain" and o.outcome != "withdrawn"), None)
 
@@ -43,24 +38,28 @@ class Dossier:
 
 def of_site(session: Session, site: Site) -> Dossier:
     found = _at_site(session, site.id, (Agreement, Permit, Facility))
-    return _dossier(session, site, found, _owed_under(session, found))
+    return _dossier(session, site, found, obligations.listed_under(session.db, found))
 
 
 def of_facility(session: Session, facility: Facility) -> Dossier:
     found = histories_of(session, facility)
-    owed = [obligation for obligation in _owed_under(session, found) if obligation.facility in (None, facility.id)]
+    owed = [
+        obligation
+        for obligation in obligations.listed_under(session.db, found)
+        if obligation.facility in (None, facility.id)
+    ]
     return _dossier(session, facility, found, owed, lambda entry: is_at(entry, found[entry.under], facility))
 
 
 def of_instrument(session: Session, record: Agreement | Permit) -> Dossier:
     found = histories.load(session.db, session.rules, [record.id])
-    return _dossier(session, record, found, _owed_under(session, found))
+    return _dossier(session, record, found, obligations.listed_under(session.db, found))
 
 
 def of_party(session: Session, party: Party) -> Dossier:
     owed, current = obligations.of_party(session.db, party.id), answered_for(session, party.id)
     found = histories.load(session.db, session.rules, {obligation.under for obligation in owed}) | current
-    own = {name for o in owed for name in (o.closed_by, o.extended_by, o.found_by)}
+    own = {name for o in owed for name in o.events}
 
     def concerns(entry: Entry) -> bool:
         history = found[entry.under]
@@ -112,7 +111,7 @@ def is_at(entry: Entry, history: History, facility: Facility) -> bool:
         return event.facility == facility.id
     if not isinstance(event, AboutDuties) or not event.named:
         return True
-    places = {duty.id: duty.facility for version in history.versions for duty in history.duties(version.record)}
+    places = {duty.id: duty.facility for duty in history.every_duty}
     places |= {finding.id: visit.facility for _, visit, finding in history.findings()}
     return any(places.get(name) in (None, facility.id) for name in event.named)
 
@@ -129,10 +128,6 @@ def _at_site(session: Session, site: str, kinds: Sequence[type[Named]]) -> dict[
     found = histories.load(session.db, session.rules, (record.id for record in own))
     # A file may give a facility the id of an agreement elsewhere, and that id then means the agreement.
     return {name: history for name, history in found.items() if history.record in own}
-
-
-def _owed_under(session: Session, names: Iterable[str]) -> list[Obligation]:
-    return sorted(obligations.under(session.db, names).values(), key=obligations.in_order)
 
 
 def _dossier(

@@ -47,7 +47,7 @@ def result_of(work: Work) -> str:
 
 
 def tasks_of(event: AboutDuties, history: History) -> list[str]:
-    tasks = {duty.id: duty.task for version in history.versions for duty in history.duties(version.record)}
+    tasks = {duty.id: duty.task for duty in history.every_duty}
     tasks |= {finding.id: finding.text for _, _, finding in history.findings()}
     return [tasks.get(name) or name for name in event.named]
 

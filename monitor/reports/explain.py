@@ -19,7 +19,7 @@ _MOST_CHOICES = 20
 def explain(session: Session, name: str) -> dict[str, Any]:
     db, rules, _ = session
     obligation = obligations.named(db, [name] if name.isprintable() else []).get(name) or _find(session, name)
-    history = histories.load(db, rules, [obligation.under])[obligation.under]
+    history = histories.one(db, rules, obligation.under)
     around, iso = context.load(db, rules, [obligation]), rules.calendar.iso
     return {
         **obligation_row(obligation, rules.calendar, session.now),
@@ -122,7 +122,7 @@ def _readings(session: Session, obligation: Obligation, around: Context) -> list
 def _events(obligation: Obligation, history: History) -> list[dict[str, Any]]:
     """Those that made, moved or closed it, and any for it that were voided."""
     calendar, in_force = history.calendar, {entry.id for entry in history.standing}
-    names = {obligation.found_by, obligation.extended_by, obligation.closed_by}
+    names = set(obligation.events)
     for entry in history.entries:
         event = entry.event
         if isinstance(event, Work | Waiver | Extension) and obligation.duty in event.named:

@@ -62,7 +62,7 @@ def public_results(session: Session, facility: Facility) -> list[PublicResult]:
     calendar, found = session.rules.calendar, histories_of(session, facility)
     owed, results = obligations.under(session.db, found).values(), []
     for history in found.values():
-        tasks = {duty.id: duty.task or duty.id for v in history.versions for duty in history.duties(v.record)}
+        tasks = {duty.id: duty.task or duty.id for duty in history.every_duty}
         for entry, work in history.events(Work):
             done = [tasks[name] for name in work.duties if name in tasks]
             if is_at(entry, history, facility) and (done or work.checklist or work.findings):

@@ -28,7 +28,7 @@ class RainChart(NamedTuple):
 def rain_chart(session: Session, obligation: Obligation, history: History) -> RainChart | None:
     if not obligation.gauge or not obligation.rain_from:
         return None
-    duties = (duty for v in history.versions for duty in history.duties(v.record) if duty.id == obligation.duty)
+    duties = (duty for duty in history.every_duty if duty.id == obligation.duty)
     rules = (session.rules.with_defaults(schedule) for duty in duties for schedule in duty.schedule)
     threshold = next((rule.rain for rule in rules if rule.rain and rule.words == obligation.basis), None)
     if not threshold:

@@ -86,7 +86,7 @@ def _guarantee_row(session: Session, balance: Balance) -> shape.GuaranteeRow:
         "releasable": as_decimal(balance.releasable),
         "approved": as_decimal(balance.approved_unreleased),
         "expires": guarantee.expires.isoformat() if guarantee.expires else None,
-        "expired": bool(guarantee.expires and guarantee.expires < session.rules.calendar.day(session.now)),
+        "expired": bool(guarantee.expires and guarantee.expires < session.today),
     }
 
 

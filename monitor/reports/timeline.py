@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from monitor.model.context import Context
-from monitor.model.events import Entry, Void
+from monitor.model.events import Entry
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
 from monitor.model.records import Named
@@ -48,7 +48,7 @@ def timeline(
     happened = [*_versions(session, shown), *_deadlines(session, owed, context), *_mail(session, owed)]
     for entry, history in entries:
         facts = "; ".join(f"{label}: {value}" for label, value in event_words.facts_of(entry.event, history, context))
-        voided = any(isinstance(e.event, Void) and e.event.event == entry.id for e in history.entries)
+        voided = entry.id in history.voids
         title = event_words.title_of(entry.event) + (" (void)" if voided else "")
         happened.append(Happened(entry.event.at, title, facts, "event", entry.id, "void" if voided else ""))
     for sent in submissions.about(session.db, (obligation.id for obligation in owed)):

@@ -54,7 +54,7 @@ def check_binding(event: AboutDuties, owed: Mapping[str, Obligation], history: H
 
 
 def duty_names(history: History) -> set[str]:
-    return {duty.id for version in history.versions for duty in history.duties(version.record)}
+    return {duty.id for duty in history.every_duty}
 
 
 def _check_work(work: Work, history: History) -> None:

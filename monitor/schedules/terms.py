@@ -37,7 +37,7 @@ class Terms:
 
 def terms_by_duty(history: History) -> dict[str, list[Terms]]:
     """For each duty that any version has, its terms each time they changed."""
-    names = dict.fromkeys(duty.id for version in history.versions for duty in history.duties(version.record))
+    names = dict.fromkeys(duty.id for duty in history.every_duty)
     changes: dict[str, list[Terms]] = {name: [] for name in names}
     for record, gauge, applies_from, recorded_at in _editions(history):
         duties = {duty.id: duty for duty in history.duties(record)}

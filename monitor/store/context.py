@@ -19,7 +19,6 @@ def load(
     sources: Iterable[str] = (),
     parties: Iterable[str | None] = (),
     facilities: Iterable[str | None] = (),
-    sites: Iterable[str] = (),
 ) -> Context:
     names = {obligation.under for obligation in owed} | set(unders)
     agreements = records.named(db, Agreement, names)
@@ -32,7 +31,7 @@ def load(
         rules,
         records.named(db, Party, [*parties, *(obligation.party for obligation in owed)]),
         records.named(db, Source, [*sources, *(obligation.gauge for obligation in owed)]),
-        records.named(db, Site, [*sites, *(place.site for place in places)]),
+        records.named(db, Site, (place.site for place in places)),
         named,
         agreements,
         permits,

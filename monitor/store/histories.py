@@ -22,7 +22,11 @@ def load(db: Connection, rules: Rules, names: Iterable[str]) -> dict[str, Histor
     return {name: History(rules, found, sites, entries[name], guarantees[name]) for name, found in versions.items()}
 
 
+def one(db: Connection, rules: Rules, name: str) -> History:
+    return load(db, rules, [name])[name]
+
+
 def covering(session: Session, facility: Facility) -> list[Agreement]:
     """The agreements that a facility falls under, so that its costs and findings reach the right party."""
-    site, today = facility.site or "", session.rules.calendar.day(session.now)
+    site, today = facility.site or "", session.today
     return [a for a in records.belonging_to(session.db, Agreement, [site])[site] if a.covers(facility, today)]

@@ -38,8 +38,16 @@ def named(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
     return {row[0]: Obligation(*row) for row in rows_for(db, _NAMED, names)}
 
 
+def one(db: Connection, name: str | None) -> Obligation | None:
+    return named(db, [name]).get(name) if name else None
+
+
 def under(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
     return {row[0]: Obligation(*row) for row in rows_for(db, _UNDER, names)}
+
+
+def listed_under(db: Connection, names: Iterable[str]) -> list[Obligation]:
+    return sorted(under(db, names).values(), key=in_order)
 
 
 def of_party(db: Connection, party: str) -> list[Obligation]:

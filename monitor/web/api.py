@@ -19,7 +19,7 @@ from monitor.model.fields import Value
 from monitor.model.records import Source
 from monitor.reports import shape, status
 from monitor.web.backend import Served
-from monitor.web.guard import BY_BEARER, OPEN, allow
+from monitor.web.guard import BY_BEARER, OPEN, allow, limited
 
 router = APIRouter()
 BODY_MODELS: list[type[Value]] = [Posted, *dict.fromkeys(EVENT_TYPES.values())]
@@ -86,14 +86,7 @@ def _source(
 
 
 async def _body(request: Request) -> bytes:
-    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
-        raise HTTPException(413, TOO_LARGE)
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > LARGEST_BODY:
-            raise HTTPException(413, TOO_LARGE)
-    return bytes(body)
+    return await limited(request, LARGEST_BODY, TOO_LARGE).body()
 
 
 Body = Annotated[bytes, Depends(_body)]

@@ -83,8 +83,9 @@ async def guard(request: Request, served: Served) -> AsyncIterator[Visit]:
         yield visit
         return
     # The body is read only now, so that a stranger cannot make us store a large one.
-    limited = _limited(request, LARGEST_WITH_FILES_MB if route.uploads else LARGEST_FORM_MB)
-    async with limited.form(max_files=50 if route.uploads else 0, max_fields=2000) as visit.form:
+    most_mb = LARGEST_WITH_FILES_MB if route.uploads else LARGEST_FORM_MB
+    body = limited(request, most_mb * MB, f"That is more than the limit of {most_mb} MB at a time. Nothing was saved.")
+    async with body.form(max_files=50 if route.uploads else 0, max_fields=2000) as visit.form:
         if access != OWNER:  # Its secret is in the address, where no other site can borrow it.
             _check_origin(visit)
         yield visit
@@ -117,16 +118,17 @@ def _check_origin(visit: Visit) -> None:
         )
 
 
-def _limited(request: Request, most_mb: int) -> Request:
-    too_large = HTTPException(413, f"That is more than the limit of {most_mb} MB at a time. Nothing was saved.")
-    if int(request.headers.get("content-length", 0)) > most_mb * MB:
+def limited(request: Request, most_bytes: int, refusal: str) -> Request:
+    """The same request, refused as soon as its body is known to be too large."""
+    too_large = HTTPException(413, refusal)
+    if int(request.headers.get("content-length", 0)) > most_bytes:
         raise too_large
     size = 0
 
     async def receive() -> Message:
         nonlocal size
         message = await request.receive()
-        if (size := size + len(message.get("body", b""))) > most_mb * MB:
+        if (size := size + len(message.get("body", b""))) > most_bytes:
             raise too_large
         return message
 

@@ -22,7 +22,7 @@ _TONES = {
 def url(page: str, name: str | None = None, /, **query: object) -> str:
     """An id goes in the query, because it may hold any character, such as a slash."""
     given = {key: value for key, value in ({"id": name} | query).items() if value}
-    return f"/{page.replace('source', 'gauge').lstrip('/')}" + (f"?{urlencode(given)}" if given else "")
+    return f"/{'gauge' if page == 'source' else page.lstrip('/')}" + (f"?{urlencode(given)}" if given else "")
 
 
 def static(name: str) -> str:

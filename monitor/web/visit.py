@@ -88,10 +88,13 @@ class Visit:
         return str(forwarded) if is_loopback(peer) else peer
 
     @property
-    def offers_demo_sign_in(self) -> bool:
+    def _is_direct(self) -> bool:
         # The Host header keeps out another site's script; the proxy headers, whatever is passed on from outside.
-        local = is_loopback(self.client) and is_loopback(self.request.url.hostname)
-        return self.backend.is_demo and local and not any(name in self.request.headers for name in _PROXY_HEADERS)
+        return is_loopback(self.request.url.hostname) and not any(h in self.request.headers for h in _PROXY_HEADERS)
+
+    @property
+    def offers_demo_sign_in(self) -> bool:
+        return self.backend.is_demo and is_loopback(self.client) and self._is_direct
 
     @cached_property
     def _visitor(self) -> str:
@@ -143,6 +146,5 @@ class Visit:
     def set_cookie(self, response: Response, name: str, value: str, lasts: timedelta | None = None) -> None:
         # Someone at the machine itself can still sign in when the public address does not work.
         https = (self.town.rules.settings.base_url or "").startswith("https:") or self.request.url.scheme == "https"
-        direct = is_loopback(self.request.url.hostname) and not any(h in self.request.headers for h in _PROXY_HEADERS)
         seconds = int(lasts.total_seconds()) if lasts else None
-        response.set_cookie(name, value, seconds, secure=https and not direct, httponly=True, samesite="lax")
+        response.set_cookie(name, value, seconds, secure=https and not self._is_direct, httponly=True, samesite="lax")

@@ -26,7 +26,5 @@ class Sweep:
 
 
 def directory(session: Session, parties: Iterable[str] = ()) -> Directory:
-    db, rules, now = session
-    return Directory(
-        list(records.every(db, Staff).values()), records.named(db, Party, parties), rules.calendar.day(now)
-    )
+    db = session.db
+    return Directory(list(records.every(db, Staff).values()), records.named(db, Party, parties), session.today)

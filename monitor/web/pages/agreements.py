@@ -51,7 +51,7 @@ def supersede(here: Here) -> Response:
     editor = Editor(here, Agreement, must_exist=True)
     old = found(editor.record)
     with here.town.view() as session:
-        responsible = histories.load(session.db, session.rules, [old.id])[old.id].responsible(session.today, old)
+        responsible = histories.one(session.db, session.rules, old.id).responsible(session.today, old)
 
     def save(entered: Entered) -> Response | Preview:
         documents, copies = entered.pop("documents"), entered.pop("copies")

@@ -7,7 +7,7 @@ from fastapi import Response
 from monitor.actions.readings import review_corrections
 from monitor.guarantees.ledger import Ledger
 from monitor.model.errors import inside
-from monitor.model.events import Transfer, Void, Work
+from monitor.model.events import Transfer, Work
 from monitor.model.obligations import Obligation
 from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site, Source
 from monitor.model.times import parse_when
@@ -33,7 +33,7 @@ def show_site(here: Here) -> Response:
         values: dict[str, Any] = {
             "facilities": records.belonging_to(session.db, Facility, [site.id])[site.id],
             "gauge": records.one(session.db, Source, site.gauge or ""),
-            "chart": _chart(session, about.last_storm),
+            "chart": _chart(session, about, about.last_storm),
         }
     return here.page("site.html", site.name or site.id, site=site, about=about, names=about.context, **values)
 
@@ -44,11 +44,9 @@ def show_facility(here: Here) -> Response:
         facility = here.version(session, Facility).record
         about = dossier.of_facility(session, facility)
         values: dict[str, Any] = {
-            "chart": _chart(session, about.last_storm),
+            "chart": _chart(session, about, about.last_storm),
             "covering": histories.covering(session, facility),
-            "has_own_id": isinstance(
-                histories.load(session.db, session.rules, [facility.id])[facility.id].record, Facility
-            ),
+            "has_own_id": not any(records.one(session.db, kind, facility.id) for kind in (Agreement, Permit)),
         }
     names = about.context
     return here.page(
@@ -94,7 +92,7 @@ def show_permit(here: Here) -> Response:
     with here.town.view() as session:
         about = dossier.of_instrument(session, permit := here.version(session, Permit).record)
         values: dict[str, Any] = {
-            "chart": _chart(session, about.last_storm),
+            "chart": _chart(session, about, about.last_storm),
             "standing": permit_status(about.instruments[0]),
         }
     return here.page(
@@ -115,11 +113,11 @@ def show_guarantee(here: Here) -> Response:
 @router.page("/obligation", ANY_ROLE)
 def show_obligation(here: Here) -> Response:
     with here.town.view() as session:
-        owed = found(obligations.named(session.db, [here.query("id")]).get(here.query("id")))
+        owed = found(obligations.one(session.db, here.query("id")))
         why = explain(session, owed.id)
         about = dossier.of_obligation(session, owed, (event["id"] for event in why["events"]))
         photos = files.attached(session.db, "event", [owed.found_by or ""])[owed.found_by or ""]
-        values: dict[str, Any] = {"owed": owed, "why": why, "chart": _chart(session, owed), "photos": photos}
+        values: dict[str, Any] = {"owed": owed, "why": why, "chart": _chart(session, about, owed), "photos": photos}
     return here.page("obligation.html", owed.task, about=about, names=about.context, **values)
 
 
@@ -127,12 +125,8 @@ def show_obligation(here: Here) -> Response:
 def show_event(here: Here) -> Response:
     with here.town.view() as (db, rules, _):
         entry = found(events.one(db, here.query("id")))
-        event, history = entry.event, histories.load(db, rules, [entry.under])[entry.under]
-        owed = [
-            o
-            for o in obligations.under(db, [entry.under]).values()
-            if entry.id in (o.closed_by, o.extended_by, o.found_by)
-        ]
+        event, history = entry.event, histories.one(db, rules, entry.under)
+        owed = [one for one in obligations.listed_under(db, [entry.under]) if entry.id in one.events]
         facility = event.facility if isinstance(event, Work) else None
         parties = [event.to] if isinstance(event, Transfer) else []
         names = context.load(db, rules, owed, [entry.under], parties=parties, facilities=[facility])
@@ -140,9 +134,9 @@ def show_event(here: Here) -> Response:
             "place": names.place(entry.under, facility),
             "facts": event_words.facts_of(event, history, names),
             "under": history.record,
-            "owed": sorted(owed, key=obligations.in_order),
+            "owed": owed,
             "photos": files.attached(db, "event", [entry.id])[entry.id],
-            "void": next((e for e in history.entries if isinstance(e.event, Void) and e.event.event == entry.id), None),
+            "void": history.voids.get(entry.id),
         }
     return here.page("event.html", event_words.title_of(event), entry=entry, names=names, **values)
 
@@ -169,7 +163,6 @@ def review_correction(here: Here) -> Response:
     return here.go(url("gauge", here.query("id")), f"{sentence(choice)} {counted(count, 'correction')}.")
 
 
-def _chart(session: Session, owed: Obligation | None) -> RainChart | None:
-    if not owed:
-        return None
-    return rain_chart(session, owed, histories.load(session.db, session.rules, [owed.under])[owed.under])
+def _chart(session: Session, about: dossier.Dossier, owed: Obligation | None) -> RainChart | None:
+    history = next((one for one in about.instruments if owed and one.record.id == owed.under), None)
+    return rain_chart(session, owed, history) if owed and history else None

@@ -49,7 +49,7 @@ def record(here: Here) -> Response:
         voided = found(events.one(session.db, here.query("event"))) if kind == "void" else None
         under = voided.under if voided else here.query("under")
         history = found(histories.load(session.db, session.rules, [under]).get(under))
-        owed = sorted(obligations.under(session.db, [under]).values(), key=obligations.in_order)
+        owed = obligations.listed_under(session.db, [under])
         names = context.load(session.db, session.rules, [], [under])
         parts, initial, lead = _asked(here, session, kind, history, owed, voided)
     if voided:

@@ -31,7 +31,7 @@ def inspect(here: Here) -> Response:
         facility = here.version(session, Facility, "facility").record if here.query("facility") else None
         history = _history(here, session, facility)
         under, at = history.record.id, facility.id if facility else None
-        owed = sorted(obligations.under(session.db, [under]).values(), key=obligations.in_order)
+        owed = obligations.listed_under(session.db, [under])
         owed = [obligation for obligation in owed if not facility or obligation.facility in (None, facility.id)]
         place = context.load(session.db, session.rules, [], [under], facilities=[at]).place(under, at)
         last, findings = _last_findings(session, history, facility)
@@ -85,7 +85,7 @@ def _last_findings(
         if (work.checklist or work.findings) and (not facility or is_at(entry, one, facility))
     }
     last = max(reversed(visits), key=lambda name: history.calendar.start(visits[name].at), default="")
-    owed = sorted(obligations.under(session.db, every).values(), key=obligations.in_order)
+    owed = obligations.listed_under(session.db, every)
     return visits.get(last), [o for o in owed if o.found_by in visits and (not o.outcome or o.found_by == last)]
 
 

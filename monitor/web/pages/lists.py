@@ -1,6 +1,6 @@
 """The lists of everything, and the map."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 
 from fastapi import Response
 
@@ -216,16 +216,14 @@ def list_guarantees(here: Here) -> Response:
 def list_gauges(here: Here) -> Response:
     with here.town.view() as session:
         names, with_keys = context.whole(session.db, session.rules), keys.with_keys(session.db)
-        waiting, aside = defaultdict(list), gauges.set_aside_rows(session)
-        for row in readings.waiting(session.db):
-            waiting[row.source].append(row)
+        waiting, aside = Counter(row.source for row in readings.waiting(session.db)), gauges.set_aside_rows(session)
         rows: list[Row] = [
             (
                 Cell(names.source(name), url("gauge", name)),
                 f"{spaced(source.measures)}, {source.unit}",
                 dated(gauges.last_reading(session, source), session.rules.calendar),
                 "Set" if name in with_keys else "None",
-                number(len(waiting[name])),
+                number(waiting[name]),
                 status(gauges.health(session, source).replace("ok", "OK")),
             )
             for name, source in names.sources.items()

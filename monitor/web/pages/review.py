@@ -39,7 +39,7 @@ def list_submissions(here: Here) -> Response:
 def review(here: Here) -> Response:
     with here.town.view() as (db, rules, _):
         sent = found(next(iter(submissions.where(db, id=here.query("id"))), None))
-        owed = obligations.named(db, [sent.obligation or ""]).get(sent.obligation or "")
+        owed = obligations.one(db, sent.obligation)
         names = context.load(db, rules, [owed] if owed else [], parties=[sent.party])
         photos = files.attached(db, "event", [sent.event])[sent.event]
 
