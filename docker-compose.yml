@@ -27,9 +27,11 @@ services:
         && mosquitto_passwd -b /mosquitto/data/passwords monitor "$$MQTT_PASSWORD"
         && chown -R mosquitto /mosquitto/data
         && exec mosquitto -c /mosquitto/config/mosquitto.conf
-    ports: ["1883:1883"]
+    ports: ["1883:1883", "8883:8883"]
     volumes:
       - ./config/mosquitto.conf:/mosquitto/config/mosquitto.conf:ro
+      - ./config/mosquitto.acl:/mosquitto/config/mosquitto.acl:ro
+      # - ./certs:/mosquitto/config/certs:ro
       - broker:/mosquitto/data
 
 volumes:

@@ -1,11 +1,12 @@
 import os
 import sys
+from datetime import datetime, timedelta
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.office import ADMIN, STAFF, Office
-from tests.servers import MailServer, Mosquitto, Postgres, Service, find_program
+from tests.servers import MailServer, Mosquitto, Postgres, Service, WebServer, find_program
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
@@ -105,6 +106,21 @@ def broker(terminal, tmp_path):
     terminal.set(mqtt_url=server.url)
     yield server
     server.stop()
+
+
+@pytest.fixture
+def web_server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    server = WebServer(lambda request: (200, ""))
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def live(office):
+    """The usual records, on the real clock, tracked since two days ago."""
+    office.at(f"{datetime.now() - timedelta(days=2):%Y-%m-%dT%H:%M}").load_usual()
+    return office.at(None)
 
 
 @pytest.fixture

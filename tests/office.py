@@ -97,7 +97,7 @@ class Office:
         self._patch.setattr(sys, "argv", ["monitor", *map(str, arguments)])
         with pytest.raises(SystemExit) as ended:
             main()
-        printed = self._capsys.readouterr()
+        self.printed = printed = self._capsys.readouterr()
         assert ended.value.code == status, printed.out + printed.err
         return printed.err if status > 1 else printed.out
 

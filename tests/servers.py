@@ -10,8 +10,11 @@ import sys
 import tempfile
 import time
 from email import message_from_bytes, policy
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import urlsplit
+from threading import Thread
+from types import SimpleNamespace
+from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import psycopg
@@ -54,23 +57,31 @@ def clean_environment(**settings):
 
 
 class Mosquitto:
-    """A broker on the shipped settings, with only its port, folder and log changed."""
+    """A broker on the shipped settings, with only its ports, folder and log changed."""
 
     user, password = "monitor", "broker-secret"
 
-    def __init__(self, folder):
+    def __init__(self, folder, certificate=None):
         folder.mkdir()
-        self.port, self._config = free_port(), folder / "mosquitto.conf"
-        shipped = (ROOT / "config" / "mosquitto.conf").read_text()
-        config = shipped.replace("listener 1883", f"listener {self.port} {LOOPBACK}")
-        config = config.replace("/mosquitto/data", str(folder)) + f"log_type all\nlog_dest file {folder}/log\n"
-        self._config.write_text(config + ("user root\n" if IS_ROOT else ""))
-        add_user = [find_program("mosquitto_passwd"), "-c", "-b", folder / "passwords", self.user, self.password]
-        subprocess.run(add_user, check=True)
+        self.port, self.tls_port, self._folder, self._users = free_port(), free_port(), folder, set()
+        config = (ROOT / "config" / "mosquitto.conf").read_text()
+        if certificate:
+            config = re.sub(r"^#(?=listener|certfile|keyfile)", "", config, flags=re.MULTILINE)
+            certificate.private_key_pem.write_to_path(folder / "privkey.pem")
+            certificate.cert_chain_pems[0].write_to_path(folder / "fullchain.pem")
+        for usual, port in ((1883, self.port), (8883, self.tls_port)):
+            config = config.replace(f"listener {usual}", f"listener {port} {LOOPBACK}")
+        config = re.sub(r"/mosquitto/(data|config(/certs)?)", str(folder), config)
+        config += f"log_type all\nlog_dest file {folder}/log\n" + ("user root\n" if IS_ROOT else "")
+        (folder / "mosquitto.conf").write_text(config)
+        shutil.copy(ROOT / "config" / "mosquitto.acl", folder)
+        (folder / "passwords").touch()
+        self._add_user(self.user)
         self.url = f"mqtt://{self.user}:{self.password}@{LOOPBACK}:{self.port}"
 
     def start(self):
-        self._process = subprocess.Popen([find_program("mosquitto"), "-c", self._config], stderr=subprocess.DEVNULL)
+        command = [find_program("mosquitto"), "-c", self._folder / "mosquitto.conf"]
+        self._process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         wait_for(lambda: is_listening(self.port), "Mosquitto")
         return self
 
@@ -80,11 +91,61 @@ class Mosquitto:
 
     @property
     def log(self):
-        return self._config.with_name("log").read_text()
+        return (self._folder / "log").read_text()
 
-    def publish(self, source, *payloads, retain=False):
-        messages = [(f"monitor/sources/{source}/readings", payload, 1, retain) for payload in payloads]
-        publish.multiple(messages, LOOPBACK, self.port, auth={"username": self.user, "password": self.password})
+    def allow(self, rules):
+        (self._folder / "mosquitto.acl").write_text(rules)
+        self._reload()
+
+    def publish(self, source, *payloads, retain=False, topic=None, qos=1):
+        """Signed in as that source's device."""
+        if source not in self._users:
+            self._add_user(source)
+            self._reload()
+        messages = [(topic or f"monitor/sources/{source}/readings", payload, qos, retain) for payload in payloads]
+        publish.multiple(messages, LOOPBACK, self.port, auth={"username": source, "password": self.password})
+
+    def _add_user(self, name):
+        self._users.add(name)
+        command = [find_program("mosquitto_passwd"), "-b", self._folder / "passwords", name, self.password]
+        subprocess.run(command, check=True)
+
+    def _reload(self):
+        before = self.log.count("Reloading config")
+        self._process.send_signal(signal.SIGHUP)
+        wait_for(lambda: self.log.count("Reloading config") > before, "Mosquitto to reload")
+
+
+class WebServer:
+    """Stands in for a public station's service, or a webhook. `answer` gives the status and body for a request."""
+
+    def __init__(self, answer):
+        self.answer, self.requests = answer, []
+        outer = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                request = SimpleNamespace(query=dict(parse_qsl(urlsplit(self.path).query)), path=self.path, body=body)
+                outer.requests.append(request)
+                status, text = outer.answer(request)
+                self.send_response(status)
+                self.send_header("Content-Length", str(len(text.encode())))
+                self.end_headers()
+                self.wfile.write(text.encode())
+
+            do_POST = do_GET
+
+            def log_message(self, *_):
+                pass
+
+        self._server = ThreadingHTTPServer((LOOPBACK, 0), Handler)
+        self.address = f"{LOOPBACK}:{self._server.server_port}"
+        Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+
+    def stop(self):
+        self._server.shutdown()
+        self._server.server_close()
 
 
 class MailServer:

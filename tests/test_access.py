@@ -14,20 +14,22 @@ WHO_MAY = {
     "staff director finance admin": """
         / /search /obligations /obligation /inspections /event /submissions /submission /map /sites /site /facilities
         /facility /parties /party /agreements /agreement /permits /permit /guarantees /guarantee /guarantee/edit
-        /gauges /gauge /mail /message /file /record /account /account/sign-out /session /sign-out""",
+        /gauges /gauge /gauge/readings /mail /message /file /record /account /account/sign-out /session /sign-out""",
     "staff director admin": """
         /party/edit /party/contact /party/links /site/edit /facility/edit /gauge/edit /gauge/corrections /permit/edit
         /agreement/edit /agreement/supersede /agreement/duty /agreement/documents /inspect /inspect/photo /mail/retry
-        /settings/holidays""",
+        /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress""",
     "director admin": "/audit",
     "admin": """
         /settings /settings/mail /settings/mail/test /settings/users /settings/user /settings/user/link
-        /settings/user/sign-out /settings/tokens /settings/tokens/revoke /gauge/key""",
+        /settings/user/sign-out /settings/tokens /settings/tokens/revoke /gauge/key
+        /settings/broker /settings/channels /settings/channel""",
     # A session opens none of these: they need an owner's link, a token or a key.
     "": """
         /owner/{secret} /owner/{secret}/handover /owner/{secret}/report /owner/{secret}/more-time /owner/{secret}/file
         /owner/{secret}/contacts /owner/{secret}/calendar
-        /api/v1/events /api/v1/status /api/v1/sources/{id}/readings""",
+        /api/v1/events /api/v1/status /api/v1/sources/{id}/readings /api/v1/sources/{id}/webhook
+        /stations/{id}/{key:path} /weatherstation/updateweatherstation.php""",
 }
 ALLOWED = {path: set(roles.split()) for roles, paths in WHO_MAY.items() for path in paths.split()}
 
@@ -52,7 +54,9 @@ def test_every_route_for_every_role(town):
         for path, method in routes:
             if (role, path) != ("nobody", "/sign-out"):
                 data = {"csrf": tokens["nobody" in ALLOWED[path]]} if method == "POST" else None
-                answer = visitor.http.request(method, re.sub(r"\{\w+\}", "x", path), data=data, follow_redirects=False)
+                answer = visitor.http.request(
+                    method, re.sub(r"\{[\w:]+\}", "x", path), data=data, follow_redirects=False
+                )
                 assert answer.status_code < 500, (role, method, path)
                 assert is_shut_out(path, answer) == (role not in ALLOWED[path]), (role, method, path)
 

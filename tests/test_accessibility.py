@@ -18,7 +18,8 @@ FAULTS = """async () => {
   return document.documentElement.scrollWidth > innerWidth ? [...faults, "scrolls sideways"] : faults;
 }"""
 NOT_PAGES = {"/file", "/owner/{secret}/file", "/calendar/{secret}.ics", "/session", "/inspect-worker.js"}
-NOT_PAGES |= {"/healthz", "/openapi.json", "/api/v1/status"}
+NOT_PAGES |= {"/healthz", "/openapi.json", "/api/v1/status", "/gauge/upload/progress"}
+NOT_PAGES |= {"/stations/{id}/{key:path}", "/weatherstation/updateweatherstation.php"}
 
 
 def kind_of(address):
@@ -66,6 +67,8 @@ def test_no_page_has_a_wcag_fault(terminal, start, browser):
     tour.press("/sign-in", "Admin")
     storm = urljoin(demo.url, page.get_attribute("#after-rain tbody a", "href"))
     tour.crawl(demo.url, storm, f"{demo.url}/search?for=heron", f"{demo.url}/site?id=cattail-commons")
+    tour.crawl(f"{demo.url}/gauge?id=school", f"{demo.url}/gauge?id=basin")
+    tour.press("/gauge/key?id=school", "Make a key")
     tour.press("/party/edit", "Save")
     tour.press("/agreement/duty?id=MA-01&duty=inspect", "Show the next dates")
     tour.press("/settings/user?id=staff@exampleton.example", "Make a password link")

@@ -77,7 +77,10 @@ def test_openapi_describes_every_route_and_event(terminal):
     terminal.run("init")
     answer = terminal.web().get("/openapi.json")
     document = answer.json()
-    assert set(document["paths"]) == {"/api/v1/sources/{id}/readings", "/api/v1/events", "/api/v1/status", "/healthz"}
+    assert set(document["paths"]) == {
+        *("/api/v1/sources/{id}/readings", "/api/v1/sources/{id}/webhook", "/api/v1/events", "/api/v1/status"),
+        *("/stations/{id}/{key}", "/weatherstation/updateweatherstation.php", "/healthz"),
+    }
     assert all(f'"{name}"' in answer.text for name in EVENT_TYPES)
     referred = {part.partition('"')[0] for part in answer.text.split('"#/components/schemas/')[1:]}
     assert referred <= set(document["components"]["schemas"])

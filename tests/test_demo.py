@@ -42,4 +42,4 @@ def test_the_example_town_fits_any_day(now):
     assert report["refused"] == report["problems"] == []
     assert len({row["site"] for row in report["obligations"]}) == 25
     assert all([today.overdue, today.after_rain, today.due_soon, today.releasable, report["messages"]])
-    assert all(gauge.raining for gauge in today.gauges)
+    assert [(g.raining, g.health) for g in today.gauges] == [(True, "ok"), (True, "ok"), (False, "silent")]

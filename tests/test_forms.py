@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from monitor.model import records
+from monitor.model import records, sources
 from monitor.model.events import EVENT_TYPES
 from tests.office import AGREEMENT, ASSOCIATION, DIRECTOR, FINANCE, KEY, STAFF, rows
 from tests.visitor import PDF, link_in, photo
@@ -28,7 +28,7 @@ def test_the_forms_have_a_field_for_all_that_a_records_file_holds(town, staff):
         records.Contact: ("/party/contact?id=hoa", ""),
         records.Site: ("/site/edit?id=s1", "facilities"),
         records.Facility: ("/facility/edit?id=pond", ""),
-        records.Source: ("/gauge/edit?id=g1", "key kind"),
+        sources.Source: ("/gauge/edit?id=g1", "key"),
         records.Agreement: ("/agreement/edit?id=a1", "duties supersedes"),
         records.Duty: ("/agreement/duty?id=a1", "schedule"),
         records.Permit: ("/permit/edit?id=p1", ""),

@@ -4,20 +4,11 @@ import json
 import signal
 from datetime import UTC, datetime, timedelta
 
-import pytest
-
 from monitor.cli.common import live_town
 from monitor.notify.transport import Smtp
 from monitor.service.worker import Worker
 from tests.office import ASSOCIATION, FINANCE, KEY, STAFF, rows
 from tests.servers import wait_for
-
-
-@pytest.fixture
-def live(office):
-    """The usual records, on the real clock, tracked since two days ago."""
-    office.at(f"{datetime.now() - timedelta(days=2):%Y-%m-%dT%H:%M}").load_usual()
-    return office.at(None)
 
 
 def reading(value, minutes_ago):

@@ -43,7 +43,7 @@ def test_the_mail_server_is_set_and_tried_from_its_page(admin):
         )
     finally:
         server.stop()
-    assert [letter["Subject"] for letter in server.to(ADMIN)] == ["Test mail: Mail is working"]
+    assert [letter["Subject"] for letter in server.to(ADMIN)] == ["Test message: Messages are getting through"]
     assert "when the server or user changes" in admin.submit(port=free_port(), status=422).errors["password"]
     assert "cannot use the mail server" in admin.submit(user="").press("Send a test mail", 422).text
 

@@ -21,6 +21,15 @@ rain:
   believed_per_hour: 6 in
   suspect_for: 24 hours
   corrections_wait_after: 24 hours
+  restart_within: 2 hours      # Of midnight, for a daily total.
+
+# Our reading, all of it.
+sensors:
+  within: 7 days
+  least_storm: 0.25 in         # A drawdown is timed after a storm of this much...
+  least_rise: 1 in             # ...that raised the level by this much,
+  drained_percent: 90          # until this share of the rise has gone.
+  slower_percent: 50           # The latest three must take this much longer than before to be called slowing.
 
 agreements:
   clause: Chapter 330, perpetual maintenance

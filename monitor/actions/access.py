@@ -6,9 +6,8 @@ from typing import NamedTuple
 from monitor.actions.readings import find_source
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput, unknown
-from monitor.model.fields import Role, is_id
-from monitor.model.records import Source
-from monitor.store import audit, keys, records
+from monitor.model.fields import Role
+from monitor.store import audit, keys
 
 
 class Caller(NamedTuple):
@@ -45,9 +44,3 @@ def caller_with(town: Town, token: str) -> Caller | None:
     with town.view() as session:
         row = keys.find_token(session.db, token)
     return Caller(f"{row.role} token {row.name}", row.role) if row else None
-
-
-def source_with(town: Town, name: str, key: str) -> Source | None:
-    with town.view() as session:
-        fits = is_id(name) and keys.key_fits(session.db, name, key)
-        return records.one(session.db, Source, name) if fits else None

@@ -16,12 +16,24 @@ from monitor.guarantees.ledger import Ledger
 from monitor.model.context import Context
 from monitor.model.errors import BadInput
 from monitor.model.notices import Letter
-from monitor.model.records import Guarantee
+from monitor.model.records import Guarantee, Site
 from monitor.notify.mail import Mail, compose
 from monitor.notify.transport import SendError, Transport
-from monitor.notify.wording import Item
+from monitor.notify.wording import Item, silence_facts, spike_facts
 from monitor.schedules.storms import last_spell
-from monitor.store import audit, context, histories, letters, looks, notices, obligations, outbox, rain, records
+from monitor.store import (
+    audit,
+    context,
+    histories,
+    letters,
+    looks,
+    notices,
+    obligations,
+    outbox,
+    rain,
+    readings,
+    records,
+)
 from monitor.store.database import AnyRow, batches
 from monitor.store.session import Session
 
@@ -54,7 +66,7 @@ def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] =
         catch_up(session)
         if not transport:
             return tally
-        turns = batches(outbox.ready(session.db, session.now), transport.at_once)
+        turns = batches(filter(transport.reaches, outbox.ready(session)), transport.at_once)
         attempts = _claim(session, next(turns, []))
     with closing(transport):
         while attempts:
@@ -67,9 +79,9 @@ def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] =
     return tally
 
 
-def has_mail_ready(town: Town) -> bool:
+def has_mail_ready(town: Town, transport: Transport) -> bool:
     with town.view() as session:
-        return bool(outbox.ready(session.db, session.now))
+        return any(map(transport.reaches, outbox.ready(session)))
 
 
 def retry_now(town: Town, by: str) -> int:
@@ -85,7 +97,7 @@ def retry_now(town: Town, by: str) -> int:
 
 def send_test(town: Town, transport: Transport, to: str, by: str) -> None:
     """At once and past the outbox, so that the server's answer can be shown."""
-    letter = Letter("test", "Test mail", "Mail is working", f"{by} sent this to try the settings.")
+    letter = Letter("test", "Test message", "Messages are getting through", f"{by} sent this to try the settings.")
     with town.change() as session:
         items, around = [Item(letter.stage, "", letter=letter)], context.load(session.db, session.rules, [])
         mail = compose(uuid4().hex, to, items, [], around, directory(session), session.now)
@@ -94,7 +106,7 @@ def send_test(town: Town, transport: Transport, to: str, by: str) -> None:
         try:
             transport.send(mail)
         except SendError as error:
-            raise BadInput(f"The mail was not sent: {error}") from None
+            raise BadInput(f"The message was not sent: {error}") from None
 
 
 def _send(attempt: _Attempt, transport: Transport, town: Town) -> None:
@@ -109,7 +121,7 @@ def _send(attempt: _Attempt, transport: Transport, town: Town) -> None:
 def _claim_next(session: Session, turns: Iterable[list[str]]) -> list[_Attempt]:
     for recipients in turns:
         catch_up(session)  # The last check: whatever has been closed meanwhile is dropped.
-        if attempts := _claim(session, outbox.ready(session.db, session.now, recipients)):
+        if attempts := _claim(session, outbox.ready(session, recipients)):
             return attempts
     return []
 
@@ -118,7 +130,7 @@ def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
     if not recipients:
         return []
     db, _, now = session
-    waiting = outbox.waiting_for(db, recipients)
+    waiting = outbox.waiting_for(session, recipients)
     items, around = _items(session, [row for rows in waiting.values() for row in rows])
     people, attempts, replaced = replace(directory(session), parties=around.parties), [], set()
     start = base_url(session)
@@ -161,21 +173,29 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
     guarantees = records.named(db, Guarantee, (row.subject for row in rows if row.topic == "guarantee")).values()
     secured = histories.load(db, rules, (guarantee.under for guarantee in guarantees))
     balances = [balance for history in secured.values() for balance in Ledger.of(history).balances()]
-    doubted = rain.doubted(db, sources)
     written = letters.named(db, (row.subject for row in rows if row.topic == letters.TOPIC))
+    parties = [guarantee.posted_by for guarantee in guarantees] + [letter.party for letter in written.values()]
+    around = context.load(db, rules, owed.values(), secured, sources, parties)
     items = {
         row.seq: Item(
             row.stage,
             row.subject,
             owed.get(row.obligation),
             [b for b in balances if b.guarantee.id == row.subject] if row.topic == "guarantee" else (),
-            last_spell(doubted[row.subject], rules.pack.rain) if row.stage == "suspect" else (),
             written.get(row.subject),
+            _about_source(session, row.stage, row.subject, around) if row.topic == "source" else (),
         )
         for row in rows
     }
-    parties = [guarantee.posted_by for guarantee in guarantees] + [letter.party for letter in written.values()]
-    return items, context.load(db, rules, owed.values(), secured, sources, parties)
+    return items, around
+
+
+def _about_source(session: Session, stage: str, name: str, around: Context) -> list[tuple[str, str]]:
+    db = session.db
+    if stage == "suspect":
+        return spike_facts(name, last_spell(rain.spikes(db, [name])[name], session.rules.pack.rain), around)
+    sites = [site for site in records.every(db, Site).values() if site.gauge == name] if stage == "silent" else []
+    return silence_facts(readings.last_before(db, name), sites, around)
 
 
 def _settle(session: Session, attempts: Sequence[_Attempt]) -> None:

@@ -7,7 +7,8 @@ from monitor.actions.town import Town
 from monitor.actions.uploads import own_files
 from monitor.ingest.uploads import PDF
 from monitor.model.errors import BadInput, Outdated
-from monitor.model.records import Agreement, Named
+from monitor.model.named import Named
+from monitor.model.records import Agreement
 from monitor.store import audit, files, records
 from monitor.store.histories import INSTRUMENTS
 from monitor.store.session import Session

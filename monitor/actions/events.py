@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from monitor.actions.measurements import count_measurements, strike_measurements
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.town import Town
 from monitor.guarantees.ledger import Ledger
@@ -68,7 +69,9 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     events.append(db, entry, at)
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     looks.mark(db, "under", [entry.under])
+    count_measurements(session, entry)
     if isinstance(event, Void):
+        strike_measurements(session, next(one for one in history.entries if one.id == event.event))
         result, told = letters.take_back(db, event.event)
         if result and told:
             letters.post(session, retraction(result), told)

@@ -11,6 +11,7 @@ from monitor.actions.reconcile.run import catch_up
 from monitor.actions.record_checks import Checks, Listed, listed
 from monitor.actions.town import Town, look_at_notices
 from monitor.model.errors import BadInput, inside
+from monitor.model.named import Record
 from monitor.model.obligations import Obligation
 from monitor.model.records import (
     Agreement,
@@ -19,14 +20,14 @@ from monitor.model.records import (
     Guarantee,
     Party,
     Permit,
-    Record,
     Records,
     Site,
-    Source,
     Staff,
     Version,
 )
-from monitor.store import audit, keys, looks, notices, obligations, records
+from monitor.model.sources import Source
+from monitor.model.times import LONG_AGO
+from monitor.store import audit, keys, looks, notices, obligations, polls, rain, records
 from monitor.store.session import Session
 
 _MOST_PROBLEMS = 50
@@ -129,6 +130,10 @@ def _ask_for_looks(session: Session, new: list[Version[Record]]) -> None:
     for kind in (Agreement, Permit):
         unders |= {r.name_in_store for at_site in records.belonging_to(db, kind, sites).values() for r in at_site}
     looks.mark(db, "under", unders)
+    sources = [v.record.id for v in new if isinstance(v.record, Source) and v.number > 1]
+    rain.note_change(db, sources, LONG_AGO)
+    looks.mark(db, "source", sources)
+    polls.hurry(db, sources)
     if any(isinstance(record, Staff) for record in changed):
         look_at_notices(db)
     looks.mark(db, "party", (record.id for record in changed if isinstance(record, Party)))

@@ -1,17 +1,16 @@
-"""Stores readings, from whichever way they came."""
+"""Stores readings, from whichever way they came, and takes staff's word on them."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from monitor.actions.town import Town
-from monitor.ingest.mqtt import Message
-from monitor.ingest.readings import parse_payload
 from monitor.model.calendar import INSTANT
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.rain import Reading
-from monitor.model.records import Source
+from monitor.model.messages import Fate
+from monitor.model.rain import Reading, Verdict
+from monitor.model.sources import Source
 from monitor.store import audit, looks, rain, readings, records
 from monitor.store.readings import Stored
 from monitor.store.session import Session
@@ -25,6 +24,14 @@ class Tally:
     waiting: int = 0
     """Corrections that wait for staff."""
 
+    @classmethod
+    def of(cls, fates: Iterable[str]) -> "Tally":
+        return cls(**Counter(fates))
+
+    def __str__(self) -> str:
+        waiting = f", {self.waiting:,} waiting for staff" if self.waiting else ""
+        return f"{self.stored:,} stored, {self.repeated:,} repeated, {self.corrected:,} corrected{waiting}"
+
 
 def find_source(session: Session, name: str) -> Source:
     if source := records.one(session.db, Source, name):
@@ -32,34 +39,46 @@ def find_source(session: Session, name: str) -> Source:
     raise BadInput(unknown("source", name, records.every(session.db, Source)))
 
 
-def load_readings(town: Town, source: Source, new: Sequence[Reading], by: str, audited: bool = True) -> Tally:
+def load_readings(
+    town: Town, source: Source, new: Sequence[Reading], by: str, audited: bool = True, dry_run: bool = False
+) -> Tally:
     """From a person, whose corrections count at once, or from a scenario that stands in for a gauge."""
-    with town.change() as session:
+    with town.change(keep=not dry_run) as session:
         if audited:
             audit.add(session, by, "loaded readings", "source", source.id, f"rows: {len(new)}")
-        return _store(session, source, new, by, from_device=False)
+        return Tally.of(store_readings(session, source, new, by, from_device=False))
 
 
-def receive_post(town: Town, source: Source, body: bytes) -> Tally:
-    new = parse_payload(body, source, town.rules.calendar, town.clock())
+def type_reading(town: Town, source: Source, at: datetime, value: int, by: str) -> Fate:
     with town.change() as session:
-        return _store(session, source, new, "the device, by HTTP", from_device=True)
+        words = f"{source.in_words(value)} on {session.rules.calendar.words(at)}"
+        audit.add(session, by, "typed a reading for", "source", source.id, words)
+        return store_by_hand(session, source, at, value, f"{by}, by hand")
 
 
-def receive_messages(town: Town, messages: Sequence[Message]) -> None:
-    """A message that cannot be read is set aside, so that it can be acknowledged and hold up no other."""
+def store_by_hand(session: Session, source: Source, at: datetime, value: int, by: str) -> Fate:
+    """It counts even if the same value was struck before."""
+    (fate,) = store_readings(session, source, [Reading(at, value)], by, from_device=False)
+    if not readings.since(session.db, source.id, at, at):
+        give_verdict(session, source.id, at, at, None)
+    return fate
+
+
+def judge_readings(town: Town, name: str, first: datetime, last: datetime, verdict: Verdict | None, by: str) -> int:
+    """Accept or strike all in a span of time, or with None take that back. Returns how many it changed."""
     with town.change() as session:
-        for message in messages:
-            if not message.payload:
-                continue  # This is how a retained message is cleared.
-            try:
-                source = find_source(session, message.source)
-                new = parse_payload(message.payload, source, town.rules.calendar, session.now)
-                # A retained message comes again at each subscribe, so with no time it is not new rain.
-                new = [reading for reading in new if reading.at or not message.retained]
-                _store(session, source, new, "the device, by MQTT", from_device=True)
-            except BadInput as error:
-                readings.put_aside(session.db, message.topic, message.payload, str(error), session.now)
+        count = give_verdict(session, find_source(session, name).id, first, last, verdict)
+        span = " to ".join(map(session.rules.calendar.words, dict.fromkeys([first, last])))
+        if count:
+            action = {"accepted": "accepted", "struck": "struck"}.get(verdict or "", "restored")
+            audit.add(session, by, f"{action} readings of", "source", name, f"{count}, {span}")
+        return count
+
+
+def give_verdict(session: Session, source: str, first: datetime, last: datetime, verdict: Verdict | None) -> int:
+    if count := readings.set_verdict(session.db, source, first, last, verdict):
+        _ask_for_look(session, source, first)
+    return count
 
 
 def review_corrections(town: Town, name: str, at: datetime | None, accept: bool, by: str) -> int:
@@ -70,41 +89,44 @@ def review_corrections(town: Town, name: str, at: datetime | None, accept: bool,
             raise BadInput(f"no correction from {name} is waiting{' for that time' if at else ''}")
         readings.set_state(session.db, chosen, "accepted" if accept else "declined")
         if accept:
-            _store(session, source, [Reading(row.at, row.value) for row in chosen], by, from_device=False)
+            store_readings(session, source, [Reading(row.at, row.value) for row in chosen], by, from_device=False)
         looks.mark(session.db, "source", [name])
         audit.add(session, by, "accepted" if accept else "declined", "source", name, f"{len(chosen)} corrections")
         return len(chosen)
 
 
-def _store(session: Session, source: Source, new: Sequence[Reading], by: str, from_device: bool) -> Tally:
+def store_readings(session: Session, source: Source, new: Sequence[Reading], by: str, from_device: bool) -> list[Fate]:
+    """Returns the fate of each."""
     db, rules, now = session
     arrived = _by_instant(session, source, new)
     earlier: dict[datetime, list[Stored]] = defaultdict(list)
     for row in readings.at_instants(db, source.id, arrived):
         earlier[row.at].append(row)
 
-    tally, added, replaced = Tally(), [], []
+    fates: list[Fate] = ["repeated"] * len(new)
+    added, replaced = [], []
     settled_before = now - rules.pack.rain.corrections_wait_after.length
-    for at, values in arrived.items():
+    for at, places in arrived.items():
         known = earlier.get(at, [])
         waits = bool(known) and from_device and at < settled_before
-        if known and _is_repeat(values[-1], known, waits):
+        if known and _is_repeat(new[places[-1]].value, known, waits):
             continue
         replaced += [row for row in known if row.state == "waiting" or (row.state == "counts" and not waits)]
-        for revision, value in enumerate(values, len(known)):
-            added.append(Stored(source.id, at, revision, value, "replaced", now, by))
-        added[-1] = added[-1]._replace(state="waiting" if waits else "counts")
-        tally.stored += not known
-        tally.waiting += waits
-    tally.corrected = len(added) - tally.stored - tally.waiting
-    tally.repeated = len(new) - len(added)
+        for revision, place in enumerate(places, len(known)):
+            state: readings.State = "replaced" if place != places[-1] else "waiting" if waits else "counts"
+            added.append(Stored(source.id, at, revision, new[place].value, state, now, by, new[place].verdict))
+            fates[place] = "waiting" if state == "waiting" else "corrected" if revision else "stored"
 
     readings.set_state(db, replaced, "replaced")
     readings.append(db, added)
     if added:
-        rain.note_change(db, [source.id], min(row.at for row in added))
-        looks.mark(db, "source", [source.id])
-    return tally
+        _ask_for_look(session, source.id, min(row.at for row in added))
+    return fates
+
+
+def _ask_for_look(session: Session, source: str, since: datetime) -> None:
+    rain.note_change(session.db, [source], since)
+    looks.mark(session.db, "source", [source])
 
 
 def _is_repeat(value: int, known: Collection[Stored], would_wait: bool) -> bool:
@@ -113,13 +135,13 @@ def _is_repeat(value: int, known: Collection[Stored], would_wait: bool) -> bool:
 
 
 def _by_instant(session: Session, source: Source, new: Sequence[Reading]) -> dict[datetime, list[int]]:
-    """The differing values for each instant, in order. One with no time gets an instant of its own."""
+    """The places in `new` of the differing values for each instant. One with no time gets an instant of its own."""
     db, _, now = session
     seen = readings.known_ids(db, source.id, {r.id for r in new if r.id and not r.at})
     ids: dict[str, int] = {}
     arrived: dict[datetime, list[int]] = {}
     free = None
-    for at, value, name in new:
+    for place, (at, value, name, _) in enumerate(new):
         if not at:
             if name and (before := seen.get(name, ids.get(name))) is not None:
                 if before != value:
@@ -128,11 +150,11 @@ def _by_instant(session: Session, source: Source, new: Sequence[Reading]) -> dic
             if name:
                 ids[name] = value
             free = free or max(
-                now, (readings.last_before(db, source.id, now + timedelta(seconds=1)) or now - INSTANT) + INSTANT
+                now, (readings.last_stored(db, source.id, now + timedelta(seconds=1)) or now - INSTANT) + INSTANT
             )
             at, free = free, free + INSTANT
-        values = arrived.setdefault(at, [])
-        if values[-1:] != [value]:
-            values.append(value)
+        places = arrived.setdefault(at, [])
+        if not places or new[places[-1]].value != value:
+            places.append(place)
     readings.remember_ids(db, source.id, ids)
     return arrived

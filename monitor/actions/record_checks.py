@@ -5,21 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from monitor.model.errors import Place, Problem, quoted, unknown
 from monitor.model.events import AboutGuarantee
 from monitor.model.history import History
-from monitor.model.records import (
-    CITY,
-    Agreement,
-    AtSite,
-    Duty,
-    Facility,
-    Guarantee,
-    Party,
-    Permit,
-    Record,
-    Records,
-    Site,
-    Source,
-)
-from monitor.model.times import FAR_AHEAD
+from monitor.model.named import Record
+from monitor.model.records import CITY, Agreement, AtSite, Duty, Facility, Guarantee, Party, Permit, Records, Site
+from monitor.model.sources import Source
 from monitor.store import histories, readings, records
 from monitor.store.session import Session
 
@@ -60,25 +48,40 @@ class Checks:
         for _, record in self._file:
             if isinstance(record, Source) and record.key and len(record.key) < _SHORTEST_GOOD_KEY:
                 yield f"The key of {record.id} is easy to guess. Use {_SHORTEST_GOOD_KEY} or more random characters."
+            if isinstance(record, Source):
+                yield from self._about_changed_source(record)
+            if isinstance(record, Site) and record.backup_gauge:
+                gauge = self._known[Source].get(record.gauge or "")
+                if isinstance(gauge, Source) and not gauge.silent_after:
+                    yield f"{gauge.id} has no 'silent_after', so the backup gauge of {record.id} is never used."
             if isinstance(record, Agreement | Permit):
                 site, party = self._known[Site][record.site], self._known[Party].get(record.party)
                 erosion = self._session.rules.pack.permits.get(record.type) if isinstance(record, Permit) else None
                 duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
-                if isinstance(site, Site) and not site.gauge and any(s.rain for d in duties for s in d.schedule):
+                needs_rain = any(s.rain or s.after_rain for duty in duties for s in duty.schedule)
+                if isinstance(site, Site) and not site.gauge and needs_rain:
                     yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it never falls due."
                 if isinstance(party, Party) and party.id != CITY and not party.emails_on(today):
                     yield f"{party.id} has no email address, so only staff will hear of what it owes."
 
+    def _about_changed_source(self, source: Source) -> Iterator[str]:
+        old = self._stored[Source].get(source.id)
+        changed = source.differences(old) if old else []
+        if {"kind", "unit", "tip", "height"} & set(changed) and self._has_readings(source):
+            if "kind" in changed:
+                yield f"All the readings of {source.id} are now taken as {source.kind}. A new device needs its own id."
+            if {"unit", "tip", "height"} & set(changed):
+                yield f"The stored readings of {source.id} keep their depths; the change applies to new ones."
+
     def _of(self, record: Record) -> Iterator[Problem]:
         old = self._stored.get(type(record), {}).get(record.name_in_store)
-        if isinstance(record, Source) and isinstance(old, Source) and old.measures != record.measures:
-            if readings.last_before(self._session.db, record.id, FAR_AHEAD):
-                yield Problem(("measures",), f"{record.id} has {old.measures} readings; give the new source its own id")
-        elif isinstance(record, Site) and record.gauge:
-            yield from self._refers(record.gauge, [Source], "gauge")
-            gauge = self._known[Source].get(record.gauge)
-            if isinstance(gauge, Source) and gauge.measures != "rain":
-                yield Problem(("gauge",), f"{quoted(gauge.id)} measures {gauge.measures}, not rain")
+        if isinstance(record, Source):
+            yield from self._of_source(record, old)
+        elif isinstance(record, Site):
+            yield from self._measures(record.gauge, "gauge", is_rain=True)
+            yield from self._measures(record.backup_gauge, "backup_gauge", is_rain=True)
+            if record.backup_gauge and record.gauge in (None, record.backup_gauge):
+                yield Problem(("backup_gauge",), "stands in for another gauge, so the site needs that 'gauge' too")
         elif isinstance(record, Facility):
             yield from self._refers(record.site, [Site], "site")
             if old and old.parent != record.site:
@@ -99,6 +102,20 @@ class Checks:
             yield from self._refers(record.posted_by, [Party], "posted_by")
             if isinstance(old, Guarantee) and old != record:
                 yield from self._of_changed_guarantee(old, record)
+
+    def _of_source(self, source: Source, old: Record | None) -> Iterator[Problem]:
+        if isinstance(old, Source) and old.measures != source.measures and self._has_readings(source):
+            yield Problem(("measures",), f"{source.id} has {old.measures} readings; give the new source its own id")
+        yield from self._refers(source.facility, [Facility], "facility")
+        if problem := self._session.rules.devices.problem(source):
+            yield problem
+
+    def _measures(self, name: str | None, field: str, is_rain: bool) -> Iterator[Problem]:
+        yield from self._refers(name, [Source], field)
+        source = self._known[Source].get(name or "")
+        if isinstance(source, Source) and (source.measures == "rain") != is_rain:
+            wanted = "rain" if is_rain else "level or sediment"
+            yield Problem((field,), f"{quoted(name)} measures {source.measures}, not {wanted}")
 
     def _of_moved_facility(self, facility: Facility) -> Iterator[Problem]:
         for name, other in self._known[Agreement].items():
@@ -129,6 +146,7 @@ class Checks:
         if facility and facility.parent != agreement.site:
             yield Problem(("facility",), f"{quoted(duty.facility)} is at {facility.parent}, not {agreement.site}")
         for rule in map(self._session.rules.with_defaults, duty.schedule):
+            yield from (Problem(("schedule", *p.place), p.cause) for p in self._measures(rule.sensor, "sensor", False))
             if rule.not_before and rule.within:
                 same_day = not rule.within.is_elapsed and rule.not_before.length == rule.within.length
                 if rule.not_before.length >= rule.within.length and not same_day:
@@ -140,6 +158,9 @@ class Checks:
             for field in ("construction", "maintenance", "under", "posted_on"):
                 if getattr(old, field) != getattr(new, field):
                     yield Problem((field,), f"cannot change, because {old.id} already has approvals or releases")
+
+    def _has_readings(self, source: Source) -> bool:
+        return bool(readings.last_stored(self._session.db, source.id))
 
     def _history(self, name: str) -> History:
         return histories.one(self._session.db, self._session.rules, name)

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import token_hex
 
 from sqlalchemy import URL, Connection
 
+from monitor.actions.gate import Gate
 from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import SettingsFile
 from monitor.model.errors import BadInput
 from monitor.model.obligations import duty_key
-from monitor.model.records import Guarantee, Source
+from monitor.model.records import Guarantee
 from monitor.model.settings import Rules
+from monitor.model.sources import Source
 from monitor.model.times import LONG_AGO
 from monitor.store import audit, looks, meta, obligations, rain, records, schema
 from monitor.store.database import Database
@@ -28,6 +30,7 @@ class Town:
     database: Database
     settings: Rules | SettingsFile
     clock: Clock = wall_clock
+    gate: Gate = field(default_factory=Gate)
 
     @property
     def rules(self) -> Rules:

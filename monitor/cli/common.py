@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from monitor.notify.transport import Transport
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
-_COLOURS = {"overdue": "red", "failed": "red", "suspect": "red", "missed": "yellow", "late": "yellow"}
+_COLOURS = {"overdue": "red", "failed": "red", "suspect": "red", "silent": "red", "missed": "yellow", "late": "yellow"}
 
 
 def live_town(create: bool = False) -> "Town":

@@ -1,14 +1,13 @@
 """Commands that put things in."""
 
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, live_town, operator, print_json, print_table, short
-from monitor.model.errors import BadInput, Problem, inside, unknown
+from monitor.cli.common import live_town, operator, print_table, short
+from monitor.model.errors import BadInput, inside, unknown
 
 if TYPE_CHECKING:
     from monitor.actions.imports import Imported
@@ -40,66 +39,6 @@ def import_(
     with document.blamed():
         result = import_records(town, Records.parse(document.data, town.rules.calendar.zone), operator(), dry_run)
     _print_import(result, town, dry_run)
-
-
-@app.command()
-def readings(
-    file: Annotated[Path, typer.Argument(help="A table of times and values, such as a CSV with 'at,value'.")],
-    source: Annotated[str, typer.Option(help="The id of the gauge or sensor.")],
-    timezone: Annotated[str | None, typer.Option(help="The zone of times with no offset. Default: the town's.")] = None,
-    time_column: Annotated[str | None, typer.Option(help="The column with the times.")] = None,
-    value_column: Annotated[str | None, typer.Option(help="The column with the values.")] = None,
-    date_order: Annotated[str | None, typer.Option(help="mdy or dmy, for dates such as 3/4/2026.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Load a table of readings, all or nothing."""
-    from monitor.actions.readings import find_source, load_readings
-    from monitor.ingest.table import TableOptions, read_table
-
-    given = {"timezone": timezone, "time_column": time_column, "value_column": value_column, "date_order": date_order}
-    try:
-        options = TableOptions.parse(given)
-    except BadInput as error:
-        raise BadInput.of(Problem((f"--{p.field.replace('_', '-')}",), p.cause) for p in error.problems) from None
-    town = live_town()
-    with town.view() as session:
-        gauge = find_source(session, source)
-    table = read_table(file, gauge, options, town.rules.calendar, town.clock())
-    tally = load_readings(town, gauge, table.readings, f"{operator()}, from {ascii(file.name)[1:-1]}")
-    if as_json:
-        print_json(asdict(tally) | {"blank": table.blank})
-        return
-    times = [reading.at for reading in table.readings if reading.at]
-    first, last = (short(town.rules.calendar.iso(at)) for at in (min(times), max(times)))
-    print(
-        f"{source}: {tally.stored} stored, {tally.repeated} repeated, {tally.corrected} corrected, {table.blank} blank."
-    )
-    print(f"They run from {first} to {last}. Values were read as {table.unit}, and plain times as {table.zone}.")
-
-
-@app.command()
-def corrections(
-    accept: Annotated[str | None, typer.Option(metavar="SOURCE", help="Let this source's corrections count.")] = None,
-    decline: Annotated[str | None, typer.Option(metavar="SOURCE", help="Keep this source's earlier values.")] = None,
-    at: Annotated[str | None, typer.Option(help="Only the correction for this time.")] = None,
-) -> None:
-    """List, accept or decline the corrections that devices sent for old readings."""
-    from monitor.actions.readings import review_corrections
-    from monitor.cli.tables import print_corrections
-    from monitor.model.times import parse_when
-    from monitor.reports.gauges import correction_rows
-
-    if accept and decline:
-        raise BadInput("give --accept or --decline, not both")
-    town = live_town()
-    if source := accept or decline:
-        with inside("--at"):
-            instant = town.rules.calendar.start(parse_when(at, town.rules.calendar.zone)) if at else None
-        count = review_corrections(town, source, instant, bool(accept), operator())
-        print(f"{'Accepted' if accept else 'Declined'} {count}.")
-    with town.view() as session:
-        rows = correction_rows(session)
-    print_corrections(rows) if rows else print("No correction is waiting.")
 
 
 @app.command()

@@ -16,14 +16,19 @@ LOOPBACK = "127.0.0.1"
 
 @app.command()
 def tick() -> None:
-    """Bring obligations up to date and send what is due, once."""
+    """Poll the public stations that are due, bring obligations up to date and send what is due, once."""
     from monitor.actions import deliver
+    from monitor.actions.polls import poll_stations
     from monitor.cli.tables import print_outbox
+    from monitor.notify.channels import Channels
     from monitor.reports.mail import outbox_rows
 
     town = live_town()
     transport = transport_of(town)
+    poll_stations(town)
     tally = deliver.tick(town, transport)
+    if channels := town.rules.settings.channels:
+        tally += deliver.tick(town, Channels(channels))
     print(f"Up to date. Mails sent: {tally['sent']}." + ("" if transport else " No smtp_url is set, so mail waits."))
     with town.view() as session:
         print_outbox(outbox_rows(session))

@@ -59,10 +59,11 @@ def explain(
             print(f"{label:<9}{value}")
     print_table(
         "Readings",
-        ["At", "Value", "Total", "State", "Recorded", "By"],
+        ["At", "Gauge", "Rain", "Total", "State", "Recorded", "By"],
         (
             [
                 short(r["at"]),
+                r["source"],
                 f"{r['value']} {r['unit']}",
                 r["total"],
                 r["state"],

@@ -76,9 +76,12 @@ def _print_rain(report: shape.Report, everything: bool) -> None:
     print_corrections(report["corrections"])
     aside = report["set_aside"]
     print_table(
-        f"MQTT messages set aside: {len(aside)}",
-        ["Received", "Topic", "Reason"],
-        ([short(m["received"]), m["topic"], m["reason"]] for m in aside[: None if everything else _LATEST]),
+        f"The latest messages that were refused, of {sum(row['count'] for row in report['refusals'])}",
+        ["Received", "Source", "Way", "Reason"],
+        (
+            [short(m["received"]), m["source"], m["topic"], m["reason"]]
+            for m in aside[: None if everything else _LATEST]
+        ),
     )
 
 

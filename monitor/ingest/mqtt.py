@@ -4,6 +4,7 @@ import logging
 import ssl
 from collections.abc import Callable, Sequence
 from threading import Event, Thread
+from time import monotonic
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -14,6 +15,8 @@ from paho.mqtt.reasoncodes import ReasonCode
 TOPIC = "monitor/sources/+/readings"
 _BATCH = 500
 _LONGEST_PAUSE = 10.0
+_CHECK_SECONDS = 1.0
+"""How soon a change to the sources or settings is followed."""
 log = logging.getLogger(__name__)
 
 
@@ -22,19 +25,29 @@ class Message(NamedTuple):
     payload: bytes
     retained: bool
 
-    @property
-    def source(self) -> str:
-        return "".join(self.topic.split("/")[2:3])
+
+class Wanted(NamedTuple):
+    url: str
+    ca_file: str | None
+    topics: frozenset[str]
+    dropped: frozenset[str]
+    """Topics that were once wanted. The broker remembers them for us until it is told not to."""
 
 
 class Subscriber:
     """One thread drains the socket, stores the batch, and then acknowledges it."""
 
-    def __init__(self, url: str, client_id: str, store: Callable[[Sequence[Message]], None]) -> None:
-        self._address, self._client_id, self._store = urlsplit(url), client_id, store
+    def __init__(
+        self, wanted: Callable[[], Wanted | None], client_id: str, store: Callable[[Sequence[Message]], None]
+    ) -> None:
+        self._wanted, self._client_id, self._store = wanted, client_id, store
         self._stopping = Event()
         self._thread = Thread(target=self._run, name="mqtt", daemon=True)
+        self._asked: dict[int | None, str] = {}
+        self._granted: dict[str, bool | None] = {}
         self.trouble: str | None = "not connected yet"
+        self.caught_up = Event()
+        """Set once all that the broker kept for us has been stored, or it has proved out of reach."""
 
     def start(self) -> None:
         self._thread.start()
@@ -47,26 +60,29 @@ class Subscriber:
         pause = 0.25
         while not self._stopping.is_set():
             try:
-                self._session()
+                if wanted := self._wanted():
+                    self._session(wanted)
+                    self.trouble = "not connected yet"
+                    continue
+                pause = _CHECK_SECONDS
             except Exception as error:  # Whatever was not acknowledged comes again in the next session.
                 trouble = str(error).partition("\n")[0] or type(error).__name__
                 if trouble != self.trouble:
                     log.warning("MQTT: %s; trying again", trouble)
                 pause = min(pause * 2, _LONGEST_PAUSE) if self.trouble else 0.25
                 self.trouble = trouble
-                self._stopping.wait(pause)
+            self.caught_up.set()
+            self._stopping.wait(pause)
 
-    def _session(self) -> None:
+    def _session(self, first: Wanted) -> None:
+        """Until the connection is lost, or another broker is wanted."""
         arrived: list[MQTTMessage] = []
-        client, secure = self._client(), self._address.scheme == "mqtts"
+        client, check_at = self._connect(first), monotonic()
         # An exception in a callback would end paho's loop unseen, so this one only collects.
         client.on_message = lambda _client, _data, message: arrived.append(message)
-        if secure:
-            client.tls_set_context(ssl.create_default_context())
-        client.connect(self._address.hostname or "", self._address.port or (8883 if secure else 1883), keepalive=30)
         try:
             while not self._stopping.is_set():
-                status, seen = client.loop(timeout=0.2), 0
+                was_live, status, seen = not self.trouble, client.loop(timeout=0.2), 0
                 while not status and seen < len(arrived) < _BATCH:
                     seen = len(arrived)
                     status = client.loop(timeout=0)
@@ -75,12 +91,21 @@ class Subscriber:
                     for message in arrived:
                         client.ack(message.mid, message.qos)
                     arrived.clear()
+                elif was_live:
+                    self.caught_up.set()
                 if status != MQTTErrorCode.MQTT_ERR_SUCCESS:
                     raise ConnectionError("the connection to the broker was lost")
+                if client.is_connected() and monotonic() >= check_at:
+                    if not (wanted := self._wanted()) or wanted[:2] != first[:2]:
+                        return
+                    self._follow(client, wanted)
+                    check_at = monotonic() + _CHECK_SECONDS
         finally:
             client.disconnect()
 
-    def _client(self) -> Client:
+    def _connect(self, wanted: Wanted) -> Client:
+        address = urlsplit(wanted.url)
+        self._asked, self._granted = {}, {}
         # The broker keeps messages for a fixed id while we are away.
         client = Client(
             CallbackAPIVersion.VERSION2,
@@ -89,19 +114,40 @@ class Subscriber:
             protocol=MQTTProtocolVersion.MQTTv311,
             manual_ack=True,
         )
-        if self._address.username:
-            client.username_pw_set(unquote(self._address.username), unquote(self._address.password or ""))
-        client.on_connect = lambda _client, _data, _flags, reason, _properties: self._connected(client, reason)
-        client.on_subscribe = lambda _client, _data, _mid, reasons, _properties: self._subscribed(reasons[0])
+        if address.username:
+            client.username_pw_set(unquote(address.username), unquote(address.password or ""))
+        if secure := address.scheme == "mqtts":
+            try:
+                client.tls_set_context(ssl.create_default_context(cafile=wanted.ca_file))
+            except OSError as error:
+                raise ConnectionError(f"cannot use the mqtt_ca_file {wanted.ca_file}: {error.strerror}") from None
+        client.on_connect = lambda _client, _data, _flags, reason, _properties: _check_welcome(reason)
+        client.on_subscribe = lambda _client, _data, mid, reasons, _properties: self._answered(mid, reasons[0])
+        client.connect(address.hostname or "", address.port or (8883 if secure else 1883), keepalive=30)
         return client
 
-    def _connected(self, client: Client, reason: ReasonCode) -> None:
-        if reason.is_failure:
-            raise ConnectionError(f"the broker refused the connection: {reason}")
-        client.subscribe(TOPIC, qos=1)
+    def _follow(self, client: Client, wanted: Wanted) -> None:
+        for topic in self._granted.keys() - wanted.topics if self._granted else wanted.dropped:
+            client.unsubscribe(topic)
+            self._granted.pop(topic, None)
+        for topic in sorted(wanted.topics - self._granted.keys()):
+            self._granted[topic] = None
+            self._asked[client.subscribe(topic, qos=1)[1]] = topic
+        self._review()
 
-    def _subscribed(self, reason: ReasonCode) -> None:
-        if reason.is_failure:
-            raise ConnectionError(f"the broker refused the subscription to {TOPIC}")
-        log.info("MQTT: subscribed to %s", TOPIC)
-        self.trouble = None
+    def _answered(self, mid: int, reason: ReasonCode) -> None:
+        if (topic := self._asked.pop(mid, None)) in self._granted and topic:
+            self._granted[topic] = not reason.is_failure
+            log.info("MQTT: %s %s", "was refused" if reason.is_failure else "subscribed to", topic)
+            self._review()
+
+    def _review(self) -> None:
+        """One refused topic is reported, and the others go on."""
+        if None not in self._granted.values():
+            refused = [topic for topic, granted in self._granted.items() if not granted]
+            self.trouble = f"the broker refused the subscription to {', '.join(refused)}" if refused else None
+
+
+def _check_welcome(reason: ReasonCode) -> None:
+    if reason.is_failure:
+        raise ConnectionError(f"the broker refused the connection: {reason}")

@@ -1,4 +1,4 @@
-"""Readings as JSON, which is how they come by HTTP and MQTT, and the checks that every reading passes."""
+"""Readings as JSON, which is how they come by HTTP and MQTT."""
 
 import re
 from datetime import datetime
@@ -7,24 +7,23 @@ from typing import Annotated
 from monitor.ingest.documents import parse_json
 from monitor.ingest.text import MB
 from monitor.model.calendar import Calendar
-from monitor.model.depth import parse_depth
-from monitor.model.errors import BadInput, inside, quoted
+from monitor.model.errors import inside, quoted
 from monitor.model.fields import Id, Text, Value, written
 from monitor.model.rain import Reading
-from monitor.model.records import Source
+from monitor.model.sources import Source
 from monitor.model.times import When, in_sequence, parse_written
 
 LARGEST_BODY = MB
 TOO_LARGE = "the message is larger than the limit of 1 MB; send fewer readings at a time"
 
 
-def _time(text: str) -> When:
+def parse_time(text: str) -> When:
     if re.fullmatch(r"\d{13}", text):
         raise ValueError(f"{quoted(text)} looks like milliseconds; send epoch seconds or ISO 8601")
     return parse_written(text)
 
 
-WrittenTime = Annotated[When, written(_time, "2026-06-01T14:30:00-05:00")]
+WrittenTime = Annotated[When, written(parse_time, "2026-06-01T14:30:00-05:00")]
 
 
 class Posted(Value):
@@ -36,8 +35,6 @@ class Posted(Value):
 
 
 def parse_payload(payload: bytes, source: Source, calendar: Calendar, now: datetime) -> list[Reading]:
-    if len(payload) > LARGEST_BODY:
-        raise BadInput(TOO_LARGE)
     data = parse_json(payload)
     places = [(index,) for index in range(len(data))] if isinstance(data, list) else [()]
     posted = []
@@ -50,12 +47,5 @@ def parse_payload(payload: bytes, source: Source, calendar: Calendar, now: datet
         with inside(*place, "at"):
             at = calendar.not_in_future(next(instants), now) if one.at else None
         with inside(*place, "value"):
-            readings.append(Reading(at, parse_value(one.value, source, source.unit), one.id))
+            readings.append(Reading(at, source.value_of(one.value), one.id))
     return readings
-
-
-def parse_value(text: str, source: Source, unit: str) -> int:
-    value = parse_depth(text, unit)
-    if value < 0 and source.measures == "rain":
-        raise ValueError(f"{quoted(text)} is negative, and rain cannot be")
-    return value

@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -12,11 +13,13 @@ from tomlkit.exceptions import TOMLKitError
 import monitor
 from monitor.ingest.documents import read_document
 from monitor.ingest.text import read_text
+from monitor.model.devices import Devices
 from monitor.model.errors import BadInput, Outdated, Problem, unknown
 from monitor.model.fields import as_word
 from monitor.model.pack import Pack
 from monitor.model.settings import Rules, Settings
 
+T = TypeVar("T")
 SETTINGS_FILE = "monitor.toml"
 _PACKAGE = Path(monitor.__file__).parent
 # A wheel carries config/ inside the package; a checkout has it alongside.
@@ -36,6 +39,9 @@ class SettingsFile:
         self.fixed: dict[str, Any] = {name: environment[key] for name, key in names.items() if environment.get(key)}
         if "closed_days" in self.fixed:
             self.fixed["closed_days"] = re.findall(r"[^\s,;\[\]\"']+", self.fixed["closed_days"])
+        if "channels" in self.fixed:
+            named = (re.fullmatch(r"(?:([\w-]+)=)?(.*)", one) for one in self.fixed["channels"].split())
+            self.fixed["channels"] = {one[1] or str(n): one[2] for n, one in enumerate(named, 1) if one}
         self.trouble: str | None = None
         """Why the file as it now stands is not in use."""
         self._seen, self._rules = self.edition, self._read()
@@ -85,6 +91,9 @@ class SettingsFile:
 
     def _parse(self, document: tomlkit.TOMLDocument) -> Rules:
         given = {as_word(key): value for key, value in document.unwrap().items()} | self.fixed
+        for name in {"devices", "mqtt_ca_file"} & given.keys():
+            if isinstance(given[name], str) and given[name]:
+                given[name] = str(((Path() if name in self.fixed else self.home) / given[name]).absolute())
         return rules_of(Settings.parse(given), Path() if "pack" in self.fixed else self.home)
 
     def _read(self) -> Rules:
@@ -109,9 +118,31 @@ def rules_of(settings: Settings, folder: Path) -> Rules:
     path = shipped.get(settings.pack.lower()) or folder / settings.pack
     if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on a name that is too long.
         raise BadInput(unknown("pack or file", settings.pack, shipped), "pack")
+    pack = _read(path, "pack", Pack.parse)
+    devices = _shipped_devices()
+    if settings.devices:
+        devices = _read(folder / settings.devices, "devices", _with_own_presets)
+    return Rules(settings, pack, devices)
+
+
+@cache
+def _shipped_devices() -> Devices:
+    return _read(CONFIG / "devices.yaml", "devices", Devices.parse)
+
+
+def _with_own_presets(given: dict[str, Any]) -> Devices:
+    """A preset with a shipped name keeps the shipped fields that it does not give."""
+    shipped = _shipped_devices().as_dict()
+    if not isinstance(own := given.get("presets"), dict) or not all(isinstance(one, dict) for one in own.values()):
+        raise BadInput("should hold a set of fields for each device", "presets")
+    presets = shipped["presets"] | {name: shipped["presets"].get(name, {}) | fields for name, fields in own.items()}
+    return Devices.parse(shipped | given | {"presets": presets})
+
+
+def _read(path: Path, setting: str, parse: Callable[[Any], T]) -> T:
     try:
         document = read_document(path)
         with document.blamed():
-            return Rules(settings, Pack.parse(document.data))
+            return parse(document.data)
     except BadInput as error:
-        raise BadInput(str(error), "pack") from None
+        raise BadInput(str(error), setting) from None

@@ -1,4 +1,4 @@
-"""A user's file as text."""
+"""A user's file, as bytes and as text."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from monitor.model.errors import BadInput
 MB = 1024 * 1024
 
 
-def read_text(path: Path, most_mb: int) -> str:
+def read_bytes(path: Path, most_mb: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(most_mb * MB + 1)
@@ -17,7 +17,18 @@ def read_text(path: Path, most_mb: int) -> str:
         raise BadInput(f"{path}: {error.strerror}") from None
     if len(data) > most_mb * MB:
         raise BadInput(f"{path}: is larger than the limit of {most_mb} MB; split it")
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if decoded is None or "\x00" in str(decoded):
-        raise BadInput(f"{path}: is not a text file; if it is a workbook, save it as CSV")
-    return str(decoded)
+    return data
+
+
+def decoded(data: bytes) -> str:
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if best is None or "\x00" in str(best):
+        raise ValueError("is not a text file; if it is a workbook, save it as CSV")
+    return str(best)
+
+
+def read_text(path: Path, most_mb: int) -> str:
+    try:
+        return decoded(read_bytes(path, most_mb))
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}") from None

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from monitor.model.depth import in_words
 from monitor.model.obligations import Obligation
-from monitor.model.records import CITY, Agreement, Facility, Party, Permit, Site, Source
+from monitor.model.records import CITY, Agreement, Facility, Party, Permit, Site
 from monitor.model.settings import Rules
+from monitor.model.sources import Source
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Context:
         return self.sources[name].name or name
 
     def depth(self, source: str, nanometres: int) -> str:
-        return in_words(nanometres, self.sources[source].unit)
+        return self.sources[source].in_words(nanometres)
 
     def site(self, name: str) -> str:
         site = self.sites.get(name)
@@ -66,11 +66,20 @@ class Context:
         text = "; ".join(filter(None, [obligation.clause, self.instrument(obligation.under)]))
         return text if obligation.clause else text[0].upper() + text[1:]
 
-    def storm(self, obligation: Obligation) -> str | None:
-        """The rain that made it."""
+    def trigger(self, obligation: Obligation) -> str | None:
+        """The rain or the reading that made it."""
+        if obligation.sensor:
+            level, when = (
+                self.depth(obligation.sensor, obligation.level or 0),
+                self.rules.calendar.words(obligation.arises),
+            )
+            return f"Sensor {self.source(obligation.sensor)} read {level} on {when}."
         if not obligation.gauge or not obligation.rain_from:
             return None
         calendar, at, first = self.rules.calendar, obligation.arises, obligation.rain_from
         depth = self.depth(obligation.gauge, obligation.rain_depth or 0)
         since = f", counting from {calendar.words(first)}" if first < at else ""
-        return f"Rain gauge {self.source(obligation.gauge)} reached {depth} on {calendar.words(at)}{since}."
+        backup = (
+            f", with {self.source(obligation.backup)} standing in while it was silent," if obligation.backup else ""
+        )
+        return f"Rain gauge {self.source(obligation.gauge)}{backup} reached {depth} on {calendar.words(at)}{since}."

@@ -21,7 +21,8 @@ UNIT_SPELLINGS = {unit: unit for unit in NANOMETRES} | {
     "metres": "m",
 }
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
-_LARGEST = 1_000_000  # Keeps any value, in any unit, well inside 64 bits.
+_LARGEST = 10**16  # Holds a 32-bit count of tips, and is well inside 64 bits.
+TIPS = "tips"
 
 
 def parse_unit(text: str) -> str:
@@ -30,13 +31,21 @@ def parse_unit(text: str) -> str:
     raise ValueError(unknown("unit", text, NANOMETRES))
 
 
+def parse_source_unit(text: str) -> str:
+    return TIPS if text.lower() in ("tip", TIPS) else parse_unit(text)
+
+
 def parse_depth(text: str, unit: str) -> int:
+    return parse_scaled(text, NANOMETRES[unit])
+
+
+def parse_scaled(text: str, nanometres_each: int) -> int:
     if len(text) > 60 or not _NUMBER.fullmatch(text):
         raise ValueError(f"{quoted(text)} is not a number")
-    number = Decimal(text)
-    if abs(number) > _LARGEST:
-        raise ValueError(f"{quoted(text)} is too large; the limit is {_LARGEST:,}")
-    return int((number * NANOMETRES[unit]).to_integral_value(ROUND_HALF_UP))
+    nanometres = Decimal(text) * nanometres_each
+    if abs(nanometres) > _LARGEST:
+        raise ValueError(f"{quoted(text)} is too large; the limit is {_LARGEST // nanometres_each:,}")
+    return int(nanometres.to_integral_value(ROUND_HALF_UP))
 
 
 def in_unit(nanometres: int, unit: str) -> str:
@@ -55,14 +64,19 @@ class Depth:
 
     @classmethod
     def parse(cls, text: str) -> "Depth":
+        depth = cls.parse_level(text)
+        if depth.nanometres <= 0:
+            raise ValueError(f"{quoted(text)} must be more than zero")
+        return depth
+
+    @classmethod
+    def parse_level(cls, text: str) -> "Depth":
+        """A level may be at or below its zero."""
         found = re.fullmatch(r'([-+0-9.]+) *([a-zA-Z"]+\.?)', text)
         if not found:
             raise ValueError(f"{quoted(text)} is not a depth; write it like '0.5 in' or '12.7 mm'")
         unit = parse_unit(found[2])
-        depth = cls(parse_depth(found[1], unit), unit)
-        if depth.nanometres <= 0:
-            raise ValueError(f"{quoted(text)} must be more than zero")
-        return depth
+        return cls(parse_depth(found[1], unit), unit)
 
     def __str__(self) -> str:
         return f"{round(Decimal(self.nanometres) / NANOMETRES[self.unit], 10).normalize():f} {self.unit}"

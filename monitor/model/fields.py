@@ -18,7 +18,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError, core_schema
 
-from monitor.model.depth import Depth, Threshold, parse_depth, parse_unit
+from monitor.model.depth import Depth, Threshold, parse_depth, parse_source_unit
 from monitor.model.errors import BadInput, Problem, quoted, unknown
 from monitor.model.money import as_decimal, parse_cents
 from monitor.model.spans import Span
@@ -177,7 +177,7 @@ def _as_degrees(degrees: float) -> str:
 
 
 def _number(text: str) -> str:
-    parse_depth(text, "m")
+    parse_depth(text, "mm")
     return text
 
 
@@ -207,7 +207,8 @@ WholeDays = Annotated[Span, written(lambda text: _whole_days(Span.parse(text)), 
 Latitude = Annotated[float, written(_degrees(90), "43.0814", _as_degrees)]
 Longitude = Annotated[float, written(_degrees(180), "-88.9118", _as_degrees)]
 Number = Annotated[str, written(_number, "3.5")]
-Unit = Annotated[str, written(parse_unit, "in")]
+SourceUnit = Annotated[str, written(parse_source_unit, "in")]
+Level = Annotated[Depth, written(Depth.parse_level, "2 ft")]
 RainDepth = Annotated[Depth, written(Depth.parse, "1 in")]
 RainThreshold = Annotated[Threshold, written(Threshold.parse, ">= 0.5 in")]
 Cents = Annotated[int, written(parse_cents, "1200.50", as_decimal)]

@@ -7,6 +7,9 @@ from typing import Literal, NamedTuple
 Topic = Literal["source", "under", "party", "guarantee", "obligation", "duty"]
 """What a notice can be about, and what reconcile can be asked to look at."""
 
+CHANNEL = "channel:"
+"""Starts the address of a channel, such as a text message or Slack. No email address can."""
+
 Told = Mapping[tuple[str, str], datetime]
 """When each (address, stage) was last sent on one subject."""
 

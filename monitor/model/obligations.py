@@ -6,7 +6,7 @@ from typing import Literal
 
 from monitor.model.times import LONG_AGO, When
 
-Kind = Literal["calendar", "rain", "finding"]
+Kind = Literal["calendar", "rain", "sensor", "finding"]
 Outcome = Literal["done", "late", "missed", "waived", "withdrawn"]
 
 
@@ -36,8 +36,12 @@ class Obligation:
     """Its schedule in words, or who made the finding."""
 
     gauge: str | None = None
+    backup: str | None = None
+    """The backup gauge, if it stood in for any of the rain."""
     rain_from: datetime | None = None
     rain_depth: int | None = None
+    sensor: str | None = None
+    level: int | None = None
     found_by: str | None = None
 
     outcome: Outcome | None = None
@@ -59,6 +63,10 @@ class Obligation:
 
     def status(self, now: datetime) -> str:
         return self.outcome or ("overdue" if now > self.deadline else "open")
+
+    @property
+    def is_triggered(self) -> bool:
+        return self.kind in ("rain", "sensor")
 
     @property
     def events(self) -> tuple[str | None, ...]:

@@ -3,6 +3,8 @@
 from datetime import time
 from typing import Annotated
 
+from pydantic import Field
+
 from monitor.model.errors import unknown
 from monitor.model.fields import Elapsed, HolidayDay, Length, Line, Many, RainDepth, Value, WholeDays, written
 from monitor.model.records import Duty, PermitType
@@ -31,6 +33,17 @@ class RainRules(Value):
     believed_per_hour: RainDepth
     suspect_for: Elapsed
     corrections_wait_after: Elapsed
+    restart_within: Elapsed
+    """Of midnight, for a daily total."""
+
+
+class SensorRules(Value):
+    within: Length
+    least_storm: RainDepth
+    least_rise: RainDepth
+    """Below either of these, a storm is too small to time a drawdown by."""
+    drained_percent: Annotated[int, Field(ge=1, le=100)]
+    slower_percent: Annotated[int, Field(ge=1)]
 
 
 class DutyRules(Value):
@@ -68,6 +81,7 @@ class Pack(Value):
     timezone: ZoneName
     holidays: Many[Holiday] = ()
     rain: RainRules
+    sensors: SensorRules
     agreements: DutyRules
     permits: dict[PermitType, PermitRules]
     guarantees: GuaranteeRules | None = None

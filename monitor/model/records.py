@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
@@ -19,39 +19,16 @@ from monitor.model.fields import (
     Many,
     Role,
     Text,
-    Unit,
     Value,
     Word,
 )
+from monitor.model.named import Named, Record
+from monitor.model.rain import Gauges
 from monitor.model.schedule import Schedule
+from monitor.model.sources import Source
 
 CITY = "city"
 """The party that needs no record. What it owes goes to staff."""
-
-
-class Record(Value):
-    noun: ClassVar[str]
-
-    @property
-    def name_in_store(self) -> str:
-        raise NotImplementedError
-
-    @property
-    def parent(self) -> str | None:
-        """The id of the record that this one belongs to."""
-        return None
-
-    def differences(self, earlier: "Record") -> list[str]:
-        before, after = earlier.as_dict(), self.as_dict()
-        return [name for name in before | after if before.get(name) != after.get(name)]
-
-
-class Named(Record):
-    id: Id
-
-    @property
-    def name_in_store(self) -> str:
-        return self.id
 
 
 class Staff(Record):
@@ -97,25 +74,6 @@ class Party(Named):
         return list(dict.fromkeys(c.email for c in self.contacts if c.email and c.serves_on(day)))
 
 
-class Source(Named):
-    noun = "source"
-    measures: Annotated[Literal["rain", "level", "sediment"], Word] = "rain"
-    kind: Annotated[Literal["increment"] | None, Word] = None
-    unit: Unit
-    name: Line | None = None
-    key: Text | None = Field(None, exclude=True, repr=False)
-
-    @model_validator(mode="after")
-    def _usable(self) -> Self:
-        if set(self.id) & set("/+#"):
-            raise ValueError("a source's id is part of its address, so it cannot hold /, + or #")
-        if self.measures == "rain" and not self.kind:
-            raise ValueError("a rain gauge needs 'kind: increment', to confirm that each value is new rain")
-        if self.measures != "rain" and self.kind:
-            raise ValueError("only a rain gauge has a 'kind'")
-        return self
-
-
 class Located(Named):
     latitude: Latitude | None = None
     longitude: Longitude | None = None
@@ -147,8 +105,13 @@ class Site(Amendable, Located):
     name: Line | None = None
     address: Line | None = None
     gauge: Id | None = None
+    backup_gauge: Id | None = None
     parcels: Many[Id] = ()
     facilities: Many[Facility] = Field((), exclude=True)  # Each is stored as a record of its own.
+
+    @property
+    def gauges(self) -> Gauges | None:
+        return Gauges(self.gauge, self.backup_gauge or "") if self.gauge else None
 
 
 class Duty(Value):

@@ -5,13 +5,29 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from monitor.model.fields import DayOfYear, Elapsed, Length, Many, Month, RainThreshold, Season, Value, WholeDays, Word
+from monitor.model.fields import (
+    DayOfYear,
+    Elapsed,
+    Id,
+    Length,
+    Level,
+    Many,
+    Month,
+    RainThreshold,
+    Season,
+    Value,
+    WholeDays,
+    Word,
+)
+from monitor.model.levels import Limit
+from monitor.model.obligations import Kind
 from monitor.model.spans import Span
 from monitor.model.times import MONTHS
 
 # The key that names each shape of schedule, and the keys that may go with it.
 _SHAPES = {
     "rain": {"window", "within", "not_before"},
+    "sensor": {"above", "below", "for", "after_rain", "within"},
     "steps": set(),
     "windows": set(),
     "by": {"years", "every"},
@@ -31,7 +47,7 @@ class Recurrence(Value):
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
-        given = set(self.as_dict()) - {"for"}
+        given = set(self.as_dict()) - ({"for"} if isinstance(self, Step) else set())
         shape = next((key for key in _SHAPES if key in given), None)
         if not shape:
             raise ValueError(f"needs one of {', '.join(k for k in _SHAPES if k in type(self).model_fields)}")
@@ -68,18 +84,39 @@ class Schedule(Recurrence):
     window: Elapsed | None = None
     within: Length | None = None
     not_before: Length | None = None
+    sensor: Id | None = None
+    above: Level | None = None
+    below: Level | None = None
+    held_for: Elapsed | None = Field(None, alias="for")
+    after_rain: Elapsed | None = None
 
     @model_validator(mode="after")
     def _steps_end(self) -> Self:
         if any(not step.lasting for step in self.steps[:-1]):
             raise ValueError("each step but the last needs 'for', to say when the next begins")
+        if self.sensor and bool(self.above) == bool(self.below):
+            raise ValueError("a sensor's schedule needs one limit: 'above' or 'below'")
         return self
+
+    @property
+    def kind(self) -> Kind:
+        return "rain" if self.rain else "sensor" if self.sensor else "calendar"
+
+    @property
+    def limit(self) -> Limit | None:
+        depth = self.above or self.below
+        return Limit(self.sensor, depth.nanometres, bool(self.above)) if self.sensor and depth else None
 
     @property
     def words(self) -> str:
         if self.rain:
             wait = f", and no sooner than {self.not_before}" if self.not_before else ""
             return f"within {self.within} of {self.rain.words} of rain in {self.window}{wait}"
+        if self.sensor:
+            past = f"above {self.above}" if self.above else f"below {self.below}"
+            held = f" for {self.held_for}" if self.held_for else ""
+            dry = f", {self.after_rain} or more after rain" if self.after_rain else ""
+            return f"within {self.within} of {self.sensor} reading {past}{held}{dry}"
         if self.steps:
             return ", then ".join(s.words + (f" for {s.lasting}" if s.lasting else "") for s in self.steps)
         if self.as_needed:

@@ -11,7 +11,9 @@ from urllib.parse import urlsplit
 from pydantic import Field, GetPydanticSchema
 
 from monitor.model.calendar import Calendar
+from monitor.model.devices import Devices
 from monitor.model.fields import Day, Elapsed, Email, Line, Many, Text, Value, written
+from monitor.model.hours import Hours
 from monitor.model.pack import Pack, ZoneName
 from monitor.model.schedule import Schedule
 from monitor.model.spans import Span
@@ -44,6 +46,22 @@ def _tiles(text: str) -> str:
     return text
 
 
+def _channel_name(text: str) -> str:
+    if not re.fullmatch(r"[\w-]{1,40}", text):
+        raise ValueError("should be a short name of letters, digits and hyphens, such as on-call")
+    return text
+
+
+def _channel_url(text: str) -> str:
+    if not re.fullmatch(r"\w+://\S+", text):  # It holds a secret, so no error repeats it.
+        raise ValueError("should be an Apprise address, such as slack://... or twilio://...")
+    return text
+
+
+ChannelName = Annotated[str, written(_channel_name, "on-call")]
+ChannelUrl = Annotated[str, written(_channel_url, "json://example.org/hook")]
+
+
 class Settings(Value):
     pack: Text = "lake-mills"
     timezone: ZoneName | None = None
@@ -63,12 +81,18 @@ class Settings(Value):
     )
     smtp_url: Annotated[str, _url("smtp", "smtp+starttls", "smtps")] | None = Field(default=None, repr=False)
     mqtt_url: Annotated[str, _url("mqtt", "mqtts")] | None = Field(default=None, repr=False)
+    mqtt_ca_file: Text | None = None
+    messages_per_hour: Annotated[int, Field(ge=1)] = 3600
+    devices: Text | None = None
+    channels: dict[ChannelName, ChannelUrl] = Field(default={}, repr=False)
+    quiet_hours: Annotated[Hours, written(Hours.parse, "22:00-06:00")] | None = None
 
 
 @dataclass(frozen=True)
 class Rules:
     settings: Settings
     pack: Pack
+    devices: Devices
 
     @cached_property
     def calendar(self) -> Calendar:
@@ -83,11 +107,13 @@ class Rules:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the same facts could give other obligations."""
+        """Changes whenever the same facts could give other obligations, or notices to other channels."""
         chosen = self.settings.model_dump_json(include={"timezone", "closed_days", "dry_gap"})
-        return sha256((chosen + self.pack.as_json()).encode()).hexdigest()
+        return sha256((chosen + self.pack.as_json() + " ".join(self.settings.channels)).encode()).hexdigest()
 
     def with_defaults(self, schedule: Schedule) -> Schedule:
+        if schedule.sensor:
+            return schedule.model_copy(update={"within": schedule.within or self.pack.sensors.within})
         if not schedule.rain:
             return schedule
         defaults: dict[str, Any] = {

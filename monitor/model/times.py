@@ -24,7 +24,7 @@ MONTHS = "January February March April May June July August September October No
 WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 
 _OFFSETS = {"z": 0, "utc": 0, "gmt": 0, "est": -5, "edt": -4, "cst": -6, "cdt": -5}
-_OFFSETS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_OFFSETS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "akst": -9, "akdt": -8, "hst": -10, "ast": -4}
 _DAY = re.compile(
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:"
     r"(?P<y1>\d{4})[-/.](?P<m1>\d\d?)[-/.](?P<d1>\d\d?)"
@@ -35,7 +35,7 @@ _DAY = re.compile(
 )
 _CLOCK = re.compile(
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<part>\d+))?)?"
-    r" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>[a-z]{1,3})? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?"
+    r" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>[a-z]{1,4})? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?"
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 _EPOCH = re.compile(r"\d{9,10}(\.\d+)?")
@@ -50,6 +50,14 @@ def parse_zone(name: str) -> ZoneInfo:
         return ZoneInfo("UTC" if name.upper() == "UTC" else name)
     except (KeyError, ValueError, OSError):
         raise ValueError(f"unknown time zone {quoted(name)}; use a name such as America/Chicago") from None
+
+
+def zone_in(heading: str) -> tzinfo | None:
+    """The one fixed offset that a heading states, such as "Date Time, GMT-06:00" or "EDT"."""
+    if found := re.search(r"\b(?:gmt|utc) ?([+-])([01]?\d)(?::?([0-5]\d))?\b", heading.lower()):
+        return timezone(int(f"{found[1]}1") * timedelta(hours=int(found[2]), minutes=int(found[3] or 0)))
+    offsets = {_OFFSETS[word] for word in re.findall(r"[a-z]{3,}", heading.lower()) if word in _OFFSETS}
+    return timezone(timedelta(hours=offsets.pop())) if len(offsets) == 1 else None
 
 
 def parse_month(text: str) -> int:

@@ -15,7 +15,7 @@ from monitor.model.obligations import Obligation
 from monitor.model.records import CITY, Party, Staff
 from monitor.model.settings import Rules
 from monitor.model.spans import Span
-from monitor.model.times import LONG_AGO
+from monitor.model.times import CLOCK_DRIFT, LONG_AGO
 
 _SECOND = timedelta(seconds=1)
 
@@ -25,6 +25,12 @@ class Directory:
     staff: Sequence[Staff]
     parties: Mapping[str, Party]
     today: date
+    channels: Sequence[str] = ()
+
+    @property
+    def alerted(self) -> list[str]:
+        """Staff, and the channels on which they get their alerts."""
+        return [*self.in_role("staff"), *self.channels]
 
     def in_role(self, role: str) -> list[str]:
         """The admins stand in for a role that nobody holds."""
@@ -58,7 +64,7 @@ def for_obligation(
         informed = _informed(told) if taken_back else []
         return Due([Notice(to, "withdrawn", obligation.id) for to in informed], None)
     stages = sorted(_stages(obligation, rules), key=lambda stage: stage.at)
-    party, staff = people.of_party(obligation.party) if paused_until <= now else [], people.in_role("staff")
+    party, staff = people.of_party(obligation.party) if paused_until <= now else [], people.alerted
     latest: dict[str, _Stage] = {}
     for stage in stages:
         if stage.at <= now and (stage.name == "overdue" or now <= obligation.deadline):
@@ -107,6 +113,19 @@ def for_duty(
     return Due(notices, min(next_weekly, escalates) if escalates > now else next_weekly)
 
 
+def for_source(
+    is_silent: bool, suspect_since: datetime | None, waiting_since: datetime | None, told: Told, people: Directory
+) -> list[Notice]:
+    """Each is said once for a spell. An all-clear goes only to those who last heard that it was silent."""
+    spells = {"suspect": suspect_since and suspect_since - CLOCK_DRIFT, "correction": waiting_since}
+    notices = []
+    for to in people.alerted:
+        if is_silent != (told.get((to, "silent"), LONG_AGO) > told.get((to, "all_clear"), LONG_AGO)):
+            notices.append(Notice(to, "silent" if is_silent else "all_clear"))
+        notices += [Notice(to, stage) for stage, since in spells.items() if since and not _sent(told, to, stage, since)]
+    return notices
+
+
 def to_role(
     role: str, stage: str, since: datetime | None, told: Told, people: Directory, obligation: str | None = None
 ) -> list[Notice]:
@@ -116,7 +135,7 @@ def to_role(
 
 
 def _stages(obligation: Obligation, rules: Rules) -> Iterator[_Stage]:
-    if obligation.kind == "rain":
+    if obligation.is_triggered:
         yield _Stage(LONG_AGO, "triggered", True, None)
     elif obligation.kind == "finding":
         yield _Stage(LONG_AGO, "finding", False, None)
@@ -125,7 +144,7 @@ def _stages(obligation: Obligation, rules: Rules) -> Iterator[_Stage]:
     due = obligation.due
     overdue = due + _SECOND if isinstance(due, datetime) else _digest(rules, due + DAY)
     # Late data may nudge a storm's deadline, which is no reason to say it twice.
-    passed = LONG_AGO if obligation.kind == "rain" else obligation.deadline
+    passed = LONG_AGO if obligation.is_triggered else obligation.deadline
     yield _Stage(overdue, "overdue", True, max(passed, obligation.notices_from))
 
 

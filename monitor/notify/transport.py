@@ -11,6 +11,7 @@ from email.utils import format_datetime, formataddr
 from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
+from monitor.model.notices import CHANNEL
 from monitor.notify.mail import Mail
 
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
@@ -30,6 +31,8 @@ class Transport(Protocol):
     at_once: int
     """How many mails may be claimed together, and so be repeated after a crash."""
 
+    def reaches(self, to: str) -> bool: ...
+
     def send(self, mail: Mail) -> None: ...
 
     def close(self) -> None:
@@ -40,6 +43,9 @@ class Nowhere:
     """Accepts every mail and sends none, for the demo and for scenarios."""
 
     at_once = 500
+
+    def reaches(self, to: str) -> bool:
+        return True
 
     def send(self, mail: Mail) -> None:
         pass
@@ -55,6 +61,9 @@ class Smtp:
         self._address = urlsplit(url)
         self._server: smtplib.SMTP | None = None
         self._unreachable: SendError | None = None
+
+    def reaches(self, to: str) -> bool:
+        return not to.startswith(CHANNEL)
 
     def send(self, mail: Mail) -> None:
         message, server = as_email(mail), self._connected()

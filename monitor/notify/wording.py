@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 from monitor.guarantees.ledger import Balance
@@ -11,8 +12,9 @@ from monitor.model.money import as_dollars
 from monitor.model.notices import Letter
 from monitor.model.obligations import Obligation
 from monitor.model.rain import Rain
+from monitor.model.records import Site
 
-_MOST_DATES = 6
+_MOST_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,13 @@ class Item:
     subject: str
     obligation: Obligation | None = None
     balances: Sequence[Balance] = ()
-    doubted: Sequence[Rain] = ()
     letter: Letter | None = None
+    facts: Sequence[tuple[str, str]] = ()
+    """About a source."""
+
+    @property
+    def told_as(self) -> str:
+        return "sensed" if self.stage == "triggered" and self.obligation and self.obligation.sensor else self.stage
 
     @property
     def party(self) -> str | None:
@@ -68,6 +75,7 @@ _STAGES = {
         "When it is done, tell us the date and who did it. If the rain caused no runoff, tell us that.",
         "Record the inspection, or a waiver if there was no runoff.",
     ),
+    "sensed": _Words("Due after a sensor's reading", "", _REPORT, _RECORD),
     "finding": _Words("Repair needed", "An inspection found something that must be put right.", _REPORT, _RECORD),
     "escalated": _Words(
         "Long overdue",
@@ -87,11 +95,17 @@ _STAGES = {
     "releasable": _Words(
         "Money can be released", "", "", "No money has moved. Once it has been returned, record the release."
     ),
+    "silent": _Words(
+        "A gauge is silent",
+        "Nothing has come from this gauge or sensor. Silence is not dry weather: a storm could pass unnoticed.",
+        "",
+        "Check its power and its signal. You will hear from us when it reports again.",
+    ),
     "suspect": _Words(
         "Check a rain gauge",
         "This gauge reported more rain than can fall in that time, so that reading counts for nothing.",
         "",
-        "Check the gauge. If you know the true value, load it with 'monitor readings'.",
+        "Check the gauge. On its page you can accept the reading, or type in the true one.",
     ),
     "correction": _Words(
         "A correction waits for you",
@@ -99,6 +113,7 @@ _STAGES = {
         "",
         "Accept or decline them on the gauge's page.",
     ),
+    "all_clear": _Words("A gauge is back", "This gauge or sensor is reporting again.", "", "There is nothing to do."),
     "reminder": _Words("Due soon", "", _REPORT, _RECORD),
     "still_overdue": _Words("Still overdue", "We still have no record that this was done.", _CATCH_UP, _RECORD),
 }
@@ -110,9 +125,9 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
         # One storm is told once, however many sites it touches; one duty once, however many periods it missed.
         groups: dict[str, dict[object, list[Item]]] = defaultdict(lambda: defaultdict(list))
         for item in items:
-            if item.stage == stage:
+            if item.told_as == stage:
                 owed = item.obligation
-                lead = (owed and stage == "triggered" and context.storm(owed)) or words.lead
+                lead = (owed and item.stage == "triggered" and context.trigger(owed)) or words.lead
                 together = (owed.under, owed.duty, owed.party) if owed and stage == "overdue" else item.subject
                 groups[lead][together].append(item)
         for number, (lead, group) in enumerate(groups.items(), 1):
@@ -144,9 +159,22 @@ def _entry(items: Sequence[Item], context: Context) -> Entry:
         return _about_work(item.stage, sorted(owed, key=lambda obligation: obligation.deadline), context)
     if item.balances:
         return _about_money(item.balances, context)
+    return Entry(context.source(item.subject), "", item.facts)
+
+
+def spike_facts(source: str, spikes: Sequence[Rain], context: Context) -> list[tuple[str, str]]:
     words = context.rules.calendar.words
-    doubted = [f"{context.depth(item.subject, wet.depth)} on {words(wet.at)}" for wet in item.doubted]
-    return Entry(context.source(item.subject), "", [("Not believed", text) for text in doubted[-_MOST_DATES:]])
+    return [("Not believed", f"{context.depth(source, r.depth)} on {words(r.at)}") for r in spikes[-_MOST_LISTED:]]
+
+
+def silence_facts(last: datetime | None, sites: Sequence[Site], context: Context) -> list[tuple[str, str]]:
+    """`sites` are those whose rain it gives."""
+    facts = [("Last reading", context.rules.calendar.words(last))] if last else []
+    for label, has_backup in (("Sites with no backup gauge", False), ("Sites covered by a backup gauge", True)):
+        if names := [site.name or site.id for site in sites if bool(site.backup_gauge) == has_backup]:
+            more = f", and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+            facts.append((label, ", ".join(names[:_MOST_LISTED]) + more))
+    return facts
 
 
 def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Entry:
@@ -159,15 +187,15 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
     elif stage in ("still_overdue", "escalated"):
         facts.append(("Overdue since", words(last.due)))
     else:
-        dates = "; ".join(words(obligation.due) for obligation in owed[-_MOST_DATES:])
-        earlier = f"; and {len(owed) - _MOST_DATES} earlier dates" if len(owed) > _MOST_DATES else ""
+        dates = "; ".join(words(obligation.due) for obligation in owed[-_MOST_LISTED:])
+        earlier = f"; and {len(owed) - _MOST_LISTED} earlier dates" if len(owed) > _MOST_LISTED else ""
         facts.append(("Was due", dates + earlier))
     if last.extended_by:
         facts.append(("Extended from", words(last.first_due)))
     facts.append(("Who", context.party(last.party)))
     facts.append(("Why", last.basis[0].upper() + last.basis[1:]))
-    if stage not in ("triggered", "withdrawn") and len(owed) == 1 and (storm := context.storm(last)):
-        facts.append(("Rain", storm))
+    if stage not in ("triggered", "withdrawn") and len(owed) == 1 and (trigger := context.trigger(last)):
+        facts.append(("Reading" if last.sensor else "Rain", trigger))
     facts += [("Under", context.authority(last)), ("Reference", last.id)]
     return Entry(" ".join(last.task.split()), context.site(last.site), facts)
 

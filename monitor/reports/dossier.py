@@ -7,8 +7,9 @@ from monitor.guarantees.ledger import Balance, Ledger
 from monitor.model.context import Context
 from monitor.model.events import AboutDuties, AboutGuarantee, Entry, Transfer, Work
 from monitor.model.history import History
+from monitor.model.named import Named
 from monitor.model.obligations import Obligation
-from monitor.model.records import Agreement, Facility, Guarantee, Named, Party, Permit, Site
+from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site
 from monitor.reports.timeline import Happened, timeline
 from monitor.store import context, events, histories, obligations, records, submissions
 from monitor.store.session import Session

@@ -8,9 +8,12 @@ from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.events import Entry, Extension, Void, Waiver, Work
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
+from monitor.model.rain import Gauges
 from monitor.reports.mail import state_of
+from monitor.reports.readings import judged
 from monitor.reports.status import obligation_row
 from monitor.store import context, histories, notices, obligations, rain, readings
+from monitor.store.readings import Stored
 from monitor.store.session import Session
 
 _MOST_CHOICES = 20
@@ -69,7 +72,7 @@ def _why(obligation: Obligation, around: Context) -> str:
     if obligation.kind == "finding":
         return f"It was {obligation.basis}, and was to be put right by {words(obligation.first_due)}."
     period = f"This period runs from {words(obligation.opens)} through {words(obligation.first_due)}."
-    return f"It is owed {obligation.basis}. {around.storm(obligation) or period}"
+    return f"It is owed {obligation.basis}. {around.trigger(obligation) or period}"
 
 
 def _outcome(obligation: Obligation, history: History) -> str | None:
@@ -88,34 +91,42 @@ def _outcome(obligation: Obligation, history: History) -> str | None:
         return None
     if obligation.kind == "finding":
         return "Withdrawn, because the visit that found it was voided."
-    cause = "a reading was corrected or came late" if obligation.kind == "rain" else "the count restarted"
+    cause = "a reading was corrected, struck or late" if obligation.is_triggered else "the count restarted"
     return f"Withdrawn: it is no longer owed, because {cause}, the terms changed, or construction paused or ended."
 
 
 def _readings(session: Session, obligation: Obligation, around: Context) -> list[dict[str, Any]]:
-    """The wet readings that were added up, with every value that was ever sent for them."""
+    """The rain that was added up, with the wet or faulty readings in that time that were not."""
     if not obligation.gauge or not obligation.rain_from:
         return []
-    db, gauge, unit = session.db, obligation.gauge, around.sources[obligation.gauge].unit
-    stored = sorted(readings.between(db, gauge, obligation.rain_from, obligation.arises))
-    wet = {row.at for row in stored if row.value}
-    doubted = {found.at for found in rain.doubted(db, [gauge])[gauge]}
+    db, first, last, gauge = session.db, obligation.rain_from, obligation.arises, around.sources[obligation.gauge]
+    site = rain.at_site(db, Gauges(gauge.id, obligation.backup or ""), first)
+    counted = {wet.at: wet for wet in site if wet.at <= last}
+    found: list[tuple[Stored, int, str]] = []
+    for row, wet in judged(session, gauge, list(readings.between(db, gauge.id, first, last))):
+        if row.state == "counts" and row.at in counted:
+            found.append((row, counted.pop(row.at).depth, "counts"))
+        elif wet and wet.fault == "spike":
+            found.append((row, wet.depth, "not believed"))
+        elif gauge.kind == "increment" and row.value:
+            found.append((row, row.value, "struck" if row.state == "counts" else row.state))
+    stand_ins = readings.at_instants(db, obligation.backup or "", counted)
+    found += [(row, counted[row.at].depth, "counts") for row in stand_ins if row.state == "counts"]
     rows, total = [], 0
-    for row in stored:
-        if row.at in wet:
-            state = "not believed" if row.state == "counts" and row.at in doubted else row.state
-            total += row.value if state == "counts" else 0
-            rows.append(
-                {
-                    "at": session.rules.calendar.iso(row.at),
-                    "value": in_unit(row.value, unit),
-                    "total": in_unit(total, unit) if state == "counts" else None,
-                    "unit": unit,
-                    "state": state,
-                    "recorded": session.rules.calendar.iso(row.recorded_at),
-                    "recorded_by": row.recorded_by,
-                }
-            )
+    for row, depth, state in sorted(found, key=lambda one: (one[0].at, one[0].revision)):
+        total += depth if state == "counts" else 0
+        rows.append(
+            {
+                "at": session.rules.calendar.iso(row.at),
+                "source": row.source,
+                "value": in_unit(depth, gauge.depth_unit),
+                "total": in_unit(total, gauge.depth_unit) if state == "counts" else None,
+                "unit": gauge.depth_unit,
+                "state": state,
+                "recorded": session.rules.calendar.iso(row.recorded_at),
+                "recorded_by": row.recorded_by,
+            }
+        )
     return rows
 
 

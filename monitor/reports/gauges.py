@@ -1,32 +1,39 @@
 """The report's parts about gauges and sensors."""
 
+from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 
+from monitor.model.calendar import DAY
 from monitor.model.depth import in_unit
-from monitor.model.rain import Storm
-from monitor.model.records import Source
-from monitor.model.times import FAR_AHEAD, LONG_AGO
+from monitor.model.messages import NOBODY, REFUSALS
+from monitor.model.rain import Gauges, Storm
+from monitor.model.records import Site
+from monitor.model.sources import Source
+from monitor.model.times import LONG_AGO
 from monitor.reports import shape
 from monitor.schedules.storms import storms_of
-from monitor.store import rain, readings, records
+from monitor.store import heard, rain, readings, records
 from monitor.store.session import Session
 
 Storms = dict[Source, list[Storm]]
 
 
-def storms(session: Session, since: datetime = LONG_AGO) -> Storms:
-    """For each source, the whole of every storm that lasted until `since` or later."""
+def storms(session: Session) -> Storms:
+    return {source: storms_since(session, source) for source in records.every(session.db, Source).values()}
+
+
+def storms_since(session: Session, source: Source, since: datetime = LONG_AGO) -> list[Storm]:
+    """The whole of every storm that lasted until `since` or later."""
     db, gap = session.db, session.rules.dry_gap
-    return {
-        source: list(storms_of(rain.believed_since(db, name, rain.end_of_dry_spell(db, name, since, gap)), gap))
-        for name, source in records.every(db, Source).items()
-    }
+    start = rain.end_of_dry_spell(db, Gauges(source.id), since, gap)
+    return list(storms_of(rain.believed_since(db, source.id, start), gap))
 
 
 def storm_rows(session: Session, found: Storms) -> list[shape.StormRow]:
     iso = session.rules.calendar.iso
     return [
-        {"source": source.id, "start": iso(start), "end": iso(end), "depth": in_unit(depth, source.unit)}
+        {"source": source.id, "start": iso(start), "end": iso(end), "depth": in_unit(depth, source.depth_unit)}
         for source, of_source in found.items()
         for start, end, depth in of_source
     ]
@@ -36,14 +43,14 @@ def source_rows(session: Session, found: Storms) -> list[shape.SourceRow]:
     counts = readings.counts(session.db)
     rows: list[shape.SourceRow] = []
     for source, of_source in found.items():
-        last = last_reading(session, source)
-        total = in_unit(sum(storm.depth for storm in of_source), source.unit)
+        last = readings.last_before(session.db, source.id)
+        total = in_unit(sum(storm.depth for storm in of_source), source.depth_unit)
         rows.append(
             {
                 "id": source.id,
                 "readings": counts.get(source.id, 0),
                 "total": total if source.measures == "rain" else None,
-                "unit": source.unit,
+                "unit": source.depth_unit,
                 "health": health(session, source),
                 "last": session.rules.calendar.iso(last) if last else None,
             }
@@ -51,13 +58,33 @@ def source_rows(session: Session, found: Storms) -> list[shape.SourceRow]:
     return rows
 
 
-def last_reading(session: Session, source: Source) -> datetime | None:
-    return readings.last_before(session.db, source.id, FAR_AHEAD)
-
-
 def health(session: Session, source: Source) -> str:
-    recent = rain.since(session.db, source.id, session.now - session.rules.pack.rain.suspect_for.length)
-    return "ok" if all(wet.believed for wet in recent) else "suspect"
+    db, rules, now = session
+    silent_at = source.silent_after and source.silent_at(readings.last_before(db, source.id))
+    if silent_at and silent_at <= now:
+        return "silent"
+    recent = rain.since(db, source.id, now - rules.pack.rain.suspect_for.length)
+    return "suspect" if any(wet.fault == "spike" for wet in recent) else "ok"
+
+
+def troubles(session: Session) -> Iterator[tuple[str, str]]:
+    """For each source that needs someone's attention, its id and why."""
+    db, rules, now = session
+    sources, words = records.every(db, Source), rules.calendar.words
+    relied_on = {site.gauge for site in records.every(db, Site).values()}
+    refused = {message.source: message for message in reversed(heard.refused(db, now - DAY))}
+    for name, source in sources.items():
+        title, state, last = source.name or name, health(session, source), readings.last_before(db, name)
+        if last and state == "silent":
+            yield name, f"{title} is silent: nothing has come since {words(last)}."
+        elif state == "suspect":
+            yield name, f"{title} sent a reading that was not believed."
+        elif name in refused and refused[name].at > (last or LONG_AGO):
+            yield name, f"The last message for {title} gave no reading: {refused[name].fate}."
+        elif not last and name in relied_on:
+            yield name, f"{title} has sent nothing yet, so no storm is being seen at its sites."
+    if NOBODY in refused:
+        yield NOBODY, "A device that belongs to no gauge sent a message in the last day."
 
 
 def correction_rows(session: Session) -> list[shape.CorrectionRow]:
@@ -67,8 +94,8 @@ def correction_rows(session: Session) -> list[shape.CorrectionRow]:
         {
             "source": row.source,
             "at": session.rules.calendar.iso(row.at),
-            "counts": in_unit(counted.value, sources[row.source].unit),
-            "proposed": in_unit(row.value, sources[row.source].unit),
+            "counts": in_unit(counted.value, sources[row.source].depth_unit),
+            "proposed": in_unit(row.value, sources[row.source].depth_unit),
         }
         for row in waiting
         for counted in readings.at_instants(db, row.source, [row.at])
@@ -76,9 +103,22 @@ def correction_rows(session: Session) -> list[shape.CorrectionRow]:
     ]
 
 
+def refusal_rows(session: Session) -> list[shape.RefusalRow]:
+    counts = heard.counts(session.db, [NOBODY, *records.every(session.db, Source)])
+    return [
+        {"source": source or None, "cause": fate, "count": count}
+        for (source, fate), count in sorted(counts.items())
+        if fate in REFUSALS
+    ]
+
+
+def refusal_counts(session: Session) -> Counter[str]:
+    return sum((Counter({row["source"] or NOBODY: row["count"]}) for row in refusal_rows(session)), Counter())
+
+
 def set_aside_rows(session: Session) -> list[shape.SetAsideRow]:
     iso = session.rules.calendar.iso
     return [
-        {"topic": row.topic, "payload": row.payload, "reason": row.reason, "received": iso(row.received_at)}
-        for row in readings.set_aside(session.db)
+        {"source": m.source or None, "topic": m.way, "payload": m.text, "reason": m.detail, "received": iso(m.at)}
+        for m in heard.refused(session.db, LONG_AGO)
     ]

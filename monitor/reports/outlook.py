@@ -13,7 +13,9 @@ from monitor.model.records import Agreement, Duty
 from monitor.model.schedule import Schedule
 from monitor.schedules.derive import derive
 from monitor.schedules.periods import Period, periods
+from monitor.schedules.series import Triggers
 from monitor.schedules.terms import terms_by_duty
+from monitor.store.levels import StoredLevels
 from monitor.store.session import Session
 
 YEARS = 5
@@ -48,10 +50,11 @@ def outlook(session: Session, found: Iterable[History], party: str) -> Outlook:
     """The rest of this year, and five whole years after it."""
     calendar, today = session.rules.calendar, session.today
     last, coming, lines = date(today.year + YEARS, 12, 31), [], []
+    no_storms = Triggers(defaultdict(list), StoredLevels(session.db))
     for history in found:
         if not isinstance(agreement := history.record, Agreement) or (agreement.ends or today) < today:
             continue
-        derived = derive(history, terms_by_duty(history), defaultdict(list), calendar.at(last, time.max))
+        derived = derive(history, terms_by_duty(history), no_storms, calendar.at(last, time.max))
         own = [o for o in derived.obligations if o.kind == "calendar" and o.party == party and not o.outcome]
         own = [obligation for obligation in own if today <= calendar.day(obligation.due) <= last]
         coming += own

@@ -1,7 +1,7 @@
 """What needs attention today."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -10,10 +10,10 @@ from monitor.model.calendar import DAY
 from monitor.model.context import Context
 from monitor.model.obligations import Obligation
 from monitor.model.rain import Storm
-from monitor.model.records import Source
+from monitor.model.sources import Source
 from monitor.model.submissions import Submission
 from monitor.reports import gauges, mail, shape, status
-from monitor.store import context, obligations, rain, readings, submissions
+from monitor.store import context, obligations, rain, readings, records, submissions
 from monitor.store.session import Session
 
 DAYS = 30  # How far the overview looks ahead, and back.
@@ -25,6 +25,8 @@ class Gauge:
     health: str
     last: datetime | None
     by_day: dict[date, int]
+    gaps: Sequence[tuple[float, float]]
+    """As shares of those days."""
     storms: Sequence[Storm]
     """Newest first."""
     raining: bool
@@ -47,13 +49,13 @@ class Overview:
     under_review: Collection[str]
     outbox: list[shape.OutboxRow]
     corrections: int
-    set_aside: list[shape.SetAsideRow]
+    gauge_troubles: list[tuple[str, str]]
     problems: list[shape.ProblemRow]
     days: int = DAYS
 
     @property
     def storm_lines(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(self.context.storm, self.after_rain))))
+        return list(dict.fromkeys(filter(None, map(self.context.trigger, self.after_rain))))
 
 
 def overview(session: Session) -> Overview:
@@ -71,7 +73,7 @@ def overview(session: Session) -> Overview:
         else:
             later += 1
     balances = [balance for ledger in ledgers.values() for balance in ledger.balances()]
-    shown, to_review = rain_gauges(session), submissions.where(db, state="waiting")
+    shown, to_review = rain_gauges(session, records.every(db, Source).values()), submissions.where(db, state="waiting")
     return Overview(
         now=now,
         context=context.load(db, rules, unclosed, ledgers, (g.source.id for g in shown), (s.party for s in to_review)),
@@ -86,26 +88,29 @@ def overview(session: Session) -> Overview:
         under_review=submissions.under_review(db),
         outbox=mail.outbox_rows(session),
         corrections=len(readings.waiting(db)),
-        set_aside=gauges.set_aside_rows(session),
+        gauge_troubles=list(gauges.troubles(session)),
         problems=status.problem_rows(session),
     )
 
 
-def rain_gauges(session: Session) -> list[Gauge]:
+def rain_gauges(session: Session, sources: Iterable[Source]) -> list[Gauge]:
     db, rules, now = session
-    days = [rules.calendar.day(now) - back * DAY for back in reversed(range(DAYS))]
+    days = [session.today - back * DAY for back in reversed(range(DAYS))]
     since, found = rules.calendar.start(days[0]), []
-    for source, storms in gauges.storms(session, since).items():
+    span = rules.calendar.end(days[-1]) - since
+    for source in sources:
         if source.measures == "rain":
-            depths: Counter[date] = Counter()
+            storms, depths = gauges.storms_since(session, source, since), Counter[date]()
             for wet in rain.believed_since(db, source.id, since):
                 depths[rules.calendar.day(wet.at)] += wet.depth
+            gaps = [(max(start, since), min(end, now)) for start, end in rain.gaps_after(db, source.id, since)]
             found.append(
                 Gauge(
                     source,
                     gauges.health(session, source),
-                    gauges.last_reading(session, source),
+                    readings.last_before(db, source.id),
                     {day: depths[day] for day in days},
+                    [((start - since) / span, (end - since) / span) for start, end in gaps],
                     storms[::-1],
                     raining=bool(storms) and now - storms[-1].end < rules.dry_gap,
                 )

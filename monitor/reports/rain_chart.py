@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
+from monitor.model.rain import Gauges
 from monitor.store import rain
 from monitor.store.session import Session
 
@@ -36,7 +37,7 @@ def rain_chart(session: Session, obligation: Obligation, history: History) -> Ra
     margin = max((obligation.deadline - obligation.rain_from) / 16, timedelta(minutes=30))
     start, end = obligation.rain_from - margin, obligation.deadline + margin
     steps, total = [(start, 0)], 0
-    for wet in rain.believed_since(session.db, obligation.gauge, obligation.rain_from):
+    for wet in rain.at_site(session.db, Gauges(obligation.gauge, obligation.backup or ""), obligation.rain_from):
         if wet.at <= end:
             steps += [(wet.at, total), (wet.at, total := total + wet.depth)]
     steps.append((max(min(session.now, end), steps[-1][0]), total))

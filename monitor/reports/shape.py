@@ -115,7 +115,14 @@ class CorrectionRow(TypedDict):
     proposed: str
 
 
+class RefusalRow(TypedDict):
+    source: str | None
+    cause: str
+    count: int
+
+
 class SetAsideRow(TypedDict):
+    source: str | None
     topic: str
     payload: str
     reason: str
@@ -146,6 +153,7 @@ class Report(TypedDict):
     messages: list[MessageRow]
     outbox: list[OutboxRow]
     corrections: list[CorrectionRow]
+    refusals: list[RefusalRow]
     set_aside: list[SetAsideRow]
     problems: list[ProblemRow]
     refused: NotRequired[list[RefusedRow]]

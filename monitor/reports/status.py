@@ -37,6 +37,7 @@ def report(session: Session) -> shape.Report:
         "messages": mail.message_rows(session),
         "outbox": mail.outbox_rows(session),
         "corrections": gauges.correction_rows(session),
+        "refusals": gauges.refusal_rows(session),
         "set_aside": gauges.set_aside_rows(session),
         "problems": problem_rows(session),
     }

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from monitor.model.context import Context
 from monitor.model.events import Entry
 from monitor.model.history import History
+from monitor.model.named import Named
 from monitor.model.obligations import Obligation
-from monitor.model.records import Named
 from monitor.model.times import When
 from monitor.reports import event_words
 from monitor.reports.mail import state_of
@@ -72,9 +72,10 @@ def _versions(session: Session, shown: Iterable[Named]) -> Iterator[Happened]:
 
 
 def _deadlines(session: Session, owed: Iterable[Obligation], context: Context) -> Iterator[Happened]:
-    storms = {context.storm(o): o for o in owed if o.kind == "rain" and o.outcome != "withdrawn"}
+    storms = {context.trigger(o): o for o in owed if o.is_triggered and o.outcome != "withdrawn"}
     for line, obligation in storms.items():
-        yield Happened(obligation.arises, "Rain crossed the threshold", line or "", "obligation", obligation.id)
+        title = "A sensor passed its limit" if obligation.sensor else "Rain crossed the threshold"
+        yield Happened(obligation.arises, title, line or "", "obligation", obligation.id)
     for obligation in owed:
         if obligation.status(session.now) in ("overdue", "late", "missed"):
             yield Happened(obligation.due, "Deadline passed", obligation.task, "obligation", obligation.id, "bad")

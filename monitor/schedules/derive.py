@@ -46,7 +46,7 @@ def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers
 def _describe(obligation: Obligation, history: History, closing_recorded: datetime | None) -> None:
     """A closed obligation keeps the words and party of the version under which it was closed."""
     calendar = history.calendar
-    day = calendar.day(obligation.arises if obligation.kind == "rain" else obligation.first_due)
+    day = calendar.day(obligation.arises if obligation.is_triggered else obligation.first_due)
     governing = history.version_on(day, closing_recorded)
     version, duty = next(
         (version, duty)

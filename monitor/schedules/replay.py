@@ -31,13 +31,15 @@ def replay_duty(
                 for series in found:
                     series.advance(calendar.end(event.at))
                 _apply(entry, event, found, calendar)
+                for series in found:
+                    series.after_event(isinstance(event, Work))
         until = now
         if era + 1 < len(changes):
             following = changes[era + 1]
             until = min(now, max(following.recorded_at, _start(following, calendar)))
         for series in found:
             # A trigger is listed as soon as it is known, even if the gauge's clock runs a little ahead.
-            series.advance(FAR_AHEAD if series.is_rain and until == now else until)
+            series.advance(FAR_AHEAD if series.is_triggered and until == now else until)
     return found
 
 
@@ -94,10 +96,10 @@ def _adopt(
         else:
             changed.append(schedule)
     for schedule in changed:
-        if series := next((series for series in spare if series.is_rain == bool(schedule.rain)), None):
+        if series := next((series for series in spare if series.kind == schedule.kind), None):
             spare.remove(series)
         else:
-            series = Series(under, duty, len(found) + 1, bool(schedule.rain), calendar, triggers)
+            series = Series(under, duty, len(found) + 1, schedule.kind, calendar, triggers)
             found.append(series)
         series.adopt(schedule, terms, before)
     for series in spare:

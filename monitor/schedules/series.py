@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
+from typing import NamedTuple
 
-from monitor.model.calendar import Calendar
-from monitor.model.obligations import Obligation, duty_key
+from monitor.model.calendar import INSTANT, Calendar
+from monitor.model.obligations import Kind, Obligation, duty_key
 from monitor.model.rain import RainRule, Trigger
 from monitor.model.schedule import Schedule
-from monitor.model.times import When
+from monitor.model.times import LONG_AGO, When
 from monitor.schedules import matching
 from monitor.schedules.periods import periods
+from monitor.schedules.sensors import Levels, first_trigger
 from monitor.schedules.terms import Terms
 
-Triggers = Mapping[RainRule, Sequence[Trigger]]
+
+class Triggers(NamedTuple):
+    storms: Mapping[RainRule, Sequence[Trigger]]
+    levels: Levels
 
 
 class Series:
-    def __init__(self, under: str, duty: str, number: int, is_rain: bool, calendar: Calendar, triggers: Triggers):
-        self.under, self.duty, self.is_rain = under, duty, is_rain
+    def __init__(self, under: str, duty: str, number: int, kind: Kind, calendar: Calendar, triggers: Triggers):
+        self.under, self.duty, self.kind = under, duty, kind
+        self.is_triggered = kind != "calendar"
         self.calendar, self.triggers = calendar, triggers
         self.id_pattern = duty_key(under, duty), f"~{number}" if number > 1 else ""
         self.schedule: Schedule | None = None
@@ -58,7 +64,7 @@ class Series:
 
     def pick(self, at: When, for_work: bool) -> list[Obligation]:
         """What work at this time would meet."""
-        if self.is_rain:
+        if self.is_triggered:
             return matching.triggered(self.unclosed(), at, self.calendar, from_trigger=not for_work)
         if self._counts_from_completion:
             return matching.completion_period(self.unclosed(), at, self.calendar)
@@ -73,12 +79,15 @@ class Series:
                     obligation.close("missed", event, start)
             elif self._counts_from_completion and self.last_work >= self.terms.anchor:
                 obligation.close("withdrawn", event, start)
-        if self._counts_from_completion:
+
+    def after_event(self, is_work: bool) -> None:
+        """For the schedules whose next obligation depends on what became of the last."""
+        if self.kind == "sensor" or (is_work and self._counts_from_completion):
             self._restart()
 
     def finish(self) -> list[Obligation]:
         for obligation in self.unclosed():
-            if not self.is_rain and self._day_of(obligation) > self.terms.closes:
+            if not self.is_triggered and self._day_of(obligation) > self.terms.closes:
                 obligation.close("withdrawn", None, self.calendar.start(self.terms.closes))
         return list(self.owed.values())
 
@@ -88,13 +97,14 @@ class Series:
 
     def _day_of(self, obligation: Obligation) -> date:
         """The day by which it falls inside or outside a span of days."""
-        return self.calendar.day(obligation.arises if self.is_rain else obligation.first_due)
+        return self.calendar.day(obligation.arises if self.is_triggered else obligation.first_due)
 
     def _restart(self) -> None:
         if not self.schedule:
             self._coming = iter(())
         else:
-            self._coming = self._storms(self.schedule) if self.is_rain else self._periods(self.schedule)
+            coming = {"calendar": self._periods, "rain": self._storms, "sensor": self._excursions}
+            self._coming = coming[self.kind](self.schedule)
         self.upcoming = next(self._coming, None)
 
     def _issue(self, new: Obligation) -> None:
@@ -127,13 +137,38 @@ class Series:
         rule, calendar, basis = self.terms.rain_rule(schedule), self.calendar, schedule.words
         if not rule or not schedule.within:
             return
-        for trigger in self.triggers[rule]:
+        for trigger in self.triggers.storms[rule]:
             at = trigger.at
-            if self._applies(calendar.day(at)) and any(a <= at <= b for a, b in self.terms.wet_spells):
+            if self._counts(at):
                 opens = calendar.after(at, schedule.not_before) if schedule.not_before else at
                 new = self._new(trigger.key, opens, calendar.after(at, schedule.within), at, basis)
-                new.gauge, new.rain_from, new.rain_depth = rule.gauge, trigger.counted_from, trigger.depth
+                new.gauge, new.rain_from, new.rain_depth = rule.gauges.gauge, trigger.counted_from, trigger.depth
+                new.backup = rule.gauges.backup if trigger.used_backup else None
                 yield new
+
+    def _excursions(self, schedule: Schedule) -> Iterator[Obligation]:
+        """At most one for each spell past the limit, and none while the last is unclosed."""
+        terms, calendar, levels = self.terms, self.calendar, self.triggers.levels
+        if not schedule.limit or not schedule.within or not terms.wet_spells:
+            return
+        days = (terms.track_from, max(terms.track_from, terms.applies_from))
+        starts = sorted({max(calendar.start(max(day, LONG_AGO.date())), terms.wet_spells[0][0]) for day in days})
+        for excursion in levels.excursions(schedule.limit):
+            last = next(reversed(self.owed.values()), None)
+            if last and not last.closed_at:
+                return
+            if last and excursion.start <= last.arises:
+                continue
+            free = last.closed_at + INSTANT if last and last.closed_at else LONG_AGO
+            found = (first_trigger(excursion, schedule, terms.gauges, max(free, start), levels) for start in starts)
+            if point := next((point for point in found if point and self._counts(point.at)), None):
+                due = calendar.after(point.at, schedule.within)
+                new = self._new(excursion.key, point.at, due, point.at, schedule.words)
+                new.sensor, new.level = schedule.sensor, point.value
+                yield new
+
+    def _counts(self, trigger: datetime) -> bool:
+        return self._applies(self.calendar.day(trigger)) and any(a <= trigger <= b for a, b in self.terms.wet_spells)
 
     def _new(self, key: str, opens: When, due: When, arises: datetime, basis: str) -> Obligation:
         prefix, suffix = self.id_pattern
@@ -141,7 +176,7 @@ class Series:
             f"{prefix}:{key}{suffix}",
             self.under,
             self.duty,
-            "rain" if self.is_rain else "calendar",
+            self.kind,
             opens,
             due,
             due,

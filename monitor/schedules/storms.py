@@ -1,4 +1,4 @@
-"""From readings to rain, storms and triggers. Each depends on the set of readings, not their order of arrival."""
+"""From rain to storms and triggers. Each depends on the set of readings, not their order of arrival."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,19 +7,6 @@ from itertools import count
 
 from monitor.model.pack import RainRules
 from monitor.model.rain import Rain, RainRule, Storm, Trigger
-
-_HOUR = timedelta(hours=1)
-
-
-def rain_of(increments: Iterable[tuple[datetime, int]], before: datetime | None, rules: RainRules) -> Iterator[Rain]:
-    """The wet ones of these readings. `before` is the time of the reading before them, if there is one."""
-    at_once, per_hour = rules.believed_at_once.nanometres, rules.believed_per_hour.nanometres
-    for at, depth in increments:
-        if depth:
-            excess = depth - at_once
-            believed = before is None or excess <= 0 or excess <= per_hour * ((at - before) / _HOUR)
-            yield Rain(at, depth, believed)
-        before = at
 
 
 def storms_of(rain: Iterable[Rain], dry_gap: timedelta) -> Iterator[Storm]:
@@ -44,7 +31,9 @@ def triggers_of(rain: Iterable[Rain], rule: RainRule, dry_gap: timedelta) -> Ite
                 total -= counted.popleft().depth
             if total >= rule.least and (triggered is None or wet.at - triggered >= rule.window):
                 triggered = wet.at
-                yield Trigger(wet.at, counted[0].at, total, storm[0].at, storm[-1].at)
+                yield Trigger(
+                    wet.at, counted[0].at, total, storm[0].at, storm[-1].at, any(r.is_backup for r in counted)
+                )
         if triggered:
             counted.clear()  # Its rain has been answered for, and does not help the next storm over the line.
             total = 0
@@ -71,12 +60,16 @@ def keep_keys(known: Sequence[Trigger], found: Iterable[Trigger], zone: tzinfo, 
     taken = taken | {old.key for old in known}
     for new in found:
         if new.at not in keys:
-            minute = f"{new.at.astimezone(zone):%Y-%m-%dT%H%M}"
-            names = (f"{minute}.{n}" if n > 1 else minute for n in count(1))
-            keys[new.at] = next(name for name in names if name not in taken)
-            taken.add(keys[new.at])
+            keys[new.at] = take_key(new.at, zone, taken)
     kept = [new._replace(key=keys[new.at]) for new in found]
     return kept + [old._replace(withdrawn=True) for old in unclaimed.values()]
+
+
+def take_key(at: datetime, zone: tzinfo, taken: set[str]) -> str:
+    minute = f"{at.astimezone(zone):%Y-%m-%dT%H%M}"
+    names = (f"{minute}.{n}" if n > 1 else minute for n in count(1))
+    taken.add(key := next(name for name in names if name not in taken))
+    return key
 
 
 def _runs(rain: Iterable[Rain], dry_gap: timedelta) -> Iterator[list[Rain]]:

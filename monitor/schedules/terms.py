@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from monitor.model.history import History, Instrument
-from monitor.model.rain import RainRule
+from monitor.model.levels import SensorWatch
+from monitor.model.rain import Gauges, RainRule
 from monitor.model.records import Agreement, Duty, Permit
 from monitor.model.schedule import Schedule
 from monitor.model.times import FAR_AHEAD
@@ -20,7 +21,7 @@ class Terms:
     ends: date = date.max
     closes: date = date.max
     """The day a permit closed: a period that is still running then is withdrawn."""
-    gauge: str | None = None
+    gauges: Gauges | None = None
     wet_spells: tuple[tuple[datetime, datetime], ...] = ()
     """When a trigger counts."""
     applies_from: date = field(default=date.min, compare=False)
@@ -30,8 +31,8 @@ class Terms:
         return self.track_from <= day <= self.ends
 
     def rain_rule(self, schedule: Schedule) -> RainRule | None:
-        if self.gauge and schedule.rain and schedule.window:
-            return RainRule(self.gauge, schedule.rain.least, schedule.window.length)
+        if self.gauges and schedule.rain and schedule.window:
+            return RainRule(self.gauges, schedule.rain.least, schedule.window.length)
         return None
 
 
@@ -39,10 +40,10 @@ def terms_by_duty(history: History) -> dict[str, list[Terms]]:
     """For each duty that any version has, its terms each time they changed."""
     names = dict.fromkeys(duty.id for duty in history.every_duty)
     changes: dict[str, list[Terms]] = {name: [] for name in names}
-    for record, gauge, applies_from, recorded_at in _editions(history):
+    for record, gauges, applies_from, recorded_at in _editions(history):
         duties = {duty.id: duty for duty in history.duties(record)}
         for name, earlier in changes.items():
-            terms = _terms(history, record, duties.get(name), gauge, applies_from or date.min, recorded_at)
+            terms = _terms(history, record, duties.get(name), gauges, applies_from or date.min, recorded_at)
             if not earlier or terms != earlier[-1] or terms.applies_from < earlier[-1].applies_from:
                 earlier.append(terms)
     return changes
@@ -53,26 +54,36 @@ def rain_rules(changes: dict[str, list[Terms]]) -> set[RainRule]:
     return {rule for terms in every for schedule in terms.schedules if (rule := terms.rain_rule(schedule))}
 
 
-def _editions(history: History) -> Iterator[tuple[Instrument, str | None, date | None, datetime]]:
-    """Each version with its site's gauge at the time, and again whenever that gauge was changed."""
+def sensor_rules(changes: dict[str, list[Terms]]) -> set[SensorWatch]:
+    return {
+        SensorWatch(schedule.limit, terms.gauges if schedule.after_rain else None)
+        for found in changes.values()
+        for terms in found
+        for schedule in terms.schedules
+        if schedule.limit
+    }
+
+
+def _editions(history: History) -> Iterator[tuple[Instrument, Gauges | None, date | None, datetime]]:
+    """Each version with its site's gauges at the time, and again whenever those were changed."""
     replaced = [version.recorded_at for version in history.versions[1:]] + [FAR_AHEAD]
     for version, until in zip(history.versions, replaced, strict=True):
         sites = history.sites[version.record.site or ""]
         site = next((s for s in reversed(sites) if s.recorded_at <= version.recorded_at), sites[0])
-        yield version.record, site.record.gauge, version.applies_from, version.recorded_at
+        yield version.record, site.record.gauges, version.applies_from, version.recorded_at
         for later in sites[site.number :]:
             if later.recorded_at <= until:
-                if later.record.gauge != site.record.gauge or later.record.amended != site.record.amended:
-                    yield version.record, later.record.gauge, later.applies_from, later.recorded_at
+                if later.record.gauges != site.record.gauges or later.record.amended != site.record.amended:
+                    yield version.record, later.record.gauges, later.applies_from, later.recorded_at
                 site = later
 
 
 def _terms(
-    history: History, record: Instrument, duty: Duty | None, gauge: str | None, since: date, recorded: datetime
+    history: History, record: Instrument, duty: Duty | None, gauges: Gauges | None, since: date, recorded: datetime
 ) -> Terms:
     calendar = history.calendar
     schedules = tuple(history.rules.with_defaults(schedule) for schedule in duty.schedule) if duty else ()
-    gauge = gauge if any(schedule.rain for schedule in schedules) else None
+    gauges = gauges if any(schedule.rain or schedule.after_rain for schedule in schedules) else None
     if isinstance(record, Agreement):
         anchor = (duty and duty.starts) or record.effective
         return Terms(
@@ -80,7 +91,7 @@ def _terms(
             anchor,
             track_from=record.track_from or calendar.day(history.versions[0].recorded_at),
             ends=record.ends or date.max,
-            gauge=gauge,
+            gauges=gauges,
             wet_spells=((calendar.start(max(anchor, record.effective)), FAR_AHEAD),),
             applies_from=since,
             recorded_at=recorded,
@@ -93,7 +104,7 @@ def _terms(
         calendar.day(started),
         track_from=record.track_from or date.min,
         closes=calendar.day(stabilized) if stabilized else date.max,
-        gauge=gauge,
+        gauges=gauges,
         wet_spells=tuple(permits.working_spells(history)),
         applies_from=since,
         recorded_at=recorded,

@@ -36,7 +36,7 @@ def serve(
     town: Town, transport: Callable[[], Transport | None], listener: socket.socket, is_demo: bool = False
 ) -> None:
     host, port = listener.getsockname()[:2]
-    worker = Worker(town, transport)
+    worker = Worker(town, transport, is_demo)
     app = create_app(Backend(town, worker.wake, worker.troubles, lambda: worker.last_ran, transport, is_demo))
     address = f"http://{_reachable(host)}:{port}"
     note_served(town, address)

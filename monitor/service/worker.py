@@ -1,4 +1,4 @@
-"""The background half of the service. Its timers hold no truth: they only wake reconcile and delivery."""
+"""The background half of the service. Its timers hold no truth: they only wake the jobs."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -11,15 +11,18 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import DBAPIError
 
 from monitor.actions.deliver import has_mail_ready, tick
-from monitor.actions.readings import receive_messages
+from monitor.actions.devices import receive_messages, wanted_of_broker, write_refusals
+from monitor.actions.polls import poll_stations
 from monitor.actions.reconcile.run import reconcile
 from monitor.actions.town import Town, adopt_rules
 from monitor.ingest.mqtt import Message, Subscriber
+from monitor.notify.channels import Channels
 from monitor.notify.transport import Transport
 from monitor.store import meta
 
 WAKE_SECONDS = 2
 """How soon a deadline, a retry or another process's change is noticed."""
+CATCH_UP_SECONDS = 10
 STALLED_SECONDS = 120
 log = logging.getLogger(__name__)
 
@@ -56,34 +59,34 @@ class _Lane:
 
 
 class Worker:
-    def __init__(self, town: Town, transport: Callable[[], Transport | None]) -> None:
-        self._town, self._transport = town, transport
+    def __init__(self, town: Town, transport: Callable[[], Transport | None], is_demo: bool = False) -> None:
+        """The demo reaches no broker, station or channel, whatever is typed into its settings."""
+        self._town, self._transport, self._is_demo = town, transport, is_demo
         self.last_ran: datetime | None = None
-        self._stopping = Event()
+        self._stopping, self._polled, self._started_at = Event(), Event(), monotonic()
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
-        # Two lanes, so that a slow mail server holds up nothing else.
+        # A lane each, so that a slow mail server, channel or station holds up nothing else.
         self._reconciling = _Lane(self._scheduler, "Reconcile", self._reconcile)
-        self._delivering = _Lane(self._scheduler, "Delivery", self._deliver)
-        self._subscriber: Subscriber | None = None
-        if url := town.rules.settings.mqtt_url:
-            with town.view() as session:
-                self._subscriber = Subscriber(url, f"monitor-{meta.get(session.db, 'town')}", self._receive)
+        self._mailing = _Lane(self._scheduler, "Delivery", lambda: self._deliver(self._transport()))
+        self._alerting = _Lane(self._scheduler, "Channels", lambda: self._deliver(self._channels()))
+        self._polling = _Lane(self._scheduler, "Polling", self._poll)
+        with town.view() as session:
+            name = f"monitor-{meta.get(session.db, 'town')}"
+        self._subscriber = Subscriber(lambda: None if is_demo else wanted_of_broker(town), name, self._receive)
 
     def start(self) -> None:
-        self._scheduler.add_job(self.wake, "interval", seconds=WAKE_SECONDS)
+        self._scheduler.add_job(self._on_timer, "interval", seconds=WAKE_SECONDS)
         self._scheduler.start()
-        self.wake()
-        if self._subscriber:
-            self._subscriber.start()
+        self._subscriber.start()
+        self._on_timer()
 
     def stop(self) -> None:
         """Finishes the batch of readings and the mail in hand, and starts no other."""
         self._stopping.set()
-        if self._subscriber:
-            self._subscriber.stop()
+        self._subscriber.stop()
         # The scheduler holds its lock while it waits for jobs, and a job may be about to add another.
         self._scheduler.shutdown(wait=False)
-        for lane in (self._reconciling, self._delivering):
+        for lane in (self._reconciling, self._mailing, self._alerting, self._polling):
             lane.finish()
 
     def wake(self) -> None:
@@ -100,20 +103,40 @@ class Worker:
         last = self._reconciling.succeeded_at
         if not self._scheduler.running or not last or monotonic() - last > STALLED_SECONDS:
             found["scheduler"] = f"it has not run in the last {STALLED_SECONDS} seconds"
-        if self._subscriber:
+        if self._town.rules.settings.mqtt_url and not self._is_demo:
             found["mqtt"] = self._subscriber.trouble
         return found
 
+    def _on_timer(self) -> None:
+        if not self._stopping.is_set():
+            self._polling.wake()
+        self.wake()
+
     def _reconcile(self) -> None:
+        # After downtime every gauge looks silent, until what was kept for us has come in.
+        for caught_up in (self._subscriber.caught_up, self._polled):
+            caught_up.wait(max(self._started_at + CATCH_UP_SECONDS - monotonic(), 0))
         adopt_rules(self._town)  # The settings file may have been edited.
         reconcile(self._town)
+        write_refusals(self._town)
         self.last_ran = self._town.clock()
-        if self._transport() and not self._stopping.is_set():
-            self._delivering.wake()
+        for lane, transport in ((self._mailing, self._transport()), (self._alerting, self._channels())):
+            if transport and not self._stopping.is_set():
+                lane.wake()
 
-    def _deliver(self) -> None:
-        if not self._stopping.is_set() and has_mail_ready(self._town):
-            tick(self._town, self._transport(), self._stopping.is_set)
+    def _channels(self) -> Transport | None:
+        urls = self._town.rules.settings.channels
+        return Channels(urls) if urls and not self._is_demo else None
+
+    def _deliver(self, transport: Transport | None) -> None:
+        if transport and not self._stopping.is_set() and has_mail_ready(self._town, transport):
+            tick(self._town, transport, self._stopping.is_set)
+
+    def _poll(self) -> None:
+        try:
+            poll_stations(self._town, lambda: self._is_demo or self._stopping.is_set())
+        finally:
+            self._polled.set()
 
     def _receive(self, messages: Sequence[Message]) -> None:
         receive_messages(self._town, messages)

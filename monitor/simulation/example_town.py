@@ -12,6 +12,7 @@ from monitor.model.calendar import DAY
 from monitor.model.schedule import Schedule
 from monitor.model.settings import Settings
 from monitor.schedules.periods import periods
+from monitor.simulation.example_sensors import example_sensors
 from monitor.simulation.scenario import Scenario, parse_scenario
 
 Fields = dict[str, Any]
@@ -56,7 +57,8 @@ class _Town:
         self.soakings: list[tuple[datetime, bool]] = []
         """When each past storm of half an inch ended, and whether it reached an inch."""
         self.file: dict[str, list[Any]] = {
-            part: [] for part in ("parties", "sites", "agreements", "permits", "guarantees", "events", "readings")
+            part: []
+            for part in ("parties", "sources", "sites", "agreements", "permits", "guarantees", "events", "readings")
         }
 
     def scenario(self) -> Fields:
@@ -67,6 +69,7 @@ class _Town:
             self._pond(number, name)
         for number, name in enumerate(_UNDER_CONSTRUCTION):
             self._construction(number, name)
+        self._sensors()
         self._findings()
         self._money()
         return self.file | {
@@ -76,7 +79,6 @@ class _Town:
             "staff": [
                 {"email": f"{role}@exampleton.example", "role": role, "name": name} for role, name in _STAFF.items()
             ],
-            "sources": [{"id": k, "name": name, "kind": "increment", "unit": "in"} for k, name in _GAUGES.items()],
         }
 
     def _rain(self) -> None:
@@ -97,6 +99,20 @@ class _Town:
             day += self.chance.randrange(3, 10) * DAY
         fall(self.now.replace(second=0), [2, 3, 5, 9, 14, 12, 8, 6, 7, 5], _QUARTER_HOUR)
         self.file["readings"] = [{"source": gauge, "values": rows} for gauge, rows in values.items()]
+        self.file["sources"] = [
+            {"id": k, "name": name, "kind": "increment", "unit": "in"} for k, name in _GAUGES.items()
+        ]
+
+    def _sensors(self) -> None:
+        sources, readings = example_sensors(
+            [(at, float(depth)) for at, depth in self.file["readings"][1]["values"]], self.now
+        )
+        self.file["sources"] += sources
+        self.file["readings"] += readings
+        self.file["sites"][0] |= {"gauge": "school", "backup_gauge": "north"}
+        schedule = {"sensor": "basin", "above": "6 in", "after_rain": "72 hours"}
+        clogging = {"id": "clogging", "task": "Check the basin for clogging", "facility": "F-08", "schedule": schedule}
+        self.file["agreements"][7]["duties"].append(clogging)
 
     def _party(self, name: str, title: str, kind: str) -> None:
         contact = {"email": f"{'board' if kind == 'association' else 'office'}@{name}.example"}

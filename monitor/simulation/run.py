@@ -13,7 +13,7 @@ from monitor.actions.readings import load_readings
 from monitor.actions.town import Town, open_town
 from monitor.clock import VirtualClock
 from monitor.model.errors import BadInput
-from monitor.model.records import Source
+from monitor.model.sources import Source
 from monitor.notify.transport import Nowhere
 from monitor.reports.shape import RefusedRow, Report
 from monitor.reports.status import report
@@ -50,7 +50,7 @@ def play(scenario: Scenario, database: Database | None = None) -> Played:
         if now == scenario.end:
             return Played(town, refused)
         with town.view() as session:
-            look = looks.next_time(session.db)
+            look = min(filter(None, [looks.next_time(session.db), session.quiet_until]), default=None)
         clock.now = min(
             scenario.end, max(now, look) if look else scenario.end, coming[0].at if coming else scenario.end
         )

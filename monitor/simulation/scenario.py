@@ -5,14 +5,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from monitor.ingest.readings import WrittenTime, parse_value
+from monitor.ingest.files.layout import TableOptions
+from monitor.ingest.files.table import LARGEST_MB, read_table
+from monitor.ingest.readings import WrittenTime
 from monitor.ingest.settings import rules_of
-from monitor.ingest.table import TableOptions, read_table
+from monitor.ingest.text import read_bytes
 from monitor.model.errors import BadInput, inside, unknown
 from monitor.model.fields import Id, Many, Moment, Text, as_text, as_word
 from monitor.model.rain import Reading
-from monitor.model.records import Records, Source
+from monitor.model.records import Records
 from monitor.model.settings import Rules, Settings
+from monitor.model.sources import Source
 from monitor.model.times import in_sequence, parse_when, parse_zone
 from monitor.simulation.expect import Expectations, read_expectations
 
@@ -112,12 +115,13 @@ def _readings(feed: Feed, file: ScenarioFile, rules: Rules, folder: Path) -> lis
     if feed.file:
         arrives = received or calendar.start(file.end)
         with inside("file"):
-            table = read_table(folder / feed.file, source, feed, calendar, arrives)
+            path = folder / feed.file
+            table = read_table(path, read_bytes(path, LARGEST_MB), source, feed, calendar, arrives)
         return [Arrival(arrives, None, source, tuple(table.readings))]
     zone = parse_zone(feed.timezone) if feed.timezone else calendar.zone
     arrivals = []
     for index, at in enumerate(in_sequence([when for when, _ in feed.values], zone)):
         with inside("values", index):
-            reading = Reading(at, parse_value(feed.values[index][1], source, source.unit))
+            reading = Reading(at, source.value_of(feed.values[index][1], feed.unit))
         arrivals.append(Arrival(received or at, None, source, (reading,)))
     return arrivals

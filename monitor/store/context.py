@@ -6,8 +6,9 @@ from sqlalchemy import Connection
 
 from monitor.model.context import Context
 from monitor.model.obligations import Obligation
-from monitor.model.records import Agreement, Facility, Party, Permit, Site, Source
+from monitor.model.records import Agreement, Facility, Party, Permit, Site
 from monitor.model.settings import Rules
+from monitor.model.sources import Source
 from monitor.store import records
 
 
@@ -30,7 +31,7 @@ def load(
     return Context(
         rules,
         records.named(db, Party, [*parties, *(obligation.party for obligation in owed)]),
-        records.named(db, Source, [*sources, *(obligation.gauge for obligation in owed)]),
+        records.named(db, Source, [*sources, *(name for o in owed for name in (o.gauge, o.backup, o.sensor))]),
         records.named(db, Site, (place.site for place in places)),
         named,
         agreements,

@@ -2,22 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, func, select, text, update
+from sqlalchemy import Boolean, Connection, bindparam, exists, func, or_, select, text, update
 
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, rows_for, run_for, upsert
+from monitor.store.session import Session
 
 _c, _mail = tables.notice.c, tables.message.c
 _IS_WAITING = text("notice.state = 'waiting'")
 _leased = tables.message.alias("leased")
 
+_A_STORM = exists().where(tables.obligation.c.id == _c.obligation, tables.obligation.c.kind == "rain")
+# Someone who has just asked for a link is waiting for it, so quiet hours do not hold that back either.
+_MAY_GO = or_(
+    ~bindparam("is_quiet", type_=Boolean),
+    _c.stage.in_(("link", "invited", "reset")),
+    (_c.stage == "triggered") & _A_STORM,
+)
 _READY = (
     select(_c.recipient)
     .outerjoin(tables.message)
-    .where(_IS_WAITING, _c.message.is_(None) | (_mail.next_try <= bindparam("now")))
+    .where(_IS_WAITING, _MAY_GO, _c.message.is_(None) | (_mail.next_try <= bindparam("now")))
     .where(
         _c.recipient.not_in(
             select(_leased.c.recipient).where(text("leased.state = 'sending'"), _leased.c.next_try > bindparam("now"))
@@ -30,7 +37,7 @@ _READY_OF = _READY.where(_c.recipient.in_(NAMES))
 _WAITING_FOR = (
     select(tables.notice, _mail.notices, _mail.attempts)
     .outerjoin(tables.message)
-    .where(_IS_WAITING, _c.recipient.in_(NAMES))
+    .where(_IS_WAITING, _MAY_GO, _c.recipient.in_(NAMES))
     .order_by(_c.seq)
 )
 _UPDATE_NOTICE = update(tables.notice).where(_c.seq == bindparam("notice"))
@@ -39,16 +46,17 @@ _REPLACE = update(tables.message).where(_mail.id.in_(NAMES)).values(state="repla
 _DROPPED = select(_c.topic, _c.subject, _c.obligation).where(_c.seq.in_(NAMES), _c.state == "dropped")
 
 
-def ready(db: Connection, now: datetime, among: Sequence[str] | None = None) -> list[str]:
+def ready(session: Session, among: Sequence[str] | None = None) -> list[str]:
     """Who has something new or a retry that is due, and no mail on its way just now."""
+    values = {"now": session.now, "is_quiet": bool(session.quiet_until)}
     if among is None:
-        return list(db.execute(_READY, {"now": now}).scalars())
-    return [row.recipient for row in rows_for(db, _READY_OF, among, now=now)]
+        return list(session.db.execute(_READY, values).scalars())
+    return [row.recipient for row in rows_for(session.db, _READY_OF, among, **values)]
 
 
-def waiting_for(db: Connection, recipients: Iterable[str]) -> dict[str, list[AnyRow]]:
+def waiting_for(session: Session, recipients: Iterable[str]) -> dict[str, list[AnyRow]]:
     found = defaultdict(list)
-    for row in rows_for(db, _WAITING_FOR, recipients):
+    for row in rows_for(session.db, _WAITING_FOR, recipients, is_quiet=bool(session.quiet_until)):
         found[row.recipient].append(row)
     return found
 

@@ -1,34 +1,30 @@
-"""Rain and triggers, which are derived from the readings."""
+"""Rain and gaps, which are derived from the readings."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, delete, func, select, text
+from sqlalchemy import Connection, and_, bindparam, delete, func, select, text
 
-from monitor.model.rain import Rain, RainRule, Trigger
+from monitor.model.rain import Gap, Gauges, Rain
+from monitor.model.sources import Source
 from monitor.model.times import LONG_AGO
-from monitor.store import tables
-from monitor.store.database import NAMES, AnyRow, insert, rows_for, upsert
+from monitor.schedules.rainfall import with_backup
+from monitor.store import records, tables
+from monitor.store.database import NAMES, insert, rows_for
 
-_rain, _change, _watch, _trigger = tables.rain.c, tables.rain_change.c, tables.watch.c, tables.trigger.c
-
-
-def _for_rule(table: Table) -> ColumnElement[bool]:
-    return and_(*(table.c[name] == bindparam(name) for name in ("gauge", "least", "window_seconds")))
-
+_rain, _change, _gap = tables.rain.c, tables.rain_change.c, tables.gap.c
 
 _FROM = and_(_rain.source == bindparam("source"), _rain.at >= bindparam("since"))
-_SINCE = select(_rain.at, _rain.depth, _rain.believed).where(_FROM).order_by(_rain.at)
-_FIRST = select(func.min(_rain.at)).where(_FROM, _rain.believed)
+_SINCE = select(_rain.at, _rain.depth, _rain.fault).where(_FROM).order_by(_rain.at)
+_FIRST = select(func.min(_rain.at)).where(_FROM, _rain.fault.is_(None))
 _FORGET = delete(tables.rain).where(_FROM)
-_DOUBTED = select(tables.rain).where(text("NOT believed"), _rain.source.in_(NAMES)).order_by(_rain.at)
+_FAULTS = select(tables.rain).where(text("fault IS NOT NULL"), _rain.source.in_(NAMES)).order_by(_rain.at)
+_SPIKES = _FAULTS.where(_rain.fault == "spike")
 _TAKE_CHANGES = delete(tables.rain_change).where(_change.source.in_(NAMES)).returning(_change.source, _change.since)
-_RULES = select(_watch.gauge, _watch.least, _watch.window_seconds).where(_watch.gauge.in_(NAMES)).distinct()
-_WATCHED = select(tables.watch).where(_watch.under.in_(NAMES))
-_WATCHERS = select(_watch.under).where(_for_rule(tables.watch))
-_TRIGGERS = select(*(_trigger[name] for name in Trigger._fields)).where(_for_rule(tables.trigger))
+_ENDING_AFTER = and_(_gap.source == bindparam("source"), _gap.end > bindparam("after"))
+_GAPS = select(_gap.start, _gap.end).where(_ENDING_AFTER).order_by(_gap.start)
+_FORGET_GAPS = delete(tables.gap).where(_ENDING_AFTER)
 
 
 def note_change(db: Connection, sources: Iterable[str], since: datetime) -> None:
@@ -43,62 +39,52 @@ def take_changes(db: Connection, sources: Iterable[str]) -> dict[str, datetime]:
 
 
 def since(db: Connection, source: str, start: datetime = LONG_AGO) -> list[Rain]:
+    """Faults included."""
     return [Rain(*row) for row in db.execute(_SINCE, {"source": source, "since": start})]
 
 
 def believed_since(db: Connection, source: str, start: datetime = LONG_AGO) -> list[Rain]:
-    return [wet for wet in since(db, source, start) if wet.believed]
+    return [wet for wet in since(db, source, start) if not wet.fault]
+
+
+def at_site(db: Connection, gauges: Gauges, start: datetime = LONG_AGO) -> list[Rain]:
+    own = believed_since(db, gauges.gauge, start)
+    if not gauges.backup or not (gaps := gaps_after(db, gauges.gauge, start - timedelta.resolution)):
+        return own
+    gauge = records.named(db, Source, [gauges.gauge])[gauges.gauge]
+    merged = with_backup(own, believed_since(db, gauges.backup, gaps[0].start), gaps, gauge.kind != "increment")
+    return [wet for wet in merged if wet.at >= start]
 
 
 def replace_since(db: Connection, source: str, start: datetime, rain: Iterable[Rain]) -> None:
     db.execute(_FORGET, {"source": source, "since": start})
-    insert(db, tables.rain, ({"source": source, **wet._asdict()} for wet in rain))
+    insert(db, tables.rain, ({"source": source, "at": r.at, "depth": r.depth, "fault": r.fault} for r in rain))
 
 
-def end_of_dry_spell(db: Connection, source: str, before: datetime, spell: timedelta) -> datetime:
-    """The latest time, up to `before`, with no rain in the `spell` that leads up to it."""
-    while (first := db.execute(_FIRST, {"source": source, "since": before - spell}).scalar()) and first < before:
+def end_of_dry_spell(db: Connection, gauges: Gauges, before: datetime, spell: timedelta) -> datetime:
+    """The latest time, up to `before`, with no rain at either gauge in the `spell` that leads up to it."""
+    while True:
+        firsts = (db.execute(_FIRST, {"source": name, "since": before - spell}).scalar() for name in gauges if name)
+        if (first := min(filter(None, firsts), default=before)) >= before:
+            return before
         before = first
-    return before
 
 
-def doubted(db: Connection, sources: Iterable[str]) -> dict[str, list[Rain]]:
+def faults(db: Connection, source: str) -> list[Rain]:
+    return [Rain(row.at, row.depth, row.fault) for row in rows_for(db, _FAULTS, [source])]
+
+
+def spikes(db: Connection, sources: Iterable[str]) -> dict[str, list[Rain]]:
     found = defaultdict(list)
-    for row in rows_for(db, _DOUBTED, sources):
-        found[row.source].append(Rain(row.at, row.depth, row.believed))
+    for row in rows_for(db, _SPIKES, sources):
+        found[row.source].append(Rain(row.at, row.depth, row.fault))
     return found
 
 
-def rules_on(db: Connection, gauges: Iterable[str]) -> set[RainRule]:
-    return {_rule(row) for row in rows_for(db, _RULES, gauges)}
+def gaps_after(db: Connection, source: str, after: datetime) -> list[Gap]:
+    return [Gap(*row) for row in db.execute(_GAPS, {"source": source, "after": after})]
 
 
-def watchers(db: Connection, rule: RainRule) -> list[str]:
-    return list(db.execute(_WATCHERS, _key(rule)).scalars())
-
-
-def watch(db: Connection, rules: Mapping[str, set[RainRule]]) -> set[RainRule]:
-    """Note which rules each agreement or permit follows. Returns those that nobody followed before."""
-    watching = [under for under, followed in rules.items() if followed]
-    known = {(row.under, _rule(row)) for row in rows_for(db, _WATCHED, watching)}
-    new = {(under, rule) for under in watching for rule in rules[under]} - known
-    unknown = {rule for _, rule in new} - rules_on(db, {rule.gauge for _, rule in new})
-    insert(db, tables.watch, ({"under": under, **_key(rule)} for under, rule in new))
-    return unknown
-
-
-def triggers(db: Connection, rule: RainRule) -> list[Trigger]:
-    """In order of time, withdrawn ones included."""
-    return sorted(Trigger(*row) for row in db.execute(_TRIGGERS, _key(rule)))
-
-
-def save_triggers(db: Connection, rule: RainRule, changed: Sequence[Trigger]) -> None:
-    upsert(db, tables.trigger, [_key(rule) | trigger._asdict() for trigger in changed])
-
-
-def _key(rule: RainRule) -> dict[str, Any]:
-    return {"gauge": rule.gauge, "least": rule.least, "window_seconds": int(rule.window.total_seconds())}
-
-
-def _rule(row: AnyRow) -> RainRule:
-    return RainRule(row.gauge, row.least, timedelta(seconds=row.window_seconds))
+def replace_gaps(db: Connection, source: str, after: datetime, gaps: Iterable[Gap]) -> None:
+    db.execute(_FORGET_GAPS, {"source": source, "after": after})
+    insert(db, tables.gap, ({"source": source, **gap._asdict()} for gap in gaps))

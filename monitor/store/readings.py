@@ -1,24 +1,33 @@
-"""Readings as they arrived, and the messages that could not be read as any."""
+"""Readings as they arrived, and what staff said of them."""
 
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select, text, update
+from sqlalchemy import Connection, bindparam, exists, func, select, text, update
 
+from monitor.model.rain import Point, Verdict
+from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.store import tables
-from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for
+from monitor.store.database import BATCH, NAMES, insert, rows_for
 
 State = Literal["counts", "replaced", "waiting", "accepted", "declined"]
-KEPT_ASIDE = 1000
-_c, _ids, _aside = tables.reading.c, tables.reading_id.c, tables.set_aside.c
+_c, _ids, _rain = tables.reading.c, tables.reading_id.c, tables.rain.c
 
 _OF_SOURCE = _c.source == bindparam("of_source")
 _COUNTS = _c.state == "counts"
+_USED = _COUNTS & _c.verdict.is_distinct_from("struck")
 _AT = select(tables.reading).where(_OF_SOURCE, _c.at.in_(NAMES))
 _BETWEEN = select(tables.reading).where(_OF_SOURCE, _c.at.between(bindparam("first"), bindparam("last")))
-_SINCE = select(_c.at, _c.value).where(_OF_SOURCE, _COUNTS, _c.at >= bindparam("since")).order_by(_c.at)
-_BEFORE = select(_c.at).where(_OF_SOURCE, _COUNTS, _c.at < bindparam("before")).order_by(_c.at.desc()).limit(1)
+_SINCE = (
+    select(_c.at, _c.value, _c.verdict)
+    .where(_OF_SOURCE, _USED, _c.at.between(bindparam("since"), bindparam("until")))
+    .order_by(_c.at)
+)
+_FIRST = _SINCE.limit(1)
+_STORED_BEFORE = select(_c.at).where(_OF_SOURCE, _c.at < bindparam("before")).order_by(_c.at.desc()).limit(1)
+_BEFORE = _STORED_BEFORE.where(_USED)
+_SOUND = _BEFORE.where(~exists().where(_rain.source == _c.source, _rain.at == _c.at, _rain.fault.is_not(None)))
 _WAITING = select(tables.reading).where(text("state = 'waiting'"))
 _SET_STATE = update(tables.reading).where(_OF_SOURCE, _c.at == bindparam("when"), _c.revision == bindparam("n"))
 _IDS = select(_ids.id, _ids.value).where(_ids.source == bindparam("of_source"), _ids.id.in_(NAMES))
@@ -32,6 +41,7 @@ class Stored(NamedTuple):
     state: State
     recorded_at: datetime
     recorded_by: str
+    verdict: Verdict | None = None
 
 
 def at_instants(db: Connection, source: str, instants: Collection[datetime]) -> Iterator[Stored]:
@@ -44,11 +54,30 @@ def between(db: Connection, source: str, first: datetime, last: datetime) -> Ite
     return (Stored(*row) for row in db.execute(_BETWEEN, {"of_source": source, "first": first, "last": last}))
 
 
-def since(db: Connection, source: str, start: datetime) -> Iterator[tuple[datetime, int]]:
-    return ((at, value) for at, value in db.execute(_SINCE, {"of_source": source, "since": start}))
+def since(db: Connection, source: str, start: datetime, end: datetime = FAR_AHEAD) -> list[Point]:
+    return [Point(*row) for row in db.execute(_SINCE, {"of_source": source, "since": start, "until": end})]
 
 
-def last_before(db: Connection, source: str, before: datetime) -> datetime | None:
+def first_from(db: Connection, source: str, start: datetime) -> Point | None:
+    row = db.execute(_FIRST, {"of_source": source, "since": start, "until": FAR_AHEAD}).first()
+    return Point(*row) if row else None
+
+
+def last_settled(db: Connection, source: str, change: datetime) -> datetime:
+    """The last sound reading that a change at this time cannot affect, or else `LONG_AGO`.
+
+    A counter's reading is judged by the one after it, so the one just before the change is not settled.
+    """
+    before = last_before(db, source, change)
+    return (before and db.execute(_SOUND, {"of_source": source, "before": before}).scalar()) or LONG_AGO
+
+
+def last_stored(db: Connection, source: str, before: datetime = FAR_AHEAD) -> datetime | None:
+    """Even if it was struck."""
+    return db.execute(_STORED_BEFORE, {"of_source": source, "before": before}).scalar()
+
+
+def last_before(db: Connection, source: str, before: datetime = FAR_AHEAD) -> datetime | None:
     return db.execute(_BEFORE, {"of_source": source, "before": before}).scalar()
 
 
@@ -80,13 +109,13 @@ def remember_ids(db: Connection, source: str, values: dict[str, int]) -> None:
     insert(db, tables.reading_id, ({"source": source, "id": name, "value": v} for name, v in values.items()))
 
 
-def put_aside(db: Connection, topic: str, payload: bytes, reason: str, now: datetime) -> None:
-    """Only the latest are kept, and only their start, so that a broken device cannot fill the disk."""
-    row = {"topic": topic[:300], "payload": repr(payload[:2000])[2:-1], "reason": reason, "received_at": now}
-    insert(db, tables.set_aside, [row])
-    newest = select(func.max(_aside.seq)).scalar_subquery()
-    db.execute(delete(tables.set_aside).where(_aside.seq <= newest - KEPT_ASIDE))
+def set_verdict(db: Connection, source: str, first: datetime, last: datetime, verdict: Verdict | None) -> int:
+    """Returns how many readings it changed."""
+    span = (_c.source == source, _COUNTS, _c.at.between(first, last))
+    differs = _c.verdict.is_distinct_from(verdict) if verdict else _c.verdict.in_(("accepted", "struck"))
+    return db.execute(update(tables.reading).where(*span, differs).values(verdict=verdict)).rowcount
 
 
-def set_aside(db: Connection) -> list[AnyRow]:
-    return list(db.execute(select(tables.set_aside).order_by(_aside.seq.desc())))
+def newest_first(db: Connection, source: str, before: datetime, most: int) -> list[Stored]:
+    query = select(tables.reading).where(_c.source == source, _c.at < before).order_by(_c.at.desc(), _c.revision.desc())
+    return [Stored(*row) for row in db.execute(query.limit(most))]

@@ -7,7 +7,8 @@ from typing import Any, TypeVar, cast
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from monitor.model.records import Record, Version
+from monitor.model.named import Record
+from monitor.model.records import Version
 from monitor.store import tables
 from monitor.store.database import NAMES, insert, rows_for
 

@@ -18,3 +18,8 @@ class Session(NamedTuple):
     @property
     def today(self) -> date:
         return self.rules.calendar.day(self.now)
+
+    @property
+    def quiet_until(self) -> datetime | None:
+        hours = self.rules.settings.quiet_hours
+        return hours.until(self.now, self.rules.calendar) if hours else None

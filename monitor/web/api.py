@@ -1,22 +1,20 @@
-"""The routes that programs and gauges call."""
+"""The routes that programs call."""
 
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Path, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
 
 from monitor.actions import access
 from monitor.actions.events import record_event
-from monitor.actions.readings import Tally, receive_post
 from monitor.actions.reconcile.run import reconcile
 from monitor.ingest.documents import parse_json
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
 from monitor.model.events import EVENT_TYPES
 from monitor.model.fields import Value
-from monitor.model.records import Source
 from monitor.reports import shape, status
 from monitor.web.backend import Served
 from monitor.web.guard import BY_BEARER, OPEN, allow, limited
@@ -26,12 +24,12 @@ BODY_MODELS: list[type[Value]] = [Posted, *dict.fromkeys(EVENT_TYPES.values())]
 Credentials = HTTPAuthorizationCredentials | None
 
 _token = HTTPBearer(scheme_name="token", description="From `monitor token --role ROLE`.", auto_error=False)
-_key = HTTPBearer(scheme_name="key", description="The source's `key` in the records file.", auto_error=False)
 _ERRORS = {
     401: "The key or token is missing or wrong.",
     403: "The token's role may not record this.",
     413: "The body is over 1 MB.",
     422: "Refused. Nothing was stored.",
+    429: "The source has sent too many messages. Nothing was stored.",
     503: "The database is unavailable. Nothing was stored.",
 }
 
@@ -51,38 +49,23 @@ class Health(BaseModel):
     live: list[str]
 
 
-def _errors(*codes: int) -> dict[int | str, dict[str, Any]]:
+def errors(*codes: int) -> dict[int | str, dict[str, Any]]:
     return {code: {"model": Failure, "description": _ERRORS[code]} for code in codes}
 
 
-def _takes(schemas: Iterable[dict[str, Any]]) -> dict[str, Any]:
+def takes(schemas: Iterable[dict[str, Any]]) -> dict[str, Any]:
     """Bodies are read by our own parser, which keeps numbers exact, so FastAPI has to be told their shape."""
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": {"anyOf": list(schemas)}}}}}
 
 
-def _schema(model: type[Value]) -> dict[str, Any]:
+def schema_of(model: type[Value]) -> dict[str, Any]:
     return {"$ref": f"#/components/schemas/{model.__name__}"}
-
-
-def _unauthorized(what: str) -> HTTPException:
-    return HTTPException(
-        401, f"send 'Authorization: Bearer <{what}>' with a valid {what}", {"WWW-Authenticate": "Bearer"}
-    )
 
 
 def _caller(served: Served, given: Annotated[Credentials, Depends(_token)]) -> access.Caller:
     if given and (caller := access.caller_with(served.town, given.credentials)):
         return caller
-    raise _unauthorized("token")
-
-
-def _source(
-    served: Served, name: Annotated[str, Path(alias="id")], given: Annotated[Credentials, Depends(_key)]
-) -> Source:
-    # An unknown source gets the same answer as a wrong key, so that ids cannot be fished for.
-    if given and (source := access.source_with(served.town, name, given.credentials)):
-        return source
-    raise _unauthorized("key of this source")
+    raise HTTPException(401, "send 'Authorization: Bearer <token>' with a valid token", {"WWW-Authenticate": "Bearer"})
 
 
 async def _body(request: Request) -> bytes:
@@ -93,23 +76,10 @@ Body = Annotated[bytes, Depends(_body)]
 
 
 @router.post(
-    "/api/v1/sources/{id}/readings",
-    responses=_errors(401, 413, 422, 503),
-    openapi_extra=_takes([_schema(Posted), {"type": "array", "items": _schema(Posted)}]),
-)
-@allow(BY_BEARER)
-def post_readings(served: Served, source: Annotated[Source, Depends(_source)], body: Body) -> Tally:
-    """Store one reading or a list, all or nothing. The answer comes only after they are committed."""
-    tally = receive_post(served.town, source, body)
-    served.wake()
-    return tally
-
-
-@router.post(
     "/api/v1/events",
     status_code=201,
-    responses={200: {"model": EventReceipt, "description": "Already recorded."}} | _errors(401, 403, 413, 422, 503),
-    openapi_extra=_takes(map(_schema, BODY_MODELS[1:])),
+    responses={200: {"model": EventReceipt, "description": "Already recorded."}} | errors(401, 403, 413, 422, 503),
+    openapi_extra=takes(map(schema_of, BODY_MODELS[1:])),
 )
 @allow(BY_BEARER)
 def post_event(
@@ -124,7 +94,7 @@ def post_event(
     return EventReceipt(id=recorded.id, obligations=rows)
 
 
-@router.get("/api/v1/status", response_model=shape.Report, responses=_errors(401, 503), dependencies=[Depends(_caller)])
+@router.get("/api/v1/status", response_model=shape.Report, responses=errors(401, 503), dependencies=[Depends(_caller)])
 @allow(BY_BEARER)
 def get_status(served: Served) -> Response:
     """The report, as of now. Any role may read it."""

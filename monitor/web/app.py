@@ -13,16 +13,19 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from monitor.model.errors import BadInput, Forbidden, TooOften
-from monitor.web import api
+from monitor.web import api, devices
 from monitor.web.backend import Backend
 from monitor.web.guard import LinkSpent, SignInNeeded, guard
 from monitor.web.headers import SecurityHeaders
 from monitor.web.pages import (
     agreements,
+    connections,
     credentials,
     details,
     events,
     files,
+    gauge_readings,
+    gauges,
     inspection,
     lists,
     mail,
@@ -40,6 +43,7 @@ from monitor.web.visit import Visit
 
 log = logging.getLogger(__name__)
 _STAFF = (today, lists, details, records, agreements, events, inspection, review, mail, settings, users, credentials)
+_GAUGES = (gauges, gauge_readings, connections)
 _TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many tries", 503: "Try again shortly"}
 
 
@@ -76,7 +80,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(SecurityHeaders, town=backend.town)
-    for module in (api, sign_in, files, owner, public, *_STAFF):
+    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
@@ -88,7 +92,7 @@ def _visit(request: Request) -> Visit:
 
 def _error(request: Request, status: int, detail: str) -> Response:
     visit = _visit(request)
-    if visit.wants_json or request.url.path.startswith("/api/"):
+    if visit.wants_json or request.url.path.startswith(("/api/", "/stations/", "/weatherstation/")):
         return JSONResponse({"detail": detail}, status)
     return visit.page("message.html", _TITLES.get(status, "That did not work"), status, text=sentence(detail))
 

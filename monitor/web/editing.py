@@ -8,7 +8,8 @@ from fastapi import Response
 from monitor.actions.edits import Edit, save_edits
 from monitor.model.context import Context
 from monitor.model.errors import BadInput
-from monitor.model.records import CITY, Named
+from monitor.model.named import Named
+from monitor.model.records import CITY
 from monitor.store import context
 from monitor.web.forms import Entered, Field, Form, Group, Preview, slug, version_seen
 from monitor.web.templating import url

@@ -22,7 +22,7 @@ from monitor.web.visit import Visit
 
 Kind = Literal[
     "text", "email", "number", "password", "new-password", "area", "lines", "date", "moment",
-    "select", "radios", "checks", "check", "photos", "documents",
+    "select", "radios", "checks", "check", "photos", "documents", "file",
 ]  # fmt: skip
 Entered = dict[str, Any]
 PHOTO_HINT = f"Up to {MOST_FILES}, each at most {LARGEST_MB} MB: JPEG, PNG, WebP or HEIC."

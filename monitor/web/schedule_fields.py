@@ -13,6 +13,7 @@ _KINDS = {
     "by": "By a date each year",
     "windows": "Within seasons",
     "rain": "After rain",
+    "sensor": "When a sensor is past a limit",
     "as_needed": "As needed, with no deadline",
 }
 _KEYS = {
@@ -20,14 +21,15 @@ _KEYS = {
     "by": ("by", "years", "apart", "for"),
     "windows": ("windows", "for"),
     "rain": ("rain", "window", "within", "not_before"),
+    "sensor": ("sensor", "above", "below", "held", "after_rain", "within"),
     "as_needed": (),
 }
 MOST_GROUPS = 40
 
 
-def schedule_groups(count: int) -> list[Group]:
+def schedule_groups(count: int, sensors: Mapping[str, str]) -> list[Group]:
     """One more than are in use, so that another can always be added."""
-    return [_group(number, spare=number == count) for number in range(min(count + 1, MOST_GROUPS))]
+    return [_group(number, number == count, sensors) for number in range(min(count + 1, MOST_GROUPS))]
 
 
 def initial_of(schedules: Sequence[Schedule]) -> tuple[dict[str, Any], int]:
@@ -36,9 +38,13 @@ def initial_of(schedules: Sequence[Schedule]) -> tuple[dict[str, Any], int]:
     for schedule in schedules:
         for place, rule in enumerate(schedule.steps or [schedule]):
             block: dict[str, Any] = rule.as_dict() | {"follows": place > 0}
-            block["kind"] = next(kind for kind in ("rain", "windows", "by", "every", "as_needed") if kind in block)
+            block["kind"] = next(
+                kind for kind in ("rain", "sensor", "windows", "by", "every", "as_needed") if kind in block
+            )
             if block["kind"] == "by":
                 block["apart"] = block.pop("every", None)
+            if schedule.sensor:
+                block["held"] = block.pop("for", None)
             if schedule.rain:
                 block |= {"rain": str(schedule.rain.depth), "more": not schedule.rain.inclusive}
             blocks.append(block | {"months": ", ".join(block.get("months", []))})
@@ -66,6 +72,8 @@ def _block(entered: Entered, n: int) -> dict[str, Any]:
         block["months"] = re.findall(r"[^\s,;]+", block["months"])
     if "from" in block:
         block["from"] = "completion"
+    if "held" in block:
+        block["for"] = block.pop("held")
     if "apart" in block:
         block["every"] = block.pop("apart")
     if kind == "rain" and not block["rain"].startswith((">", "≥")):
@@ -74,16 +82,16 @@ def _block(entered: Entered, n: int) -> dict[str, Any]:
 
 
 def _schedule(chain: Sequence[tuple[int, dict[str, Any]]]) -> Mapping[str, Any]:
-    is_stepped = len(chain) > 1 or "for" in chain[0][1]
+    is_stepped = len(chain) > 1 or ("for" in chain[0][1] and "sensor" not in chain[0][1])
     for n, block in chain:
-        if is_stepped and (set(block) & {"rain", "as_needed", "from"}):
+        if is_stepped and (set(block) & {"rain", "sensor", "as_needed", "from"}):
             raise BadInput("cannot be one of several steps, unless it follows fixed dates", f"kind{n}")
         if n != chain[-1][0] and "for" not in block:
             raise BadInput("is required, to say when the next step begins", f"for{n}")
         try:
             (Step if is_stepped else Schedule).parse(block)
         except BadInput as error:
-            keys = {"every": "apart"} if "by" in block else {}
+            keys = {"every": "apart"} if "by" in block else {"for": "held"} if "sensor" in block else {}
             raise BadInput.of(
                 Problem((f"{keys.get(str(place[0]), place[0]) if place else 'kind'}{n}",), cause)
                 for place, cause in error.problems
@@ -91,7 +99,7 @@ def _schedule(chain: Sequence[tuple[int, dict[str, Any]]]) -> Mapping[str, Any]:
     return {"steps": [block for _, block in chain]} if is_stepped else chain[0][1]
 
 
-def _group(n: int, spare: bool) -> Group:
+def _group(n: int, spare: bool, sensors: Mapping[str, str]) -> Group:
     def field(key: str, label: str, kind: Any = "text", hint: str = "", only: str = "", **more: Any) -> Field:
         shown = only or " ".join(name for name, keys in _KEYS.items() if key in keys)
         return Field(f"{key}{n}", label, kind, hint, only_for=shown, **more)
@@ -109,6 +117,15 @@ def _group(n: int, spare: bool) -> Group:
         field("rain", "Rain of at least", hint="Such as 0.5 in or 25 mm."),
         field("more", "Only when there is more than this", "check", only="rain"),
         field("window", "Falling within", hint="If empty, the rule pack's window."),
+        field("sensor", "Sensor", "select", "Level and sediment sensors are added under Gauges.", choices=sensors),
+        field("above", "Reads above", hint="Such as 2 ft."),
+        field("below", "Or below", hint="For a pond that should stay full."),
+        field("held", "And has for", hint="Such as 6 hours, so that one splash does not count."),
+        field(
+            "after_rain",
+            "And the last rain is at least this old",
+            hint="Such as 72 hours, for a basin that should drain.",
+        ),
         field("within", "Then due within", hint="Such as 72 hours or 2 business days. If empty, the rule pack's."),
         field("not_before", "But no sooner than", hint="Such as 48 hours, to see whether it drains."),
         field("for", "For the first", hint="Such as 5 years, if another schedule then takes over."),

@@ -7,15 +7,16 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from monitor.model.messages import REFUSALS
 from monitor.model.money import as_dollars
 from monitor.reports import event_words
 
 STATIC = Path(__file__).parent / "static"
 _TONES = {
-    "bad": ("overdue", "failed", "suspect", "problem", "problems found", "returned", "expired"),
-    "warn": ("due soon", "late", "missed", "retrying", "waiting", "unsent", "invited"),
+    "bad": ("overdue", "failed", "suspect", "silent", *REFUSALS, "problem", "problems found", "returned", "expired"),
+    "warn": ("due soon", "late", "missed", "retrying", "waiting", "unsent", "invited", "no value", "another device"),
     "wet": ("due after rain", "open"),
-    "good": ("done", "ok", "up to date", "no problem found", "accepted", "active", "sent"),
+    "good": ("done", "ok", "up to date", "no problem found", "accepted", "active", "sent", "stored"),
 }
 
 

@@ -18,7 +18,8 @@ from monitor.actions.accounts import Person
 from monitor.actions.owners import Owner
 from monitor.actions.town import Town
 from monitor.model.fields import Role
-from monitor.model.records import Named, Version
+from monitor.model.named import Named
+from monitor.model.records import Version
 from monitor.store import records
 from monitor.store.session import Session
 from monitor.web.backend import Backend

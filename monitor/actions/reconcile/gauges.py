@@ -1,61 +1,109 @@
-"""From new readings to rain and triggers, worked out once for each gauge and rule."""
+"""From new readings to rain, gaps, triggers and spells past a limit, worked out once for each source and rule."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from monitor.actions.reconcile.sweep import NextLooks, Sweep, directory
+from monitor.model.calendar import INSTANT
+from monitor.model.levels import Limit
 from monitor.model.notices import Notice
-from monitor.model.rain import RainRule, Trigger
-from monitor.model.records import Source
-from monitor.model.times import CLOCK_DRIFT, LONG_AGO
-from monitor.notify.stages import to_role
-from monitor.schedules import storms
-from monitor.store import notices, rain, readings, records
+from monitor.model.rain import Gap, Point, RainRule, Trigger
+from monitor.model.sources import Source
+from monitor.model.times import FAR_AHEAD, LONG_AGO
+from monitor.notify import stages
+from monitor.schedules import rainfall, sensors, storms
+from monitor.store import levels, notices, rain, readings, records, triggers
 from monitor.store.session import Session
 
 
 def look_at_sources(sweep: Sweep, names: list[str]) -> NextLooks:
-    db, rules, _ = sweep.session
-    sources = records.named(db, Source, names)
-    for name, since in rain.take_changes(db, names).items():
-        if sources[name].measures != "rain":
+    session, db, unders = sweep.session, sweep.session.db, sweep.to_look_at["under"]
+    sources, changes, limits = (
+        records.named(db, Source, names),
+        rain.take_changes(db, names),
+        levels.limits_on(db, names),
+    )
+    rain_changed: dict[str, datetime] = {}
+    silent_at: dict[str, datetime | None] = {}
+    for name, source in sources.items():
+        if name not in changes and not source.silent_after:
             continue
-        before = readings.last_before(db, name, since)
-        wet = list(storms.rain_of(readings.since(db, name, since), before, rules.pack.rain))
-        if since == LONG_AGO or wet != rain.since(db, name, since):
-            rain.replace_since(db, name, since, wet)
-            for rule in rain.rules_on(db, [name]):
-                if find_triggers(sweep.session, rule, since):
-                    sweep.to_look_at["under"].update(rain.watchers(db, rule))
-    _tell_staff(sweep.session, names)
-    return dict.fromkeys(names)
+        settled = readings.last_settled(db, name, changes.get(name, FAR_AHEAD))
+        points = readings.since(db, name, settled)
+        silent_at[name] = source.silent_at(points[-1].at if points else None)
+        if since := _derive(session, source, points, settled, silent_at[name]):
+            rain_changed[name] = since
+        if changes.get(name) == LONG_AGO:  # The rules may have changed, even if the rain has not.
+            rain_changed[name] = LONG_AGO
+        for limit in limits:
+            if limit.sensor == name and name in changes and find_excursions(session, limit, points, settled):
+                unders.update(levels.watchers(db, limit))
+    for rule in triggers.rules_on(db, rain_changed):
+        if find_triggers(session, rule, min(rain_changed.get(name, FAR_AHEAD) for name in rule.gauges)):
+            unders.update(triggers.watchers(db, rule))
+    unders.update(levels.waiting_on_rain(db, rain_changed))
+    _tell_staff(session, names, {name for name, at in silent_at.items() if at and at <= session.now})
+    return dict.fromkeys(names) | {name: at for name, at in silent_at.items() if at and at > session.now}
+
+
+def _derive(
+    session: Session, source: Source, points: Sequence[Point], settled: datetime, silent_at: datetime | None
+) -> datetime | None:
+    """Brings its rain and gaps after `settled` up to date. Returns the earliest time at which they changed."""
+    db, rules, now = session
+    wet, gaps, changed = [], [], []
+    if source.measures == "rain":
+        wet = list(rainfall.rain_of(points, source, rules.pack.rain, rules.calendar.zone, settled == LONG_AGO))
+        if changed := [row.at for row in set(wet) ^ set(rain.since(db, source.id, settled + INSTANT))]:
+            rain.replace_since(db, source.id, settled + INSTANT, wet)
+    if source.silent_after:
+        passed_over = {row.at for row in wet if row.fault not in (None, "reset") and source.kind != "increment"}
+        gaps = list(rainfall.gaps_of(points, source.silent_after.length, passed_over))
+        gaps += [Gap(points[-1].at, FAR_AHEAD)] if silent_at and silent_at <= now else []
+    if (source.silent_after or settled == LONG_AGO) and (
+        moved := set(gaps) ^ set(rain.gaps_after(db, source.id, settled))
+    ):
+        rain.replace_gaps(db, source.id, settled, gaps)
+        changed += [gap.start for gap in moved]
+    return min(changed, default=None)
 
 
 def find_triggers(session: Session, rule: RainRule, since: datetime = LONG_AGO) -> bool:
     """Returns whether obligations could be affected. Nothing before a long enough dry spell can be."""
     db, rules, _ = session
-    start = rain.end_of_dry_spell(db, rule.gauge, since, max(rule.window, rules.dry_gap))
-    stored = rain.triggers(db, rule)
+    start = rain.end_of_dry_spell(db, rule.gauges, since, max(rule.window, rules.dry_gap))
+    stored = triggers.of_rule(db, rule)
     known = [trigger for trigger in stored if trigger.storm_end >= start]
-    found = storms.triggers_of(rain.believed_since(db, rule.gauge, start), rule, rules.dry_gap)
+    found = storms.triggers_of(rain.at_site(db, rule.gauges, start), rule, rules.dry_gap)
     updated = storms.keep_keys(known, found, rules.calendar.zone, {trigger.key for trigger in stored})
-    rain.save_triggers(db, rule, list(set(updated) - set(known)))
+    triggers.save(db, rule, list(set(updated) - set(known)))
     return _crossings(updated) != _crossings(known)
 
 
-def _crossings(triggers: Iterable[Trigger]) -> set[tuple[object, ...]]:
-    return {(t.key, t.at, t.counted_from, t.depth) for t in triggers if not t.withdrawn}
+def _crossings(found: Iterable[Trigger]) -> set[tuple[object, ...]]:
+    return {(t.key, t.at, t.counted_from, t.depth, t.used_backup) for t in found if not t.withdrawn}
 
 
-def _tell_staff(session: Session, names: list[str]) -> None:
+def find_excursions(session: Session, limit: Limit, points: Sequence[Point], since: datetime = LONG_AGO) -> bool:
+    """`points` are all from `since` on. Returns whether obligations could be affected."""
+    stored = levels.excursions(session.db, limit)
+    known, found = [old for old in stored if old.end >= since], list(sensors.excursions_of(points, limit))
+    if known and known[0].start < since:  # It was under way before the first of these readings.
+        found[0] = found[0]._replace(start=known[0].start)
+    found = sensors.keyed(known, found, session.rules.calendar.zone, {old.key for old in stored})
+    if found != known:
+        levels.replace_since(session.db, limit, since, found)
+    return bool(found or known)
+
+
+def _tell_staff(session: Session, names: list[str], silent: set[str]) -> None:
     db, rules, now = session
-    doubted, waiting = rain.doubted(db, names), readings.waiting(db)
+    spikes, waiting, told = rain.spikes(db, names), readings.waiting(db), notices.told(db, "source", names)
     due: dict[str, list[Notice]] = {name: [] for name in names}
-    if doubted or waiting:
-        people, told = directory(session), notices.told(db, "source", names)
+    if spikes or waiting or told or silent:
+        people = directory(session)
         for name in names:
-            if spell := storms.last_spell(doubted[name], rules.pack.rain):
-                due[name] += to_role("staff", "suspect", spell[0].at - CLOCK_DRIFT, told[name], people)
+            spell = storms.last_spell(spikes[name], rules.pack.rain)
             since = min((row.recorded_at for row in waiting if row.source == name), default=None)
-            due[name] += to_role("staff", "correction", since, told[name], people)
+            due[name] = stages.for_source(name in silent, spell[0].at if spell else None, since, told[name], people)
     notices.queue(db, "source", due, now)

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from monitor.actions.reconcile.gauges import find_triggers
+from monitor.actions.reconcile.gauges import find_excursions, find_triggers
 from monitor.actions.reconcile.sweep import NextLooks, Sweep
 from monitor.guarantees.ledger import Ledger
 from monitor.model.history import History
 from monitor.model.obligations import Obligation, duty_key
-from monitor.model.rain import RainRule
+from monitor.model.times import LONG_AGO
 from monitor.schedules.derive import derive
 from monitor.schedules.series import Triggers
-from monitor.schedules.terms import rain_rules, terms_by_duty
-from monitor.store import histories, obligations, rain, releasable
+from monitor.schedules.terms import Terms, rain_rules, sensor_rules, terms_by_duty
+from monitor.store import histories, levels, obligations, readings, releasable, triggers
 from monitor.store.releasable import Releasable
 from monitor.store.session import Session
 
@@ -21,18 +21,22 @@ def look_at_instruments(sweep: Sweep, names: list[str]) -> NextLooks:
     db, rules, now = sweep.session
     found = histories.load(db, rules, names)
     terms = {name: terms_by_duty(history) for name, history in found.items()}
-    triggers = _triggers(sweep.session, {name: rain_rules(changes) for name, changes in terms.items()})
-    derived = {name: derive(history, terms[name], triggers, now) for name, history in found.items()}
+    triggered = _triggers(sweep.session, terms)
+    derived = {name: derive(history, terms[name], triggered, now) for name, history in found.items()}
     _write_differences(sweep, names, [owed for result in derived.values() for owed in result.obligations])
     _note_releasable(sweep, found.values())
     return {name: derived[name].next_opening for name in names}
 
 
-def _triggers(session: Session, followed: Mapping[str, set[RainRule]]) -> Triggers:
-    for rule in rain.watch(session.db, followed):
+def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> Triggers:
+    db, followed = session.db, {name: rain_rules(changes) for name, changes in terms.items()}
+    for rule in triggers.watch(db, followed):
         find_triggers(session, rule)
+    for limit in levels.watch(db, {name: sensor_rules(changes) for name, changes in terms.items()}):
+        find_excursions(session, limit, readings.since(db, limit.sensor, LONG_AGO))
     rules = set().union(*followed.values())
-    return {rule: [t for t in rain.triggers(session.db, rule) if not t.withdrawn] for rule in rules}
+    storms = {rule: [t for t in triggers.of_rule(db, rule) if not t.withdrawn] for rule in rules}
+    return Triggers(storms, levels.StoredLevels(db))
 
 
 def _write_differences(sweep: Sweep, names: list[str], owed: list[Obligation]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from monitor.model.notices import Topic
+from monitor.model.notices import CHANNEL, Topic
 from monitor.model.obligations import Obligation
 from monitor.model.records import Party, Staff
 from monitor.notify.stages import Directory
@@ -26,5 +26,7 @@ class Sweep:
 
 
 def directory(session: Session, parties: Iterable[str] = ()) -> Directory:
-    db = session.db
-    return Directory(list(records.every(db, Staff).values()), records.named(db, Party, parties), session.today)
+    db, channels = session.db, [CHANNEL + name for name in session.rules.settings.channels]
+    return Directory(
+        list(records.every(db, Staff).values()), records.named(db, Party, parties), session.today, channels
+    )

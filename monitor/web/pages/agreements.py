@@ -115,7 +115,9 @@ def edit_duty(here: Here) -> Response:
         Field("facility", "Facility", "select", "If empty: the whole site.", choices=facilities),
         Field("clause", "Clause", hint="Such as Exhibit C.2."),
         Field("estimate", "Estimated cost each time", "number", "In dollars, for the owner's five-year calendar."),
-        *schedule_groups(count),
+        *schedule_groups(
+            count, {name: names.source(name) for name, s in names.sources.items() if s.measures != "rain"}
+        ),
         Group("More options", more, folded=True),
     ]
     form = editor.form("Edit duty" if old else "Add a duty", parts, initial | (old.as_dict() if old else {}))

@@ -1,4 +1,4 @@
-"""API tokens, gauge keys and owners' links. A secret is shown once, as it is made."""
+"""API tokens and owners' links. A secret is shown once, as it is made."""
 
 from fastapi import Response
 
@@ -6,7 +6,7 @@ from monitor.actions import access, owners
 from monitor.actions.links import base_url
 from monitor.model.errors import inside
 from monitor.model.fields import ROLES, as_text
-from monitor.model.records import Party, Source
+from monitor.model.records import Party
 from monitor.store import keys
 from monitor.web.forms import Entered, Field, Form
 from monitor.web.guard import ADMIN, KEEPERS, Here, Pages
@@ -40,21 +40,6 @@ def tokens(here: Here) -> Response:
 def revoke_token(here: Here) -> Response:
     access.revoke_token(here.town, here.posted("token"), here.by)
     return here.go("/settings/tokens", "The token is revoked.")
-
-
-@router.form("/gauge/key", ADMIN)
-def new_key(here: Here) -> Response:
-    with here.town.view() as session:
-        source, start = here.version(session, Source).record, base_url(session) or ""
-    back = url("gauge", source.id)
-
-    def save(_: Entered) -> Response:
-        key = access.issue_key(here.town, source.id, here.by)
-        text = f"The device posts its readings to {start}/api/v1/sources/{source.id}/readings with this bearer key."
-        return here.page("message.html", "New key", text=text, secret=key, onward=(back, "Done"))
-
-    lead = "Any earlier key stops working at once, so be ready to type the new one into the device."
-    return Form(here, f"New key for {source.name or source.id}", [], {}, "Make a key", lead, back).handle(save)
 
 
 @router.button("/party/links", KEEPERS)

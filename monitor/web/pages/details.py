@@ -4,22 +4,19 @@ from typing import Any
 
 from fastapi import Response
 
-from monitor.actions.readings import review_corrections
 from monitor.guarantees.ledger import Ledger
-from monitor.model.errors import inside
 from monitor.model.events import Transfer, Work
 from monitor.model.obligations import Obligation
-from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site, Source
-from monitor.model.times import parse_when
-from monitor.reports import dossier, event_words, gauges
+from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site
+from monitor.model.sources import Source
+from monitor.reports import dossier, event_words
 from monitor.reports.explain import explain
-from monitor.reports.overview import rain_gauges
+from monitor.reports.levels import level_chart, sensors_at
 from monitor.reports.rain_chart import RainChart, rain_chart
 from monitor.schedules.permits import permit_status
-from monitor.store import context, events, files, histories, keys, obligations, passes, records
+from monitor.store import context, events, files, histories, obligations, passes, records
 from monitor.store.session import Session
-from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
-from monitor.web.templating import counted, sentence, url
+from monitor.web.guard import ANY_ROLE, Here, Pages
 from monitor.web.visit import found
 
 router = Pages()
@@ -33,6 +30,7 @@ def show_site(here: Here) -> Response:
         values: dict[str, Any] = {
             "facilities": records.belonging_to(session.db, Facility, [site.id])[site.id],
             "gauge": records.one(session.db, Source, site.gauge or ""),
+            "backup": records.one(session.db, Source, site.backup_gauge or ""),
             "chart": _chart(session, about, about.last_storm),
         }
     return here.page("site.html", site.name or site.id, site=site, about=about, names=about.context, **values)
@@ -45,7 +43,8 @@ def show_facility(here: Here) -> Response:
         about = dossier.of_facility(session, facility)
         values: dict[str, Any] = {
             "chart": _chart(session, about, about.last_storm),
-            "covering": histories.covering(session, facility),
+            "covering": (covering := histories.covering(session, facility)),
+            "sensors": [level_chart(session, source) for source in sensors_at(session, facility, covering)],
             "has_own_id": not any(records.one(session.db, kind, facility.id) for kind in (Agreement, Permit)),
         }
     names = about.context
@@ -139,28 +138,6 @@ def show_event(here: Here) -> Response:
             "void": history.voids.get(entry.id),
         }
     return here.page("event.html", event_words.title_of(event), entry=entry, names=names, **values)
-
-
-@router.page("/gauge", ANY_ROLE)
-def show_gauge(here: Here) -> Response:
-    with here.town.view() as session:
-        source, names = here.version(session, Source).record, context.whole(session.db, session.rules)
-        values: dict[str, Any] = {
-            "gauge": next((gauge for gauge in rain_gauges(session) if gauge.source.id == source.id), None),
-            "last": gauges.last_reading(session, source),
-            "has_key": source.id in keys.with_keys(session.db),
-            "corrections": [row for row in gauges.correction_rows(session) if row["source"] == source.id],
-        }
-    return here.page("gauge.html", names.source(source.id), source=source, names=names, **values)
-
-
-@router.button("/gauge/corrections", KEEPERS)
-def review_correction(here: Here) -> Response:
-    calendar, choice = here.town.rules.calendar, here.posted("do")
-    with inside("at"):
-        at = calendar.start(parse_when(here.posted("at"), calendar.zone))
-    count = review_corrections(here.town, here.query("id"), at, choice == "accepted", here.by)
-    return here.go(url("gauge", here.query("id")), f"{sentence(choice)} {counted(count, 'correction')}.")
 
 
 def _chart(session: Session, about: dossier.Dossier, owed: Obligation | None) -> RainChart | None:

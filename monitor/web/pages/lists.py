@@ -5,12 +5,13 @@ from collections import Counter
 from fastapi import Response
 
 from monitor.model.events import Work, standing
+from monitor.model.messages import NOBODY
 from monitor.model.records import Agreement, Permit
 from monitor.reports import event_words, gauges
 from monitor.reports.facilities import STATUSES, standings
 from monitor.reports.status import ledgers
 from monitor.schedules.permits import permit_status
-from monitor.store import audit, context, events, histories, keys, obligations, readings
+from monitor.store import audit, context, events, heard, histories, obligations, readings
 from monitor.web.guard import ANY_ROLE, OVERSEERS, Here, Pages
 from monitor.web.listing import Cell, Listing, Row, dated, dollars, number, status
 from monitor.web.templating import spaced, tone, url
@@ -27,7 +28,7 @@ def list_obligations(here: Here) -> Response:
     for field in ("under", "site", "party"):
         owed = [o for o in owed if here.query(field) in ("", getattr(o, field))]
     owed = [o for o in owed if not o.outcome] + [o for o in reversed(owed) if o.outcome]
-    kinds = {"calendar": "Calendar", "rain": "After rain", "finding": "Repair"}
+    kinds = {"calendar": "Calendar", "rain": "After rain", "sensor": "Sensor", "finding": "Repair"}
     rows = [
         (
             Cell(o.task, url("obligation", o.id)),
@@ -215,22 +216,24 @@ def list_guarantees(here: Here) -> Response:
 @router.page("/gauges", ANY_ROLE)
 def list_gauges(here: Here) -> Response:
     with here.town.view() as session:
-        names, with_keys = context.whole(session.db, session.rules), keys.with_keys(session.db)
-        waiting, aside = Counter(row.source for row in readings.waiting(session.db)), gauges.set_aside_rows(session)
+        names = context.whole(session.db, session.rules)
+        waiting, refused = Counter(row.source for row in readings.waiting(session.db)), gauges.refusal_counts(session)
+        strays = heard.latest(session.db, NOBODY)
         rows: list[Row] = [
             (
                 Cell(names.source(name), url("gauge", name)),
                 f"{spaced(source.measures)}, {source.unit}",
-                dated(gauges.last_reading(session, source), session.rules.calendar),
-                "Set" if name in with_keys else "None",
+                dated(readings.last_before(session.db, name), session.rules.calendar),
+                session.rules.devices.of(source).name if source.device else "",
+                number(refused[name]),
                 number(waiting[name]),
                 status(gauges.health(session, source).replace("ok", "OK")),
             )
             for name, source in names.sources.items()
         ]
-    columns = ("Name", "Measures", "Last reading", "Key", "Corrections waiting", "Health")
+    columns = ("Name", "Measures", "Last reading", "Device", "Refused", "Corrections waiting", "Health")
     return Listing(here, "Gauges", columns, rows, actions=_add(here, "a gauge"), by_name=True).show(
-        "gauges.html", aside=aside
+        "gauges.html", strays=strays, stray_count=refused[NOBODY]
     )
 
 

@@ -1,11 +1,10 @@
-"""Forms for parties and their contacts, sites, facilities, gauges, permits and guarantees."""
+"""Forms for parties and their contacts, sites, facilities, permits and guarantees."""
 
 from fastapi import Response
 
 from monitor.ingest.checklists import read_checklists
-from monitor.model.depth import NANOMETRES
 from monitor.model.errors import BadInput
-from monitor.model.records import Contact, Facility, Guarantee, Party, Permit, Site, Source
+from monitor.model.records import Contact, Facility, Guarantee, Party, Permit, Site
 from monitor.store import records
 from monitor.web.editing import APPLIES_FROM, Editor
 from monitor.web.forms import Entered, Field, Group, slug
@@ -94,11 +93,13 @@ def edit_site(here: Here) -> Response:
         Field("address", "Address"),
         Field("parcels", "Parcel numbers", "lines", "One on each line."),
         Field("gauge", "Rain gauge", "select", "Duties after rain need one.", choices=gauges),
+        Field("backup_gauge", "Backup gauge", "select", "It stands in while the first is silent.", choices=gauges),
         *([APPLIES_FROM] if editor.record else []),
         editor.id_field(),
         _LOCATION,
     ]
-    moved = bool(editor.record and here.form and here.posted("gauge") != (editor.record.gauge or ""))
+    chosen = (here.posted("gauge"), here.posted("backup_gauge"))
+    moved = bool(editor.record and here.form and chosen != (editor.record.gauges or ("", "")))
     return editor.edit(editor.form("Edit site" if editor.record else "Add a site", parts), previews=moved)
 
 
@@ -116,28 +117,6 @@ def edit_facility(here: Here) -> Response:
         return editor.changed(entered)
 
     return editor.edit(editor.form("Edit facility" if editor.record else "Add a facility", parts), change)
-
-
-@router.form("/gauge/edit", KEEPERS)
-def edit_gauge(here: Here) -> Response:
-    editor = Editor(here, Source)
-    measures = {
-        "rain": "Rain: each reading is the new rain since the last",
-        "level": "Water level",
-        "sediment": "Sediment",
-    }
-    parts = [
-        _NAME,
-        Field("measures", "Measures", "radios", required=True, choices=measures),
-        Field("unit", "Unit", "select", "Of the values that it sends.", True, {unit: unit for unit in NANOMETRES}),
-        editor.id_field(),
-    ]
-    form = editor.form(
-        "Edit gauge" if editor.record else "Add a gauge", parts, {"measures": "rain", "unit": "in"} | editor.stored
-    )
-    return editor.edit(
-        form, lambda entered: editor.changed(entered | {"kind": "increment" * (entered["measures"] == "rain")})
-    )
 
 
 @router.form("/permit/edit", KEEPERS)

@@ -1,21 +1,17 @@
 """Settings, the mail server and office holidays. They are saved in monitor.toml, and apply at once."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import date
-from urllib.parse import quote, unquote, urlsplit
 
 from fastapi import Response
 
 from monitor.actions.deliver import send_test
-from monitor.actions.town import change_settings
 from monitor.ingest.settings import shipped_packs
 from monitor.model.errors import BadInput
 from monitor.model.settings import Settings
 from monitor.store import audit
-from monitor.web.forms import Entered, Field, Form, Group
+from monitor.web.forms import Entered, Field, Group
 from monitor.web.guard import ADMIN, KEEPERS, Here, Pages
-from monitor.web.visit import Visit
+from monitor.web.setting_fields import Server, save_settings, settings_form, unless_fixed
 
 router = Pages()
 _SECURITY = {"smtp+starttls": "STARTTLS, usually port 587", "smtps": "TLS, usually port 465", "smtp": "None"}
@@ -51,39 +47,23 @@ def general(here: Here) -> Response:
             Field("map_credit", "Credit for the tiles"),
         ],
     }
-    parts = [Group(legend, _unless_fixed(here, fields)) for legend, fields in groups.items()]
-    form = _form(here, "Settings", parts, rules.settings.model_dump(mode="json"))
-    return form.handle(lambda entered: _save(here, {k: None if v == "" else v for k, v in entered.items()}))
+    parts = [Group(legend, unless_fixed(here, fields)) for legend, fields in groups.items()]
+    form = settings_form(here, "Settings", parts, rules.settings.model_dump(mode="json"))
+    return form.handle(lambda entered: save_settings(here, {k: None if v == "" else v for k, v in entered.items()}))
 
 
 @router.form("/settings/mail", ADMIN)
 def mail(here: Here) -> Response:
     settings = here.town.rules.settings
-    stored = urlsplit(settings.smtp_url or "smtp+starttls://")
-    host, user = stored.hostname or "", unquote(stored.username or "")
+    server = Server("smtp_url", settings.smtp_url, _SECURITY)
 
     def save(entered: Entered) -> Response:
         changes = {"mail_from": entered["mail_from"] or None} if "mail_from" in entered else {}
-        if "host" in entered:
-            same = [entered[name] for name in ("host", "port", "security", "user")] == list(server.values())
-            if entered["user"] and not entered["password"] and not same:  # Or the old one would go to a new server.
-                raise BadInput("is required when the server or user changes", "password")
-            changes["smtp_url"] = _smtp_url(entered, entered["password"] or unquote(stored.password or ""))
-        return _save(here, changes)
+        return save_settings(here, changes | server.changes(entered))
 
-    server = {"host": host, "port": str(stored.port or ""), "security": stored.scheme, "user": user}
-    fields = [
-        Field("host", "Mail server", hint="With none, mail waits in the outbox.", also=("smtp_url",)),
-        Field("port", "Port", "number"),
-        Field("security", "Security", "radios", required=True, choices=_SECURITY),
-        Field("user", "User name"),
-        Field(
-            "password", "Password", "new-password", "Leave it empty to keep the present one." if stored.password else ""
-        ),
-    ]
     sender = Field("mail_from", "Send from", "email", "If empty: the first staff address.")
-    parts = [*_unless_fixed(here, fields, "smtp_url"), *_unless_fixed(here, [sender])]
-    form = _form(here, "Mail server", parts, server | {"mail_from": settings.mail_from})
+    parts = [*server.fields(here, "Mail server", "With none, mail waits in the outbox."), *unless_fixed(here, [sender])]
+    form = settings_form(here, "Mail server", parts, server.initial | {"mail_from": settings.mail_from})
     form.template = "mail_settings.html"
     return form.handle(save)
 
@@ -115,45 +95,16 @@ def holidays(here: Here) -> Response:
 
     def save(entered: Entered) -> Response:
         if not entered or entered.get("reset"):
-            return _save(here, {"closed_days": None} if entered else {})
+            return save_settings(here, {"closed_days": None} if entered else {})
         chosen = Settings.parse({"closed_days": entered["closed_days"] + entered["kept"]}).closed_days or ()
         closed = sorted({*chosen, *(day for day in days if day.year < year)})
-        return _save(here, {} if closed == days else {"closed_days": closed})
+        return save_settings(here, {} if closed == days else {"closed_days": closed})
 
     fields = [
         Field("closed_days", "Add days", "lines", "One on each line, such as 2027-11-26."),
         Field("kept", "The office is closed on", "checks", "Untick a day to remove it.", choices=listed),
         *([] if own is None else [Field("reset", "Go back to the rule pack's holidays", "check")]),
     ]
-    form = _form(here, "Office holidays", _unless_fixed(here, fields, "closed_days"), {"kept": list(listed)})
+    form = settings_form(here, "Office holidays", unless_fixed(here, fields, "closed_days"), {"kept": list(listed)})
     form.lead = "Business days leave out these and weekends. Once you change the list, it no longer extends itself."
     return form.handle(save)
-
-
-def _smtp_url(entered: Entered, password: str) -> str | None:
-    if not entered["host"]:
-        return None
-    if set(entered["host"]) & set("/@?# "):
-        raise BadInput("should be a name alone, such as mail.city.example", "host")
-    if entered["port"] and not (entered["port"].isdecimal() and 0 < int(entered["port"][:6]) < 65536):
-        raise BadInput("should be a number from 1 to 65535", "port")
-    login = f"{quote(entered['user'], safe='')}:{quote(password, safe='')}@" if entered["user"] else ""
-    return f"{entered['security']}://{login}{entered['host']}" + (f":{entered['port']}" if entered["port"] else "")
-
-
-def _unless_fixed(here: Visit, fields: Sequence[Field], setting: str | None = None) -> list[Field]:
-    fixed = here.town.settings_file.fixed
-    return [
-        replace(one, fixed=True, hint=f"Set by MONITOR_{name.upper()} in the environment.") if name in fixed else one
-        for one in fields
-        for name in [setting or one.name]
-    ]
-
-
-def _form(here: Visit, title: str, parts: Sequence[Field | Group], initial: Mapping[str, object]) -> Form:
-    return Form(here, title, parts, initial, hidden={"seen": here.town.settings_file.edition})
-
-
-def _save(here: Visit, changes: Mapping[str, object]) -> Response:
-    change_settings(here.town, changes, here.posted("seen"), here.by)
-    return here.go(here.request.url.path, "Saved.")

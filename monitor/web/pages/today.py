@@ -53,8 +53,7 @@ def _alerts(here: Visit, session: Session, today: Overview, in_use: bool) -> Ite
         yield f"{problem['subject']} could not be brought up to date: {problem['error']}", None
     if today.corrections:
         yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"
-    if today.set_aside:
-        yield f"{counted(len(today.set_aside), 'MQTT message')} could not be read.", "/gauges"
+    yield from ((text, url("gauge", name) if name else "/gauges") for name, text in today.gauge_troubles)
     if settings.closed_days and max(settings.closed_days) < session.today:
         yield (
             "The list of office holidays has run out.",

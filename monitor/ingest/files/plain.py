@@ -1,40 +1,29 @@
 """Finds the header, the separator and the columns of a plain table of readings."""
 
-import csv
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from monitor.model.depth import UNIT_SPELLINGS
+from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions, either, letters, matching, splits
+from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import quoted, unknown
-from monitor.model.times import AmbiguousDate, parse_written
+from monitor.model.times import AmbiguousDate, parse_written, zone_in
 
-HEADER_WITHIN = 100
-_SEPARATORS = ",;\t|"
 _TIME_NAMES = {"at", "datetime", "timestamp", "dateandtime", "date", "day", "time", "when"}
 _VALUE_NAMES = {"value", "rain", "rainfall", "precip", "precipitation", "depth", "level", "reading", "amount"}
-_WITH_UNIT = re.compile(r"(.+?)[\s_,(\[]+([a-z\"]+)\.?[)\]]?")
+_VALUE_NAMES |= {"waterlevel", "stage", "distance", "sediment", "sedimentdepth", TIPS}
+_UNITS = UNIT_SPELLINGS | {TIPS: TIPS}
+_WITH_UNIT = re.compile(r"(.+?)[\s_,(\[]+([a-z\"]+|(?:utc|gmt) ?[-+][\d:]+)\.?[)\]]?")
 
 
-@dataclass(frozen=True)
-class Layout:
-    separator: str
-    first_row: int
-    """The index of the first line after the header."""
-    header: Sequence[str]
-    time: Sequence[int]
-    """One column, or a date's and a time's."""
-    value: int
-    unit: str | None = None
-    in_utc: bool = False
-
-
-def find_layout(lines: Sequence[str], time_column: str | None, value_column: str | None) -> Layout:
+def plain_layout(lines: Sequence[str], options: TableOptions) -> Layout:
     header: list[str] = []
+    time_column, value_column = options.time_column, options.value_column
     for index, line in enumerate(lines[:HEADER_WITHIN]):
-        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        for separator, cells in splits(line):
             filled = [column for column, cell in enumerate(cells) if cell]
+            # A table saved by pandas or R has no name over its times.
+            if filled == [1] and not time_column and _is_time("".join(lines[index + 1 :][:1]).partition(separator)[0]):
+                cells[0], filled = "at", [0, 1]
             if len(filled) < 2:
                 continue
             if layout := _from_names(cells, separator, index + 1, time_column, value_column):
@@ -53,8 +42,8 @@ def _from_names(
     cells: list[str], separator: str, first_row: int, time_column: str | None, value_column: str | None
 ) -> Layout | None:
     names = [_name(cell) for cell in cells]
-    time = _matching(cells, time_column) if time_column else [c for c, n in enumerate(names) if n in _TIME_NAMES]
-    value = _matching(cells, value_column) if value_column else [c for c, n in enumerate(names) if n in _VALUE_NAMES]
+    time = matching(cells, time_column) if time_column else [c for c, n in enumerate(names) if n in _TIME_NAMES]
+    value = matching(cells, value_column) if value_column else [c for c, n in enumerate(names) if n in _VALUE_NAMES]
     others = [column for column, cell in enumerate(cells) if cell and column not in time]
     if time and not value and not value_column and len(others) == 1 and not re.match(r"[-\d]", cells[others[0]]):
         value = others
@@ -64,20 +53,12 @@ def _from_names(
         time.append(names.index("time"))
     time.sort(key=lambda column: names[column] == "time")
     if len(time) > 1 and [names[column] for column in time] not in (["date", "time"], ["day", "time"]):
-        raise ValueError(f"{_either(cells, time)} could be the time; choose with --time-column")
+        raise ValueError(f"{either(cells, time)} could be the time; choose with --time-column")
     if len(value) > 1:
-        raise ValueError(f"{_either(cells, value)} could be the value; choose with --value-column")
-    in_utc = any(_suffix(cells[column]) in ("utc", "gmt") for column in time)
-    return Layout(separator, first_row, cells, time, value[0], UNIT_SPELLINGS.get(_suffix(cells[value[0]])), in_utc)
-
-
-def _matching(cells: Sequence[str], wanted: str) -> list[int]:
-    exact = [column for column, cell in enumerate(cells) if cell == wanted]
-    return exact or [column for column, cell in enumerate(cells) if _letters(cell) == _letters(wanted)]
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+        raise ValueError(f"{either(cells, value)} could be the value; choose with --value-column")
+    zone = next(filter(None, (zone_in(_suffix(cells[column])) for column in time)), None)
+    unit = _UNITS.get(_suffix(cells[value[0]])) or _UNITS.get(cells[value[0]].lower())
+    return Layout(separator, first_row, cells, time, value[0], unit=unit, zone=zone)
 
 
 def _suffix(cell: str) -> str:
@@ -88,8 +69,8 @@ def _suffix(cell: str) -> str:
 def _name(cell: str) -> str:
     """ "Rain (mm)" is rain, and "Time UTC" is time."""
     suffix = _suffix(cell)
-    stated = suffix in UNIT_SPELLINGS or suffix in ("utc", "gmt", "local")
-    return _letters(cell.lower().rpartition(suffix)[0] if stated else cell)
+    stated = suffix in _UNITS or suffix == "local" or zone_in(suffix)
+    return letters(cell.lower().rpartition(suffix)[0] if stated else cell)
 
 
 def _is_time(cell: str) -> bool:
@@ -100,15 +81,11 @@ def _is_time(cell: str) -> bool:
     return True
 
 
-def _either(cells: Sequence[str], columns: Sequence[int]) -> str:
-    return " or ".join(quoted(cells[column]) for column in columns)
-
-
 def _no_columns(header: Sequence[str], time_column: str | None, value_column: str | None) -> str:
     if not header:
         return "no header row was found; the table should start with 'at,value'"
     for wanted in (time_column, value_column):
-        if wanted and not _matching(header, wanted):
+        if wanted and not matching(header, wanted):
             return unknown("column", wanted, header)
     return (
         f"cannot tell which of {', '.join(map(quoted, header[:12]))} hold the time and the value; "

@@ -1,0 +1,42 @@
+"""What is measured at an inspection counts as a reading of the facility's sensor."""
+
+from collections.abc import Iterator
+
+from monitor.actions.readings import give_verdict, store_by_hand
+from monitor.model.depth import parse_depth, parse_unit
+from monitor.model.errors import inside
+from monitor.model.events import Entry, Work, standing
+from monitor.model.sources import Source
+from monitor.store import events, readings, records
+from monitor.store.session import Session
+
+
+def count_measurements(session: Session, entry: Entry) -> None:
+    at = session.rules.calendar.start(entry.event.at)
+    for source, value in _measured(session, entry):
+        store_by_hand(session, source, at, value, f"{entry.event.by}, at an inspection")
+
+
+def strike_measurements(session: Session, voided: Entry) -> None:
+    db, start = session.db, session.rules.calendar.start
+    at, measured = start(voided.event.at), list(_measured(session, voided))
+    for source, value in measured:
+        if [point.value for point in readings.since(db, source.id, at, at)] == [value]:
+            give_verdict(session, source.id, at, at, "struck")
+    # The visit may have been entered again, rightly, before this one was voided.
+    for entry in standing(events.under(db, [voided.under])[voided.under]) if measured else ():
+        if start(entry.event.at) == at:
+            count_measurements(session, entry)
+
+
+def _measured(session: Session, entry: Entry) -> Iterator[tuple[Source, int]]:
+    work = entry.event
+    if not isinstance(work, Work) or not work.measurements:
+        return
+    for source in records.every(session.db, Source).values():
+        for index, taken in enumerate(work.measurements):
+            is_here = source.facility == (work.facility or work.under) and source.is_measured_as(taken.name)
+            if source.measures != "rain" and (is_here or taken.name == source.id):
+                with inside("measurements", index, "unit"):
+                    value = parse_depth(taken.value, parse_unit(taken.unit))
+                yield source, value

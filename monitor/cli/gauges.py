@@ -1,0 +1,91 @@
+"""Commands for gauges and sensors."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from monitor.cli.common import AsJson, live_town, operator, print_json
+from monitor.model.errors import BadInput, Problem, inside
+
+app = typer.Typer()
+
+
+@app.command()
+def readings(
+    file: Annotated[Path, typer.Argument(help="A logger's or agency's file, or a CSV or XLSX of times and values.")],
+    source: Annotated[str, typer.Option(help="The id of the gauge or sensor.")],
+    timezone: Annotated[str | None, typer.Option(help="The zone of the times, if the file states none.")] = None,
+    unit: Annotated[str | None, typer.Option(help="The unit of the values, if the file states none.")] = None,
+    time_column: Annotated[str | None, typer.Option(help="The column with the times.")] = None,
+    value_column: Annotated[str | None, typer.Option(help="The column with the values.")] = None,
+    date_order: Annotated[str | None, typer.Option(help="mdy or dmy, for dates such as 3/4/2026.")] = None,
+    station: Annotated[str | None, typer.Option(help="The station to take, if the file has several.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet to take, if the workbook has several.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the summary, and store nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Load a file of readings, all or nothing."""
+    from monitor.actions.reading_files import load_file
+    from monitor.actions.readings import find_source
+    from monitor.ingest.files.layout import TableOptions
+    from monitor.ingest.files.table import LARGEST_MB
+    from monitor.ingest.text import read_bytes
+
+    given = {"timezone": timezone, "time_column": time_column, "value_column": value_column, "date_order": date_order}
+    try:
+        options = TableOptions.parse(given | {"unit": unit, "station": station, "sheet": sheet})
+    except BadInput as error:
+        raise BadInput.of(Problem((f"--{p.field.replace('_', '-')}",), p.cause) for p in error.problems) from None
+    town = live_town()
+    with town.view() as session:
+        gauge = find_source(session, source)
+    content = read_bytes(file, LARGEST_MB)
+    loaded = load_file(town, gauge, str(file), content, options, operator(), dry_run, _show_progress)
+    if as_json:
+        table = loaded.table
+        skipped = {"skipped": table.skipped.total(), "blank": table.skipped["with no value"]}
+        print_json(asdict(loaded.tally) | skipped | {"format": table.format, "notes": table.notes})
+    else:
+        print(*(["Dry run: nothing was stored."] if dry_run else []), *loaded.lines, sep="\n")
+
+
+def _show_progress(done: int, rows: int) -> None:
+    line = f"Read {done:,} of {rows:,} rows" + ("; storing them..." if done == rows else "")
+    print(line, end="\r" if sys.stderr.isatty() and done < rows else "\n", file=sys.stderr, flush=True)
+
+
+@app.command()
+def corrections(
+    accept: Annotated[str | None, typer.Option(metavar="SOURCE", help="Let this source's corrections count.")] = None,
+    decline: Annotated[str | None, typer.Option(metavar="SOURCE", help="Keep this source's earlier values.")] = None,
+    at: Annotated[str | None, typer.Option(help="Only the correction for this time.")] = None,
+) -> None:
+    """List, accept or decline the corrections that devices sent for old readings."""
+    from monitor.actions.readings import review_corrections
+    from monitor.cli.tables import print_corrections
+    from monitor.model.times import parse_when
+    from monitor.reports.gauges import correction_rows
+
+    if accept and decline:
+        raise BadInput("give --accept or --decline, not both")
+    town = live_town()
+    if source := accept or decline:
+        with inside("--at"):
+            instant = town.rules.calendar.start(parse_when(at, town.rules.calendar.zone)) if at else None
+        count = review_corrections(town, source, instant, bool(accept), operator())
+        print(f"{'Accepted' if accept else 'Declined'} {count}.")
+    with town.view() as session:
+        rows = correction_rows(session)
+    print_corrections(rows) if rows else print("No correction is waiting.")
+
+
+@app.command()
+def acl() -> None:
+    """Print Mosquitto's access rules: the service reads all, and each device writes only its own topic."""
+    from monitor.reports.device_setup import access_rules
+
+    with live_town().view() as session:
+        print(access_rules(session))

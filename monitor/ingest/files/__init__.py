@@ -1,0 +1,1 @@
+"""Files of readings, as loggers, agencies and spreadsheets save them."""

@@ -1,0 +1,77 @@
+"""The cells of a file that matter, once its layout is known."""
+
+import io
+from typing import NamedTuple
+
+from monitor.ingest.files.layout import Layout, letters
+from monitor.ingest.files.workbook import MOST_COLUMNS
+from monitor.model.errors import unknown
+
+
+class RowError(ValueError):
+    def __init__(self, row: int, cause: object) -> None:
+        super().__init__(f"row {row}: {cause}")
+
+
+class Cells(NamedTuple):
+    rows: list[int]
+    times: list[str]
+    values: list[str]
+    zones: list[str]
+    """Empty unless each row states its own."""
+    skipped: dict[str, int]
+
+
+def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
+    """Without empty rows, comments and repeats of the header."""
+    import pandas
+
+    body = "".join(text.split("\n", layout.first_row)[layout.first_row :])
+    if not body.strip():
+        return Cells([], [], [], [], {})
+    named = max(len(layout.header), layout.value + 1)
+    width = max(named, 1 + max(line.count(layout.separator) for line in body.split("\n")))
+    if width > MOST_COLUMNS:
+        raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")
+    frame = pandas.read_csv(
+        io.StringIO(body),
+        sep=layout.separator,
+        names=range(width),
+        dtype=str,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=layout.separator != "\t",
+    )
+    frame.index += layout.first_row + 1
+    frame = frame[~frame[0].str.startswith("#")]
+    for column in range(named, width) if layout.is_plain else ():
+        if spilled := frame.index[frame[column].str.strip() != ""].tolist():
+            raise RowError(spilled[0], "has more cells than the header; is there a decimal comma with no quotes?")
+    times, values = frame[layout.time[0]].str.strip(), frame[layout.value].str.strip()
+    for column in layout.time[1:]:
+        times = (times + " " + frame[column].str.strip()).str.strip()
+    keep, skipped = (times != "") | (values != ""), {}
+    if layout.header:
+        keep &= values != layout.header[layout.value]
+    if not layout.is_plain:  # Its header may be several rows, and come again.
+        keep &= times.str.contains(r"\d[-/.:]|^$")
+    if layout.station_column is not None:
+        stations = frame[layout.station_column].str.strip().str.upper()
+        if chosen := _chosen(sorted(set(stations[keep]) - {""}), station):
+            skipped["from other stations"] = int((keep & (stations != chosen)).sum())
+            keep &= stations == chosen
+    if layout.report_column is not None:
+        is_routine = frame[layout.report_column].map(letters) == "fm15"
+        skipped["special reports or summaries"] = int((keep & ~is_routine).sum())
+        keep &= is_routine
+    zones = [] if layout.zone_column is None else frame[layout.zone_column].str.strip()[keep].tolist()
+    return Cells(frame.index[keep].tolist(), times[keep].tolist(), values[keep].tolist(), zones, skipped)
+
+
+def _chosen(stations: list[str], wanted: str | None) -> str | None:
+    if wanted and stations and wanted.upper() not in stations:
+        raise ValueError(unknown("station", wanted, stations))
+    if not wanted and len(stations) > 1:
+        some = ", ".join(stations[:5]) + (", ..." if stations[5:] else "")
+        raise ValueError(f"holds {len(stations)} stations ({some}); choose with --station")
+    return wanted.upper() if wanted else None

@@ -1,0 +1,72 @@
+"""Where a file keeps its times and values, and what its format says about them."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import Annotated, Literal
+
+from monitor.model.errors import quoted
+from monitor.model.fields import Line, SourceUnit, Value, Word
+from monitor.model.pack import ZoneName
+from monitor.model.times import DateOrder
+
+HEADER_WITHIN = 300
+_SEPARATORS = ",;\t|"
+
+
+class TableOptions(Value):
+    timezone: ZoneName | None = None
+    time_column: Line | None = None
+    value_column: Line | None = None
+    date_order: Annotated[Literal["mdy", "dmy"] | None, Word] = None
+    unit: SourceUnit | None = None
+    station: Line | None = None
+    sheet: Line | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    first_row: int
+    """The index of the first line after the header."""
+    header: Sequence[str]
+    time: Sequence[int]
+    """One column, or a date's and a time's."""
+    value: int
+    format: str = "a plain table"
+    is_plain: bool = True
+    """A known format marks a missing value with any word, and may have rows longer than its header."""
+    unit: str | None = None
+    usual_unit: str | None = None
+    """Of its format, where the file states none."""
+    zone: tzinfo | None = None
+    usual_zone: Literal["UTC", "standard"] | None = None
+    usual_order: DateOrder | None = None
+    zone_column: int | None = None
+    station_column: int | None = None
+    report_column: int | None = None
+    holds: Literal["increment", "counter", "hourly"] | None = None
+    """`hourly`: the total since an airport's last routine report. None: whatever the source sends."""
+
+
+def splits(line: str) -> Iterator[tuple[str, list[str]]]:
+    """Each way of cutting a line into two or more cells, the likeliest first."""
+    for separator in sorted((one for one in _SEPARATORS if one in line), key=line.count, reverse=True):
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        if len(cells) > 1:
+            yield separator, cells
+
+
+def letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def matching(cells: Sequence[str], wanted: str) -> list[int]:
+    exact = [column for column, cell in enumerate(cells) if cell == wanted]
+    return exact or [column for column, cell in enumerate(cells) if letters(cell) == letters(wanted)]
+
+
+def either(cells: Sequence[str], columns: Sequence[int]) -> str:
+    return " or ".join(quoted(cells[column]) for column in columns)

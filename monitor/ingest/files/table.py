@@ -1,0 +1,258 @@
+"""From a file to readings, with an account of what was assumed and what was skipped."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from functools import cache
+from itertools import compress, pairwise
+from typing import TypeVar
+
+from monitor.ingest.files import airports, workbook
+from monitor.ingest.files.cells import Cells, RowError, cells_of
+from monitor.ingest.files.formats import known_format
+from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions
+from monitor.ingest.files.plain import plain_layout
+from monitor.ingest.text import decoded
+from monitor.model.calendar import Calendar
+from monitor.model.depth import TIPS
+from monitor.model.errors import BadInput, quoted, unknown
+from monitor.model.rain import Reading
+from monitor.model.sources import KINDS, Source
+from monitor.model.times import (
+    AmbiguousDate,
+    When,
+    date_order_shown,
+    in_sequence,
+    is_skipped,
+    parse_written,
+    parse_zone,
+    zone_in,
+)
+
+T = TypeVar("T")
+U = TypeVar("U")
+LARGEST_MB = 100
+Progress = Callable[[int, int], None]
+"""Told how many rows have been read, and of how many."""
+
+_PROGRESS_EVERY = 20_000
+_MISSING = re.compile(r"|na|n/a|m|-+|\*+|-9{3,}(\.0+)?", re.IGNORECASE)
+_MARKED_MISSING = re.compile(r"[^\d]*|-[67]999(\.0+)?")
+_TRACE = re.compile(r"ts?|trace", re.IGNORECASE)
+
+
+@dataclass
+class Table:
+    format: str
+    readings: list[Reading] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+    """How many rows, for each reason. Unknown is not zero, so a row with no value is one."""
+    notes: list[str] = field(default_factory=list)
+
+
+def read_table(
+    name: object,
+    content: bytes,
+    source: Source,
+    options: TableOptions,
+    calendar: Calendar,
+    now: datetime,
+    progress: Progress | None = None,
+) -> Table:
+    try:
+        text = _sheet(workbook.sheets(content), source, options) if workbook.is_workbook(content) else decoded(content)
+        table = read_lines(text, source, options, calendar, now, progress)
+        if not table.readings:
+            raise ValueError("has no rows with a time and a value")
+    except (ValueError, BadInput) as error:
+        raise BadInput(f"{name}{',' if str(error).startswith('row ') else ':'} {error}") from None
+    return table
+
+
+def read_lines(
+    text: str,
+    source: Source,
+    options: TableOptions,
+    calendar: Calendar,
+    now: datetime,
+    progress: Progress | None = None,
+) -> Table:
+    try:
+        text = re.sub(r"\r\n?", "\n", text)
+        layout = _layout(text, source, options)
+        table, cells = Table(layout.format), cells_of(text, layout, options.station)
+        instants = _instants(cells, layout, options, calendar, table, progress)
+        _each(cells.rows, instants, lambda at: calendar.not_in_future(at, now))
+        values = _values(cells, layout, options, source, table)
+    except (ValueError, csv.Error) as error:
+        raise BadInput(str(error)) from None
+    rows = list(zip(instants, values, cells.values, strict=True))
+    if layout.holds == "hourly":
+        rows = _routine_only(rows, layout, source, table)
+    table.readings = [
+        Reading(at, value, None, "doubtful" if layout.report_column is not None and cell.endswith("s") else None)
+        for at, value, cell in rows
+        if value is not None
+    ]
+    table.skipped += Counter(cells.skipped | {"with no value": len(rows) - len(table.readings)})
+    if doubtful := sum(bool(reading.verdict) for reading in table.readings):
+        table.notes.append(f"Values that the publisher marks as doubtful, which count all the same: {doubtful}.")
+    _fit_to_source(table, layout, source)
+    return table
+
+
+def _layout(text: str, source: Source, options: TableOptions) -> Layout:
+    lines = text.split("\n", HEADER_WITHIN + 3)[: HEADER_WITHIN + 3]
+    try:
+        return known_format(lines, source.measures, options) or plain_layout(lines, options)
+    except csv.Error as error:
+        raise ValueError(str(error)) from None
+
+
+def _sheet(sheets: dict[str, str], source: Source, options: TableOptions) -> str:
+    if options.sheet:
+        named = {name.casefold(): text for name, text in sheets.items()}
+        if options.sheet.casefold() not in named:
+            raise ValueError(unknown("sheet", options.sheet, sheets))
+        return named[options.sheet.casefold()]
+    fitting = []
+    for name, text in sheets.items():
+        try:
+            _layout(text.replace("\r", ""), source, options)
+        except ValueError:
+            continue
+        fitting.append(name)
+    if len(fitting) > 1:
+        raise ValueError(f"the sheets {' and '.join(map(quoted, fitting[:12]))} hold readings; choose with --sheet")
+    return sheets[fitting[0]] if fitting else max(sheets.values(), key=len, default="")
+
+
+def _instants(
+    cells: Cells, layout: Layout, options: TableOptions, calendar: Calendar, table: Table, progress: Progress | None
+) -> list[datetime]:
+    order = options.date_order or next(filter(None, map(date_order_shown, cells.times)), None)
+    if not order and layout.usual_order and any(re.match(r"\d\d?[-/.]", cell) for cell in cells.times[:1]):
+        order = layout.usual_order
+        table.notes.append("Dates were assumed to be month first; if not, give --date-order dmy.")
+    zone = layout.zone or _zone(layout, options, calendar)
+    row_zone = cache(lambda name: zone_in(name) or parse_zone(name))
+
+    def time_of(row: int) -> When:
+        if progress and row and not row % _PROGRESS_EVERY:
+            progress(row, len(cells.rows))
+        if not (cell := cells.times[row]):
+            raise ValueError("has a value but no time")
+        try:
+            when = parse_written(cell, order)
+        except AmbiguousDate as error:
+            raise ValueError(f"{error}, or give --date-order mdy (month first) or dmy") from None
+        if cells.zones and cells.zones[row] and isinstance(when, datetime) and not when.tzinfo:
+            return when.replace(tzinfo=row_zone(cells.zones[row]))
+        if is_skipped(when, zone):
+            raise ValueError(
+                f"{quoted(cell)} never happened in {zone}, as the clocks jumped forward; if the "
+                "logger keeps standard time all year, give a fixed --timezone such as Etc/GMT+6"
+            )
+        return when
+
+    written = _each(cells.rows, range(len(cells.rows)), time_of)
+    if progress and len(written) > _PROGRESS_EVERY:
+        progress(len(written), len(written))
+    if not any(not isinstance(when, datetime) or not when.tzinfo for when in written):
+        table.notes.append("Each row states its own zone.")
+    elif layout.zone or options.timezone:
+        table.notes.append(f"Times were read as {zone}{', as the file states' if layout.zone else ''}.")
+    else:
+        table.notes.append(f"The file states no zone, so times were assumed to be {zone}; if not, give --timezone.")
+    return in_sequence(written, zone)
+
+
+def _zone(layout: Layout, options: TableOptions, calendar: Calendar) -> tzinfo:
+    zone = parse_zone(options.timezone) if options.timezone else UTC if layout.usual_zone == "UTC" else calendar.zone
+    if layout.usual_zone != "standard":
+        return zone
+    offset = min(datetime(2020, month, 1, tzinfo=zone).utcoffset() or timedelta(0) for month in (1, 7))
+    return timezone(offset, f"standard time all year in {zone}")
+
+
+def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source, table: Table) -> list[int | None]:
+    unit = layout.unit or options.unit or layout.usual_unit or source.unit
+    if layout.unit and options.unit not in (None, layout.unit):
+        raise ValueError(f"states its unit as {layout.unit}, so --unit cannot be {options.unit}")
+    converted = "" if unit == source.unit else f", and converted to {source.depth_unit}"
+    if layout.unit or options.unit:
+        table.notes.append(f"Values were read as {unit}{', as the file states' if layout.unit else ''}{converted}.")
+    else:
+        why = "as is usual for this format" if layout.usual_unit else "like the source's"
+        table.notes.append(f"Values were assumed to be {unit}, {why}{converted}; if not, give --unit.")
+
+    @cache
+    def value_of(cell: str) -> int | None:
+        is_airport_trace = layout.holds == "hourly" and cell == "0.0001"
+        if source.measures == "rain" and (is_airport_trace or _TRACE.fullmatch(cell)):
+            return 0
+        if _MISSING.fullmatch(cell) or (not layout.is_plain and _MARKED_MISSING.fullmatch(cell)):
+            return None
+        number = _with_point(cell.removesuffix("s") if layout.report_column is not None else cell, layout.separator)
+        if unit == TIPS != (layout.unit or options.unit) and layout.usual_unit and re.search(r"\.\d*[1-9]", number):
+            raise ValueError(f"{quoted(cell)} is not a whole number of tips; say what it is with --unit")
+        return source.value_of(number, unit)
+
+    return _each(cells.rows, cells.values, value_of)
+
+
+def _routine_only(
+    rows: list[tuple[datetime, int | None, str]], layout: Layout, source: Source, table: Table
+) -> list[tuple[datetime, int | None, str]]:
+    times = [at for at, _, _ in rows]
+    # LCD has named its routine reports, but a small airport sends three of them an hour.
+    if layout.report_column is not None and len(set(times)) < 1.5 * len({(at.date(), at.hour) for at in times}):
+        return rows
+    keep = airports.routine(times)
+    table.skipped["special reports"] = keep.count(False)
+    kept = list(compress(rows, keep))
+    ends: dict[datetime, int] = {}
+    for at, value, _ in compress(rows, (not one for one in keep)) if kept else ():
+        end = at + timedelta(minutes=(kept[0][0].minute - at.minute) % 60)
+        ends[end] = max(ends.get(end, 0), value or 0)
+    answered = {at for at, value, _ in kept if value is not None}
+    if lost := [depth for end, depth in ends.items() if depth and end not in answered]:
+        table.notes.append(
+            f"Hours with rain in a special report, but no routine one: {len(lost)}. "
+            f"Their {source.in_words(sum(lost))} is left out."
+        )
+    return kept
+
+
+def _fit_to_source(table: Table, layout: Layout, source: Source) -> None:
+    holds = "increment" if layout.holds == "hourly" else layout.holds
+    if not holds or holds == source.kind:
+        return
+    if (holds, source.kind) != ("counter", "increment"):
+        raise BadInput(f"gives {KINDS[holds]}, but {source.id} is a {source.kind}; load it into a source of its own")
+    totals = sorted({reading.at or datetime.min: reading.value for reading in table.readings}.items())
+    rises = [Reading(at, total - before) for (_, before), (at, total) in pairwise(totals) if total >= before]
+    table.skipped["that only start the count"] = len(totals) - len(rises)
+    table.skipped["within one instant of another"] = len(table.readings) - len(totals)
+    table.readings = rises
+    table.notes.append("The running total was stored as its rises.")
+
+
+def _each(rows: Sequence[int], cells: Iterable[T], read: Callable[[T], U]) -> list[U]:
+    found: list[U] = []
+    try:
+        for cell in cells:
+            found.append(read(cell))
+    except ValueError as error:
+        raise RowError(rows[len(found)], error) from None
+    return found
+
+
+def _with_point(cell: str, separator: str) -> str:
+    """Read a decimal comma, unless it could as well be marking thousands."""
+    if separator != ";" and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
+        raise ValueError(f"{quoted(cell)} could have a decimal or a thousands comma; write it with a point")
+    return cell.replace(",", ".") if re.fullmatch(r"-?\d*,\d+", cell) else cell

@@ -1,0 +1,68 @@
+"""How long a pond or basin took to drain after each storm. A clogging one takes longer long before it fails."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from statistics import median
+from typing import NamedTuple
+
+from monitor.model.pack import SensorRules
+from monitor.model.rain import Point, Storm
+
+LOOK_BACK, LONGEST = timedelta(hours=12), timedelta(days=14)
+_COMPARED = 3
+_SMOOTHED_WITHIN = timedelta(hours=2)
+_UNSEEN_SHARE = 0.25
+
+
+class Drawdown(NamedTuple):
+    storm: Storm
+    rise: int
+    took: timedelta
+    """From the last rain."""
+    is_over: bool
+    """If not, it took at least that long: the next storm came, or the readings stopped."""
+
+
+def drawdown(storm: Storm, points: Sequence[Point], rules: SensorRules) -> Drawdown | None:
+    """`points` run from `LOOK_BACK` before the storm up to the next one. None if it is too small or unseen to time."""
+    levels = _smoothed(points)
+    before = [value for at, value in levels if at < storm.start]
+    after = [(at, value) for at, value in levels if at >= storm.start]
+    if not before or not after:
+        return None
+    # The level may already be rising in the interval that the first wet reading measures.
+    base, (peak_at, peak) = min(before), max(after, key=lambda level: level[1])
+    if peak - base < rules.least_rise.nanometres:
+        return None
+    drained, last_wet = peak - (peak - base) * rules.drained_percent // 100, max(peak_at, storm.end)
+    for at, value in after:
+        if at >= last_wet and value <= drained:
+            if at - last_wet <= max((at - storm.end) * _UNSEEN_SHARE, _SMOOTHED_WITHIN):
+                return Drawdown(storm, peak - base, at - storm.end, is_over=True)
+            break  # It drained during a gap in the readings.
+        last_wet = max(last_wet, at)
+    return Drawdown(storm, peak - base, last_wet - storm.end, is_over=False)
+
+
+def slowing(found: Sequence[Drawdown], rules: SensorRules) -> tuple[timedelta, timedelta] | None:
+    """The usual time before, and lately, if lately is much longer. One that was cut short counts only if long."""
+    over = [one.took for one in found if one.is_over]
+    times = [one.took for one in found if one.is_over or (over and one.took > _median(over))]
+    if len(times) < 2 * _COMPARED:
+        return None
+    earlier, lately = _median(times[: max(len(times) // 2, _COMPARED)]), _median(times[-_COMPARED:])
+    is_slower = lately * 100 > earlier * (100 + rules.slower_percent) and lately - earlier > _SMOOTHED_WITHIN
+    return (earlier, lately) if is_slower else None
+
+
+def _median(times: Sequence[timedelta]) -> timedelta:
+    return timedelta(seconds=median(time.total_seconds() for time in times))
+
+
+def _smoothed(points: Sequence[Point]) -> list[tuple[datetime, int]]:
+    """The middle of each three close readings, since one false echo would pass for a peak or an empty basin."""
+    levels = [(point.at, point.value) for point in points]
+    for place, three in enumerate(zip(points, points[1:], points[2:], strict=False), 1):
+        if three[2].at - three[0].at <= _SMOOTHED_WITHIN:
+            levels[place] = three[1].at, sorted(point.value for point in three)[1]
+    return levels

@@ -1,0 +1,45 @@
+"""Exampleton's instruments: a basin that is slowly clogging, and a school's station with a failing battery."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from math import exp
+from typing import Any
+
+from monitor.model.calendar import DAY
+
+Fields = dict[str, Any]
+Rainfall = Sequence[tuple[datetime, float]]
+_HOUR = timedelta(hours=1)
+
+
+def example_sensors(rain: Rainfall, now: datetime) -> tuple[list[Fields], list[Fields]]:
+    """Sources, and their readings. These arrive together at the end, which keeps the demo quick to start."""
+    basin = {"id": "basin", "name": "Minnow Creek basin", "measures": "level", "unit": "in", "facility": "F-08"}
+    basin |= {"device": "things_stack", "field": "level_in"}
+    school = {"id": "school", "name": "Elementary School", "kind": "counter", "unit": "in", "device": "ambient"}
+    sources: list[Fields] = [
+        basin | {"match": {"end_device_ids.device_id": "minnow-creek"}},
+        school | {"field": "totalrainin", "silent_after": "3 hours"},
+    ]
+    values = {"basin": list(_levels(rain, now)), "school": list(_totals(rain, now))}
+    return sources, [{"source": name, "values": rows, "received": now} for name, rows in values.items()]
+
+
+def _hours(days: int, now: datetime) -> list[datetime]:
+    return [now - back * _HOUR for back in reversed(range(days * 24))]
+
+
+def _levels(rain: Rainfall, now: datetime) -> Iterator[list[Any]]:
+    level, hours = 0.0, _hours(120, now)
+    for number, at in enumerate(hours):
+        level *= exp(-1 / (5 + 22 * (number / len(hours)) ** 2))
+        level += 22 * sum(depth for when, depth in rain if at - _HOUR < when <= at)
+        if not now - 19 * DAY < at < now - 17 * DAY:
+            yield [at, f"{level:.1f}"]
+
+
+def _totals(rain: Rainfall, now: datetime) -> Iterator[list[Any]]:
+    for number, at in enumerate(_hours(30, now)[:-9]):
+        total = 14.25 + sum(depth for when, depth in rain if when <= at)
+        if not now - 12 * DAY < at < now - 10 * DAY:
+            yield [at, f"{ ({500: 0.0, 600: 655.35}.get(number, total)):.2f}"]

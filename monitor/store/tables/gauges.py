@@ -1,0 +1,126 @@
+"""Readings and devices, and what is derived from them."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger
+from sqlmodel import Field, SQLModel
+
+from monitor.store.tables.columns import Microseconds, only
+
+
+class ReadingRow(SQLModel, table=True):
+    """Every value that arrived. Of those for one instant, the one whose state is `counts` is used."""
+
+    __tablename__ = "reading"
+    __table_args__ = (only("ix_reading_waiting", "state = 'waiting'", "source"), {"sqlite_with_rowid": False})
+    source: str = Field(primary_key=True)
+    at: datetime = Field(primary_key=True, sa_type=Microseconds)
+    revision: int = Field(primary_key=True)
+    value: int = Field(sa_type=BigInteger)
+    state: str
+    recorded_at: datetime = Field(sa_type=Microseconds)
+    recorded_by: str
+    verdict: str | None
+
+
+class ReadingId(SQLModel, table=True):
+    """The ids of readings that came with no time, by which a retry is known."""
+
+    __tablename__ = "reading_id"
+    source: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    value: int = Field(sa_type=BigInteger)
+
+
+class RainChange(SQLModel, table=True):
+    """What follows from a source's readings must be worked out again from this time on."""
+
+    __tablename__ = "rain_change"
+    seq: int | None = Field(None, primary_key=True)
+    source: str
+    since: datetime = Field(sa_type=Microseconds)
+
+
+class RainRow(SQLModel, table=True):
+    __tablename__ = "rain"
+    __table_args__ = (only("ix_rain_fault", "fault IS NOT NULL", "source", "at"), {"sqlite_with_rowid": False})
+    source: str = Field(primary_key=True)
+    at: datetime = Field(primary_key=True, sa_type=Microseconds)
+    depth: int = Field(sa_type=BigInteger)
+    fault: str | None
+
+
+class RuleKey(SQLModel):
+    gauge: str = Field(primary_key=True)
+    backup: str = Field(primary_key=True, index=True)
+    least: int = Field(primary_key=True, sa_type=BigInteger)
+    window_seconds: int = Field(primary_key=True, sa_type=BigInteger)
+
+
+class Watch(RuleKey, table=True):
+    """Which agreements and permits need a look when a rule's triggers change."""
+
+    __tablename__ = "watch"
+    under: str = Field(primary_key=True, index=True)
+
+
+class TriggerRow(RuleKey, table=True):
+    __tablename__ = "rain_trigger"
+    key: str = Field(primary_key=True)
+    at: datetime = Field(sa_type=Microseconds)
+    counted_from: datetime = Field(sa_type=Microseconds)
+    depth: int = Field(sa_type=BigInteger)
+    storm_start: datetime = Field(sa_type=Microseconds)
+    storm_end: datetime = Field(sa_type=Microseconds)
+    used_backup: bool
+    withdrawn: bool
+
+
+class GapRow(SQLModel, table=True):
+    __tablename__ = "gap"
+    source: str = Field(primary_key=True)
+    start: datetime = Field(primary_key=True, sa_type=Microseconds)
+    end: datetime = Field(sa_type=Microseconds)
+
+
+class LimitKey(SQLModel):
+    sensor: str = Field(primary_key=True)
+    depth: int = Field(primary_key=True, sa_type=BigInteger)
+    is_upper: bool = Field(primary_key=True)
+
+
+class SensorWatchRow(LimitKey, table=True):
+    """Which agreements and permits need a look when a sensor is past a limit, or the rain before that changes."""
+
+    __tablename__ = "sensor_watch"
+    under: str = Field(primary_key=True, index=True)
+    gauge: str = Field(primary_key=True, index=True)
+    backup: str = Field(primary_key=True, index=True)
+
+
+class ExcursionRow(LimitKey, table=True):
+    __tablename__ = "excursion"
+    start: datetime = Field(primary_key=True, sa_type=Microseconds)
+    end: datetime = Field(sa_type=Microseconds)
+    key: str
+
+
+class HeardRow(SQLModel, table=True):
+    """The latest messages of each source and fate. `number` counts them all, and picks the slot to overwrite."""
+
+    __tablename__ = "heard"
+    source: str = Field(primary_key=True)
+    fate: str = Field(primary_key=True)
+    slot: int = Field(primary_key=True)
+    number: int = Field(sa_type=BigInteger)
+    at: datetime = Field(sa_type=Microseconds)
+    way: str
+    text: str
+    detail: str
+
+
+class PollRow(SQLModel, table=True):
+    __tablename__ = "poll"
+    source: str = Field(primary_key=True)
+    through: datetime = Field(sa_type=Microseconds)
+    next_at: datetime = Field(sa_type=Microseconds)

@@ -1,0 +1,109 @@
+"""What reconcile issues, and the outbox."""
+
+from datetime import date, datetime
+
+from sqlalchemy import BigInteger, Index
+from sqlmodel import Field, SQLModel
+
+from monitor.store.tables.columns import DayOrInstant, Microseconds, only
+
+
+class Look(SQLModel, table=True):
+    """The next time at which reconcile must look at something."""
+
+    __tablename__ = "look"
+    topic: str = Field(primary_key=True)
+    subject: str = Field(primary_key=True)
+    at: datetime = Field(index=True, sa_type=Microseconds)
+    error: str | None
+
+
+class ObligationRow(SQLModel, table=True):
+    __tablename__ = "obligation"
+    __table_args__ = (only("ix_obligation_unclosed", "outcome IS NULL", "duty_key", "deadline"),)
+    id: str = Field(primary_key=True)
+    under: str = Field(index=True)
+    duty: str
+    duty_key: str
+    kind: str
+    opens: date = Field(sa_type=DayOrInstant)
+    due: date = Field(sa_type=DayOrInstant)
+    first_due: date = Field(sa_type=DayOrInstant)
+    arises: datetime = Field(sa_type=Microseconds)
+    deadline: datetime = Field(sa_type=Microseconds)
+    basis: str
+    gauge: str | None
+    backup: str | None
+    rain_from: datetime | None = Field(sa_type=Microseconds)
+    rain_depth: int | None = Field(sa_type=BigInteger)
+    sensor: str | None
+    level: int | None = Field(sa_type=BigInteger)
+    found_by: str | None
+    outcome: str | None
+    closed_by: str | None
+    closed_at: datetime | None = Field(sa_type=Microseconds)
+    extended_by: str | None
+    notices_from: datetime = Field(sa_type=Microseconds)
+    behind_since: datetime | None = Field(sa_type=Microseconds)
+    party: str = Field(index=True)
+    site: str
+    facility: str | None
+    task: str
+    clause: str | None
+    remind: str | None
+    version: int | None
+
+
+class Releasable(SQLModel, table=True):
+    """What was releasable at the last look, so that a rise is noticed."""
+
+    __tablename__ = "releasable"
+    guarantee: str = Field(primary_key=True)
+    construction: int = Field(sa_type=BigInteger)
+    maintenance: int = Field(sa_type=BigInteger)
+    rose_at: datetime | None
+
+
+class LetterRow(SQLModel, table=True):
+    __tablename__ = "letter"
+    id: str = Field(primary_key=True)
+    body: str
+
+
+class MessageRow(SQLModel, table=True):
+    """One mail. While it is `sending`, `next_try` is the end of the sender's lease."""
+
+    __tablename__ = "message"
+    __table_args__ = (only("ix_message_sending", "state = 'sending'", "recipient"),)
+    id: str = Field(primary_key=True)
+    recipient: str
+    subject: str
+    body: str
+    notices: int
+    state: str
+    attempts: int
+    next_try: datetime
+    error: str | None
+    sent_at: datetime | None
+
+
+class NoticeRow(SQLModel, table=True):
+    """The outbox: `waiting`, then `sent`, `failed` or `dropped`."""
+
+    __tablename__ = "notice"
+    __table_args__ = (
+        Index("ix_notice_subject", "subject", "topic"),
+        only("ix_notice_waiting", "state = 'waiting'", "recipient"),
+        only("ix_notice_waiting_on", "state = 'waiting'", "subject", "topic", "state"),
+    )
+    seq: int | None = Field(None, primary_key=True)
+    recipient: str
+    topic: str
+    subject: str
+    stage: str
+    obligation: str | None = Field(index=True)
+    due: date | None = Field(sa_type=DayOrInstant)  # As the mail gave it.
+    state: str
+    queued_at: datetime = Field(sa_type=Microseconds)
+    told_at: datetime | None = Field(sa_type=Microseconds)
+    message: str | None = Field(foreign_key="message.id")

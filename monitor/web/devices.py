@@ -1,0 +1,82 @@
+"""The routes that gauges and sensors call. Each answers 2xx only after its commit."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException, Path, Request
+from fastapi.responses import PlainTextResponse
+from fastapi.security import HTTPBearer
+from starlette.concurrency import run_in_threadpool
+
+from monitor.actions import devices
+from monitor.actions.readings import Tally
+from monitor.ingest.devices import split_key
+from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
+from monitor.model.devices import Way
+from monitor.model.messages import NotStored
+from monitor.web.api import Credentials, errors, schema_of, takes
+from monitor.web.backend import Backend, Served
+from monitor.web.guard import BY_BEARER, allow, limited
+
+router = APIRouter(responses=errors(401, 413, 422, 429, 503))
+Name = Annotated[str, Path(alias="id")]
+Key = Annotated[Credentials, Depends(HTTPBearer(scheme_name="key", description="The source's key.", auto_error=False))]
+_STATUSES = {"too large": 413, "too many": 429, "malformed": 422}
+
+
+@router.post(
+    "/api/v1/sources/{id}/readings",
+    openapi_extra=takes([schema_of(Posted), {"type": "array", "items": schema_of(Posted)}]),
+)
+@allow(BY_BEARER)
+async def post_readings(request: Request, served: Served, name: Name, key: Key) -> Tally:
+    """Store one reading or a list, all or nothing."""
+    return await _receive(request, served, "json", name, key.credentials if key else "")
+
+
+@router.post("/api/v1/sources/{id}/webhook", openapi_extra=takes([{"type": "object"}]))
+@allow(BY_BEARER)
+async def post_webhook(request: Request, served: Served, name: Name, key: Key) -> Tally:
+    """A LoRaWAN server's uplink, or any JSON in which the source's `field` picks the value."""
+    return await _receive(request, served, "lorawan", name, key.credentials if key else "")
+
+
+@router.get("/stations/{id}/{key:path}", operation_id="get_station")
+@router.post("/stations/{id}/{key:path}", operation_id="post_station")
+@allow(BY_BEARER)
+async def station_upload(request: Request, served: Served, name: Name, key: str) -> Tally:
+    """An Ecowitt or Ambient upload, in which the source's `field` picks the value."""
+    key, run_on = split_key("".join(request.scope["raw_path"].decode(errors="replace").split("/", 3)[3:]))
+    return await _receive(
+        request, served, "station", name, key, run_on, request.scope["query_string"].decode(errors="replace")
+    )
+
+
+@router.get("/weatherstation/updateweatherstation.php", response_class=PlainTextResponse)
+@allow(BY_BEARER)
+async def wunderground_upload(request: Request, served: Served, ID: str = "", PASSWORD: str = "") -> str:
+    """A Weather Underground upload. `ID` is the source and `PASSWORD` its key."""
+    await _receive(
+        request, served, "wunderground", ID, PASSWORD, request.scope["query_string"].decode(errors="replace")
+    )
+    return "success"
+
+
+async def _receive(request: Request, served: Backend, way: Way, name: str, key: str, *fields: str) -> Tally:
+    """`fields` are those that came in the address."""
+    town = served.town
+    try:
+        caller = await run_in_threadpool(devices.admit, town, name, key, way)
+        try:  # The body is read only now, so that a stranger cannot make us hold a large one.
+            body = await limited(request, LARGEST_BODY, TOO_LARGE).body()
+        except HTTPException:
+            raise await run_in_threadpool(devices.refuse, town, name, way, NotStored("too large", TOO_LARGE)) from None
+        message = b"&".join(filter(None, [*(part.encode() for part in fields), body]))
+        tally = await run_in_threadpool(devices.receive_request, town, caller, message)
+    except NotStored as refusal:
+        if status := _STATUSES.get(refusal.fate):
+            raise HTTPException(status, str(refusal), {"Retry-After": "60"} if status == 429 else None) from None
+        # An unknown source gets the same answer as a wrong key, so that ids cannot be fished for.
+        how = "" if fields else "; send it as 'Authorization: Bearer <key>'"
+        raise HTTPException(401, f"this is not the key of this source{how}", {"WWW-Authenticate": "Bearer"}) from None
+    served.wake()
+    return tally
