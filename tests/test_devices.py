@@ -136,8 +136,8 @@ def test_a_daily_total_is_never_added_up_as_increments_and_minus_9999_is_no_read
 
 
 def test_a_station_is_set_up_from_what_its_page_says_and_its_rain_makes_a_storm(town):
-    town.set(base_url="http://storm.city.example:8000")
     admin = town.at("2026-06-01T12:00").user(ADMIN)
+    admin.open("/settings").submit(base_url="http://storm.city.example:8000")
     admin.open("/gauges").follow("Add a gauge").submit(name="School", device="ecowitt")
     admin.follow("Make a key").submit()
     typed = {row.dt.text: row.dd.text for row in admin.page.select(".typed div")}

@@ -11,7 +11,7 @@ from monitor.model.calendar import DAY
 from monitor.model.rain import Gauges, Point
 from monitor.model.records import Agreement, Facility, Site
 from monitor.model.sources import Source
-from monitor.schedules.drawdown import LONGEST, LOOK_BACK, Drawdown, drawdown, slowing
+from monitor.schedules.drawdown import LEAD, LONGEST, LOOK_BACK, Drawdown, drawdown, slowing
 from monitor.schedules.storms import storms_of
 from monitor.store import levels, rain, readings, records
 from monitor.store.session import Session
@@ -124,7 +124,7 @@ def _drawdowns(session: Session, source: Source, gauges: Gauges, end: datetime) 
     every = storms_of(rain.at_site(db, gauges, last - 2 * 365 * DAY), rules.dry_gap)
     storms = [s for s in every if s.depth >= rules.pack.sensors.least_storm.nanometres and s.start <= last]
     found = []
-    for storm, cut_off in reversed(list(zip(storms, [*(s.start for s in storms[1:]), last], strict=False))):
+    for storm, cut_off in reversed(list(zip(storms, [*(s.start - LEAD for s in storms[1:]), last], strict=False))):
         points = readings.since(db, source.id, storm.start - LOOK_BACK, min(cut_off, storm.end + LONGEST))
         if timed := drawdown(storm, points, rules.pack.sensors):
             found.append(timed)

@@ -9,6 +9,9 @@ from monitor.model.pack import SensorRules
 from monitor.model.rain import Point, Storm
 
 LOOK_BACK, LONGEST = timedelta(hours=12), timedelta(days=14)
+LEAD = timedelta(hours=1)
+"""The level may already be rising this long before a storm's first wet reading."""
+_PEAKS_WITHIN = timedelta(hours=48)
 _COMPARED = 3
 _SMOOTHED_WITHIN = timedelta(hours=2)
 _UNSEEN_SHARE = 0.25
@@ -24,14 +27,13 @@ class Drawdown(NamedTuple):
 
 
 def drawdown(storm: Storm, points: Sequence[Point], rules: SensorRules) -> Drawdown | None:
-    """`points` run from `LOOK_BACK` before the storm up to the next one. None if it is too small or unseen to time."""
+    """`points` run from `LOOK_BACK` before the storm up to `LEAD` before the next. None if it cannot be timed."""
     levels = _smoothed(points)
     before = [value for at, value in levels if at < storm.start]
     after = [(at, value) for at, value in levels if at >= storm.start]
-    if not before or not after:
+    if not before or not (early := [(at, value) for at, value in after if at <= storm.end + _PEAKS_WITHIN]):
         return None
-    # The level may already be rising in the interval that the first wet reading measures.
-    base, (peak_at, peak) = min(before), max(after, key=lambda level: level[1])
+    base, (peak_at, peak) = min(before), max(early, key=lambda level: level[1])
     if peak - base < rules.least_rise.nanometres:
         return None
     drained, last_wet = peak - (peak - base) * rules.drained_percent // 100, max(peak_at, storm.end)
