@@ -28,7 +28,7 @@ presets:
       Path: /stations/$id/$key
       Port: $port
       Upload interval: "60"
-    note: Set the console to the town's time zone, so that its day's total restarts at our midnight.
+    note: Set the console to the town's time zone, so that a day's total restarts at our midnight.
   ecowitt_piezo:
     <<: *ecowitt
     name: Ecowitt with a piezo gauge (WS85, WS90)

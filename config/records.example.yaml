@@ -16,6 +16,7 @@ parties:
     contacts: [{email: treasurer@heron-hollow.example, name: Terry Testperson}]
 
 sources:
+  # For weather stations, LoRaWAN sensors and public stations, see docs/gauges.md.
   # To post readings by HTTP, add `key:` with a long random secret. Only its hash is stored.
   - {id: tower, name: North Water Tower, measures: rain, kind: increment, unit: in}
 

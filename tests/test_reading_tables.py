@@ -16,6 +16,10 @@ SAVED = {
     "Excel's Unicode text": "Date\tTime\tRain\n6/13/2026\t10:00 AM\t0.3\n6/13/2026\t2:15 PM\t0.25\n".encode("utf-16"),
     "Windows": "Température,at,value\n20°,2026-06-13T10:00,0.30\n21°,2026-06-13T14:15,0.25\n".encode("cp1252"),
     "stated units": "Time (UTC),Rain (mm)\n2026-06-13 15:00,7.62\n2026-06-13 19:15,6.35\n",
+    "a row of units, and a total": "at,rain\n,(mm)\n2026-06-13T10:00,7.62\n2026-06-13T14:15,6.35\nTotal,13.97\n",
+    "units in the cells": "at,value\n2026-06-13T10:00,7.62 mm\n2026-06-13T14:15,0.25in\n",
+    "wide brackets": "at,rain\uff08mm\uff09\n2026-06-13T10:00,7.62\n2026-06-13T14:15,6.35\n",
+    "Excel's count of days": "at,value\n46186.4166666667,0.3\n46186.59375,0.25\n",
     "a blank value": "at,value\n2026-06-13T10:00,0.30\n2026-06-13T11:00,\n2026-06-13T14:15,0.25\n",
 }
 

@@ -2,11 +2,13 @@
 
 import json
 
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from monitor.cli.common import live_town
-from monitor.store import schema, tables
+from monitor.store import rain, schema, tables, triggers
+from monitor.store.database import Database
 from tests.office import AGREEMENT, ASSOCIATION, GUARANTEE, KEY, PEOPLE, rows
 from tests.servers import ROOT
 
@@ -30,6 +32,24 @@ def test_the_migrations_build_exactly_the_tables(office):
     with live_town().database.engine.connect() as db:
         assert compare_metadata(MigrationContext.configure(db), tables.meta.metadata) == []
         assert db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() == schema.revisions()[-1]
+
+
+def test_an_upgrade_keeps_the_rain_and_the_keys_of_its_triggers(database_url, terminal):
+    terminal.home.mkdir()
+    terminal.set(database_url=database_url)
+    earlier = Database(database_url or f"sqlite:///{terminal.home}/monitor.db")
+    with earlier.engine.connect() as db:
+        command.upgrade(schema.alembic_config(db), "0002")
+        db.exec_driver_sql("INSERT INTO rain VALUES ('g', 1, 5, TRUE), ('g', 2, 9, FALSE)")
+        db.exec_driver_sql("INSERT INTO watch VALUES ('g', 3, 4, 'a1')")
+        db.exec_driver_sql("INSERT INTO rain_trigger VALUES ('g', 3, 4, 'first', 1, 1, 5, 1, 1, FALSE)")
+        db.commit()
+    earlier.close()
+    terminal.run("init")
+    with live_town().view() as (db, _, _):
+        (rule,) = triggers.rules_on(db, ["g"])
+        assert [(wet.depth, wet.fault) for wet in rain.since(db, "g")] == [(5, None), (9, "spike")]
+        assert (triggers.watchers(db, rule), triggers.of_rule(db, rule)[0].key) == (["a1"], "first")
 
 
 def test_a_database_from_a_newer_release_is_left_alone(office):

@@ -1,8 +1,9 @@
 """How long a pond or basin took to drain after each storm. A clogging one takes longer long before it fails."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
 from monitor.model.pack import SensorRules
@@ -14,6 +15,7 @@ LEAD = timedelta(hours=1)
 _PEAKS_WITHIN = timedelta(hours=48)
 _COMPARED = 3
 _SMOOTHED_WITHIN = timedelta(hours=2)
+_CLOSEST = timedelta(minutes=9)
 _UNSEEN_SHARE = 0.25
 
 
@@ -62,9 +64,13 @@ def _median(times: Sequence[timedelta]) -> timedelta:
 
 
 def _smoothed(points: Sequence[Point]) -> list[tuple[datetime, int]]:
-    """The middle of each three close readings, since one false echo would pass for a peak or an empty basin."""
-    levels = [(point.at, point.value) for point in points]
-    for place, three in enumerate(zip(points, points[1:], points[2:], strict=False), 1):
-        if three[2].at - three[0].at <= _SMOOTHED_WITHIN:
-            levels[place] = three[1].at, sorted(point.value for point in three)[1]
+    """The middle value within an hour either way. False echoes come in bursts, and would pass for a peak."""
+    thinned: list[Point] = []
+    for point in points:
+        if not thinned or point.at - thinned[-1].at >= _CLOSEST:
+            thinned.append(point)
+    times, levels = [point.at for point in thinned], []
+    for at in times:
+        near = thinned[bisect_left(times, at - _SMOOTHED_WITHIN / 2) : bisect_right(times, at + _SMOOTHED_WITHIN / 2)]
+        levels.append((at, median_low(point.value for point in near)))
     return levels

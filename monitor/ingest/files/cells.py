@@ -53,6 +53,8 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     keep, skipped = (times != "") | (values != ""), {}
     if layout.header:
         keep &= values != layout.header[layout.value]
+    if (is_sum := times.str.fullmatch(r"(?i)(grand |sub)?(total|sum)s?:?")).any():
+        keep, skipped["of totals"] = keep & ~is_sum, int(is_sum.sum())
     if not layout.is_plain:  # Its header may be several rows, and come again.
         keep &= times.str.contains(r"\d[-/.:]|^$")
     if layout.station_column is not None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Annotated, Literal
+from unicodedata import normalize
 
 from monitor.model.errors import quoted
 from monitor.model.fields import Line, SourceUnit, Value, Word
@@ -53,6 +54,7 @@ class Layout:
 
 def splits(line: str) -> Iterator[tuple[str, list[str]]]:
     """Each way of cutting a line into two or more cells, the likeliest first."""
+    line = normalize("NFKC", line)
     for separator in sorted((one for one in _SEPARATORS if one in line), key=line.count, reverse=True):
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
         if len(cells) > 1:

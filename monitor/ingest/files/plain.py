@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions, either, letters, matching, splits
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
@@ -27,7 +28,7 @@ def plain_layout(lines: Sequence[str], options: TableOptions) -> Layout:
             if len(filled) < 2:
                 continue
             if layout := _from_names(cells, separator, index + 1, time_column, value_column):
-                return layout
+                return _with_row_of_units(layout, "".join(lines[index + 1 :][:1]))
             if not any(map(_is_time, cells)):
                 header = [cells[column] for column in filled]
             elif _is_time(cells[filled[0]]) or any(re.fullmatch(r"[-\d.,]+", cell) for cell in cells):
@@ -36,6 +37,12 @@ def plain_layout(lines: Sequence[str], options: TableOptions) -> Layout:
                 raise ValueError(_no_columns(header, time_column, value_column))
             break
     raise ValueError(_no_columns(header, time_column, value_column))
+
+
+def _with_row_of_units(layout: Layout, line: str) -> Layout:
+    cell = "".join(dict(splits(line)).get(layout.separator, [])[layout.value :][:1])
+    unit = _UNITS.get(cell.lower().strip("()[]"))
+    return replace(layout, first_row=layout.first_row + 1, unit=unit) if unit else layout
 
 
 def _from_names(

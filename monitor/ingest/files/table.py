@@ -17,7 +17,7 @@ from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions
 from monitor.ingest.files.plain import plain_layout
 from monitor.ingest.text import decoded
 from monitor.model.calendar import Calendar
-from monitor.model.depth import TIPS
+from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.rain import Reading
 from monitor.model.sources import KINDS, Source
@@ -41,6 +41,7 @@ Progress = Callable[[int, int], None]
 _PROGRESS_EVERY = 20_000
 _MISSING = re.compile(r"|na|n/a|m|-+|\*+|-9{3,}(\.0+)?", re.IGNORECASE)
 _MARKED_MISSING = re.compile(r"[^\d]*|-[67]999(\.0+)?")
+_WITH_UNIT = re.compile(r'([-\d.,]+) ?([A-Za-z"]+)')
 _TRACE = re.compile(r"ts?|trace", re.IGNORECASE)
 
 
@@ -146,7 +147,7 @@ def _instants(
         if not (cell := cells.times[row]):
             raise ValueError("has a value but no time")
         try:
-            when = parse_written(cell, order)
+            when = workbook.serial_time(cell) or parse_written(cell, order)
         except AmbiguousDate as error:
             raise ValueError(f"{error}, or give --date-order mdy (month first) or dmy") from None
         if cells.zones and cells.zones[row] and isinstance(when, datetime) and not when.tzinfo:
@@ -196,6 +197,8 @@ def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source,
             return 0
         if _MISSING.fullmatch(cell) or (not layout.is_plain and _MARKED_MISSING.fullmatch(cell)):
             return None
+        if (stated := _WITH_UNIT.fullmatch(cell)) and (own := UNIT_SPELLINGS.get(stated[2].lower())):
+            return source.value_of(_with_point(stated[1], layout.separator), own)
         number = _with_point(cell.removesuffix("s") if layout.report_column is not None else cell, layout.separator)
         if unit == TIPS != (layout.unit or options.unit) and layout.usual_unit and re.search(r"\.\d*[1-9]", number):
             raise ValueError(f"{quoted(cell)} is not a whole number of tips; say what it is with --unit")

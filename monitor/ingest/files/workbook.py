@@ -1,6 +1,7 @@
 """The sheets of an XLSX workbook, each as the CSV that it would be saved as."""
 
 import csv
+import re
 import warnings
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
@@ -46,6 +47,13 @@ def _sheets(content: bytes) -> Iterator[tuple[str, str]]:
                     raise _TooLarge(f"is past the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns")
                 writer.writerow(map(_as_text, row))
             yield sheet.title, text.getvalue()
+
+
+def serial_time(cell: str) -> datetime | None:
+    """A date that has lost its format, and shows as Excel's count of days."""
+    if len(cell.partition(".")[0]) == 5 and re.fullmatch(r"[3-6]\d{4}(\.\d+)?", cell):
+        return datetime(1899, 12, 30) + timedelta(seconds=round(float(cell) * 86400))
+    return None
 
 
 def _as_text(cell: object) -> str:
