@@ -14,7 +14,7 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "not thorough"
 
-# The rest: most of the same tests on PostgreSQL, and axe-core on every page.
+# The rest: most of the same tests on PostgreSQL, a few slow ones, and axe-core on every page.
 test-thorough: $(READY)
 	$(BIN)/pytest -q -n 2 --dist worksteal -m thorough
 

@@ -161,6 +161,10 @@ presets:
 
 usual: {json: json, station: ecowitt, wunderground: wunderground, mqtt: mqtt, lorawan: mqtt}
 
+# A source is checked against these, since a wrong kind or unit gives wrong rain with no other sign.
+totals: [dailyrainin, eventrainin, weeklyrainin, monthlyrainin, yearlyrainin, totalrainin, dayRain_in,
+         drain_piezo, erain_piezo, wrain_piezo, mrain_piezo, yrain_piezo]
+units: {rainin: in, rain_piezo: in, _in: in, _mm: mm, _cm: cm}
 not_rain:
   rainin: dailyrainin
   hourlyrainin: dailyrainin

@@ -70,6 +70,7 @@ def test_a_counter_with_resets_wraps_glitches_and_repeats_gives_the_true_total(c
     assert outcome == played(source, readings)
 
 
+@pytest.mark.thorough
 @given(st.lists(st.tuples(st.integers(1, 8), st.integers(0, 9)), min_size=2, max_size=20), st.data())
 def test_a_daily_total_gives_the_same_rain_in_any_order(steps, data):
     times = list(accumulate((hours * timedelta(hours=1) for hours, _ in steps), initial=START))[1:]
@@ -129,7 +130,7 @@ def test_a_struck_reading_is_kept_and_does_not_come_back_with_its_file(town):
     assert town.owed("storm", "status") == ["open"]
     staff = town.user(STAFF).open("/gauge?id=g1").follow("Readings").press("Strike Jun 1, 2026, 11:00 AM")
     assert "Struck out" in staff.text
-    town.rain(*lines)
+    assert "Repeats of struck readings: 1" in town.rain(*lines)
     assert rows(town.status()["sources"], "readings", "total") == [(2, "0.100")]
     assert town.owed("storm", "status") == ["withdrawn"]
 

@@ -117,6 +117,8 @@ def test_a_lorawan_webhook_is_read_and_other_devices_and_events_are_passed_over(
         ("field: hourlyrainin, kind: increment, unit: in", "cannot be added up; use dailyrainin"),
         ("device: wunderground, field: rainin, kind: increment, unit: in", "use dailyrainin"),
         ("device: ecowitt, kind: increment, unit: in", "restarts each midnight"),
+        ("device: ecowitt, field: yearlyrainin, kind: increment, unit: in", "is a total"),
+        ("field: totalrainin, kind: counter, unit: mm", "unit: should be in"),
         ("device: ecowit, kind: counter, unit: in", "did you mean 'ecowitt'"),
         ("device: rtl_433, kind: counter, unit: in", "to tell this device from others"),
         ("device: esphome, kind: counter, unit: mm", "topic: is required"),
@@ -199,3 +201,9 @@ def test_each_kind_of_bad_request_is_refused_and_counted_and_harms_no_other_gaug
     assert "Messages from unknown devices" in town.user(STAFF).open("/gauges").text
     town.at("2026-01-01T09:12")
     assert web.post(route, json={"value": 0.01}, headers=SIGNED).status_code == 200
+
+
+def test_a_console_may_leave_its_time_unpadded(gauges):
+    add(gauges, DAILY)
+    send(gauges.web(), as_sent("wunderground.http", "").replace(b"=now", b"=2025-6-14%2019:5:0"))
+    assert rows(gauges.status()["sources"], "last", id="d") == [SENT]

@@ -1,7 +1,7 @@
 """Made-up files in each agency's and logger's format, by command and by upload."""
 
 import json
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -167,7 +167,7 @@ def test_a_damaged_or_swollen_workbook_is_refused(gauge):
 
 
 def test_a_long_file_shows_its_progress(gauge, monkeypatch):
-    monkeypatch.setattr("monitor.ingest.files.table._PROGRESS_EVERY", 100)
+    monkeypatch.setattr("monitor.ingest.files.instants._PROGRESS_EVERY", 100)
     load(gauge, "\n".join(f"{1780000000 + 60 * n},0" for n in range(250)))
     assert gauge.printed.err.splitlines() == [
         "Read 100 of 250 rows",
@@ -187,3 +187,55 @@ def test_a_file_is_checked_and_then_uploaded(gauge):
     assert storms(gauge) == []
     assert "2 stored, 0 repeated, 0 corrected, 1 skipped" in staff.follow("Upload a file").submit(file=file).text
     assert storms(gauge) == STORM
+
+
+@pytest.mark.parametrize(
+    "reports",
+    [
+        ["12:53,0", "13:53,0", "14:20,0.30", "14:53,0.35"],
+        ["13:15,0", "13:35,0", "13:55,0", "14:15,0.2", "14:35,0.3", "14:55,0.35"],
+    ],
+)
+def test_an_airport_file_that_ends_in_the_middle_of_an_hour_adds_nothing_twice(gauge, reports):
+    lines = ["station,valid,p01i", *(f"X,2026-06-13 {report}" for report in reports)]
+    load(gauge, "\n".join(lines[:-1]))
+    load(gauge, "\n".join(lines))
+    assert rows(gauge.status()["sources"], "total", id="g1") == ["0.350"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [("Rainfall, in", [0, 0.1, 0.2, 0.6]), ("Accumulated Rain (in)", [0.1, 0.7]), ("Rain, in", [0, 0.2, 0.4, 0])],
+)
+def test_a_hobo_column_of_inches_may_be_a_total_or_increments(gauge, heading, values):
+    lines = [f"{n},06/13/2026 1{n}:00,{value}" for n, value in enumerate(values)]
+    load(gauge, "\n".join([f'#,Date-Time (CST/CDT),"{heading}"', *lines]))
+    assert rows(gauge.status()["sources"], "total", id="g1") == ["0.600"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("time,Rain Rate (in/hr)\n2026-06-13 10:00,0.6", "does not look like a depth"),
+        ("Date,hourlyrainin\n2026-06-13 10:00,0.6", "does not look like a depth"),
+        ("time,Temp F\n2026-06-13 10:00,71", "does not look like a depth"),
+        ("at,value\n26/06/01 10:00,1\n26/06/02 10:00,1", "--date-order ymd"),
+        (FILES["Campbell TOA5"] + '"2026-06-13 11', "remove its last row"),
+        (FILES["Campbell TOA5"].replace("Rain_mm", "Rain").replace('"mm"', '"psi"'), "'psi', which is no depth"),
+    ],
+)
+def test_what_would_be_misread_is_asked_about(gauge, content, cause):
+    assert cause in refusal(gauge, content)
+
+
+def test_a_total_with_its_year_first_and_its_unit_in_its_name(gauge):
+    lines = [f"26/06/13 {clock},{mm}" for clock, mm in [("08:00", 1), ("09:53", 8.62), ("10:00", 9), ("10:53", 14.97)]]
+    table = "\n".join(["time,precipMM", *lines])
+    assert "never fall" in load(gauge, table, "--date-order", "ymd", "--dry-run")
+    load(gauge, table, "--date-order", "ymd", "--kind", "counter")
+    assert storms(gauge) == STORM
+
+
+def test_a_workbooks_midnight_may_be_24_00(gauge):
+    load(gauge, workbook(June=[["Date", "Time", "Tips"], [date(2026, 6, 13), timedelta(days=1), 30]]))
+    assert storms(gauge)[0][0] == "2026-06-14T00:00:00-05:00"

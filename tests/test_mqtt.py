@@ -78,6 +78,7 @@ def test_every_sample_is_read_by_sources_added_while_the_service_runs(live, brok
     assert count() == len(SAMPLES)
 
 
+@pytest.mark.thorough
 def test_a_device_may_write_only_its_own_topic(live, broker, start):
     live.load(f"sources: [{{id: a, {MM}, topic: yard/+}}, {{id: b, {MM}, topic: '+/rain'}}]")
     broker.allow(live.run("acl"))
@@ -91,6 +92,7 @@ def test_a_device_may_write_only_its_own_topic(live, broker, start):
     assert rows(live.status()["sources"], "id", "readings") == [("g1", 1), ("a", 1), ("b", 1)]
 
 
+@pytest.mark.thorough
 def test_tls_and_the_password_are_checked_and_set_from_the_page_with_no_restart(live, start, tmp_path):
     needs("mosquitto", "mosquitto")
     authority = trustme.CA()
@@ -141,6 +143,7 @@ def test_a_flood_is_refused_and_counted_and_the_next_gauge_is_heard(live, broker
     assert rows(live.status()["refusals"], "source", "cause", "count") == [("loud", "too many", 1952)]
 
 
+@pytest.mark.thorough
 def test_gauges_are_not_called_silent_for_the_time_that_the_service_was_away(live, broker, mail, start):
     start().ready().stop()
     live.load("sources: [{id: g1, kind: increment, unit: in, silent_after: 1 hour}]")
@@ -185,3 +188,17 @@ def test_a_reused_id_spoils_only_its_own_message(radio):
     deliver("monitor/sources/g1/readings", *(json.dumps({"id": n, "value": v}) for n, v in ["a1", "a2", "b0"]))
     assert count("g1") == 2
     assert "another value" in radio.status()["set_aside"][0]["reason"]
+
+
+@pytest.mark.parametrize("batch", [1, 2, 5])
+def test_a_nights_backlog_of_daily_totals_with_no_times_counts_once(radio, batch):
+    radio.load("sources: [{id: ha, kind: daily_total, unit: mm, topic: ha/state}]")
+    for when, value in (("2026-11-02T19:00", "0"), ("2026-11-02T21:00", "15")):
+        radio.at(when)
+        deliver("ha/state", value)
+    backlog = ["15", "17", "1", "1", "4"]
+    for first in range(0, len(backlog), batch):
+        radio.at("2026-11-03T07:00")
+        deliver("ha/state", *backlog[first : first + batch])
+        radio.status()
+    assert rows(radio.status()["sources"], "total", id="ha") == ["21.000"]

@@ -102,8 +102,17 @@ def test_a_failed_poll_is_shown_and_the_next_one_catches_up(town, station, answe
     assert town.owed("storm", "opens") == ["2026-06-02T10:00:00-05:00"]
 
 
+@pytest.mark.thorough
 def test_the_service_polls_by_itself(live, station, mail, start):
     station.rain = {datetime.now(UTC).replace(minute=0, second=0, microsecond=0) - HOUR: "0.70"}
     start().ready()
     live.at(None).user(STAFF).open("/gauge/edit?id=g1").submit(device="usgs", station="00000001")
     wait_for(lambda: any("after rain" in letter["Subject"] for letter in mail.to(ASSOCIATION)), "the storm's mail")
+
+
+@pytest.mark.parametrize("device", ["iowa_mesonet", "usgs"])
+def test_an_impossible_value_does_not_stop_the_polls(town, station, device):
+    use(town, device, "X01")
+    station.rain = {local("2026-06-01T10:00"): "-0.01", local("2026-06-02T10:00"): "0.90"}
+    town.at("2026-06-02T12:00").run("tick")
+    assert town.owed("storm", "status") == ["open"]

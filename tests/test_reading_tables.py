@@ -20,6 +20,7 @@ SAVED = {
     "units in the cells": "at,value\n2026-06-13T10:00,7.62 mm\n2026-06-13T14:15,0.25in\n",
     "wide brackets": "at,rain\uff08mm\uff09\n2026-06-13T10:00,7.62\n2026-06-13T14:15,6.35\n",
     "Excel's count of days": "at,value\n46186.4166666667,0.3\n46186.59375,0.25\n",
+    "a place for a name": 'at,"Rain in the yard, Ft Example"\n2026-06-13T10:00,0.30\n2026-06-13T14:15,0.25\n',
     "a blank value": "at,value\n2026-06-13T10:00,0.30\n2026-06-13T11:00,\n2026-06-13T14:15,0.25\n",
 }
 

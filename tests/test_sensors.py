@@ -170,3 +170,17 @@ def test_the_facility_shows_each_drawdown_and_warns_when_they_slow(pond):
     staff.follow("Pond level")
     assert len(staff.page.select("svg polyline.level")) > len(staff.page.select("svg .gap")) > 0
     assert "draining more slowly" not in staff.follow("Earlier").text
+
+
+def test_work_dated_by_day_meets_a_second_spell_on_that_day(pond):
+    levels(
+        pond.at("2026-06-09T00:00"), "01T00:00,3", "01T06:00,3", "01T12:00,1", "02T01:00,3", "02T07:00,3", "03T07:00,3"
+    )
+    pond.record("{type: work, under: a1, duties: [high], by: Sam, at: 2026-06-02}")
+    assert pond.owed("high", "status") == ["done", "done"]
+
+
+def test_a_measurement_finds_its_facility_by_the_duty_and_other_quantities_are_left_alone(pond):
+    taken = "[{name: Sediment depth, value: 13, unit: in}, {name: Sediment, value: 9, unit: cy}]"
+    pond.record(f"{{type: work, under: a1, duties: [inspect], by: Sam, at: 2026-01-01, measurements: {taken}}}")
+    assert pond.owed("dredge", "status") == ["open"]

@@ -106,6 +106,7 @@ READINGS = st.dictionaries(
 )
 
 
+@pytest.mark.thorough
 @given(READINGS, st.sampled_from(["increment", "counter"]), st.data())
 def test_a_site_with_a_backup_gets_the_same_storms_live_as_from_late_files(readings, kind, data):
     start = local("2026-06-01T00:00")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from monitor.actions.readings import give_verdict, store_by_hand
-from monitor.model.depth import parse_depth, parse_unit
+from monitor.model.depth import UNIT_SPELLINGS, parse_depth
 from monitor.model.errors import inside
 from monitor.model.events import Entry, Work, standing
 from monitor.model.sources import Source
-from monitor.store import events, readings, records
+from monitor.store import events, histories, readings, records
 from monitor.store.session import Session
 
 
@@ -33,10 +33,14 @@ def _measured(session: Session, entry: Entry) -> Iterator[tuple[Source, int]]:
     work = entry.event
     if not isinstance(work, Work) or not work.measurements:
         return
+    duties = histories.one(session.db, session.rules, entry.under).every_duty
+    named = {duty.facility for duty in duties if duty.id in work.duties} - {None}
+    facility = work.facility or (named.pop() if len(named) == 1 else work.under)
     for source in records.every(session.db, Source).values():
-        for index, taken in enumerate(work.measurements):
-            is_here = source.facility == (work.facility or work.under) and source.is_measured_as(taken.name)
-            if source.measures != "rain" and (is_here or taken.name == source.id):
-                with inside("measurements", index, "unit"):
-                    value = parse_depth(taken.value, parse_unit(taken.unit))
+        for taken in work.measurements:
+            is_here = source.facility == facility and source.is_measured_as(taken.name)
+            unit = UNIT_SPELLINGS.get(taken.unit.lower().rstrip("."))
+            if unit and source.measures != "rain" and (is_here or taken.name == source.id):
+                with inside("measurements"):
+                    value = parse_depth(taken.value, unit)
                 yield source, value

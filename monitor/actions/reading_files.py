@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from monitor.actions.readings import Tally, load_readings
 from monitor.actions.town import Town
+from monitor.ingest.files.instants import Progress
 from monitor.ingest.files.layout import TableOptions
-from monitor.ingest.files.table import Progress, Table, read_table
+from monitor.ingest.files.table import Table, read_table
 from monitor.model.sources import Source
+from monitor.store import readings
 
 
 @dataclass(frozen=True)
@@ -37,4 +39,8 @@ def load_file(
         f"{source.id}: {tally}, {table.skipped.total():,} skipped{f' ({reasons})' if reasons else ''}.",
         f"The file is {table.format}, from {calendar.words(min(times))} to {calendar.words(max(times))}.",
     ]
+    with town.view() as session:
+        stored = readings.at_instants(session.db, source.id, set(times)) if tally.repeated else ()
+        if struck := sum(row.state == "counts" and row.verdict == "struck" for row in stored):
+            table.notes.append(f"Repeats of struck readings: {struck:,}. They count only if you restore them.")
     return Loaded(tally, table, lines + table.notes)

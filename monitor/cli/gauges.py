@@ -21,7 +21,10 @@ def readings(
     unit: Annotated[str | None, typer.Option(help="The unit of the values, if the file states none.")] = None,
     time_column: Annotated[str | None, typer.Option(help="The column with the times.")] = None,
     value_column: Annotated[str | None, typer.Option(help="The column with the values.")] = None,
-    date_order: Annotated[str | None, typer.Option(help="mdy or dmy, for dates such as 3/4/2026.")] = None,
+    date_order: Annotated[str | None, typer.Option(help="mdy, dmy or ymd, for dates such as 3/4/2026.")] = None,
+    kind: Annotated[
+        str | None, typer.Option(help="increment or counter, if the file's rain is not the source's.")
+    ] = None,
     station: Annotated[str | None, typer.Option(help="The station to take, if the file has several.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet to take, if the workbook has several.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the summary, and store nothing.")] = False,
@@ -36,7 +39,7 @@ def readings(
 
     given = {"timezone": timezone, "time_column": time_column, "value_column": value_column, "date_order": date_order}
     try:
-        options = TableOptions.parse(given | {"unit": unit, "station": station, "sheet": sheet})
+        options = TableOptions.parse(given | {"unit": unit, "kind": kind, "station": station, "sheet": sheet})
     except BadInput as error:
         raise BadInput.of(Problem((f"--{p.field.replace('_', '-')}",), p.cause) for p in error.problems) from None
     town = live_town()

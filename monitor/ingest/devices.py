@@ -110,7 +110,7 @@ def _equal(given: object, wanted: str) -> bool:
 
 def _instant(text: str, zone: tzinfo, now: datetime) -> datetime:
     """Of the two autumn 01:30s, a live device means the one nearer to now."""
-    when = parse_time(text)
+    when = parse_time(re.sub(r":(\d)\b", r":0\1", text))  # Some consoles send 19:2:5.
     if not isinstance(when, datetime) or when.tzinfo:
         return in_utc(when, zone)
     return min((when.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)), key=lambda at: abs(at - now))

@@ -55,7 +55,9 @@ def fetch(address: str, source: Source, device: Device, calendar: Calendar, now:
             raise BadInput("the answer is not a list of the USGS's values")
         for feature in features:
             at, value, unit = (find(feature, f"properties.{name}") for name in ("time", "value", "unit_of_measure"))
-            if value not in (None, "") and not re.fullmatch(r"-9{4,}(\.0+)?", str(value)):
+            # One impossible value must not fail every request that holds it.
+            is_missing = re.fullmatch(r"\D*|-9{4,}(\.0+)?", str(value))
+            if not is_missing and not (source.measures == "rain" and str(value).startswith("-")):
                 series.add(str(find(feature, "properties.time_series_id")))
                 with inside("features"):
                     depth = source.value_of(as_text(value), parse_unit(as_text(unit)))

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from monitor.model.errors import Problem, quoted, unknown
-from monitor.model.fields import Elapsed, Id, Line, SourceUnit, Text, Value, Word
+from monitor.model.fields import Elapsed, Id, Line, Many, SourceUnit, Text, Value, Word
 from monitor.model.pack import ZoneName
 from monitor.model.sources import KINDS, RainKind, Source, Topic
 
@@ -37,6 +37,10 @@ class Devices(Value):
     """The preset of a source that names none, by the way that its message came."""
     not_rain: dict[Line, Line]
     """Rates and rolling totals, each with the field to use instead."""
+    totals: Many[Line]
+    """Fields that are never increments."""
+    units: dict[Line, SourceUnit]
+    """By how a field's name ends."""
 
     def of(self, source: Source, way: Way | None = None) -> Device:
         named = self.presets.get(source.device or "")
@@ -65,7 +69,7 @@ class Devices(Value):
         if device.told_apart_by and not source.match and not (device.by == "lorawan" and source.topic):
             cause = f"is required, to tell this device from others; give its {quoted(device.told_apart_by)}"
             return Problem(("match",), cause)
-        return self.misread(source, device) if source.device else self._rate(source, source.field)
+        return self.misread(source, device) if source.device else self._by_name(source, source.field)
 
     def misread(self, source: Source, device: Device) -> Problem | None:
         """Why the field would give wrong rain, if it would."""
@@ -73,11 +77,16 @@ class Devices(Value):
         if field and field == device.field and device.kind and (source.kind, source.unit) != (device.kind, device.unit):
             holds = f"{KINDS[device.kind]} ({device.kind}, in {device.unit})"
             return Problem(("field",), f"{quoted(field)} is {holds}; give the source that kind and unit, or a 'field'")
-        return self._rate(source, field)
+        return self._by_name(source, field)
 
-    def _rate(self, source: Source, field: str | None) -> Problem | None:
+    def _by_name(self, source: Source, field: str | None) -> Problem | None:
         name = field.rpartition(".")[2] if field else (source.topic or "").rpartition("/")[2]
         if source.measures == "rain" and (instead := self.not_rain.get(name)):
             cause = f"{quoted(name)} is a rate or a rolling total, which cannot be added up; use {instead}"
             return Problem(("field" if field else "topic",), cause)
+        if source.kind == "increment" and name in self.totals:
+            return Problem(("kind",), f"cannot be increment, since {quoted(name)} is a total")
+        unit = next((unit for ending, unit in self.units.items() if name.endswith(ending)), source.unit)
+        if unit != source.unit:
+            return Problem(("unit",), f"should be {unit}, which is what {quoted(name)} holds")
         return None

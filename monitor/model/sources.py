@@ -106,4 +106,4 @@ class Source(Named):
     def is_measured_as(self, name: str) -> bool:
         if self.measurement:
             return name.casefold() == self.measurement.casefold()
-        return self.measures == "sediment" and "sediment" in name.casefold()
+        return self.measures == "sediment" and name.casefold() in ("sediment", "sediment depth")

@@ -12,7 +12,7 @@ from monitor.model.errors import quoted
 When = date | datetime
 """A whole local day, or an instant. Instants are kept in UTC, where arithmetic is elapsed time."""
 
-DateOrder = Literal["mdy", "dmy"]
+DateOrder = Literal["mdy", "dmy", "ymd"]
 
 LONG_AGO = datetime(1800, 1, 1, tzinfo=UTC)
 FAR_AHEAD = datetime(2600, 1, 1, tzinfo=UTC)
@@ -156,7 +156,9 @@ def _read_day(found: re.Match[str], text: str, order: DateOrder | None) -> date:
         month = parse_month(found["m1"] or found["m3"] or found["m4"])
         return date(year, month, int(found["d1"] or found["d3"] or found["d4"]))
     first, second = int(found["first"]), int(found["second"])
-    order = order or date_order_shown(text)
+    if order == "ymd" and len(found["y2"]) == 2:
+        return date(2000 + first, second, int(found["y2"]))
+    order = date_order_shown(text) if order in (None, "ymd") else order
     if not order and first != second and first and second:
         raise AmbiguousDate(
             f"{quoted(text)} could be {MONTHS[first - 1]} {second} or {MONTHS[second - 1]} {first}; "

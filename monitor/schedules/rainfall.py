@@ -11,6 +11,8 @@ from monitor.model.rain import Fault, Gap, Point, Rain
 from monitor.model.sources import Source
 
 _HOUR = timedelta(hours=1)
+TOGETHER = timedelta(seconds=1)
+"""Readings closer than this came in a broker's backlog, with no times of their own."""
 
 
 def rain_of(points: Sequence[Point], source: Source, rules: RainRules, zone: tzinfo, is_first: bool) -> Iterator[Rain]:
@@ -30,9 +32,12 @@ def rain_of(points: Sequence[Point], source: Source, rules: RainRules, zone: tzi
 
 def _rises(points: Sequence[Point], source: Source, rules: RainRules, zone: tzinfo) -> Iterator[Rain]:
     base, wrap, is_daily = points[0].value, source.wrap, source.kind == "daily_total"
+    since, drops_later = points[0].at, _before_a_drop(points) if is_daily else set()
     for before, point, following in zip(points, points[1:], [*points[2:], None], strict=False):
-        if is_daily and _restarts(before.at, point.at, point.value < base, rules.restart_within.length, zone):
-            base = 0
+        since = since if point.at - before.at < TOGETHER else before.at
+        may_restart = is_daily and (point.value < base or point.at not in drops_later)
+        if may_restart and _restarts(since, point.at, point.value < base, rules.restart_within.length, zone):
+            base, since = 0, point.at
         rise = point.value - base
         if rise < 0:
             if not following or following.value >= base:
@@ -48,6 +53,15 @@ def _rises(points: Sequence[Point], source: Source, rules: RainRules, zone: tzin
             yield Rain(point.at, rise, fault)
         if not fault or (following and following.value >= point.value):
             base = point.value
+
+
+def _before_a_drop(points: Sequence[Point]) -> set[datetime]:
+    """Those in a backlog that come before a drop in it. They are still yesterday's total, and the drop is midnight."""
+    found: set[datetime] = set()
+    for later, point in pairwise(reversed(points)):
+        if later.at - point.at < TOGETHER and (later.value < point.value or later.at in found):
+            found.add(point.at)
+    return found
 
 
 def _doubt(depth: int, before: Point, point: Point, rules: RainRules) -> Fault | None:

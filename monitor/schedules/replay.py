@@ -33,6 +33,8 @@ def replay_duty(
                 _apply(entry, event, found, calendar)
                 for series in found:
                     series.after_event(isinstance(event, Work))
+                    if series.kind == "sensor" and isinstance(event, Work) and not event.obligations:
+                        _meet_the_days_others(entry, event, series, calendar)
         until = now
         if era + 1 < len(changes):
             following = changes[era + 1]
@@ -82,6 +84,17 @@ def _apply(entry: Entry, event: AboutDuties, found: Sequence[Series], calendar: 
         chosen = sorted(candidates, key=lambda obligation: obligation.arises)[-1:]
     for obligation in chosen:
         settle(obligation, entry, event, calendar)
+
+
+def _meet_the_days_others(entry: Entry, work: Work, series: Series, calendar: Calendar) -> None:
+    """Work dated by day alone closes from 00:00, which may free a sensor to trigger that day. It meets that too."""
+    while True:
+        count = len(series.owed)
+        series.advance(calendar.end(work.at))
+        if len(series.owed) == count:
+            return
+        _apply(entry, work, [series], calendar)
+        series.after_event(is_work=True)
 
 
 def _adopt(

@@ -28,7 +28,7 @@ def look_at_sources(sweep: Sweep, names: list[str]) -> NextLooks:
     for name, source in sources.items():
         if name not in changes and not source.silent_after:
             continue
-        settled = readings.last_settled(db, name, changes.get(name, FAR_AHEAD))
+        settled = _last_settled(session, source, changes.get(name, FAR_AHEAD))
         points = readings.since(db, name, settled)
         silent_at[name] = source.silent_at(points[-1].at if points else None)
         if since := _derive(session, source, points, settled, silent_at[name]):
@@ -44,6 +44,14 @@ def look_at_sources(sweep: Sweep, names: list[str]) -> NextLooks:
     unders.update(levels.waiting_on_rain(db, rain_changed))
     _tell_staff(session, names, {name for name, at in silent_at.items() if at and at <= session.now})
     return dict.fromkeys(names) | {name: at for name, at in silent_at.items() if at and at > session.now}
+
+
+def _last_settled(session: Session, source: Source, change: datetime) -> datetime:
+    """A daily total's backlog is judged as a whole, so no reading within one is settled."""
+    settled, near = readings.last_settled(session.db, source.id, change), rainfall.TOGETHER - INSTANT
+    while source.kind == "daily_total" and readings.since(session.db, source.id, settled - near, settled + near)[1:]:
+        settled = readings.last_settled(session.db, source.id, settled - near)
+    return settled
 
 
 def _derive(

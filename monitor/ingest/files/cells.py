@@ -1,11 +1,15 @@
 """The cells of a file that matter, once its layout is known."""
 
 import io
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from monitor.ingest.files.layout import Layout, letters
 from monitor.ingest.files.workbook import MOST_COLUMNS
 from monitor.model.errors import unknown
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 
 class RowError(ValueError):
@@ -33,15 +37,18 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     width = max(named, 1 + max(line.count(layout.separator) for line in body.split("\n")))
     if width > MOST_COLUMNS:
         raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")
-    frame = pandas.read_csv(
-        io.StringIO(body),
-        sep=layout.separator,
-        names=range(width),
-        dtype=str,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=layout.separator != "\t",
-    )
+    try:
+        frame = pandas.read_csv(
+            io.StringIO(body),
+            sep=layout.separator,
+            names=range(width),
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=layout.separator != "\t",
+        )
+    except pandas.errors.ParserError:
+        raise ValueError("has a quotation mark that is never closed; if it was cut off, remove its last row") from None
     frame.index += layout.first_row + 1
     frame = frame[~frame[0].str.startswith("#")]
     for column in range(named, width) if layout.is_plain else ():
@@ -77,3 +84,13 @@ def _chosen(stations: list[str], wanted: str | None) -> str | None:
         some = ", ".join(stations[:5]) + (", ..." if stations[5:] else "")
         raise ValueError(f"holds {len(stations)} stations ({some}); choose with --station")
     return wanted.upper() if wanted else None
+
+
+def each_row(rows: Sequence[int], cells: Iterable[T], read: Callable[[T], U]) -> list[U]:
+    found: list[U] = []
+    try:
+        for cell in cells:
+            found.append(read(cell))
+    except ValueError as error:
+        raise RowError(rows[len(found)], error) from None
+    return found

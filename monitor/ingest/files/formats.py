@@ -7,13 +7,22 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import Any
 
-from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions, either, letters, matching, splits
+from monitor.ingest.files.layout import (
+    HEADER_WITHIN,
+    NOT_AMOUNTS,
+    Layout,
+    TableOptions,
+    either,
+    letters,
+    matching,
+    splits,
+    unit_in,
+)
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
-from monitor.model.errors import unknown
+from monitor.model.errors import quoted, unknown
 from monitor.model.times import zone_in
 
 _MEASURED = {"rain": "rain|precip|prcp|ppt|tip", "level": "level|lvl|stage|depth|dist", "sediment": "sediment|depth"}
-_NOT_AMOUNTS = "rate|intens|_(max|min)|/h"
 
 
 @dataclass(frozen=True)
@@ -41,7 +50,7 @@ class _Header:
         fitting = [
             column
             for column, cell in enumerate(self.cells)
-            if re.search(pattern, cell, re.IGNORECASE) and not re.search(_NOT_AMOUNTS, cell, re.IGNORECASE)
+            if re.search(pattern, cell, re.IGNORECASE) and not NOT_AMOUNTS.search(cell.partition("(LGR")[0])
         ]
         if wanted and not (fitting := matching(self.cells, wanted)):
             raise ValueError(unknown("column", wanted, self.cells))
@@ -134,7 +143,9 @@ def _toa5(header: _Header) -> Layout | None:
         return None
     value = header.value(_MEASURED[header.measures])
     unit, holds = header.below(1)[value].lower(), "increment" if header.below(2)[value].lower() == "tot" else None
-    stated = TIPS if unit in (TIPS, "counts") else UNIT_SPELLINGS.get(unit)
+    stated = TIPS if unit in (TIPS, "counts") else UNIT_SPELLINGS.get(unit) or unit_in(header.cells[value])
+    if unit and not stated and not header.options.unit:
+        raise ValueError(f"gives its values in {quoted(unit)}, which is no depth; if that is wrong, give --unit")
     return header.layout("Campbell TOA5", [time], value, 2, unit=stated, holds=holds)
 
 
@@ -143,15 +154,16 @@ def _hobo(header: _Header) -> Layout | None:
     time = [c for c, cell in enumerate(cells) if re.match(r"(date|time|date.time)\b", cell, re.IGNORECASE)]
     zone = next(filter(None, (zone_in(cells[column]) for column in time)), None)
     titled = any("plot title" in line.lower() for line in header.lines[: header.index])
-    if not time or not (titled or (zone and cells[0] == "#") or any("LGR S/N" in cell.upper() for cell in cells)):
+    if not time or not (
+        titled
+        or (cells[0] == "#" and (zone or cells[time[0]].startswith("Date-Time")))
+        or any("LGR S/N" in cell.upper() for cell in cells)
+    ):
         return None
     value = header.value(f"^[^(]*({_MEASURED[header.measures]}{'|event' if header.measures == 'rain' else ''})")
-    name = cells[value].lower()
-    unit = next(
-        (UNIT_SPELLINGS[word] for word in re.findall(r"[,(] *([a-z]+)\b", name) if word in UNIT_SPELLINGS), None
-    )
-    is_event = header.measures == "rain" and (not unit or "event" in name)
-    usual = {"usual_unit": TIPS, "holds": "counter"} if is_event else {}
+    name, unit = cells[value].partition("(LGR")[0].lower(), unit_in(cells[value])
+    usual = {"holds": "counter" if re.search("event|accum|cumul", name) or not unit else "either"}
+    usual |= {"usual_unit": TIPS} if header.measures == "rain" else {}
     return header.layout("Onset HOBO", time[:2], value, unit=unit, zone=zone, usual_order="mdy", **usual)
 
 

@@ -8,12 +8,17 @@ from datetime import tzinfo
 from typing import Annotated, Literal
 from unicodedata import normalize
 
+from monitor.model.depth import UNIT_SPELLINGS
 from monitor.model.errors import quoted
 from monitor.model.fields import Line, SourceUnit, Value, Word
 from monitor.model.pack import ZoneName
+from monitor.model.sources import RainKind
 from monitor.model.times import DateOrder
 
 HEADER_WITHIN = 300
+NOT_AMOUNTS = re.compile(
+    r"rate|intens|_(max|min)|/ ?h|hourly_?rain|^rainin$|temp|humid|wind|batt|volt|pres\b|pressure", re.IGNORECASE
+)
 _SEPARATORS = ",;\t|"
 
 
@@ -21,8 +26,9 @@ class TableOptions(Value):
     timezone: ZoneName | None = None
     time_column: Line | None = None
     value_column: Line | None = None
-    date_order: Annotated[Literal["mdy", "dmy"] | None, Word] = None
+    date_order: Annotated[DateOrder | None, Word] = None
     unit: SourceUnit | None = None
+    kind: RainKind | None = None
     station: Line | None = None
     sheet: Line | None = None
 
@@ -48,8 +54,9 @@ class Layout:
     zone_column: int | None = None
     station_column: int | None = None
     report_column: int | None = None
-    holds: Literal["increment", "counter", "hourly"] | None = None
-    """`hourly`: the total since an airport's last routine report. None: whatever the source sends."""
+    holds: Literal["increment", "counter", "hourly", "either"] | None = None
+    """`hourly`: the total since an airport's last routine report. `either`: only the values can show which of the
+    first two. None: whatever the source sends."""
 
 
 def splits(line: str) -> Iterator[tuple[str, list[str]]]:
@@ -59,6 +66,17 @@ def splits(line: str) -> Iterator[tuple[str, list[str]]]:
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
         if len(cells) > 1:
             yield separator, cells
+
+
+def unit_in(heading: str) -> str | None:
+    """The unit named anywhere in a heading, such as Rain_mm_Tot or precipMM."""
+    heading = heading.partition("(LGR")[0]
+    words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", heading)[1:]]
+    # These three are also words, as in "Rain in Ft Atkinson", so they count only where they are set off.
+    set_off = re.findall(r"[,(\[_] ?(in|ft|m)(?= ?([^a-z ]|$))", heading.lower())
+    units = {UNIT_SPELLINGS[word] for word in words if word in UNIT_SPELLINGS and word not in ("in", "ft", "m")}
+    units |= {unit for unit, _ in set_off}
+    return units.pop() if len(units) == 1 else None
 
 
 def letters(name: str) -> str:

@@ -4,7 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions, either, letters, matching, splits
+from monitor.ingest.files.layout import (
+    HEADER_WITHIN,
+    NOT_AMOUNTS,
+    Layout,
+    TableOptions,
+    either,
+    letters,
+    matching,
+    splits,
+    unit_in,
+)
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import quoted, unknown
 from monitor.model.times import AmbiguousDate, parse_written, zone_in
@@ -53,6 +63,8 @@ def _from_names(
     value = matching(cells, value_column) if value_column else [c for c, n in enumerate(names) if n in _VALUE_NAMES]
     others = [column for column, cell in enumerate(cells) if cell and column not in time]
     if time and not value and not value_column and len(others) == 1 and not re.match(r"[-\d]", cells[others[0]]):
+        if NOT_AMOUNTS.search(cells[others[0]]):
+            raise ValueError(f"{quoted(cells[others[0]])} does not look like a depth; if it is, give --value-column")
         value = others
     if not time or not value:
         return None
@@ -64,7 +76,7 @@ def _from_names(
     if len(value) > 1:
         raise ValueError(f"{either(cells, value)} could be the value; choose with --value-column")
     zone = next(filter(None, (zone_in(_suffix(cells[column])) for column in time)), None)
-    unit = _UNITS.get(_suffix(cells[value[0]])) or _UNITS.get(cells[value[0]].lower())
+    unit = _UNITS.get(_suffix(cells[value[0]])) or _UNITS.get(cells[value[0]].lower()) or unit_in(cells[value[0]])
     return Layout(separator, first_row, cells, time, value[0], unit=unit, zone=zone)
 
 

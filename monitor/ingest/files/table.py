@@ -3,16 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from datetime import datetime, timedelta
 from functools import cache
 from itertools import compress, pairwise
-from typing import TypeVar
 
 from monitor.ingest.files import airports, workbook
-from monitor.ingest.files.cells import Cells, RowError, cells_of
+from monitor.ingest.files.cells import Cells, cells_of, each_row
 from monitor.ingest.files.formats import known_format
+from monitor.ingest.files.instants import Progress, instants_of
 from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions
 from monitor.ingest.files.plain import plain_layout
 from monitor.ingest.text import decoded
@@ -21,24 +21,8 @@ from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.rain import Reading
 from monitor.model.sources import KINDS, Source
-from monitor.model.times import (
-    AmbiguousDate,
-    When,
-    date_order_shown,
-    in_sequence,
-    is_skipped,
-    parse_written,
-    parse_zone,
-    zone_in,
-)
 
-T = TypeVar("T")
-U = TypeVar("U")
 LARGEST_MB = 100
-Progress = Callable[[int, int], None]
-"""Told how many rows have been read, and of how many."""
-
-_PROGRESS_EVERY = 20_000
 _MISSING = re.compile(r"|na|n/a|m|-+|\*+|-9{3,}(\.0+)?", re.IGNORECASE)
 _MARKED_MISSING = re.compile(r"[^\d]*|-[67]999(\.0+)?")
 _WITH_UNIT = re.compile(r'([-\d.,]+) ?([A-Za-z"]+)')
@@ -85,8 +69,8 @@ def read_lines(
         text = re.sub(r"\r\n?", "\n", text)
         layout = _layout(text, source, options)
         table, cells = Table(layout.format), cells_of(text, layout, options.station)
-        instants = _instants(cells, layout, options, calendar, table, progress)
-        _each(cells.rows, instants, lambda at: calendar.not_in_future(at, now))
+        instants = instants_of(cells, layout, options, calendar, table.notes, progress)
+        each_row(cells.rows, instants, lambda at: calendar.not_in_future(at, now))
         values = _values(cells, layout, options, source, table)
     except (ValueError, csv.Error) as error:
         raise BadInput(str(error)) from None
@@ -101,7 +85,7 @@ def read_lines(
     table.skipped += Counter(cells.skipped | {"with no value": len(rows) - len(table.readings)})
     if doubtful := sum(bool(reading.verdict) for reading in table.readings):
         table.notes.append(f"Values that the publisher marks as doubtful, which count all the same: {doubtful}.")
-    _fit_to_source(table, layout, source)
+    _fit_to_source(table, layout, source, options)
     return table
 
 
@@ -131,71 +115,25 @@ def _sheet(sheets: dict[str, str], source: Source, options: TableOptions) -> str
     return sheets[fitting[0]] if fitting else max(sheets.values(), key=len, default="")
 
 
-def _instants(
-    cells: Cells, layout: Layout, options: TableOptions, calendar: Calendar, table: Table, progress: Progress | None
-) -> list[datetime]:
-    order = options.date_order or next(filter(None, map(date_order_shown, cells.times)), None)
-    if not order and layout.usual_order and any(re.match(r"\d\d?[-/.]", cell) for cell in cells.times[:1]):
-        order = layout.usual_order
-        table.notes.append("Dates were assumed to be month first; if not, give --date-order dmy.")
-    zone = layout.zone or _zone(layout, options, calendar)
-    row_zone = cache(lambda name: zone_in(name) or parse_zone(name))
-
-    def time_of(row: int) -> When:
-        if progress and row and not row % _PROGRESS_EVERY:
-            progress(row, len(cells.rows))
-        if not (cell := cells.times[row]):
-            raise ValueError("has a value but no time")
-        try:
-            when = workbook.serial_time(cell) or parse_written(cell, order)
-        except AmbiguousDate as error:
-            raise ValueError(f"{error}, or give --date-order mdy (month first) or dmy") from None
-        if cells.zones and cells.zones[row] and isinstance(when, datetime) and not when.tzinfo:
-            return when.replace(tzinfo=row_zone(cells.zones[row]))
-        if is_skipped(when, zone):
-            raise ValueError(
-                f"{quoted(cell)} never happened in {zone}, as the clocks jumped forward; if the "
-                "logger keeps standard time all year, give a fixed --timezone such as Etc/GMT+6"
-            )
-        return when
-
-    written = _each(cells.rows, range(len(cells.rows)), time_of)
-    if progress and len(written) > _PROGRESS_EVERY:
-        progress(len(written), len(written))
-    if not any(not isinstance(when, datetime) or not when.tzinfo for when in written):
-        table.notes.append("Each row states its own zone.")
-    elif layout.zone or options.timezone:
-        table.notes.append(f"Times were read as {zone}{', as the file states' if layout.zone else ''}.")
-    else:
-        table.notes.append(f"The file states no zone, so times were assumed to be {zone}; if not, give --timezone.")
-    return in_sequence(written, zone)
-
-
-def _zone(layout: Layout, options: TableOptions, calendar: Calendar) -> tzinfo:
-    zone = parse_zone(options.timezone) if options.timezone else UTC if layout.usual_zone == "UTC" else calendar.zone
-    if layout.usual_zone != "standard":
-        return zone
-    offset = min(datetime(2020, month, 1, tzinfo=zone).utcoffset() or timedelta(0) for month in (1, 7))
-    return timezone(offset, f"standard time all year in {zone}")
-
-
 def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source, table: Table) -> list[int | None]:
     unit = layout.unit or options.unit or layout.usual_unit or source.unit
     if layout.unit and options.unit not in (None, layout.unit):
         raise ValueError(f"states its unit as {layout.unit}, so --unit cannot be {options.unit}")
     converted = "" if unit == source.unit else f", and converted to {source.depth_unit}"
+    values = f"Values under {quoted(layout.header[layout.value].partition(' (LGR')[0])}" if layout.header else "Values"
     if layout.unit or options.unit:
-        table.notes.append(f"Values were read as {unit}{', as the file states' if layout.unit else ''}{converted}.")
+        table.notes.append(f"{values} were read as {unit}{', as the file states' if layout.unit else ''}{converted}.")
     else:
         why = "as is usual for this format" if layout.usual_unit else "like the source's"
-        table.notes.append(f"Values were assumed to be {unit}, {why}{converted}; if not, give --unit.")
+        table.notes.append(f"{values} were assumed to be {unit}, {why}{converted}; if not, give --unit.")
 
     @cache
     def value_of(cell: str) -> int | None:
         is_airport_trace = layout.holds == "hourly" and cell == "0.0001"
         if source.measures == "rain" and (is_airport_trace or _TRACE.fullmatch(cell)):
             return 0
-        if _MISSING.fullmatch(cell) or (not layout.is_plain and _MARKED_MISSING.fullmatch(cell)):
+        is_impossible = source.measures == "rain" and cell.startswith("-")
+        if _MISSING.fullmatch(cell) or (not layout.is_plain and (is_impossible or _MARKED_MISSING.fullmatch(cell))):
             return None
         if (stated := _WITH_UNIT.fullmatch(cell)) and (own := UNIT_SPELLINGS.get(stated[2].lower())):
             return source.value_of(_with_point(stated[1], layout.separator), own)
@@ -204,7 +142,7 @@ def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source,
             raise ValueError(f"{quoted(cell)} is not a whole number of tips; say what it is with --unit")
         return source.value_of(number, unit)
 
-    return _each(cells.rows, cells.values, value_of)
+    return each_row(cells.rows, cells.values, value_of)
 
 
 def _routine_only(
@@ -230,9 +168,16 @@ def _routine_only(
     return kept
 
 
-def _fit_to_source(table: Table, layout: Layout, source: Source) -> None:
-    holds = "increment" if layout.holds == "hourly" else layout.holds
-    if not holds or holds == source.kind:
+def _fit_to_source(table: Table, layout: Layout, source: Source, options: TableOptions) -> None:
+    holds: str | None = options.kind or ("increment" if layout.holds == "hourly" else layout.holds)
+    if source.kind and holds in (None, "either"):
+        shown = _kind_shown(table.readings)
+        if holds:
+            holds = shown or source.kind
+            table.notes.append(f"Each value was taken as {KINDS[holds]}; if it is not, give --kind.")
+        elif (shown, source.kind) == ("counter", "increment"):
+            table.notes.append("The values never fall, yet each was taken as new rain; if not, give --kind counter.")
+    if not source.kind or not holds or holds == source.kind:
         return
     if (holds, source.kind) != ("counter", "increment"):
         raise BadInput(f"gives {KINDS[holds]}, but {source.id} is a {source.kind}; load it into a source of its own")
@@ -244,14 +189,11 @@ def _fit_to_source(table: Table, layout: Layout, source: Source) -> None:
     table.notes.append("The running total was stored as its rises.")
 
 
-def _each(rows: Sequence[int], cells: Iterable[T], read: Callable[[T], U]) -> list[U]:
-    found: list[U] = []
-    try:
-        for cell in cells:
-            found.append(read(cell))
-    except ValueError as error:
-        raise RowError(rows[len(found)], error) from None
-    return found
+def _kind_shown(readings: Sequence[Reading]) -> str | None:
+    steps = [b.value - a.value for a, b in pairwise(sorted(readings, key=lambda one: one.at or datetime.min))]
+    if any(step < 0 for step in steps):
+        return "increment"
+    return "counter" if sum(step > 0 for step in steps) >= 3 else None
 
 
 def _with_point(cell: str, separator: str) -> str:

@@ -57,6 +57,9 @@ def serial_time(cell: str) -> datetime | None:
 
 
 def _as_text(cell: object) -> str:
+    if isinstance(cell, timedelta) or cell == datetime(1900, 1, 1):  # A time of day can be 24:00.
+        seconds = round(cell.total_seconds()) if isinstance(cell, timedelta) else 86400
+        return f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     if isinstance(cell, datetime):  # Excel's times are fractions of a day, a hair off the second.
         cell = (cell + timedelta(seconds=0.5)).replace(microsecond=0)
         return cell.date().isoformat() if cell.time() == time.min else cell.isoformat()

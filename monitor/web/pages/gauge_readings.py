@@ -30,7 +30,10 @@ _VERDICTS: dict[str, Verdict | None] = {"accepted": "accepted", "struck": "struc
 _OPTIONS = [
     Field("timezone", "Time zone", hint="Such as UTC, or Etc/GMT+6 for Central Standard Time all year."),
     Field("unit", "Unit", "select", choices={unit: unit for unit in (*NANOMETRES, TIPS)}),
-    Field("date_order", "Date order", "select", choices={"mdy": "Month first", "dmy": "Day first"}),
+    Field(
+        "date_order", "Date order", "select", choices={"mdy": "Month first", "dmy": "Day first", "ymd": "Year first"}
+    ),
+    Field("kind", "Kind", "select", choices={kind: sentence(words) for kind, words in KINDS.items()}),
     Field("time_column", "Time column"),
     Field("value_column", "Value column"),
     Field("station", "Station"),
