@@ -47,6 +47,7 @@ def records() -> dict[str, Any]:
 
 def cross(broker: Mosquitto, mail: MailServer, gauge: str) -> Times:
     """Seconds from publishing half an inch to the first mail, and to the last."""
+    broker.admit(gauge)
     before, began = len(mail.mails), time.monotonic()
     broker.publish(gauge, '{"value": 0.5}')
     wait_for(lambda: len(mail.mails) == before + MAILS, "every mail")

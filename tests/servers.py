@@ -97,11 +97,14 @@ class Mosquitto:
         (self._folder / "mosquitto.acl").write_text(rules)
         self._reload()
 
-    def publish(self, source, *payloads, retain=False, topic=None, qos=1):
-        """Signed in as that source's device."""
+    def admit(self, source):
         if source not in self._users:
             self._add_user(source)
             self._reload()
+
+    def publish(self, source, *payloads, retain=False, topic=None, qos=1):
+        """Signed in as that source's device."""
+        self.admit(source)
         messages = [(topic or f"monitor/sources/{source}/readings", payload, qos, retain) for payload in payloads]
         publish.multiple(messages, LOOPBACK, self.port, auth={"username": source, "password": self.password})
 
