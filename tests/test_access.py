@@ -14,7 +14,9 @@ WHO_MAY = {
     "staff director finance admin": """
         / /search /obligations /obligation /inspections /event /submissions /submission /map /sites /site /facilities
         /facility /parties /party /agreements /agreement /permits /permit /guarantees /guarantee /guarantee/edit
-        /gauges /gauge /gauge/readings /mail /message /file /record /account /account/sign-out /session /sign-out""",
+        /gauges /gauge /gauge/readings /mail /message /file /record /account /account/sign-out /session /sign-out
+        /finance /finance/statement /finance/tax-roll /enforcement /case /letters /letters/print /letters/batch
+        /letters/make""",
     "staff director admin": """
         /party/edit /party/contact /party/links /site/edit /facility/edit /gauge/edit /gauge/corrections /permit/edit
         /agreement/edit /agreement/supersede /agreement/duty /agreement/documents /inspect /inspect/photo /mail/retry
@@ -29,7 +31,8 @@ WHO_MAY = {
         /owner/{secret} /owner/{secret}/handover /owner/{secret}/report /owner/{secret}/more-time /owner/{secret}/file
         /owner/{secret}/contacts /owner/{secret}/calendar
         /api/v1/events /api/v1/status /api/v1/sources/{id}/readings /api/v1/sources/{id}/webhook
-        /stations/{id}/{key:path} /weatherstation/updateweatherstation.php""",
+        /stations/{id}/{key:path} /weatherstation/updateweatherstation.php
+        /api/v1/register /api/v1/statement /api/v1/letters""",
 }
 ALLOWED = {path: set(roles.split()) for roles, paths in WHO_MAY.items() for path in paths.split()}
 
@@ -69,6 +72,8 @@ def test_a_route_that_is_not_marked_is_closed_even_to_an_admin(admin):
 def test_each_event_form_is_for_its_roles(town):
     money = "under=a1&guarantee=b1&portion=construction"
     forms = {"work": "staff director", "cost": "staff director finance", "approval": "director", "release": "finance"}
+    forms |= dict.fromkeys(("stage", "default_notice", "replacement", "enforcement&step=notice"), "director")
+    forms |= dict.fromkeys(("payment", "tax_roll", "refund", "draw", "renewal", "opening_balance"), "finance")
     for role in ("staff", "director", "finance"):
         visitor = town.user(USERS[role])
         for kind, allowed in forms.items():

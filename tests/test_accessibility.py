@@ -19,6 +19,7 @@ FAULTS = """async () => {
 }"""
 NOT_PAGES = {"/file", "/owner/{secret}/file", "/calendar/{secret}.ics", "/session", "/inspect-worker.js"}
 NOT_PAGES |= {"/healthz", "/openapi.json", "/api/v1/status", "/gauge/upload/progress"}
+NOT_PAGES |= {"/api/v1/register", "/api/v1/statement", "/letters/batch"}
 NOT_PAGES |= {"/stations/{id}/{key:path}", "/weatherstation/updateweatherstation.php"}
 
 
@@ -68,6 +69,8 @@ def test_no_page_has_a_wcag_fault(terminal, start, browser):
     storm = urljoin(demo.url, page.get_attribute("#after-rain tbody a", "href"))
     tour.crawl(demo.url, storm, f"{demo.url}/search?for=heron", f"{demo.url}/site?id=cattail-commons")
     tour.crawl(f"{demo.url}/gauge?id=school", f"{demo.url}/gauge?id=basin")
+    tour.crawl(f"{demo.url}/case?id=NOV-1", f"{demo.url}/case?id=NOV-2")
+    tour.press("/letters", "Print these")
     tour.press("/gauge/key?id=school", "Make a key")
     tour.press("/party/edit", "Save")
     tour.press("/agreement/duty?id=MA-01&duty=inspect", "Show the next dates")

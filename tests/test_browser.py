@@ -4,11 +4,12 @@ import re
 from datetime import datetime, timedelta
 
 import pytest
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from tests.office import ADMIN, AGREEMENT, ASSOCIATION, KEY, PASSWORD, PEOPLE, STAFF, ZONE, rows
+from tests.office import ADMIN, AGREEMENT, ASSOCIATION, DIRECTOR, FINANCE, KEY, PASSWORD, PEOPLE, STAFF, ZONE, rows
 from tests.servers import LOOPBACK, free_port, wait_for
-from tests.visitor import PDF, link_in, photo
+from tests.visitor import PDF, link_in, pdf_text, photo
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "is_mobile": True, "has_touch": True}
 PHOTOS = [
@@ -45,8 +46,8 @@ def running(terminal):
     return terminal.at(None)
 
 
-def signed_in(office, tab, **options):
-    page = tab(office.run("password", STAFF).strip(), **options)
+def signed_in(office, tab, who=STAFF, **options):
+    page = tab(office.run("password", who).strip(), **options)
     fill(page, "Save", {"New password": PASSWORD})
     return page
 
@@ -270,3 +271,80 @@ def test_the_map_works_when_its_tiles_are_unreachable(running, start, tab):
     click(page, "<b>Rain garden</b>, s1: No agreement", "button")
     page.locator("#map").get_by_role("link", name="<b>Rain garden</b>").click()
     expect(page.locator("h1")).to_contain_text("<b>Rain garden</b>")
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        click(page, name)
+    return download.value.path().open("rb")
+
+
+def test_a_guarantee_goes_from_posting_to_both_releases(running, mail, start, tab):
+    url = start().ready().url
+    staff, director, finance = (signed_in(running, tab, who) for who in (STAFF, DIRECTOR, FINANCE))
+    click(finance, "Finance")
+    click(finance, "Add a guarantee")
+    amounts = {
+        "Construction portion": "$100,000",
+        "Maintenance portion": "20000",
+        "Posted by": "Make-Believe Homes LLC",
+    }
+    fill(finance, "Save", {"Id": "LC-1", "Agreement or permit": "a1: Heron Hollow", **amounts})
+    click(finance, "Record a city cost")
+    fill(finance, "Save", {"Construction": True, "Amount": "4500.10"})
+    expect(finance.get_by_role("status").last).to_have_text("Saved.")
+    steps = [
+        ("As-builts", {"Engineer": "Alex Example", "License number": "E-0"}, "$95,499.90"),
+        ("Transfer", {"To": "The city", "Inspect the berm .*": True, "Approved by": "Dana Dummy"}, "$20,000.00"),
+    ]
+    for step, entries, amount in steps:
+        staff.goto(f"{url}/agreement?id=a1")
+        click(staff, step)
+        fill(staff, "Save", entries)
+        expect(staff.get_by_role("status").last).to_have_text("Saved.")
+        click(director, "Finance")
+        expect(director.get_by_text("No final inspection is on record")).to_be_visible()
+        click(director, "Approve a release")
+        fill(director, "Save", {})
+        expect(director.get_by_role("heading", name="Release approved")).to_be_visible()
+        click(finance, "Finance")
+        click(finance, "Record a release")
+        fill(finance, "Save", {})
+        letter = pdf_text(downloaded(finance, "(PDF)").read())
+        assert f"We have released {amount}" in letter
+        assert "Make-Believe Homes LLC" in letter
+    assert rows(running.status()["guarantees"], "released", "held") == [("95499.90", "4500.10"), ("20000.00", "0.00")]
+
+
+def test_an_ignored_finding_goes_to_the_tax_roll(running, start, tab):
+    def ago(days):
+        return f"{datetime.now(ZONE).date() - timedelta(days=days)}"
+
+    running.load('sites: [{id: s1, name: Heron Hollow, gauge: g1, parcels: ["007", "0713-02", "0713-03"]}]')
+    running.record(
+        f"{{type: work, under: a1, duties: [inspect], by: Pat, at: {ago(5)}}}",
+        f"{{type: work, under: a1, duties: [], by: Pat, at: {ago(140)}, findings: [{{id: f1, text: Mend the berm}}]}}",
+    )
+    start().ready()
+    director, finance = signed_in(running, tab, DIRECTOR), signed_in(running, tab, FINANCE)
+    click(director, "Enforcement")
+    for proposed, button, days, entries in [
+        ("Notice of violation", "Approve", 105, {}),
+        ("Record the mailing", "Save", 104, {"Certified-mail number": "9400 0000"}),
+        ("Notice of intent", "Approve", 70, {}),
+        ("Work by the city", "Save", 50, {}),
+        ("Record what it cost", "Save", 50, {"Amount": "3650", "Note": "Rebuilding the berm"}),
+        ("Send the bill", "Approve", 40, {"Interest": "10", "Legal costs": "340"}),
+    ]:
+        click(director, proposed)
+        fill(director, button, {"Date": ago(days)} | entries)
+        expect(director.get_by_role("heading", name="Enforcement at Heron Hollow")).to_be_visible()
+    click(finance, "Today")
+    click(finance, "Put it on the tax roll: Heron Hollow")
+    click(finance, "Put it on the tax roll")
+    fill(finance, "Save", {})
+    expect(finance.get_by_text("$4,000.00 on the tax roll")).to_be_visible()
+    click(finance, "Finance")
+    finance.get_by_role("link", name="Tax roll", exact=True).click()
+    sheet = load_workbook(downloaded(finance, "Export XLSX")).active
+    assert [row[:2] for row in sheet.values][1:] == [("007", 1333.34), ("0713-02", 1333.33), ("0713-03", 1333.33)]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from monitor.model import records, sources
-from monitor.model.events import EVENT_TYPES
+from monitor.model.event_types import EVENT_TYPES
 from tests.office import AGREEMENT, ASSOCIATION, DIRECTOR, FINANCE, KEY, STAFF, rows
 from tests.visitor import PDF, link_in, photo
 

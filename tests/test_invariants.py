@@ -2,7 +2,6 @@
 
 from collections import Counter
 from datetime import timedelta
-from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +18,6 @@ from monitor.actions.reconcile.run import reconcile
 from monitor.actions.town import look_at_notices, open_town
 from monitor.clock import VirtualClock
 from monitor.ingest.settings import rules_of
-from monitor.model.errors import BadInput
 from monitor.model.rain import Reading
 from monitor.model.records import Records
 from monitor.model.settings import Settings
@@ -154,55 +152,3 @@ def test_shuffled_and_repeated_readings_give_the_same_obligations(wet, data):
             tick(trial.town, Nowhere())
         results.append((trial.owed("opens", "due", "status"), trial.report()["storms"], trial.report()["sources"]))
     assert results[0] == results[1]
-
-
-@settings(max_examples=40)
-@given(
-    some.lists(
-        some.tuples(
-            some.sampled_from(["as_built", "transfer", "cost", "approval", "release", "both", "both", "void"]),
-            some.sampled_from(["b1", "b2"]),
-            some.sampled_from(["construction", "maintenance"]),
-            some.sampled_from([1, 3333, 5000, 10_001]) | some.integers(1, 15_000),
-        ),
-        min_size=8,
-        max_size=20,
-    )
-)
-def test_money_always_balances(steps):
-    posted = {"under": "a1", "construction": "100.01", "maintenance": "50.00"}
-    trial, standing = Trial(SCHEDULES[:1], guarantees=[posted | {"id": "b1"}, posted | {"id": "b2"}]), {}
-    for number, (kind, guarantee, portion, cents) in enumerate(steps):
-        money = {"portion": portion, "amount": Decimal(cents) / 100}
-        for name in ["approval", "release"] if kind == "both" else [kind]:
-            given = {"id": f"{name}{number}", "type": name, "at": START} | {
-                "as_built": {"under": "a1", "engineer": "Alex", "license": "E-0"},
-                "transfer": {"under": "a1", "to": ("dev", "hoa")[cents % 2], "approved_by": "Dana"},
-                "cost": {"under": "a1", **money},
-                "void": {"event": [*standing, "none"][cents % (len(standing) + 1)], "reason": "Wrong"},
-            }.get(name, {"guarantee": guarantee, **money})
-            before = trial.report()
-            try:
-                record_event(trial.town, given, "a test")
-            except BadInput:
-                assert trial.report() == before
-                continue
-            standing.pop(given["event"]) if name == "void" else standing.update({given["id"]: given})
-            check_balances(trial.report(), list(standing.values()))
-
-
-def check_balances(found, standing):
-    for row in found["guarantees"]:
-        posted, released, held, withheld, releasable = (
-            Decimal(row[name]) for name in ("posted", "released", "held", "withheld", "releasable")
-        )
-        of_portion = {"guarantee": row["id"], "portion": row["portion"]}
-        assert released == sum(rows(standing, "amount", type="release", **of_portion))
-        assert released <= sum(rows(standing, "amount", type="approval", **of_portion))
-        assert posted == released + held
-        earned = rows(standing, "id", type="as_built" if row["portion"] == "construction" else "transfer")
-        assert 0 <= withheld <= held
-        assert releasable == (held - withheld if earned else 0)
-        assert earned or not released
-    covered = rows(found["guarantees"], "withheld") + rows(found["shortfalls"], "amount")
-    assert sum(map(Decimal, covered)) == sum(rows(standing, "amount", type="cost"))

@@ -16,6 +16,12 @@ def photo(colour="green", size=(64, 48), format="JPEG", **options):
     return file.getvalue()
 
 
+def pdf_text(content):
+    from pypdfium2 import PdfDocument
+
+    return " ".join(" ".join(page.get_textpage().get_text_range() for page in PdfDocument(content)).split())
+
+
 def link_in(mail):
     return re.search(r"http://\S+", mail.get_body("plain").get_content())[0]
 
@@ -65,6 +71,10 @@ class Visitor:
     @property
     def errors(self):
         return {a["href"][1:]: words(a) for a in self.page.select("#errors a")}
+
+    def download(self, text):
+        link = next(a for a in self.page.select("main a") if words(a).startswith(text))
+        return self.http.get(urljoin(self.url, link["href"])).raise_for_status().content
 
     def section(self, heading):
         return next(words(h.parent) for h in self.page.select("main h2") if words(h).startswith(heading))

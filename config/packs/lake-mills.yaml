@@ -56,6 +56,66 @@ permits:
 guarantees:
   clause: § 565-28
   erosion_clause: § 565-9
+  undated_letter_lasts: 1 year
+  perpetual_letter_lasts: 5 years
+  letter_law: Wis. Stat. 405.106
+  default_notice_allows: 14 days   # Our reading: written notice is required, and no period is set.
+  time_to_draw: 5 business days    # Our reading.
+
+# Our reading: each `allows`, and the order in which `then` proposes the steps.
+enforcement:
+  construction:
+    name: Construction enforcement
+    collected_as: special assessment
+    appeals: Anyone aggrieved by this decision may appeal, or ask for a variance, at the board of appeals (§ 565-14).
+    forfeitures: {first: {least: 1, most: 500}, repeat: {least: 100, most: 1000}, repeat_within: 1 year}
+    steps:
+      # Our reading: § 565-13 does not require a notice before a stop-work order.
+      - {id: notice, name: Notice of violation, does: notice, clause: § 565-13, letter: violation, allows: 3 days,
+         then: stop_work}
+      - {id: stop_work, name: Stop-work order, does: order, clause: § 565-13A, letter: order, allows: 7 days,
+         then: intent, permit_status: stopped, warning: post a stop-work order}
+      - {id: revocation, name: Revocation of the permit, does: order, clause: § 565-13B, after: stop_work, letter: order,
+         allows: 7 days, then: referral, permit_status: revoked, warning: revoke the permit}
+      - {id: referral, name: Referral to the attorney, clause: § 565-13C, after: [stop_work, revocation],
+         appealable: false, warning: ask the city attorney to seek a cease and desist order or an injunction}
+      - {id: intent, name: Notice of intent, clause: § 565-13E, after: stop_work, letter: intent, allows: 5 days,
+         then: city_work}
+      - {id: city_work, name: Work by the city, does: work, clause: § 565-13E, after: intent,
+         warning: "do the work, bill you for it with interest, and collect what is unpaid as a special assessment"}
+      - {id: bill, name: Bill, does: bill, clause: § 565-13E, after: city_work, letter: bill, allows: 30 days,
+         adds: interest}
+      - {id: conviction, name: Conviction, does: conviction, clause: § 565-13F, after: [notice, stop_work],
+         appealable: false}
+  post_construction:
+    name: Post-construction enforcement
+    collected_as: special charge
+    # Our text of § 565-30 breaks off before its forfeitures, and lacks the appeals of § 565-31.
+    # Add `forfeitures` and `appeals` here from the city's own copy.
+    steps:
+      - {id: notice, name: Notice of violation, does: notice, clause: § 565-30B, letter: violation, certified: true,
+         allows: 30 days, then: [stop_work, intent]}
+      - {id: stop_work, name: Stop-work order, does: order, clause: § 565-30E, only_for_permits: true, letter: order,
+         allows: 14 days, then: suspension, permit_status: stopped, warning: post a stop-work order}
+      - {id: suspension, name: Suspension of the permit, does: order, clause: § 565-25, only_for_permits: true,
+         after: notice, letter: order, allows: 14 days, then: revocation, permit_status: suspended,
+         warning: suspend the permit}
+      - {id: revocation, name: Revocation of the permit, does: order, clause: § 565-30F, only_for_permits: true,
+         after: notice, letter: order, allows: 14 days, then: referral, permit_status: revoked,
+         warning: revoke the permit}
+      # Our reading: § 565-27B(8) does not require this second warning.
+      - {id: intent, name: Notice of intent, clause: § 565-27B(8), after: notice, letter: intent, allows: 14 days,
+         then: city_work}
+      - {id: city_work, name: Work by the city, does: work, clause: § 565-27B(8), after: notice,
+         warning: "do the work, and collect its cost on the tax roll as a special charge"}
+      - {id: emergency, name: Emergency work, does: work, clause: § 565-30D,
+         warning: "take emergency action where damage is likely, and bill you with interest and legal costs"}
+      # § 565-30D adds interest and legal costs to emergency work. Whether other work bears them is the Director's call.
+      - {id: bill, name: Bill, does: bill, clause: § 565-27B(8) and § 565-30D, after: [city_work, emergency],
+         letter: bill, allows: 30 days, adds: [interest, legal_costs]}
+      - {id: referral, name: Referral to the attorney, clause: § 565-30H, after: [notice, stop_work],
+         appealable: false, warning: refer the matter to the city attorney}
+      - {id: conviction, name: Conviction, does: conviction, clause: § 565-30I, after: referral, appealable: false}
 
 # Our reading, all of it.
 notices:
@@ -63,6 +123,8 @@ notices:
   weekly_on: Monday
   escalate_after: 14 days
   pause_for_review: 14 days    # The longest that reminders rest while staff review what an owner sent.
+  before_expiry: [90 days, 60 days, 30 days, 7 days]
+  by_post_within: 30 days      # How far ahead an owner with no email is reminded by letter.
   reminders:
     - {period_up_to: 14 days, before: [1 day]}
     - {period_up_to: 60 days, before: [7 days]}

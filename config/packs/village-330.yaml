@@ -52,12 +52,35 @@ permits:
   stormwater:
     cure: 24 hours             # Our reading.
 
+guarantees:
+  undated_letter_lasts: 1 year
+  perpetual_letter_lasts: 5 years
+  letter_law: Wis. Stat. 405.106
+  default_notice_allows: 14 days   # Our reading: written notice is required, and no period is set.
+  time_to_draw: 5 business days    # Our reading.
+
+# The chapter provides only for corrective work as a special charge. The notice and the periods are our reading.
+enforcement:
+  construction: &corrective_work
+    name: Corrective action
+    collected_as: special charge
+    steps:
+      - {id: notice, name: Notice of violation, does: notice, clause: Chapter 330, letter: violation, allows: 7 days,
+         then: city_work}
+      - {id: city_work, name: Work by the village, does: work, clause: "Chapter 330, corrective actions",
+         warning: "do the work, and collect its cost as a special charge against the property"}
+      - {id: bill, name: Bill, does: bill, clause: "Chapter 330, corrective actions", after: city_work, letter: bill,
+         allows: 30 days}
+  post_construction: *corrective_work
+
 # Our reading, all of it.
 notices:
   digest: "07:00"
   weekly_on: Monday
   escalate_after: 14 days
   pause_for_review: 14 days    # The longest that reminders rest while staff review what an owner sent.
+  before_expiry: [90 days, 60 days, 30 days, 7 days]
+  by_post_within: 30 days      # How far ahead an owner with no email is reminded by letter.
   reminders:
     - {period_up_to: 14 days, before: [1 day]}
     - {period_up_to: 60 days, before: [7 days]}

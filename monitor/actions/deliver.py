@@ -172,7 +172,8 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
     sources = {row.subject for row in rows if row.topic == "source"}
     guarantees = records.named(db, Guarantee, (row.subject for row in rows if row.topic == "guarantee")).values()
     secured = histories.load(db, rules, (guarantee.under for guarantee in guarantees))
-    balances = [balance for history in secured.values() for balance in Ledger.of(history).balances()]
+    ledgers = {name: ledger for ledger in map(Ledger.of, secured.values()) for name in ledger.guarantees}
+    balances = [balance for ledger in set(ledgers.values()) for balance in ledger.balances()]
     written = letters.named(db, (row.subject for row in rows if row.topic == letters.TOPIC))
     parties = [guarantee.posted_by for guarantee in guarantees] + [letter.party for letter in written.values()]
     around = context.load(db, rules, owed.values(), secured, sources, parties)
@@ -184,6 +185,7 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
             [b for b in balances if b.guarantee.id == row.subject] if row.topic == "guarantee" else (),
             written.get(row.subject),
             _about_source(session, row.stage, row.subject, around) if row.topic == "source" else (),
+            ledgers[row.subject].expiry(row.subject, session.today) if row.stage in ("expiring", "expired") else None,
         )
         for row in rows
     }

@@ -1,32 +1,27 @@
 """Records one event, or refuses it and changes nothing."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from monitor.actions.measurements import count_measurements, strike_measurements
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.town import Town
+from monitor.actions.transfers import welcome
+from monitor.enforcement.refusals import check_case_event, check_forfeiture
 from monitor.guarantees.ledger import Ledger
+from monitor.guarantees.refusals import refusal, unfounded
+from monitor.model.case_events import AboutStep, Step
 from monitor.model.errors import BadInput, Forbidden, inside, quoted, unknown
-from monitor.model.events import (
-    AboutDuties,
-    AboutGuarantee,
-    Cost,
-    Entry,
-    Event,
-    Transfer,
-    Under,
-    Void,
-    Work,
-    event_class,
-)
+from monitor.model.event_types import event_class
+from monitor.model.events import AboutDuties, Entry, Event, Transfer, Under, Void, Work, standing
 from monitor.model.fields import ROLES, Role
 from monitor.model.history import History
+from monitor.model.money_events import AboutGuarantee, Cost, Sum
 from monitor.model.obligations import Obligation
 from monitor.model.records import CITY, Agreement, Facility, Guarantee, Party, Permit
 from monitor.notify.letters import retraction
 from monitor.schedules.refusals import check_binding, check_event
-from monitor.store import audit, events, histories, letters, looks, obligations, records
+from monitor.store import audit, cases, events, histories, letters, looks, obligations, records
 from monitor.store.histories import covering
 from monitor.store.session import Session
 
@@ -66,10 +61,13 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     check_event(event, history)
     _check_references(session, event, history)
     _check_money(entry, history)
+    _check_case(session, event, history)
     events.append(db, entry, at)
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     looks.mark(db, "under", [entry.under])
     count_measurements(session, entry)
+    if isinstance(event, Transfer):
+        welcome(session, entry, event)
     if isinstance(event, Void):
         strike_measurements(session, next(one for one in history.entries if one.id == event.event))
         result, told = letters.take_back(db, event.event)
@@ -126,11 +124,21 @@ def _check_references(session: Session, event: Event, history: History) -> None:
 
 
 def _check_money(entry: Entry, history: History) -> None:
-    if isinstance(entry.event, AboutGuarantee) and (cause := Ledger.of(history).refusal(entry.event)):
-        raise BadInput(cause, "amount")
-    if isinstance(entry.event, Void):
-        without = replace(history, entries=[*history.entries, entry])
-        already = Ledger(history).unfounded_releases(history.standing)
-        for release in Ledger(history).unfounded_releases(without.standing):
-            if release not in already:
-                raise BadInput(f"the release {release!r} rests on {quoted(entry.event.event)}", "event")
+    event = entry.event
+    if isinstance(event, Sum | AboutGuarantee) and (problem := refusal(Ledger.of(history), event)):
+        raise BadInput.of([problem])
+    if isinstance(event, Void):
+        already = unfounded(history, history.standing)
+        for resting in unfounded(history, standing([*history.entries, entry])):
+            if resting not in already:
+                raise BadInput(f"the {resting.event.type} {resting.id!r} rests on {quoted(event.event)}", "event")
+
+
+def _check_case(session: Session, event: Event, history: History) -> None:
+    concerns_a_case = isinstance(event, Step | AboutStep) or (isinstance(event, Cost) and event.case)
+    if concerns_a_case or (isinstance(event, Void) and history.events(Step)):
+        catch_up(session)
+        check_case_event(event, history, obligations.under(session.db, [history.record.id]))
+    if isinstance(event, Step) and event.case and event.forfeiture is not None:
+        every = cases.every(session)
+        check_forfeiture(event, every[event.case], every.values())

@@ -39,7 +39,9 @@ def links_for(session: Session, start: str, to: str, items: Sequence[Item], peop
     for name in dict.fromkeys(item.party for item in items):
         if (party := people.parties.get(name or "")) and to in party.emails_on(people.today):
             label = f"Open the page of {party.name or party.id}: see what is due, or report work"
-            links.append(Link(label, start + owner_path(session, party.id, to), is_private=True))
+            links.append(Link(label, page := start + owner_path(session, party.id, to), is_private=True))
+            if any(item.stage == "welcome" and item.party == name for item in items):
+                links.append(Link("Open the handover pack", f"{page}/handover", is_private=True))
     if to in people.channels or any(person.email == to and person.active for person in people.staff):
         if lasts := [PASSWORD_LINK_LASTS[item.stage] for item in items if item.stage in PASSWORD_LINK_LASTS]:
             links.append(Link("Choose a password", start + password_path(session, to, max(lasts)), is_private=True))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from monitor.model.errors import Place, Problem, quoted, unknown
-from monitor.model.events import AboutGuarantee
 from monitor.model.history import History
+from monitor.model.money_events import AboutGuarantee, Replacement
 from monitor.model.named import Record
 from monitor.model.records import CITY, Agreement, AtSite, Duty, Facility, Guarantee, Party, Permit, Records, Site
 from monitor.model.sources import Source
@@ -154,10 +154,11 @@ class Checks:
                     yield Problem(("schedule",), cause)
 
     def _of_changed_guarantee(self, old: Guarantee, new: Guarantee) -> Iterator[Problem]:
-        if any(event.guarantee == old.id for _, event in self._history(old.under).events(AboutGuarantee)):
+        events = (event for _, event in self._history(old.under).events(AboutGuarantee))
+        if any(old.id in (event.guarantee, isinstance(event, Replacement) and event.to) for event in events):
             for field in ("construction", "maintenance", "under", "posted_on"):
                 if getattr(old, field) != getattr(new, field):
-                    yield Problem((field,), f"cannot change, because {old.id} already has approvals or releases")
+                    yield Problem((field,), f"cannot change, because {old.id} already has entries in the ledger")
 
     def _has_readings(self, source: Source) -> bool:
         return bool(readings.last_stored(self._session.db, source.id))

@@ -16,7 +16,8 @@ from monitor.actions.uploads import own_files
 from monitor.model.calendar import DAY
 from monitor.model.context import Context
 from monitor.model.errors import BadInput, inside
-from monitor.model.events import AboutDuties, parse_event
+from monitor.model.event_types import parse_event
+from monitor.model.events import AboutDuties
 from monitor.model.fields import Role, as_text
 from monitor.model.obligations import Obligation, duty_key
 from monitor.model.records import Contact, Party

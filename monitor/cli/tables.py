@@ -88,16 +88,26 @@ def _print_rain(report: shape.Report, everything: bool) -> None:
 def _print_money(report: shape.Report) -> None:
     print_table(
         "Guarantees",
-        ["Id", "Portion", "Posted", "Released", "Held", "City costs", "Releasable", "Expires"],
+        ["Id", "Portion", "Posted", "Released", "Drawn", "Held", "City costs", "Releasable", "Expires"],
         (
             [
                 g["id"],
                 g["portion"],
-                *map(_dollars, (g["posted"], g["released"], g["held"], g["withheld"], g["releasable"])),
+                *map(_dollars, (g["posted"], g["released"], g["drawn"], g["held"], g["withheld"], g["releasable"])),
                 f"{g['expires']} (expired)" if g["expired"] else g["expires"],
             ]
             for g in report["guarantees"]
         ),
+    )
+    print_table(
+        "City costs",
+        ["Under", "Costs", "Unpaid", "Refundable"],
+        ([a["under"], *map(_dollars, (a["costs"], a["unpaid"], a["refundable"]))] for a in report["accounts"]),
+    )
+    print_table(
+        "Enforcement",
+        ["Case", "Under", "Step", "Status", "Proposed", "Why"],
+        ([c["id"], c["under"], c["step"], c["status"], c["proposed"], c["why"]] for c in report["cases"]),
     )
     print_table(
         "City costs that no guarantee covers",

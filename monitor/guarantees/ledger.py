@@ -1,14 +1,34 @@
 """Balances are a fold over the events under one agreement or permit, in the order that they were recorded."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import date
 
-from monitor.model.events import AboutGuarantee, Approval, AsBuilt, Cost, Entry, Event, Release, Transfer
+from monitor.guarantees.debts import Debts
+from monitor.guarantees.expiry import Expiry, expiry_of
+from monitor.model.case_events import Bill
+from monitor.model.events import AsBuilt, Event, Transfer
 from monitor.model.fields import PORTIONS, Portion
 from monitor.model.history import History
 from monitor.model.money import as_dollars
-from monitor.model.records import Guarantee, Permit
+from monitor.model.money_events import (
+    AboutGuarantee,
+    Approval,
+    Cost,
+    Draw,
+    NonRenewal,
+    OpeningBalance,
+    Payment,
+    Refund,
+    Release,
+    Renewal,
+    Replacement,
+    Stage,
+    TaxRoll,
+)
+from monitor.model.records import Guarantee
+
+Key = tuple[str, Portion]
 
 
 @dataclass(frozen=True)
@@ -18,30 +38,35 @@ class Balance:
     guarantee: Guarantee
     portion: Portion
     posted: int
-    approved: int
     released: int
+    drawn: int
     withheld: int
     """The city's costs that are kept back from this portion."""
+    approved_unreleased: int
+    earned: int
     earned_by: Event | None
-    condition: str
+    reason: str
+    """What has happened to free it, or what has yet to."""
     clause: str | None
 
     @property
     def held(self) -> int:
-        return self.posted - self.released
+        return self.posted - self.released - self.drawn
 
     @property
     def releasable(self) -> int:
-        return self.held - self.withheld if self.earned_by else 0
+        return max(0, self.earned - self.released - self.drawn - self.withheld)
 
     @property
-    def reason(self) -> str:
-        """What has happened to free it, or what has yet to."""
-        return self.condition.replace("{is}", "was" if self.earned_by else "is")
-
-    @property
-    def approved_unreleased(self) -> int:
-        return max(0, self.approved - self.released)
+    def arithmetic(self) -> str:
+        """How `releasable` comes about."""
+        is_staged = self.earned < self.posted
+        less = {"released": self.released, "drawn": self.drawn} if is_staged else {}
+        parts = [
+            f"{as_dollars(cents)} {what}" for what, cents in (less | {"of city costs": self.withheld}).items() if cents
+        ]
+        start = f"{as_dollars(self.earned)} earned" if is_staged else f"{as_dollars(self.held)} held"
+        return ", less ".join([start, *parts])
 
     @property
     def ready(self) -> int:
@@ -52,103 +77,127 @@ class Balance:
 class Ledger:
     def __init__(self, history: History) -> None:
         """As it stood before any event."""
-        self._guarantees, self._rules = history.guarantees, history.rules
-        self._is_erosion = isinstance(history.record, Permit) and history.record.type == "erosion"
-        self._costs: Counter[Portion] = Counter()
-        self._approved: Counter[tuple[str, Portion]] = Counter()
-        self._released: Counter[tuple[str, Portion]] = Counter()
+        self.history, self.rules, self.debts = history, history.rules, Debts()
+        self.guarantees = {guarantee.id: guarantee for guarantee in history.guarantees}
+        self.events: dict[str, list[AboutGuarantee]] = defaultdict(list)
+        self._approved: Counter[Key] = Counter()
+        self._released: Counter[Key] = Counter()
+        self._drawn: Counter[Key] = Counter()
+        self._borrowed = 0
         self._completion: Event | None = None
         self._transfers: list[Transfer] = []
+        self._posted_on = {guarantee.id: guarantee.posted_on or date.min for guarantee in history.guarantees}
 
     @classmethod
-    def of(cls, history: History) -> "Ledger":
+    def of(cls, history: History, as_of: date = date.max) -> "Ledger":
+        """With the entries dated up to `as_of`, whenever they were recorded."""
         ledger = cls(history)
         for entry in history.standing:
-            ledger.post(entry.event)
+            if as_of == date.max or history.calendar.day(entry.event.at) <= as_of:
+                ledger.post(entry.event)
         return ledger
 
     def post(self, event: Event) -> None:
-        if isinstance(event, Cost):
-            self._costs[event.portion] += event.amount
-        elif isinstance(event, Approval):
-            self._approved[event.guarantee, event.portion] += event.amount
-        elif isinstance(event, Release):
-            self._released[event.guarantee, event.portion] += event.amount
+        debts = self.debts
+        if isinstance(event, Payment | TaxRoll | Draw) and event.portion == "maintenance":
+            own = max(0, debts.net("maintenance"))
+            self._borrowed += min(event.amount, self.owed("maintenance")) - min(event.amount, own)
+        if isinstance(event, AboutGuarantee):
+            self._post_to_guarantee(event)
+        elif isinstance(event, Cost):
+            debts.costs[event.portion] += event.amount
+            debts.unbilled += [event] if event.case else []
+        elif isinstance(event, Payment | TaxRoll | Refund):
+            sums = {"payment": debts.paid, "tax_roll": debts.charged, "refund": debts.refunded}
+            sums[event.type][event.portion] += event.amount
+        elif isinstance(event, Bill):
+            debts.post_bill(event, self.rules.calendar)
         elif isinstance(event, Transfer):
             self._transfers.append(event)
-        elif event.type == "stabilized" if self._is_erosion else isinstance(event, AsBuilt):
+        elif event.type == "stabilized" if self.history.is_construction else isinstance(event, AsBuilt):
             self._completion = self._completion or event
 
-    def balances(self) -> list[Balance]:
-        return self._withhold()[0]
+    def _post_to_guarantee(self, event: AboutGuarantee) -> None:
+        name = event.guarantee
+        self.events[name].append(event)
+        if isinstance(event, Approval):
+            self._approved[name, event.portion] += event.amount
+        elif isinstance(event, Release):
+            self._released[name, event.portion] += event.amount
+            self._approved[name, event.portion] = max(0, self._approved[name, event.portion] - event.amount)
+        elif isinstance(event, Draw):
+            self._drawn[name, event.portion] += event.amount
+            self.debts.drawn[event.portion] += event.amount
+        elif isinstance(event, OpeningBalance):  # What was drawn then paid for costs that are not on these books.
+            self._released[name, event.portion] += event.released
+            self._drawn[name, event.portion] += event.drawn
+        elif isinstance(event, Replacement) and name in self.guarantees:
+            for portion in PORTIONS:
+                self._released[name, portion] += self.held(name, portion)
+                self._approved[name, portion] = 0
+            self._posted_on[event.to] = self._posted_on[name]  # It stands in the old one's shoes for a transfer.
+
+    def held(self, name: str, portion: Portion) -> int:
+        posted: int = getattr(self.guarantees[name], portion)
+        return posted - self._released[name, portion] - self._drawn[name, portion]
+
+    def holds(self, name: str) -> int:
+        return sum(self.held(name, portion) for portion in PORTIONS)
+
+    def owed(self, portion: Portion) -> int:
+        """What construction's guarantees cannot cover runs over into maintenance."""
+        if portion == "construction":
+            return max(0, self.debts.net(portion))
+        held = sum(self.held(name, "construction") for name in self.guarantees)
+        return max(0, self.debts.net(portion) + max(0, self.owed("construction") - held))
+
+    def drawable(self, portion: Portion) -> int:
+        """What is owed, less any of construction's costs that were already recovered through maintenance."""
+        borrowed = min(self._borrowed, max(0, -self.debts.net("maintenance"))) if portion == "construction" else 0
+        return max(0, self.owed(portion) - borrowed)
+
+    def collectable(self, portion: Portion) -> int:
+        """By a payment or the tax roll."""
+        return min(self.owed(portion), self.debts.unpaid)
 
     @property
     def shortfall(self) -> int:
         """Costs that the money still held cannot cover, as after a late invoice."""
-        return self._withhold()[1]
+        return max(0, self.owed("maintenance") - sum(self.held(name, "maintenance") for name in self.guarantees))
 
-    def refusal(self, event: AboutGuarantee) -> str | None:
-        """Why this approval or release cannot be recorded next, if it cannot."""
-        name = f"the {event.portion} portion of {event.guarantee}"
-        found = (b for b in self.balances() if (b.guarantee.id, b.portion) == (event.guarantee, event.portion))
-        balance = next(found, None)
-        if not balance:
-            return f"guarantee {event.guarantee} has no {event.portion} portion"
-        if not balance.earned_by:
-            return f"nothing of {name} is releasable until {balance.reason}"
-        if event.amount > balance.releasable:
-            return (
-                f"{as_dollars(event.amount)} is more than the {as_dollars(balance.releasable)} releasable "
-                f"from {name} ({as_dollars(balance.held)} held, less {as_dollars(balance.withheld)} of city costs)"
-            )
-        needs_approval = isinstance(event, Release) and self._rules.settings.release_needs_approval
-        if needs_approval and event.amount > balance.approved_unreleased:
-            return (
-                f"{as_dollars(event.amount)} is more than the {as_dollars(balance.approved_unreleased)} "
-                f"of {name} that the Director has approved and is not yet released"
-            )
-        return None
+    def expiry(self, name: str, today: date) -> Expiry:
+        notices = [event for event in self.events[name] if isinstance(event, Renewal | NonRenewal)]
+        return expiry_of(self.guarantees[name], notices, self.rules, today)
 
-    def unfounded_releases(self, entries: Iterable[Entry]) -> list[str]:
-        """Post these entries, and name each release that those before it do not allow."""
-        names = []
-        for entry in entries:
-            if isinstance(entry.event, Release) and self.refusal(entry.event):
-                names.append(entry.id)
-            self.post(entry.event)
-        return names
+    def balance(self, name: str, portion: str) -> Balance | None:
+        return next((one for one in self.balances() if (one.guarantee.id, one.portion) == (name, portion)), None)
 
-    def _withhold(self) -> tuple[list[Balance], int]:
-        """A debt is kept back once, from the first guarantee listed. What construction cannot cover runs over."""
-        balances, debt = [], 0
-        for portion in PORTIONS:
-            debt += self._costs[portion]
-            for guarantee in self._guarantees:
+    def balances(self) -> list[Balance]:
+        """A debt is kept back once, from the first guarantee listed."""
+        terms, found = self.rules.pack.guarantees, []
+        clause = terms.erosion_clause if self.history.is_construction else terms.clause
+        debt = {portion: self.owed(portion) for portion in PORTIONS}
+        for name, guarantee in self.guarantees.items():
+            for portion in PORTIONS:
                 if posted := getattr(guarantee, portion):
-                    released = self._released[guarantee.id, portion]
-                    withheld = min(debt, posted - released)
-                    debt -= withheld
-                    approved = self._approved[guarantee.id, portion]
-                    earned_by, condition = self._condition(guarantee, portion)
-                    balances.append(
-                        Balance(
-                            guarantee, portion, posted, approved, released, withheld, earned_by, condition, self._clause
-                        )
-                    )
-        order = {guarantee.id: place for place, guarantee in enumerate(self._guarantees)}
-        return sorted(balances, key=lambda balance: order[balance.guarantee.id]), debt
+                    key, withheld = (name, portion), min(debt[portion], self.held(name, portion))
+                    debt[portion] -= withheld
+                    sums = self._released[key], self._drawn[key], withheld, self._approved[key]
+                    found.append(Balance(guarantee, portion, posted, *sums, *self._earned(key, posted), clause))
+        return found
 
-    def _condition(self, guarantee: Guarantee, portion: Portion) -> tuple[Event | None, str]:
-        if portion == "construction":
-            return (
-                self._completion,
-                "the site {is} stabilized" if self._is_erosion else "the as-built set {is} submitted",
-            )
-        day, posted_on = self._rules.calendar.day, guarantee.posted_on
-        transfers = (t for t in self._transfers if not posted_on or day(t.at) >= posted_on)
-        return next(transfers, None), "responsibility {is} transferred"
-
-    @property
-    def _clause(self) -> str | None:
-        rules = self._rules.pack.guarantees
-        return (rules.erosion_clause if self._is_erosion else rules.clause) if rules else None
+    def _earned(self, key: Key, posted: int) -> tuple[int, Event | None, str]:
+        (name, portion), calendar = key, self.rules.calendar
+        event: Event | None
+        if portion == "maintenance":
+            event = next((t for t in self._transfers if calendar.day(t.at) >= self._posted_on[name]), None)
+            condition = "responsibility {} transferred"
+        else:
+            event = self._completion
+            condition = "the site {} stabilized" if self.history.is_construction else "the as-built set {} submitted"
+            stages = [one for one in reversed(self.events[name]) if isinstance(one, Stage)]
+            if not event and (stage := max(stages, key=lambda one: calendar.start(one.at), default=None)):
+                less = f", less {stage.retainage}% retainage," if stage.retainage else ""
+                earned = int(posted * stage.percent * (100 - stage.retainage) / 10_000)
+                return earned, stage, f"a stage of {stage.percent}%{less} was allowed"
+        return (posted, event, condition.format("was")) if event else (0, None, condition.format("is"))

@@ -2,27 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import datetime
 from hashlib import sha256
-from typing import Annotated, ClassVar, Literal, get_args
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from monitor.model.errors import BadInput, unknown
 from monitor.model.fields import (
     FIELD_ROLES,
-    Amount,
     Id,
     Line,
     Many,
     Moment,
     Number,
-    Portion,
     Role,
     Text,
     Value,
     Word,
-    as_word,
 )
 
 
@@ -118,6 +114,14 @@ class Transfer(Under):
     type: Annotated[Literal["transfer"], Word]
     to: Id
     approved_by: Line
+    defects: Many[Line] = Field((), description="Ids of the open defects that were gone through before it.")
+
+
+class FinalInspection(Under):
+    """Construction passed its final inspection."""
+
+    type: Annotated[Literal["final_inspection"], Word]
+    by: Line
 
 
 class AsBuilt(Under):
@@ -139,35 +143,6 @@ class Milestone(Under):
     type: Annotated[MilestoneType, Word]
 
 
-class Cost(Under):
-    """The city spent money on what the party owed."""
-
-    roles = FIELD_ROLES | {"finance"}
-    type: Annotated[Literal["cost"], Word]
-    portion: Portion
-    amount: Amount
-
-
-class AboutGuarantee(Event):
-    guarantee: Id
-    portion: Portion
-    amount: Amount
-
-
-class Approval(AboutGuarantee):
-    """The Director allows a release."""
-
-    roles = frozenset({"director", "admin"})
-    type: Annotated[Literal["approval"], Word]
-
-
-class Release(AboutGuarantee):
-    """Finance has returned the money."""
-
-    roles = frozenset({"finance", "admin"})
-    type: Annotated[Literal["release"], Word]
-
-
 class Void(Event):
     """Cancels an earlier event. Each role may void what it may record."""
 
@@ -175,35 +150,6 @@ class Void(Event):
     type: Annotated[Literal["void"], Word]
     event: Id
     reason: Text
-
-
-EVENT_TYPES: dict[str, type[Event]] = {
-    "work": Work,
-    "extension": Extension,
-    "waiver": Waiver,
-    "transfer": Transfer,
-    "as_built": AsBuilt,
-    "cost": Cost,
-    "approval": Approval,
-    "release": Release,
-    "void": Void,
-    **dict.fromkeys(get_args(MilestoneType), Milestone),
-}
-
-
-def event_class(given: object) -> type[Event]:
-    if not isinstance(given, dict):
-        raise BadInput("an event should be a set of fields, such as {type: work, ...}")
-    name = next((as_word(value) for key, value in given.items() if as_word(key) == "type"), None)
-    if name is None:
-        raise BadInput("is required", "type")
-    if not isinstance(name, str) or name not in EVENT_TYPES:
-        raise BadInput(unknown("type of event", name, EVENT_TYPES), "type")
-    return EVENT_TYPES[name]
-
-
-def parse_event(given: object, zone: tzinfo) -> Event:
-    return event_class(given).parse(given, zone)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, tzinfo
+from decimal import Decimal
 from functools import cache
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -151,10 +152,10 @@ def _when(given: object, info: ValidationInfo) -> When:
     return parse_when(as_text(given), info.context or UTC)
 
 
-def _positive(cents: int) -> int:
-    if not cents:
+def _positive(number: T) -> T:
+    if not number:
         raise ValueError("must be more than zero")
-    return cents
+    return number
 
 
 def _elapsed(span: Span) -> Span:
@@ -179,6 +180,18 @@ def _as_degrees(degrees: float) -> str:
 def _number(text: str) -> str:
     parse_depth(text, "mm")
     return text
+
+
+def _share(text: str) -> Decimal:
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?|\.[0-9]{1,6}", number := text.removesuffix("%").strip()):
+        raise ValueError(f"{quoted(text)} should be a number, such as 12.5")
+    return Decimal(f"{Decimal(number).normalize():f}")
+
+
+def _at_most_all(percent: Decimal) -> Decimal:
+    if percent > 100:
+        raise ValueError("cannot be more than 100")
+    return percent
 
 
 def _whole_days(span: Span) -> Span:
@@ -213,9 +226,13 @@ RainDepth = Annotated[Depth, written(Depth.parse, "1 in")]
 RainThreshold = Annotated[Threshold, written(Threshold.parse, ">= 0.5 in")]
 Cents = Annotated[int, written(parse_cents, "1200.50", as_decimal)]
 Amount = Annotated[Cents, AfterValidator(_positive)]
+Percent = Annotated[Decimal, written(_share, "12.5"), AfterValidator(_at_most_all)]
+Share = Annotated[Decimal, written(_share, "1.5"), AfterValidator(_positive)]
 Portion = Annotated[Literal["construction", "maintenance"], Word]
 Role = Annotated[Literal["staff", "director", "finance", "admin"], Word]
 PORTIONS: tuple[Portion, ...] = ("construction", "maintenance")
 ROLES: tuple[Role, ...] = ("staff", "director", "finance", "admin")
 FIELD_ROLES: frozenset[Role] = frozenset({"staff", "director", "admin"})
 """Those who keep the records and record work."""
+DIRECTORS: frozenset[Role] = frozenset({"director", "admin"})
+FINANCE: frozenset[Role] = frozenset({"finance", "admin"})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from monitor.model.records import CITY, Agreement, Duty, Facility, Guarantee, Pe
 from monitor.model.settings import Rules
 
 E = TypeVar("E", bound=Event)
+_NEWS_FOR = timedelta(days=45)
 Instrument = Agreement | Permit | Facility
 
 
@@ -32,6 +33,10 @@ class History:
     @property
     def calendar(self) -> Calendar:
         return self.rules.calendar
+
+    @property
+    def is_construction(self) -> bool:
+        return isinstance(self.record, Permit) and self.record.type == "erosion"
 
     @cached_property
     def standing(self) -> list[Entry]:
@@ -74,6 +79,14 @@ class History:
             if since <= day:
                 party = to
         return party
+
+    def is_news(self, entry: Entry) -> bool:
+        """Whether it was recorded soon enough after it happened for anyone to be written to."""
+        return entry.recorded_at - self.calendar.start(entry.event.at) <= _NEWS_FOR
+
+    def responsibility(self) -> list[tuple[date | None, str]]:
+        """Who has been responsible, each from which day."""
+        return [(None, self.responsible(date.min, self.record)), *self._transfers]
 
     def version_on(self, day: date, known_at: datetime | None = None) -> Version[Instrument]:
         """The version that governs a day, as things stood at `known_at`."""

@@ -25,4 +25,4 @@ def as_decimal(cents: int) -> str:
 
 
 def as_dollars(cents: int) -> str:
-    return f"${Decimal(cents).scaleb(-2):,f}"
+    return f"{'-' * (cents < 0)}${Decimal(abs(cents)).scaleb(-2):,f}"

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from monitor.model.errors import unknown
 from monitor.model.fields import Elapsed, HolidayDay, Length, Line, Many, RainDepth, Value, WholeDays, written
+from monitor.model.ladders import Ladders
 from monitor.model.records import Duty, PermitType
 from monitor.model.times import WEEKDAYS, parse_zone
 
@@ -61,6 +62,11 @@ class PermitRules(DutyRules):
 class GuaranteeRules(Value):
     clause: Line | None = None
     erosion_clause: Line | None = None
+    undated_letter_lasts: WholeDays
+    perpetual_letter_lasts: WholeDays
+    letter_law: Line | None = None
+    default_notice_allows: WholeDays
+    time_to_draw: WholeDays
 
 
 class Reminders(Value):
@@ -74,6 +80,9 @@ class NoticeRules(Value):
     escalate_after: WholeDays
     pause_for_review: Elapsed
     reminders: Many[Reminders]
+    before_expiry: Many[WholeDays]
+    by_post_within: WholeDays
+    """How far ahead an owner with no email is reminded by letter."""
 
 
 class Pack(Value):
@@ -84,5 +93,6 @@ class Pack(Value):
     sensors: SensorRules
     agreements: DutyRules
     permits: dict[PermitType, PermitRules]
-    guarantees: GuaranteeRules | None = None
+    guarantees: GuaranteeRules
+    enforcement: Ladders = Field(default_factory=Ladders)
     notices: NoticeRules

@@ -189,12 +189,26 @@ class Guarantee(Named):
     number: Line | None = None
     posted_by: Id | None = None
     posted_on: Day | None = None
+    evergreen: bool = False
+    """It renews each year unless the issuer gives notice."""
+    perpetual: bool = False
+    """It says that it never expires, which the law does not allow of a letter of credit."""
 
     @model_validator(mode="after")
     def _holds_money(self) -> Self:
         if not self.construction and not self.maintenance:
             raise ValueError("needs an amount for 'construction', 'maintenance' or both")
+        if self.perpetual and (self.expires or self.evergreen):
+            raise ValueError("one that is perpetual has no expiry date, and is not evergreen")
         return self
+
+    @property
+    def is_letter(self) -> bool:
+        return "letter_of_credit" in (self.instrument or "")
+
+    @property
+    def title(self) -> str:
+        return " ".join(filter(None, [(self.instrument or "guarantee").replace("_", " "), self.number or self.id]))
 
     @property
     def parent(self) -> str:

@@ -70,6 +70,7 @@ class Settings(Value):
     release_needs_approval: bool = True
     office: Line = "Stormwater office"
     office_contact: Line | None = None
+    office_address: Text | None = None
     mail_from: Email | None = None
     link_lasts: Elapsed = Span(90, "day")
     public_results: bool = False

@@ -1,9 +1,11 @@
 """The wording of letters to and about owners."""
 
 from monitor.model.context import Context
-from monitor.model.events import Work
+from monitor.model.events import Transfer, Work
+from monitor.model.history import History
 from monitor.model.notices import Letter
 from monitor.model.obligations import Obligation
+from monitor.model.records import CITY
 from monitor.model.submissions import ContactChange, OtherWork, Submission, TimeRequest, WorkReport
 
 
@@ -18,9 +20,24 @@ def inspection_result(work: Work, party: str, context: Context) -> Letter:
     return Letter("inspected", "Inspection result", context.place(work.under, work.facility), "", facts, party=party)
 
 
-def retraction(result: Letter) -> Letter:
-    lead = "We wrote to you about this inspection. It was recorded in error, and no longer counts."
-    return Letter("retracted", "Inspection withdrawn", result.title, lead, result.facts[:1], party=result.party)
+def welcome(transfer: Transfer, history: History, context: Context) -> Letter:
+    day, rules = context.rules.calendar.words(context.rules.calendar.day(transfer.at)), context.rules
+    lead = f"From {day}, {context.party(transfer.to)} is responsible for the stormwater upkeep here."
+    facts = [("From", day), ("Under", context.instrument(transfer.under))]
+    facts += [
+        (duty.task or duty.id, "; ".join(rules.with_defaults(schedule).words for schedule in duty.schedule))
+        for duty in history.duties(history.record)
+        if duty.party in (None, transfer.to)
+    ]
+    next_step = "The handover pack says what is due and what it may cost. Keep it for the next board."
+    heading, next_step = ("The city has taken over", "") if transfer.to == CITY else ("Welcome", next_step)
+    return Letter("welcome", heading, context.site_of(transfer.under), lead, facts, next_step, transfer.to)
+
+
+def retraction(told: Letter) -> Letter:
+    what = "transfer" if told.stage == "welcome" else "inspection"
+    lead = f"We wrote to you about this {what}. It was recorded in error, and no longer counts."
+    return Letter("retracted", f"{what.capitalize()} withdrawn", told.title, lead, told.facts[:1], party=told.party)
 
 
 def link_asked_for(party: str, context: Context) -> Letter:

@@ -113,6 +113,23 @@ def for_duty(
     return Due(notices, min(next_weekly, escalates) if escalates > now else next_weekly)
 
 
+def for_guarantee(
+    releasable_since: datetime | None, lapses: date | None, told: Told, people: Directory, rules: Rules, now: datetime
+) -> Due:
+    notices = to_role("finance", "releasable", releasable_since, told, people)
+    if not lapses:
+        return Due(notices, None)
+    calendar = rules.calendar
+    if now <= calendar.end(lapses):
+        stage, days = "expiring", [calendar.day_after(lapses, span, -1) for span in rules.pack.notices.before_expiry]
+    else:
+        weeks = (calendar.day(now) - lapses - DAY).days // 7
+        stage, days = "expired", [lapses + DAY + week * 7 * DAY for week in range(max(weeks - 1, 0), weeks + 2)]
+    times = [_digest(rules, day) for day in days]
+    notices += to_role("finance", stage, max((at for at in times if at <= now), default=None), told, people)
+    return Due(notices, min(at for at in [*times, calendar.start(lapses + DAY)] if at > now))
+
+
 def for_source(
     is_silent: bool, suspect_since: datetime | None, waiting_since: datetime | None, told: Told, people: Directory
 ) -> list[Notice]:

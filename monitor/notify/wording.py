@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance
 from monitor.model.context import Context
 from monitor.model.money import as_dollars
@@ -28,6 +29,7 @@ class Item:
     letter: Letter | None = None
     facts: Sequence[tuple[str, str]] = ()
     """About a source."""
+    expiry: Expiry | None = None
 
     @property
     def told_as(self) -> str:
@@ -95,6 +97,18 @@ _STAGES = {
     "releasable": _Words(
         "Money can be released", "", "", "No money has moved. Once it has been returned, record the release."
     ),
+    "expired": _Words(
+        "A guarantee has expired",
+        "It can no longer be drawn, and nothing was released.",
+        "",
+        "Ask for a renewal or a replacement, and record it. This is repeated each week until then.",
+    ),
+    "expiring": _Words(
+        "A guarantee will expire",
+        "",
+        "",
+        "Ask for a renewal or a replacement. If the party is in default, the Director must give notice in time.",
+    ),
     "silent": _Words(
         "A gauge is silent",
         "Nothing has come from this gauge or sensor. Silence is not dry weather: a storm could pass unnoticed.",
@@ -158,7 +172,9 @@ def _entry(items: Sequence[Item], context: Context) -> Entry:
     if owed := [item.obligation for item in items if item.obligation]:
         return _about_work(item.stage, sorted(owed, key=lambda obligation: obligation.deadline), context)
     if item.balances:
-        return _about_money(item.balances, context)
+        return (
+            _about_expiry(item.balances, item.expiry, context) if item.expiry else _about_money(item.balances, context)
+        )
     return Entry(context.source(item.subject), "", item.facts)
 
 
@@ -200,14 +216,24 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
     return Entry(" ".join(last.task.split()), context.site(last.site), facts)
 
 
+def _about_expiry(balances: Sequence[Balance], expiry: Expiry, context: Context) -> Entry:
+    guarantee, rules = balances[0].guarantee, context.rules
+    days = {"Last day": expiry.day, "Last day for a notice of default": expiry.last_day_for_notice(rules)}
+    facts = [("Where", context.site_of(guarantee.under))]
+    facts += [(label, rules.calendar.words(day, weekday=True)) for label, day in days.items() if day]
+    facts += [(label, text) for label, text in (("Why", expiry.why), ("Issuer", guarantee.issuer)) if text]
+    held = as_dollars(sum(balance.held for balance in balances))
+    return Entry(
+        f"{held} of {guarantee.title}", context.site_of(guarantee.under), [*facts, ("Reference", guarantee.id)]
+    )
+
+
 def _about_money(balances: Sequence[Balance], context: Context) -> Entry:
     guarantee, rules = balances[0].guarantee, context.rules
-    name = " ".join(filter(None, [(guarantee.instrument or "guarantee").replace("_", " "), guarantee.number]))
     facts = [("Where", context.site_of(guarantee.under))]
     for balance in balances:
         if balance.releasable and balance.earned_by:
-            less = f", less {as_dollars(balance.withheld)} of city costs" if balance.withheld else ""
-            sums = f"{as_dollars(balance.releasable)} ({as_dollars(balance.held)} held{less})"
+            sums = f"{as_dollars(balance.releasable)} ({balance.arithmetic})"
             facts.append((f"{balance.portion.capitalize()} portion", sums))
             day = rules.calendar.words(rules.calendar.day(balance.earned_by.at))
             facts.append(("Why", f"{balance.reason.capitalize()} on {day}"))
@@ -221,4 +247,4 @@ def _about_money(balances: Sequence[Balance], context: Context) -> Entry:
     facts.append(("Under", "; ".join(filter(None, [balances[0].clause, context.instrument(guarantee.under)]))))
     facts.append(("Reference", guarantee.id))
     total = as_dollars(sum(balance.releasable for balance in balances))
-    return Entry(f"{total} of {name}", context.site_of(guarantee.under), facts)
+    return Entry(f"{total} of {guarantee.title}", context.site_of(guarantee.under), facts)

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from monitor.enforcement.cases import Case, cases_of
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.model.context import Context
-from monitor.model.events import AboutDuties, AboutGuarantee, Entry, Transfer, Work
+from monitor.model.events import AboutDuties, Entry, Transfer, Work
 from monitor.model.history import History
+from monitor.model.money_events import AboutGuarantee, Sum
 from monitor.model.named import Named
 from monitor.model.obligations import Obligation
 from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site
@@ -33,8 +35,17 @@ class Dossier:
         return next((o for o in reversed(self.owed) if o.kind == "rain" and o.outcome != "withdrawn"), None)
 
     @property
+    def ledgers(self) -> list[Ledger]:
+        return [Ledger.of(history) for history in self.instruments]
+
+    @property
+    def cases(self) -> list[Case]:
+        owed = {obligation.id: obligation for obligation in self.owed}
+        return [case for history in self.instruments for case in cases_of(history, owed).values()]
+
+    @property
     def balances(self) -> list[Balance]:
-        return [balance for history in self.instruments for balance in Ledger.of(history).balances()]
+        return [balance for ledger in self.ledgers for balance in ledger.balances()]
 
 
 def of_site(session: Session, site: Site) -> Dossier:
@@ -73,8 +84,8 @@ def of_party(session: Session, party: Party) -> Dossier:
 def of_guarantee(session: Session, guarantee: Guarantee) -> Dossier:
     def concerns(entry: Entry) -> bool:
         if isinstance(entry.event, AboutGuarantee):
-            return entry.event.guarantee == guarantee.id
-        return entry.event.type in ("cost", "as_built", "transfer", "stabilized")
+            return guarantee.id in (entry.event.guarantee, getattr(entry.event, "to", None))
+        return isinstance(entry.event, Sum) or entry.event.type in ("as_built", "transfer", "stabilized", "bill")
 
     return _dossier(session, guarantee, histories.load(session.db, session.rules, [guarantee.under]), [], concerns)
 
@@ -145,7 +156,7 @@ def _dossier(
     entries = [(entry, history) for history in found.values() for entry in history.entries if concerns(entry)]
     duties = [duty for history in instruments for duty in history.duties(history.record)]
     parties: list[str | None] = [event.to for history in found.values() for _, event in history.events(Transfer)]
-    parties += [history.responsible(session.today, history.record) for history in found.values()]
+    parties += [history.responsibility()[0][1] for history in found.values()]
     parties += [guarantee.posted_by for history in found.values() for guarantee in history.guarantees]
     around = context.load(
         db,

@@ -1,18 +1,11 @@
 """Events in the words of a page."""
 
+from datetime import date
+
+from monitor.enforcement.cases import ladder_of
+from monitor.model.case_events import Step
 from monitor.model.context import Context
-from monitor.model.events import (
-    AboutDuties,
-    AboutGuarantee,
-    AsBuilt,
-    Cost,
-    Event,
-    Extension,
-    Transfer,
-    Void,
-    Waiver,
-    Work,
-)
+from monitor.model.events import AboutDuties, AsBuilt, Event, Extension, Transfer, Void, Waiver, Work
 from monitor.model.history import History
 from monitor.model.money import as_dollars
 
@@ -25,6 +18,24 @@ TITLES = {
     "cost": "City cost",
     "approval": "Release approved",
     "release": "Money released",
+    "final_inspection": "Final inspection passed",
+    "payment": "Payment",
+    "tax_roll": "Put on the tax roll",
+    "refund": "Refund",
+    "stage": "Stage allowed",
+    "default_notice": "Notice of default",
+    "draw": "Money drawn",
+    "renewal": "Guarantee renewed",
+    "non_renewal": "Notice of non-renewal",
+    "replacement": "Guarantee replaced",
+    "opening_balance": "Opening balance",
+    "enforcement": "Enforcement step",
+    "bill": "Bill",
+    "mailing": "Mailing",
+    "retraction": "Order retracted",
+    "appeal": "Appeal",
+    "decision": "Appeal decided",
+    "case_closed": "Case closed",
     "void": "Entry voided",
     "applied": "Applied",
     "info_received": "More information received",
@@ -38,7 +49,35 @@ TITLES = {
 RESULTS = {"ok": "OK", "problem": "Problem", "not_applicable": "Not applicable"}
 
 
-def title_of(event: Event) -> str:
+_LABELS = {
+    "guarantee": "Guarantee",
+    "portion": "Portion",
+    "amount": "Amount",
+    "estimate": "Estimate",
+    "released": "Released",
+    "drawn": "Drawn",
+    "percent": "Percent",
+    "retainage": "Percent retained",
+    "expires": "Expires",
+    "to": "Replaced by",
+    "violation": "Violation",
+    "remedy": "Remedy",
+    "until": "Deadline",
+    "rate": "Percent interest",
+    "legal_costs": "Legal costs",
+    "provision": "Provision",
+    "forfeiture": "Forfeiture",
+    "status": "It was",
+    "number": "Certified-mail number",
+    "seeks": "Seeks",
+    "outcome": "Outcome",
+    "reason": "Reason",
+}
+
+
+def title_of(event: Event, history: History | None = None) -> str:
+    if isinstance(event, Step) and history and (ladder := ladder_of(history)) and event.step in ladder.rungs:
+        return ladder.rungs[event.step].name
     return "Inspection" if isinstance(event, Work) and (event.checklist or event.findings) else TITLES[event.type]
 
 
@@ -64,9 +103,16 @@ def facts_of(event: Event, history: History, context: Context) -> list[tuple[str
         facts.append(("Reason", event.reason))
     elif isinstance(event, Transfer):
         facts += [("To", context.party(event.to)), ("Approved by", event.approved_by)]
+        facts.append(("Open defects gone through", str(len(event.defects) or "")))
     elif isinstance(event, AsBuilt):
         facts += [("Engineer", event.engineer), ("License", event.license)]
-    elif isinstance(event, Cost | AboutGuarantee):
-        facts.append(("Amount", f"{as_dollars(event.amount)}, {event.portion} portion"))
-        facts.append(("Guarantee", event.guarantee if isinstance(event, AboutGuarantee) else None))
+    else:
+        given = ((label, getattr(event, name, None)) for name, label in _LABELS.items())
+        facts += [(label, _in_words(value, history)) for label, value in given if value]
     return [(label, value) for label, value in [*facts, ("By", event.by), ("Note", event.note)] if value]
+
+
+def _in_words(value: object, history: History) -> str:
+    if isinstance(value, date):
+        return history.calendar.words(value)
+    return as_dollars(value) if isinstance(value, int) else str(value)

@@ -11,6 +11,7 @@ from monitor.model.submissions import Submission
 from monitor.reports.dossier import answered_for
 from monitor.reports.event_words import tasks_of
 from monitor.reports.outlook import Outlook, outlook
+from monitor.reports.papers import standing
 from monitor.store import context, files, histories, obligations, records, submissions
 from monitor.store.database import AnyRow
 from monitor.store.session import Session
@@ -35,6 +36,7 @@ class Holdings:
     visits: list[Visit]
     sent: list[Submission]
     outlook: Outlook
+    letters: list[AnyRow]
 
     @property
     def unclosed(self) -> list[Obligation]:
@@ -87,6 +89,7 @@ def holdings(session: Session, party: Party) -> Holdings:
         visits,
         submissions.where(db, party=party.id)[::-1],
         outlook(session, current.values(), party.id),
+        standing(session, party=party.id)[::-1],
     )
 
 

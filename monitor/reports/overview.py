@@ -5,15 +5,19 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from monitor.enforcement.cases import Case
+from monitor.enforcement.proposals import Proposal, proposal
+from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance
 from monitor.model.calendar import DAY
 from monitor.model.context import Context
 from monitor.model.obligations import Obligation
 from monitor.model.rain import Storm
+from monitor.model.records import Guarantee
 from monitor.model.sources import Source
 from monitor.model.submissions import Submission
-from monitor.reports import gauges, mail, shape, status
-from monitor.store import context, obligations, rain, readings, records, submissions
+from monitor.reports import finance, gauges, mail, shape, status
+from monitor.store import cases, context, obligations, rain, readings, records, submissions
 from monitor.store.session import Session
 
 DAYS = 30  # How far the overview looks ahead, and back.
@@ -45,6 +49,8 @@ class Overview:
     gauges: list[Gauge]
     releasable: list[Balance]
     held: int
+    expiring: list[tuple[Guarantee, Expiry]]
+    proposed: list[tuple[Case, Proposal]]
     to_review: list[Submission]
     under_review: Collection[str]
     outbox: list[shape.OutboxRow]
@@ -60,7 +66,7 @@ class Overview:
 
 def overview(session: Session) -> Overview:
     db, rules, now = session
-    unclosed, ledgers = obligations.unclosed(db), status.ledgers(session)
+    unclosed, ledgers = obligations.unclosed(db), finance.ledgers(session)
     overdue = defaultdict(list)
     after_rain, soon, later = [], [], 0
     for obligation in unclosed:
@@ -74,9 +80,12 @@ def overview(session: Session) -> Overview:
             later += 1
     balances = [balance for ledger in ledgers.values() for balance in ledger.balances()]
     shown, to_review = rain_gauges(session, records.every(db, Source).values()), submissions.where(db, state="waiting")
+    proposed = [(case, proposal(case, now)) for case in cases.every(session).values()]
+    proposed = [(case, one) for case, one in proposed if one.status == "proposed"]
+    unders = [*ledgers, *(case.history.record.id for case, _ in proposed)]
     return Overview(
         now=now,
-        context=context.load(db, rules, unclosed, ledgers, (g.source.id for g in shown), (s.party for s in to_review)),
+        context=context.load(db, rules, unclosed, unders, (g.source.id for g in shown), (s.party for s in to_review)),
         overdue=list(overdue.values()),
         after_rain=after_rain,
         due_soon=soon,
@@ -84,6 +93,8 @@ def overview(session: Session) -> Overview:
         gauges=shown,
         releasable=[balance for balance in balances if balance.releasable],
         held=sum(balance.held for balance in balances),
+        expiring=finance.expiring(ledgers, session),
+        proposed=proposed,
         to_review=to_review,
         under_review=submissions.under_review(db),
         outbox=mail.outbox_rows(session),

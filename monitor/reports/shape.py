@@ -49,8 +49,45 @@ class GuaranteeRow(TypedDict):
     withheld: str
     releasable: str
     approved: str
+    refundable: str
     expires: str | None
     expired: bool
+    default_notice_by: str | None
+
+
+class AccountRow(TypedDict):
+    under: str
+    costs: str
+    paid: str
+    charged: str
+    drawn: str
+    refunded: str
+    unpaid: str
+    refundable: str
+
+
+class StatementRow(TypedDict):
+    date: str
+    under: str
+    guarantee: str | None
+    portion: str
+    entry: str
+    event: str | None
+    change: str
+    balance: str
+
+
+class CaseRow(TypedDict):
+    id: str
+    under: str
+    party: str
+    ladder: str
+    step: str
+    until: str | None
+    delivery: str | None
+    status: str
+    proposed: str | None
+    why: str
 
 
 class ShortfallRow(TypedDict):
@@ -60,6 +97,9 @@ class ShortfallRow(TypedDict):
 
 class ChargeRow(ShortfallRow):
     parcel: str
+    date: str
+    kind: str
+    event: str
 
 
 class FacilityRow(TypedDict):
@@ -146,7 +186,9 @@ class Report(TypedDict):
     sources: list[SourceRow]
     guarantees: list[GuaranteeRow]
     shortfalls: list[ShortfallRow]
+    accounts: list[AccountRow]
     charges: list[ChargeRow]
+    cases: list[CaseRow]
     facilities: list[FacilityRow]
     permits: list[PermitRow]
     notices: list[NoticeRow]

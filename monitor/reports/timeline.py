@@ -49,7 +49,7 @@ def timeline(
     for entry, history in entries:
         facts = "; ".join(f"{label}: {value}" for label, value in event_words.facts_of(entry.event, history, context))
         voided = entry.id in history.voids
-        title = event_words.title_of(entry.event) + (" (void)" if voided else "")
+        title = event_words.title_of(entry.event, history) + (" (void)" if voided else "")
         happened.append(Happened(entry.event.at, title, facts, "event", entry.id, "void" if voided else ""))
     for sent in submissions.about(session.db, (obligation.id for obligation in owed)):
         detail = f"From {sent.sent_by}; {sent.state}"

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.events import AboutDuties, Cost, Event, Extension, Milestone, Transfer, Work
+from monitor.model.events import AboutDuties, Event, Extension, Milestone, Transfer, Work
 from monitor.model.history import History
+from monitor.model.money_events import Cost
 from monitor.model.obligations import Obligation
 from monitor.model.records import Facility, Permit
 from monitor.schedules import permits

@@ -17,6 +17,7 @@ from monitor.simulation.scenario import Scenario, parse_scenario
 
 Fields = dict[str, Any]
 SETTINGS = {"office": "Exampleton Public Works", "office_contact": "Pat Placeholder, 555-0100"}
+SETTINGS["office_address"] = "1 Example Street\nExampleton, WI 00000"
 _STAFF = {"staff": "Pat Placeholder", "director": "Dana Dummy", "finance": "Fran Fictitious", "admin": "Ada Anybody"}
 _ESTIMATES = {"inspect": "250", "mow": "600", "survey": "2400", "mulch": "850", "storm": "120"}
 _GAUGES = {"north": "North Water Tower", "south": "Treatment Plant"}
@@ -72,6 +73,7 @@ class _Town:
         self._sensors()
         self._findings()
         self._money()
+        self._enforcement()
         return self.file | {
             "settings": SETTINGS,
             "start": self.first_day,
@@ -117,6 +119,7 @@ class _Town:
     def _party(self, name: str, title: str, kind: str) -> None:
         contact = {"email": f"{'board' if kind == 'association' else 'office'}@{name}.example"}
         self.file["parties"].append({"id": name, "name": title, "kind": kind, "contacts": [contact]})
+        self.file["parties"][-1]["address"] = f"PO Box {len(self.file['parties'])}\nExampleton, WI 00000"
 
     def _site(self, number: int, title: str, **more: Any) -> str:
         name, gauge = title.lower().replace(" ", "-"), list(_GAUGES)[number % 2]
@@ -128,7 +131,9 @@ class _Town:
         kind, under = list(_DUTIES)[number % len(_DUTIES)], f"MA-{number + 1:02}"
         facility = {"id": f"F-{number + 1:02}", "type": kind, "name": kind.replace("_", " ").capitalize()}
         facility |= {"latitude": f"{43.06 + number * 8 % 21 / 500:.4f}", "longitude": f"{-88.95 + number / 280:.4f}"}
-        site = self._site(number, title, facilities=[facility], parcels=[f"0713-{number:04}"])
+        site = self._site(
+            number, title, facilities=[facility], parcels=[f"0713-{number:02}{lot:02}" for lot in (1, 2, 3)]
+        )
         self._party(site, f"{title} Owners Association", "association")
         effective = self.today - (400 + 97 * number) * DAY
         duties = [
@@ -202,6 +207,36 @@ class _Town:
         self._event("transfer", self._ago(19), under="MA-01", to="heron-hollow", approved_by="Dana Dummy, Director")
         self._event("cost", self._ago(88), under="MA-02", portion="construction", amount="4500.10")
         self._event("as_built", self._ago(5), under="MA-02", **drawings)
+        self.file["guarantees"][-1] |= {"expires": self.today + 50 * DAY}
+        self.file["guarantees"][-2] |= {"evergreen": True}
+        third = {"guarantee": "LC-3", "portion": "construction"}
+        self._event("stage", self._ago(200), guarantee="LC-3", percent="50", retainage="10")
+        self._event("approval", self._ago(198), amount="64237.50", **third)
+        self._event("release", self._ago(195), amount="64237.50", **third)
+        self._event("default_notice", self._ago(36), guarantee="LC-3", note="The basin has not been planted.")
+        self._event("cost", self._ago(18), under="MA-03", portion="construction", amount="7400.00")
+        self._event("draw", self._ago(12), amount="7400.00", **third)
+
+    def _enforcement(self) -> None:
+        """One case whose deadline has just passed, and one that went all the way to the tax roll."""
+        for name, under, days, owed, violation, remedy in [
+            ("NOV-1", "MA-17", 170, [], "The outlet is blocked, and the pond overtops.", "Clear the outlet."),
+            ("NOV-2", "MA-11", 31, ["MA-11:inlet"], "The inlet has washed out.", "Rebuild the inlet."),
+        ]:
+            notice = {"step": "notice", "violation": violation, "remedy": remedy, "obligations": owed}
+            self._event("enforcement", self._ago(days), id=name, under=under, by="Dana Dummy, Director", **notice)
+            mailing = {"under": under, "event": name, "number": f"9400 0000 0000 0000 0000 {days:03}"}
+            self._event("mailing", self._ago(days - 1), status="mailed", **mailing)
+            self._event("mailing", self._ago(days - 4), status="received", **mailing)
+        case, owed_for = {"under": "MA-17", "case": "NOV-1"}, {"portion": "maintenance"}
+        self._event("enforcement", self._ago(135), step="intent", **case)
+        self._event("enforcement", self._ago(115), step="city_work", **case)
+        self._event("cost", self._ago(110), amount="6200.00", note="Clearing the outlet", **case, **owed_for)
+        self._event("bill", self._ago(100), rate="6", legal_costs="350.00", **case)
+        self._event("payment", self._ago(80), under="MA-17", amount="1500.00", **owed_for)
+        self._event("tax_roll", self._ago(40), under="MA-17", amount="5060.19", **owed_for)
+        self._event("case_closed", self._ago(39), under="MA-17", event="NOV-1", reason="It is on the tax roll.")
+        self.file["parties"][-1]["contacts"] = []  # This one can be reached only by post.
 
     def _guarantee(self, name: str, under: str, instrument: str, party: str, **amounts: str) -> None:
         terms = {"posted_by": party, "issuer": "First Pretend Bank", "expires": self.today + 400 * DAY}

@@ -7,7 +7,8 @@ from functools import lru_cache
 
 from sqlalchemy import Connection, select
 
-from monitor.model.events import EVENT_TYPES, Entry, Event
+from monitor.model.event_types import EVENT_TYPES
+from monitor.model.events import Entry, Event
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for
 
@@ -31,6 +32,10 @@ def under(db: Connection, names: Iterable[str]) -> dict[str, list[Entry]]:
 def of_type(db: Connection, kind: str) -> list[Entry]:
     """With every void, so that those which stand can be told."""
     return [_entry(row) for row in db.execute(_ENTRIES.where(_c.type.in_([kind, "void"])))]
+
+
+def unders_with(db: Connection, kinds: Iterable[str]) -> list[str]:
+    return list(db.execute(select(_c.under).where(_c.type.in_(kinds)).distinct().order_by(_c.under)).scalars())
 
 
 def append(db: Connection, entry: Entry, at: datetime) -> None:

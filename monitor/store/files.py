@@ -14,7 +14,7 @@ from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, upsert
 from monitor.store.session import Session
 
-Kind = Literal["event", "agreement"]
+Kind = Literal["event", "agreement", "letter"]
 _file, _attached = tables.file.c, tables.attachment.c
 
 

@@ -1,7 +1,7 @@
-"""What each guarantee could release at the last look."""
+"""What each guarantee could release, and when it would lapse, at the last look."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -17,6 +17,8 @@ class Releasable(NamedTuple):
     construction: int = 0
     maintenance: int = 0
     rose_at: datetime | None = None
+    lapses: date | None = None
+    """If it holds money, and will not renew."""
 
 
 def named(db: Connection, names: Iterable[str]) -> dict[str, Releasable]:

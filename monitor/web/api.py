@@ -1,21 +1,25 @@
 """The routes that programs call."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
 
 from monitor.actions import access
 from monitor.actions.events import record_event
+from monitor.actions.papers import batch_pdf, print_batch
 from monitor.actions.reconcile.run import reconcile
 from monitor.ingest.documents import parse_json
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
-from monitor.model.events import EVENT_TYPES
+from monitor.ingest.uploads import PDF
+from monitor.model.event_types import EVENT_TYPES
 from monitor.model.fields import Value
-from monitor.reports import shape, status
+from monitor.model.times import FIRST_YEAR, LAST_YEAR
+from monitor.reports import finance, shape, status
 from monitor.web.backend import Served
 from monitor.web.guard import BY_BEARER, OPEN, allow, limited
 
@@ -72,6 +76,7 @@ async def _body(request: Request) -> bytes:
     return await limited(request, LARGEST_BODY, TOO_LARGE).body()
 
 
+AsOf = Annotated[date | None, Query(ge=date(FIRST_YEAR, 1, 1), le=date(LAST_YEAR, 12, 31))]
 Body = Annotated[bytes, Depends(_body)]
 
 
@@ -101,6 +106,36 @@ def get_status(served: Served) -> Response:
     reconcile(served.town)
     with served.town.view() as session:
         return JSONResponse(status.report(session))
+
+
+@router.get("/api/v1/register", responses=errors(401, 422, 503), dependencies=[Depends(_caller)])
+@allow(BY_BEARER)
+def get_register(served: Served, as_of: AsOf = None) -> list[shape.GuaranteeRow]:
+    """Each guarantee's balances, from the entries dated up to `as_of`."""
+    with served.town.view() as session:
+        found = finance.ledgers(session, as_of or date.max)
+    return [finance.guarantee_row(*one, as_of or session.today) for one in finance.register(found, as_of or date.max)]
+
+
+@router.get("/api/v1/statement", responses=errors(401, 422, 503), dependencies=[Depends(_caller)])
+@allow(BY_BEARER)
+def get_statement(served: Served, as_of: AsOf = None) -> list[shape.StatementRow]:
+    """Each entry dated up to `as_of`. One with no `guarantee` changes what the party owes."""
+    with served.town.view() as session:
+        lines, day = finance.statement(finance.ledgers(session)), session.rules.calendar.day
+    return [finance.statement_row(line, day(line.at)) for line in lines if day(line.at) <= (as_of or date.max)]
+
+
+@router.post(
+    "/api/v1/letters",
+    response_class=Response,
+    responses={200: {"content": {PDF: {}}}, 204: {"description": "None is waiting."}, **errors(401, 422, 503)},
+)
+@allow(BY_BEARER)
+def post_letters(served: Served, caller: Annotated[access.Caller, Depends(_caller)]) -> Response:
+    """Make the letters that are waiting, and return them as one PDF to print. Each is returned once."""
+    batch = print_batch(served.town, None, caller.name)
+    return Response(batch_pdf(served.town, batch), media_type=PDF) if batch else Response(status_code=204)
 
 
 @router.get("/healthz", responses={503: {"model": Health, "description": "`failing` says which part is not live."}})

@@ -22,11 +22,14 @@ from monitor.web.pages import (
     connections,
     credentials,
     details,
+    enforcement,
     events,
     files,
+    finance,
     gauge_readings,
     gauges,
     inspection,
+    letters,
     lists,
     mail,
     owner,
@@ -80,7 +83,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(SecurityHeaders, town=backend.town)
-    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES):
+    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, finance, enforcement, letters):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -1,11 +1,10 @@
 """A list that filters, sorts, pages and exports."""
 
-import csv
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
-from io import StringIO
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from monitor.model.calendar import Calendar
 from monitor.model.money import as_decimal, as_dollars
 from monitor.model.times import When
 from monitor.reports.search import matches
+from monitor.web.exports import MEDIA_TYPES, as_csv, as_xlsx
 from monitor.web.forms import slug
 from monitor.web.templating import sentence, url
 from monitor.web.visit import Visit
@@ -110,21 +110,17 @@ class Listing:
         return url(self.here.request.url.path, **{**self.here.request.query_params, "page": None, **changes})
 
     def show(self, template: str = "list.html", **values: Any) -> Response:
-        if self.here.query("format") != "csv":
+        if (kind := self.here.query("format")) not in MEDIA_TYPES:
             return self.here.page(template, self.title, listing=self, slug=slug, **values)
-        file = StringIO()
-        csv.writer(file).writerows(
-            [self.columns, *([cell.plain or _inert(cell.text) for cell in r] for r in self.rows)]
-        )
-        headers = {"Content-Disposition": f'attachment; filename="{slug(self.title)}.csv"'}
-        return Response(file.getvalue().encode("utf-8-sig"), media_type="text/csv", headers=headers)
+        rows = [self.columns, *([_exported(cell) for cell in row] for row in self.rows)]
+        headers = {"Content-Disposition": f'attachment; filename="{slug(self.title)}.{kind}"'}
+        return Response(as_csv(rows) if kind == "csv" else as_xlsx(rows), media_type=MEDIA_TYPES[kind], headers=headers)
+
+
+def _exported(cell: Cell) -> str | Decimal:
+    return Decimal(cell.plain) if cell.plain and cell.style == "sum" else cell.plain or cell.text
 
 
 def _order(cell: Cell) -> tuple[float, str]:
     """MA-2 comes before MA-10."""
     return cell.order or 0, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), cell.text.casefold())
-
-
-def _inert(text: str) -> str:
-    """So that a spreadsheet does not take it for a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -7,16 +7,53 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from monitor.enforcement.cases import rungs_after
 from monitor.model.messages import REFUSALS
 from monitor.model.money import as_dollars
 from monitor.reports import event_words
 
 STATIC = Path(__file__).parent / "static"
 _TONES = {
-    "bad": ("overdue", "failed", "suspect", "silent", *REFUSALS, "problem", "problems found", "returned", "expired"),
-    "warn": ("due soon", "late", "missed", "retrying", "waiting", "unsent", "invited", "no value", "another device"),
+    "bad": (
+        "overdue",
+        "failed",
+        "suspect",
+        "silent",
+        *REFUSALS,
+        "problem",
+        "problems found",
+        "returned",
+        "expired",
+        "stopped",
+        "suspended",
+        "revoked",
+        "in force",
+    ),
+    "warn": (
+        "due soon",
+        "proposed",
+        "late",
+        "missed",
+        "retrying",
+        "waiting",
+        "unsent",
+        "invited",
+        "no value",
+        "another device",
+    ),
     "wet": ("due after rain", "open"),
-    "good": ("done", "ok", "up to date", "no problem found", "accepted", "active", "sent", "stored"),
+    "good": (
+        "done",
+        "resolved",
+        "received",
+        "ok",
+        "up to date",
+        "no problem found",
+        "accepted",
+        "active",
+        "sent",
+        "stored",
+    ),
 }
 
 
@@ -64,4 +101,9 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters |= {f.__name__: f for f in (roughly, counted, sentence, spaced, tone)} | {"dollars": as_dollars}
-templates.globals |= {"url": url, "static": static, "event_words": event_words}
+templates.globals |= {
+    "url": url,
+    "static": static,
+    "event_words": event_words,
+    "first_steps": lambda history: rungs_after(history, set()),
+}

@@ -51,12 +51,12 @@ def look_at_duties(sweep: Sweep, names: list[str]) -> NextLooks:
 
 
 def look_at_guarantees(sweep: Sweep, names: list[str]) -> NextLooks:
-    db = sweep.session.db
+    db, rules, now = sweep.session
     people, told = directory(sweep.session), notices.told(db, "guarantee", names)
     due = {}
     for name, row in releasable.named(db, names).items():
         since = row.rose_at if row.construction or row.maintenance else None
-        due[name] = stages.Due(stages.to_role("finance", "releasable", since, told[name], people), None)
+        due[name] = stages.for_guarantee(since, row.lapses, told[name], people, rules, now)
     return _queue(sweep, "guarantee", names, due)
 
 

@@ -59,12 +59,14 @@ def _note_releasable(sweep: Sweep, found: Collection[History]) -> None:
     before = releasable.named(db, (guarantee.id for history in found for guarantee in history.guarantees))
     changed = []
     for history in found:
-        balances = Ledger.of(history).balances() if history.guarantees else []
-        for name in (guarantee.id for guarantee in history.guarantees):
+        ledger = Ledger.of(history) if history.guarantees else Ledger(history)
+        balances = ledger.balances()
+        for name in ledger.guarantees:
             cents = {balance.portion: balance.releasable for balance in balances if balance.guarantee.id == name}
             old = before.get(name, Releasable(name))
             rose = any(amount > getattr(old, portion) for portion, amount in cents.items())
-            new = Releasable(name, cents.get("construction", 0), cents.get("maintenance", 0), old.rose_at)
+            lapses = ledger.expiry(name, sweep.session.today).lapses if ledger.holds(name) else None
+            new = Releasable(name, cents.get("construction", 0), cents.get("maintenance", 0), old.rose_at, lapses)
             if new != old:
                 changed.append(new._replace(rose_at=now) if rose else new)
     releasable.save(db, changed)

@@ -62,6 +62,7 @@ class Releasable(SQLModel, table=True):
     construction: int = Field(sa_type=BigInteger)
     maintenance: int = Field(sa_type=BigInteger)
     rose_at: datetime | None
+    lapses: date | None
 
 
 class LetterRow(SQLModel, table=True):

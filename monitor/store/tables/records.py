@@ -42,7 +42,7 @@ class EventRow(SQLModel, table=True):
     seq: int | None = Field(None, primary_key=True)
     id: str = Field(unique=True, index=True)
     under: str = Field(index=True)
-    type: str
+    type: str = Field(index=True)
     at: datetime
     body: str
     recorded_at: datetime
@@ -99,3 +99,16 @@ class SubmissionRow(SQLModel, table=True):
     decided_by: str | None
     decided_at: datetime | None
     reply: str | None
+
+
+class PaperRow(SQLModel, table=True):
+    """A letter that was made for the post. `covers` lists what it is about, so that it is made only once."""
+
+    __tablename__ = "paper"
+    file: str = Field(primary_key=True, foreign_key="file.id")
+    subject: str
+    party: str
+    event: str | None = Field(index=True)
+    covers: str
+    made_at: datetime
+    batch: str | None = Field(index=True)

@@ -4,17 +4,18 @@ from typing import Any
 
 from fastapi import Response
 
-from monitor.guarantees.ledger import Ledger
+from monitor.guarantees.tax_roll import charges
 from monitor.model.events import Transfer, Work
 from monitor.model.obligations import Obligation
 from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site
 from monitor.model.sources import Source
 from monitor.reports import dossier, event_words
+from monitor.reports.enforcement import permit_status
 from monitor.reports.explain import explain
 from monitor.reports.levels import level_chart, sensors_at
+from monitor.reports.papers import for_event
 from monitor.reports.rain_chart import RainChart, rain_chart
-from monitor.schedules.permits import permit_status
-from monitor.store import context, events, files, histories, obligations, passes, records
+from monitor.store import context, events, files, histories, obligations, papers, passes, records
 from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, Here, Pages
 from monitor.web.visit import found
@@ -104,9 +105,15 @@ def show_guarantee(here: Here) -> Response:
     with here.town.view() as session:
         guarantee = here.version(session, Guarantee).record
         about = dossier.of_guarantee(session, guarantee)
-    shortfall = Ledger.of(about.instruments[0]).shortfall
-    values: dict[str, Any] = {"guarantee": guarantee, "about": about, "names": about.context, "shortfall": shortfall}
-    return here.page("guarantee.html", f"Guarantee {guarantee.id}", **values)
+    ledger = about.ledgers[0]
+    values: dict[str, Any] = {
+        "ledger": ledger,
+        "expiry": ledger.expiry(guarantee.id, session.today),
+        "rules": session.rules,
+    }
+    return here.page(
+        "guarantee.html", f"Guarantee {guarantee.id}", guarantee=guarantee, about=about, names=about.context, **values
+    )
 
 
 @router.page("/obligation", ANY_ROLE)
@@ -122,7 +129,8 @@ def show_obligation(here: Here) -> Response:
 
 @router.page("/event", ANY_ROLE)
 def show_event(here: Here) -> Response:
-    with here.town.view() as (db, rules, _):
+    with here.town.view() as session:
+        db, rules, _ = session
         entry = found(events.one(db, here.query("id")))
         event, history = entry.event, histories.one(db, rules, entry.under)
         owed = [one for one in obligations.listed_under(db, [entry.under]) if entry.id in one.events]
@@ -136,8 +144,11 @@ def show_event(here: Here) -> Response:
             "owed": owed,
             "photos": files.attached(db, "event", [entry.id])[entry.id],
             "void": history.voids.get(entry.id),
+            "letters": papers.where(db, event=entry.id),
+            "has_letter": entry in history.standing and for_event(session, entry, history),
+            "charges": [charge for charge in charges(history) if charge.entry == entry],
         }
-    return here.page("event.html", event_words.title_of(event), entry=entry, names=names, **values)
+    return here.page("event.html", event_words.title_of(event, history), entry=entry, names=names, **values)
 
 
 def _chart(session: Session, about: dossier.Dossier, owed: Obligation | None) -> RainChart | None:

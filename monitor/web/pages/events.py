@@ -1,181 +1,90 @@
-"""The form for each type of event."""
+"""The form that records an event."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from fastapi import Response
 
 from monitor.actions.events import record_event
 from monitor.actions.inspections import record_work
-from monitor.guarantees.ledger import Ledger
+from monitor.actions.papers import make_for_event
+from monitor.model.case_events import AboutStep, Step
 from monitor.model.errors import BadInput
-from monitor.model.events import EVENT_TYPES, Entry
-from monitor.model.fields import PORTIONS
-from monitor.model.history import History
-from monitor.model.money import as_decimal, as_dollars
-from monitor.model.obligations import Obligation
-from monitor.model.records import Facility
+from monitor.model.event_types import EVENT_TYPES
+from monitor.model.events import AboutDuties, Entry, Event, Transfer
+from monitor.model.money_events import AboutGuarantee, Sum
 from monitor.reports import event_words
-from monitor.store import context, events, histories, obligations, records
-from monitor.store.session import Session
-from monitor.web.editing import party_choices
-from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group, key_of, new_key
+from monitor.store import context, events, histories, obligations
+from monitor.web.event_forms import cases, money, upkeep
+from monitor.web.event_forms.asking import Asked, Asking
+from monitor.web.forms import Entered, Field, Form, key_of, new_key
 from monitor.web.guard import ANY_ROLE, Here, Pages
-from monitor.web.templating import spaced, url
+from monitor.web.templating import url
 from monitor.web.visit import Visit, found
-from monitor.web.work_fields import bound_to, labelled, now_fields, phase_fields
 
 router = Pages()
-_TITLES = {
-    "work": "Record work",
-    "extension": "Extend a deadline",
-    "waiver": "Waive an obligation",
-    "transfer": "Transfer responsibility",
-    "as_built": "Record as-builts",
-    "cost": "Record a city cost",
-    "approval": "Approve a release",
-    "release": "Record a release",
-    "void": "Void an entry",
+_FORMS: dict[type[Event], Callable[[Asking], Asked]] = {
+    AboutDuties: upkeep.about_duties,
+    Transfer: upkeep.a_transfer,
+    Sum: money.about_a_sum,
+    AboutGuarantee: money.about_a_guarantee,
+    Step: cases.a_step,
+    AboutStep: cases.about_a_step,
+    Event: upkeep.a_milestone,
 }
-_BY_THE_DAY = ("transfer", "as_built", "cost", "approval", "release")
-_PORTION = Field("portion", "Portion", "radios", required=True, choices={name: spaced(name) for name in PORTIONS})
-_AMOUNT = Field("amount", "Amount", "number", "In dollars.", required=True)
+_WRITTEN_TO_AT_ONCE = ("release", "default_notice", "enforcement", "bill")
 
 
 @router.form("/record", ANY_ROLE, uploads=True)
 def record(here: Here) -> Response:
     kind = here.query("type")
-    here.require(found(EVENT_TYPES.get(kind)).roles)
+    here.require((model := found(EVENT_TYPES.get(kind))).roles)
     with here.town.view() as session:
         voided = found(events.one(session.db, here.query("event"))) if kind == "void" else None
         under = voided.under if voided else here.query("under")
         history = found(histories.load(session.db, session.rules, [under]).get(under))
-        owed = obligations.listed_under(session.db, [under])
         names = context.load(session.db, session.rules, [], [under])
-        parts, initial, lead = _asked(here, session, kind, history, owed, voided)
-    if voided:
-        here.require(voided.event.roles)
+        asking = Asking(here, session, kind, history, obligations.listed_under(session.db, [under]))
+        asked = (
+            _a_void(asking, voided) if voided else next(f for of, f in _FORMS.items() if issubclass(model, of))(asking)
+        )
+    case = here.query("case")
 
     def save(entered: Entered) -> Response:
-        given = entered | {"type": kind, "id": f"{kind}-{key_of(here)}"}
+        # An owner quotes a letter's reference, so that id is kept short.
+        name = f"{asked.fixed.get('step', kind)}-{key_of(here)[: 10 if kind in _WRITTEN_TO_AT_ONCE else None]}"
+        given = asked.complete(entered) | asked.fixed | {"type": kind, "id": name}
         if kind == "work":
             photos = given.pop("photos")
-            name = record_work(here.town, _work(here, given) | {"under": under}, photos, here.by, here.person.roles).id
+            record_work(here.town, given, photos, here.by, here.person.roles)
         else:
-            name = record_event(here.town, _completed(here, given, under), here.by, here.person.roles).id
-        return here.go(url("event", name), "Saved.")
+            record_event(here.town, given, here.by, here.person.roles)
+        onward = url("case", case or name) if case or issubclass(model, Step) else url("event", name)
+        return here.go(onward, _with_letter(here, name) if kind in _WRITTEN_TO_AT_ONCE else "Saved.")
 
     timed = Field("at", "When", "moment", "The time matters only for a deadline in hours.", required=True)
-    when = [] if voided else [Field("at", "Date", "date", required=True) if kind in _BY_THE_DAY else timed]
-    initial = {"at": session.today} | initial
-    form = Form(
-        here,
-        _TITLES.get(kind) or event_words.TITLES[kind],
-        [*parts[:1], *when, *parts[1:], Field("note", "Note", "area")],
-        initial,
-    )
-    form.lead = f"{names.place(under)}, under {names.instrument(under)}. {lead}"
-    form.back, form.hidden = (
-        url(history.record.noun, under),
-        new_key() | ({"at": session.now.isoformat()} if voided else {}),
-    )
+    when = [] if voided else [timed if asked.is_timed else Field("at", "Date", "date", required=True)]
+    parts = [*asked.parts[:1], *when, *asked.parts[1:], Field("note", "Note", "area")]
+    form = Form(here, asked.title, parts, {"at": session.today} | asked.initial, asked.submit)
+    form.lead = f"{names.place(under)}, under {names.instrument(under)}. {asked.lead}"
+    form.back = url("case", case) if case else url(history.record.noun, under)
+    form.hidden = new_key() | ({"at": session.now.isoformat()} if voided else {})
+    form.template, form.extra = "warned_form.html", {"warnings": asked.warnings}
     return form.handle(save)
 
 
-def _asked(
-    here: Visit, session: Session, kind: str, history: History, owed: Sequence[Obligation], voided: Entry | None
-) -> tuple[list[Field | Group], Entered, str]:
-    """The fields, their first values, and what to know before filling them in."""
-    chosen = here.query("obligation")
-    listed = labelled(here, [o for o in owed if not o.outcome or o.id in (chosen, *here.all_posted("obligations"))])
-    now = now_fields(here) | {"obligations": chosen}
-    which = Field("obligations", "Obligation", "radios", required=True, choices=listed)
-    if kind == "work":
-        return _work_fields(session, history, listed), now, ""
-    if kind == "extension":
-        return (
-            [which, Field("until", "New deadline", "moment", required=True)],
-            now,
-            "The first deadline stays on record.",
-        )
-    if kind == "waiver":
-        reasons = {reason: reason for reason in ("No runoff", "Frozen ground")}
-        return [which, Field("reason", "Reason", required=True, choices=reasons), Field("by", "Decided by")], now, ""
-    if kind == "transfer":
-        to = Field("to", "To", "select", required=True, choices=party_choices(context.whole(session.db, session.rules)))
-        return (
-            [to, Field("approved_by", "Approved by", required=True)],
-            {},
-            "What is overdue stays with the present party.",
-        )
-    if kind == "as_built":
-        return [Field("engineer", "Engineer", required=True), Field("license", "License number", required=True)], {}, ""
-    if kind == "cost":
-        return [_PORTION, _AMOUNT], {}, "It is kept back from the guarantee."
-    if voided:
-        what = f"{event_words.title_of(voided.event)} on {history.calendar.words(voided.event.at)}"
-        return (
-            [Field("reason", "Reason", "area", required=True)],
-            {},
-            f"{what} will stay on record, but no longer count.",
-        )
-    if kind in ("approval", "release"):
-        return [_AMOUNT], *_money(here, kind, history)
-    return [], {}, ""
-
-
-def _money(here: Visit, kind: str, history: History) -> tuple[Entered, str]:
-    wanted = (here.query("guarantee"), here.query("portion"))
-    balance = found(next((b for b in Ledger.of(history).balances() if (b.guarantee.id, b.portion) == wanted), None))
-    approved = history.rules.settings.release_needs_approval
-    most = (
-        balance.releasable - balance.ready if kind == "approval" else balance.ready if approved else balance.releasable
+def _a_void(asking: Asking, voided: Entry) -> Asked:
+    asking.here.require(voided.event.roles)
+    what = f"{event_words.title_of(voided.event, asking.history)} on {asking.history.calendar.words(voided.event.at)}"
+    reason, fixed = (
+        Field("reason", "Reason", "area", required=True),
+        {"event": voided.id, "at": asking.here.posted("at")},
     )
-    lead = (
-        f"Of the {balance.portion} portion of {balance.guarantee.id}, {as_dollars(balance.releasable)} is releasable "
-        f"and {as_dollars(balance.approved_unreleased)} is approved. Saving this moves no money."
-    )
-    return {"amount": most and as_decimal(most)}, lead
+    return Asked("Void an entry", [reason], f"{what} will stay on record, but no longer count.", {}, fixed)
 
 
-def _work_fields(session: Session, history: History, listed: dict[str, str]) -> list[Field | Group]:
-    site = history.record.site or ""
-    facilities = {f.id: f.name or f.id for f in records.belonging_to(session.db, Facility, [site])[site]}
-    duties = {duty.id: duty.task or duty.id for duty in history.duties(history.record)}
-    unbound = Field(
-        "duties", "Duties", "checks", "For work that was not due, or to let its date decide.", choices=duties
-    )
-    found_there = [
-        Field("findings", "What must be put right", "lines", "One on each line. Each becomes a corrective action."),
-        Field("due", "By", "date", f"If empty: within {history.pack_rules(history.record).cure}."),
-        *([Field("facility", "At", "select", choices=facilities)] if facilities else []),
-    ]
-    return [
-        Field("obligations", "What was done", "checks", choices=listed),
-        Field("by", "Who did it", required=True),
-        *phase_fields(history),
-        *([Group("Other work", [unbound], folded=True)] if duties else []),
-        Group("Problems found", found_there, folded=True),
-        Field("photos", "Photos", "photos", PHOTO_HINT),
-    ]
-
-
-def _work(here: Visit, given: Entered) -> Entered:
-    due, bound = given.pop("due"), bound_to(here, given["obligations"])
-    findings = [
-        {"id": f"repair-{key_of(here)[:6]}-{n}", "text": text, "due": due}
-        for n, text in enumerate(given["findings"], 1)
-    ]
-    duties = list(dict.fromkeys(bound["duties"] + given.get("duties", [])))
-    if not duties and not findings:
-        raise BadInput("is required", "obligations")
-    return given | {"duties": duties, "findings": findings}
-
-
-def _completed(here: Visit, given: Entered, under: str) -> Entered:
-    if given["type"] == "void":
-        return given | {"event": here.query("event"), "at": here.posted("at")}
-    if given["type"] in ("approval", "release"):
-        return given | {"guarantee": here.query("guarantee"), "portion": here.query("portion")}
-    if "obligations" in given:
-        given = given | {"duty": bound_to(here, [given["obligations"]])["duties"][0]}
-    return given | {"under": under}
+def _with_letter(here: Visit, name: str) -> str:
+    """The event stands even if its letter cannot be made."""
+    try:
+        return "Saved. Its letter is ready to print." if make_for_event(here.town, name, here.by) else "Saved."
+    except BadInput as error:
+        return f"Saved, but its letter could not be made: {error}"

@@ -8,12 +8,11 @@ from monitor.model.events import Work, standing
 from monitor.model.messages import NOBODY
 from monitor.model.records import Agreement, Permit
 from monitor.reports import event_words, gauges
+from monitor.reports.enforcement import permit_status
 from monitor.reports.facilities import STATUSES, standings
-from monitor.reports.status import ledgers
-from monitor.schedules.permits import permit_status
 from monitor.store import audit, context, events, heard, histories, obligations, readings
 from monitor.web.guard import ANY_ROLE, OVERSEERS, Here, Pages
-from monitor.web.listing import Cell, Listing, Row, dated, dollars, number, status
+from monitor.web.listing import Cell, Listing, Row, dated, number, status
 from monitor.web.templating import spaced, tone, url
 from monitor.web.visit import Visit
 
@@ -187,29 +186,6 @@ def list_permits(here: Here) -> Response:
     columns = ("Id", "Site", "Holder", "Type", "Status")
     return Listing(
         here, "Permits", columns, rows, ("Status", "Type"), actions=_add(here, "a permit"), by_name=True
-    ).show()
-
-
-@router.page("/guarantees", ANY_ROLE)
-def list_guarantees(here: Here) -> Response:
-    with here.town.view() as session:
-        names, found = context.whole(session.db, session.rules), ledgers(session)
-    rows = [
-        (
-            Cell(balance.guarantee.id, url("guarantee", balance.guarantee.id)),
-            names.site_of(under),
-            spaced(balance.portion),
-            dated(balance.guarantee.expires, session.rules.calendar),
-            dollars(balance.posted),
-            dollars(balance.held),
-            dollars(balance.releasable),
-        )
-        for under, ledger in found.items()
-        for balance in ledger.balances()
-    ]
-    columns = ("Id", "Site", "Portion", "Expires", "Posted", "Held", "Releasable")
-    return Listing(
-        here, "Guarantees", columns, rows, ["Portion"], actions={"Add a guarantee": "/guarantee/edit"}
     ).show()
 
 

@@ -150,7 +150,9 @@ def edit_guarantee(here: Here) -> Response:
         Field("issuer", "Issuer"),
         Field("number", "Issuer's number"),
         Field("posted_by", "Posted by", "select", choices=editor.parties()),
-        Field("posted_on", "Posted on", "date"),
-        Field("expires", "Expires", "date"),
+        Field("posted_on", "Posted on", "date", "A letter of credit with no expiry date runs from this day."),
+        Field("expires", "Expires", "date", "As it was issued. A renewal is recorded on the guarantee's page."),
+        Field("evergreen", "It renews each year unless the issuer gives notice", "check"),
+        Field("perpetual", "It says that it never expires", "check"),
     ]
     return editor.edit(editor.form("Edit guarantee" if editor.record else "Add a guarantee", parts))

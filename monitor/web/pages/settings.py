@@ -26,6 +26,7 @@ def general(here: Here) -> Response:
         "The office": [
             Field("office", "Name", hint="It heads each page and signs each mail."),
             Field("office_contact", "Whom to ask", hint="A name and phone number. Owners see this."),
+            Field("office_address", "Postal address", "area", "It heads each letter."),
             Field(
                 "base_url",
                 "Public address",

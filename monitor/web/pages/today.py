@@ -8,6 +8,7 @@ from fastapi import Response
 from monitor.actions.links import base_url
 from monitor.model.records import Agreement, Party, Permit, Site
 from monitor.reports.overview import Overview, overview
+from monitor.reports.papers import standing, waiting
 from monitor.reports.search import search
 from monitor.store import outbox, records
 from monitor.store.session import Session
@@ -51,6 +52,12 @@ def _alerts(here: Visit, session: Session, today: Overview, in_use: bool) -> Ite
         yield f"The settings file has an error, so the earlier settings are in use. {trouble}", None
     for problem in today.problems:
         yield f"{problem['subject']} could not be brought up to date: {problem['error']}", None
+    for guarantee, expiry in today.expiring[:5]:
+        ends = "expired" if expiry.is_past(session.today) else "expires"
+        when = f"{ends} on {session.rules.calendar.words(expiry.day)}" if expiry.day else "has no known expiry"
+        yield f"Guarantee {guarantee.id} still holds money, and {when}.", "/finance#expiring"
+    if to_print := len(waiting(session)) + len(standing(session, batch=None)):
+        yield f"{counted(to_print, 'letter')} to print and mail.", "/letters"
     if today.corrections:
         yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"
     yield from ((text, url("gauge", name) if name else "/gauges") for name, text in today.gauge_troubles)

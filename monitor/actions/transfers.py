@@ -1,0 +1,20 @@
+"""Welcomes the party that has taken over."""
+
+from monitor.actions.reconcile.sweep import directory
+from monitor.model.events import Entry, Transfer
+from monitor.model.records import Facility
+from monitor.notify import letters as wording
+from monitor.store import context, histories, letters, records
+from monitor.store.session import Session
+
+
+def welcome(session: Session, entry: Entry, transfer: Transfer) -> None:
+    """Not for a transfer that is being entered as history."""
+    db, rules, _ = session
+    history = histories.one(db, rules, entry.under)
+    if history.is_news(entry) and history.responsible(session.today, history.record) == transfer.to:
+        site = history.record.site or ""
+        facilities = (facility.id for facility in records.belonging_to(db, Facility, [site])[site])
+        around = context.load(db, rules, [], [entry.under], parties=[transfer.to], facilities=facilities)
+        recipients = directory(session, [transfer.to]).of_party(transfer.to)
+        letters.post(session, wording.welcome(transfer, history, around), recipients, entry.id)

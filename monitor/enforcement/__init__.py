@@ -1,0 +1,1 @@
+"""Enforcement cases and the steps proposed for them, as pure rules. A person approves every step."""

@@ -1,0 +1,87 @@
+"""What should happen next in a case. It is only ever a proposal."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from monitor.enforcement.cases import Case, Taken
+from monitor.guarantees.ledger import Ledger
+from monitor.model.ladders import BILL
+from monitor.model.money import as_dollars
+
+
+class Proposal(NamedTuple):
+    status: str
+    """`proposed`, `waiting`, `resolved` or `closed`."""
+    why: str
+    action: str = ""
+    type: str = ""
+    """Of the event that would carry it out."""
+    about: str = ""
+    """The step to take, or the event that it concerns."""
+
+
+def proposal(case: Case, now: datetime) -> Proposal:
+    if case.closed:
+        return Proposal("closed", case.closed.reason)
+    if appealed := next((taken for taken in case.steps if taken.appeal), None):
+        return Proposal("waiting", f"The appeal against the {appealed.rung.name.lower()} has yet to be decided.")
+    orders = [taken for taken in case.steps if taken.is_in_force]
+    if case.is_cured and orders:
+        action = f"Retract the {orders[-1].rung.name.lower()}"
+        return Proposal("proposed", "All has been put right.", action, "retraction", orders[-1].entry.id)
+    if about_money := _money(case, now):
+        return about_money
+    if case.is_cured:
+        return Proposal("resolved", "All has been put right, and nothing is owed.")
+    # A step that was lifted is the latest word: nothing builds on the ones before it unless a person says so.
+    last = case.steps[-1]
+    if last.lifted:
+        return Proposal(
+            "proposed", f"The {last.rung.name.lower()} was lifted.", "Close the case", "case_closed", case.id
+        )
+    return _undelivered(last) or _running(case, last, now) or _next_rung(case, last)
+
+
+def _money(case: Case, now: datetime) -> Proposal | None:
+    debts, standing = Ledger.of(case.history).debts, case.standing
+    unbilled = sum(cost.amount for cost in debts.unbilled if cost.case == case.id)
+    bills = [taken for taken in standing if taken.rung.id == BILL]
+    if unbilled and debts.unpaid and any(rung.id == BILL for rung in case.open_rungs):
+        return Proposal("proposed", f"The city has spent {as_dollars(unbilled)}.", "Send the bill", BILL, BILL)
+    if not bills and not unbilled and any(taken.rung.does == "work" for taken in standing):
+        return Proposal("proposed", "The city has done work.", "Record what it cost", "cost")
+    if not bills or not debts.unpaid:
+        return None
+    why = f"The bill is past due, and {as_dollars(debts.unpaid)} is unpaid."
+    onto_roll = Proposal("proposed", why, "Put it on the tax roll", "tax_roll")
+    return _undelivered(bills[-1]) or _running(case, bills[-1], now) or onto_roll
+
+
+def _undelivered(taken: Taken) -> Proposal | None:
+    name = taken.rung.name.lower()
+    if taken.delivery == "returned":
+        why = f"The {name} came back undelivered. Check the address, and send it again."
+        return Proposal("proposed", why, "Record the new mailing", "mailing", taken.entry.id)
+    if taken.rung.certified and not taken.delivery:
+        why = f"The {name} must go by certified mail."
+        return Proposal("proposed", why, "Record the mailing", "mailing", taken.entry.id)
+    return None
+
+
+def _running(case: Case, taken: Taken, now: datetime) -> Proposal | None:
+    calendar = case.history.calendar
+    if taken.until and now <= calendar.end(taken.until):
+        return Proposal("waiting", f"The {taken.rung.name.lower()} allows until {calendar.words(taken.until)}.")
+    return None
+
+
+def _next_rung(case: Case, last: Taken) -> Proposal:
+    possible, name = {rung.id: rung for rung in case.open_rungs}, last.rung.name.lower()
+    if rung := next((possible[step] for step in last.rung.then if step in possible), None):
+        passed = f"The {name}'s deadline passed on {case.history.calendar.words(last.until)}." if last.until else ""
+        return Proposal("proposed", passed or f"It follows the {name}.", rung.name, "enforcement", rung.id)
+    if any(taken.rung.does == "work" for taken in case.standing):
+        if unclosed := [obligation for obligation in case.owed if not obligation.outcome]:
+            return Proposal("proposed", "The repair is still open.", "Record the city's work", "work", unclosed[0].id)
+        return Proposal("proposed", "The work is done, and nothing is owed.", "Close the case", "case_closed", case.id)
+    return Proposal("waiting", f"The ladder has no step after the {name}.")

@@ -1,0 +1,157 @@
+"""Why an event cannot be added to an enforcement case."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+
+from monitor.enforcement.cases import Case, cases_of, ladder_of, rungs_after, rungs_for
+from monitor.guarantees.ledger import Ledger
+from monitor.model.case_events import AboutStep, Appeal, Bill, CaseClosed, Decision, Mailing, Retraction, Step
+from monitor.model.errors import BadInput, quoted, unknown
+from monitor.model.events import Event, Void
+from monitor.model.history import History
+from monitor.model.ladders import BILL, Range, Rung
+from monitor.model.money import as_dollars
+from monitor.model.money_events import Cost, DefaultNotice
+from monitor.model.obligations import Obligation
+from monitor.model.records import CITY
+
+
+def check_case_event(event: Event, history: History, owed: Mapping[str, Obligation]) -> None:
+    cases = cases_of(history, owed)
+    if isinstance(event, Step | Cost) and event.case and event.case not in cases:
+        raise BadInput(unknown(f"case under {history.record.id}:", event.case, cases), "case")
+    if isinstance(event, Step):
+        _check_step(event, cases.get(event.case or ""), history, owed)
+    elif isinstance(event, AboutStep):
+        _check_follower(event, cases, history)
+    elif isinstance(event, Void):
+        _check_void(event, cases, history)
+
+
+def forfeiture_range(case: Case, provision: str, day: date, others: Iterable[Case]) -> tuple[Range, bool] | None:
+    """And whether it is a repeat. `others` are all cases, this one included."""
+    if not (forfeitures := case.ladder.forfeitures):
+        return None
+    calendar = case.history.calendar
+    since = calendar.day_after(day, forfeitures.repeat_within, -1)
+    is_repeat = any(
+        since <= calendar.day(taken.step.at) <= day and _section(taken.step.provision or "") == _section(provision)
+        for other in others
+        if (other.party, other.ladder) == (case.party, case.ladder)
+        for taken in other.standing
+        if taken.rung.does == "conviction"
+    )
+    return forfeitures.repeat if is_repeat else forfeitures.first, is_repeat
+
+
+def check_forfeiture(step: Step, case: Case, others: Iterable[Case]) -> None:
+    found = forfeiture_range(case, step.provision or "", case.history.calendar.day(step.at), others)
+    if found and step.forfeiture is not None and not found[0].least <= step.forfeiture <= found[0].most:
+        offense = "a repeat of this provision" if found[1] else "a first offense"
+        raise BadInput(
+            f"should be {as_dollars(found[0].least)} to {as_dollars(found[0].most)}, for {offense}", "forfeiture"
+        )
+
+
+def _section(provision: str) -> str:
+    return "".join(filter(str.isalnum, provision.casefold().removeprefix("section").removeprefix("sec")))
+
+
+def _check_step(step: Step, case: Case | None, history: History, owed: Mapping[str, Obligation]) -> None:
+    calendar, ladder, rungs = history.calendar, ladder_of(history), {rung.id: rung for rung in rungs_for(history)}
+    if not ladder:
+        raise BadInput(f"the rule pack has no enforcement ladder for this {history.record.noun}", "under")
+    if not (rung := rungs.get(step.step)):
+        raise BadInput(
+            unknown(f"step of {ladder.name.lower()} under this {history.record.noun}:", step.step, rungs), "step"
+        )
+    if (rung.id == BILL) != isinstance(step, Bill):
+        raise BadInput("a bill is an event of the type 'bill'", "step")
+    if case and case.closed:
+        raise BadInput("is closed; open a new case", "case")
+    if rung not in (case.open_rungs if case else rungs_after(history, set())):
+        needed = " or ".join(ladder.rungs[name].name.lower() for name in rung.after if name in rungs)
+        raise BadInput(f"the {rung.name.lower()} can only follow a {needed}", "step")
+    if case and calendar.end(step.at) < calendar.start(case.steps[0].step.at):
+        raise BadInput("is before the case was opened", "at")
+    if step.until and calendar.end(step.until) < calendar.start(step.at):
+        raise BadInput("is before the step itself", "until")
+    _check_parts(step, rung, opens=not case)
+    _check_party(step, case, history, owed)
+    if isinstance(step, Bill):
+        for part, given in (("interest", step.rate), ("legal_costs", step.legal_costs)):
+            if given and part not in rung.adds:
+                raise BadInput(
+                    f"cannot be billed under {rung.clause or ladder.name}", "rate" if part == "interest" else part
+                )
+        billed = Ledger.of(history).debts.to_bill(step, calendar)
+        if not billed.costs or not billed.total:
+            raise BadInput("has no unpaid cost that has not been billed; record the city's cost first", "case")
+
+
+def _check_parts(step: Step, rung: Rung, opens: bool) -> None:
+    needed = ["violation"] * (opens or rung.does == "notice") + ["remedy"] * (rung.does == "notice")
+    needed += ["until"] * (rung.does == "notice" and not rung.allows)
+    needed += ["provision"] * (rung.does == "conviction")
+    for name in needed:
+        if not getattr(step, name):
+            raise BadInput(f"is required in a {rung.name.lower()}", name)
+    if step.forfeiture is not None and rung.does != "conviction":
+        raise BadInput("goes only with a conviction", "forfeiture")
+
+
+def _check_party(step: Step, case: Case | None, history: History, owed: Mapping[str, Obligation]) -> None:
+    parties = {case.party} if case else set()
+    for name in step.obligations:
+        if name not in owed:
+            raise BadInput(unknown(f"obligation under {step.under}:", name, owed), "obligations")
+        closed_at = owed[name].closed_at
+        if closed_at and closed_at <= history.calendar.end(step.at):
+            raise BadInput(f"{quoted(owed[name].task)} is already {owed[name].outcome}", "obligations")
+        parties.add(owed[name].party)
+    if len(parties) > 1:
+        raise BadInput("are owed by more than one party; open a case for each", "obligations")
+    if (parties or {history.responsible(history.calendar.day(step.at), history.record)}) == {CITY}:
+        raise BadInput("the city is responsible here, and does not enforce against itself", "under")
+
+
+def _check_follower(event: AboutStep, cases: Mapping[str, Case], history: History) -> None:
+    steps = {taken.entry.id: taken for case in cases.values() for taken in case.steps}
+    known = {name: taken.entry for name, taken in steps.items()}
+    if isinstance(event, Decision):
+        known = {taken.appeal.id: taken.appeal for taken in steps.values() if taken.appeal}
+    elif isinstance(event, CaseClosed):
+        known = {name: case.steps[0].entry for name, case in cases.items() if not case.closed}
+    elif isinstance(event, Mailing):
+        known |= {entry.id: entry for entry, _ in history.events(DefaultNotice)}
+    if event.event not in known:
+        what = {"decision": "undecided appeal", "case_closed": "open case"}.get(event.type, "step")
+        raise BadInput(unknown(f"{what} under {event.under}:", event.event, known), "event")
+    if history.calendar.end(event.at) < history.calendar.start(known[event.event].event.at):
+        raise BadInput(
+            f"is before {history.calendar.words(known[event.event].event.at)}, the date of what it is about", "at"
+        )
+    taken = steps.get(event.event)
+    if isinstance(event, Mailing) and taken and taken.rung.certified and event.status == "mailed" and not event.number:
+        raise BadInput("is required, since this goes by certified mail", "number")
+    if isinstance(event, Retraction) and taken and not taken.is_in_force:
+        raise BadInput("is not an order that is in force", "event")
+    if isinstance(event, Appeal) and taken and (taken.appeal or taken.lifted or not taken.rung.appealable):
+        raise BadInput("cannot be appealed, or is under appeal already", "event")
+    if isinstance(event, CaseClosed) and any(one.is_in_force for one in cases[event.event].steps):
+        raise BadInput("has an order in force; retract that first", "event")
+
+
+def _check_void(void: Void, cases: Mapping[str, Case], history: History) -> None:
+    for case in cases.values():
+        if void.event in (taken.entry.id for taken in case.steps[:-1]):
+            raise BadInput(f"the later step {case.steps[-1].entry.id!r} rests on it; void that first", "event")
+    for entry in history.standing:
+        event = entry.event
+        if (isinstance(event, Cost) and event.case == void.event) or (
+            isinstance(event, Decision) and event.event == void.event
+        ):
+            raise BadInput(f"the {event.type} {entry.id!r} rests on it; void that first", "event")
+    for name, billed in Ledger.of(history).debts.bills.items():
+        if any(cost.name == void.event for cost in billed.costs):
+            raise BadInput(f"the bill {name!r} rests on it; void that first", "event")

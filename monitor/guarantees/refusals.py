@@ -1,0 +1,125 @@
+"""Why an entry cannot be added to the ledger. Each is judged by what was recorded before it."""
+
+from collections.abc import Iterable
+
+from monitor.guarantees.ledger import Balance, Ledger
+from monitor.model.errors import Problem, quoted, unknown
+from monitor.model.events import Entry, Event
+from monitor.model.fields import PORTIONS
+from monitor.model.history import History
+from monitor.model.money import as_dollars
+from monitor.model.money_events import (
+    AboutGuarantee,
+    Approval,
+    DefaultNotice,
+    Draw,
+    FromPortion,
+    NonRenewal,
+    OpeningBalance,
+    Payment,
+    Refund,
+    Release,
+    Renewal,
+    Replacement,
+    Stage,
+    TaxRoll,
+)
+
+
+def refusal(ledger: Ledger, event: Event) -> Problem | None:
+    if isinstance(event, Payment | TaxRoll):
+        most = ledger.collectable(event.portion)
+        over = _over(event.amount, most, f"still owed for {event.portion}, after payments, charges and draws")
+        return over or (_of_parcels(ledger.history, event) if isinstance(event, TaxRoll) else None)
+    if isinstance(event, Refund):
+        most = ledger.debts.refundable_from(event.portion)
+        return _over(event.amount, most, f"recovered for {event.portion} beyond the city's costs")
+    return _of_guarantee(ledger, event) if isinstance(event, AboutGuarantee) else None
+
+
+def unfounded(history: History, entries: Iterable[Entry]) -> list[Entry]:
+    """Those that let money go, and that the entries before them do not allow."""
+    ledger, found = Ledger(history), []
+    for entry in entries:
+        if isinstance(entry.event, Release | Draw | Refund | Replacement) and refusal(ledger, entry.event):
+            found.append(entry)
+        ledger.post(entry.event)
+    return found
+
+
+def _of_guarantee(ledger: Ledger, event: AboutGuarantee) -> Problem | None:
+    guarantee = ledger.guarantees[event.guarantee]
+    if isinstance(event, FromPortion | OpeningBalance | Stage):
+        portion = "construction" if isinstance(event, Stage) else event.portion
+        if not (balance := ledger.balance(guarantee.id, portion)):
+            return Problem(("portion",), f"guarantee {guarantee.id} has no {portion} portion")
+        if isinstance(event, Approval | Release):
+            return _of_release(ledger, event, balance)
+        if isinstance(event, Draw):
+            return _of_draw(ledger, event, balance)
+        if isinstance(event, OpeningBalance):
+            if balance.held != balance.posted:
+                return Problem(("portion",), "already has releases or draws, so its opening balance cannot change")
+            return _over(event.released + event.drawn, balance.posted, "that was posted", "released")
+    if isinstance(event, Renewal) and event.expires < ledger.rules.calendar.day(event.at):
+        return Problem(("expires",), "is before the renewal itself")
+    if isinstance(event, NonRenewal) and not guarantee.evergreen:
+        return Problem(("guarantee",), f"{guarantee.id} is not evergreen, so it does not renew anyway")
+    return _of_replacement(ledger, event) if isinstance(event, Replacement) else None
+
+
+def _of_release(ledger: Ledger, event: Approval | Release, balance: Balance) -> Problem | None:
+    name = f"the {event.portion} portion of {event.guarantee}"
+    if not balance.earned_by:
+        return Problem(("amount",), f"nothing of {name} is releasable until {balance.reason}")
+    over = _over(event.amount, balance.releasable, f"releasable from {name} ({balance.arithmetic})")
+    if over or isinstance(event, Approval) or not ledger.rules.settings.release_needs_approval:
+        return over
+    approved = f"of {name} that the Director has approved and is not yet released"
+    return _over(event.amount, balance.approved_unreleased, approved)
+
+
+def _of_draw(ledger: Ledger, draw: Draw, balance: Balance) -> Problem | None:
+    calendar, name = ledger.rules.calendar, draw.guarantee
+    expiry = ledger.expiry(name, calendar.day(draw.at))
+    if expiry.day and expiry.is_past(calendar.day(draw.at)):
+        return Problem(("at",), f"is after {name} expired, on {calendar.words(expiry.day)}")
+    notices = (event for event in ledger.events[name] if isinstance(event, DefaultNotice))
+    if not any(calendar.start(notice.at) <= calendar.end(draw.at) for notice in notices):
+        return Problem(("guarantee",), f"{name} has had no written notice of default before this day")
+    most, why = ledger.drawable(draw.portion) + draw.estimate, "that is owed or estimated for work not yet done"
+    return _over(draw.amount, balance.held, f"held for {draw.portion}") or _over(draw.amount, most, why)
+
+
+def _of_replacement(ledger: Ledger, event: Replacement) -> Problem | None:
+    old, new, day = event.guarantee, event.to, ledger.rules.calendar.day(event.at)
+    if new == old or new not in ledger.guarantees:
+        return Problem(
+            ("to",), unknown(f"other guarantee under {ledger.history.record.id}:", new, {*ledger.guarantees} - {old})
+        )
+    if not ledger.holds(old):
+        return Problem(("guarantee",), f"{old} holds nothing")
+    if ledger.expiry(new, day).is_past(day):
+        return Problem(("to",), f"{new} has expired")
+    if any(isinstance(e, Replacement) and e.to == new for events in ledger.events.values() for e in events):
+        return Problem(("to",), f"{new} already stands in for another guarantee")
+    for portion in PORTIONS:
+        if (held := ledger.held(new, portion)) < (needed := ledger.held(old, portion)):
+            return Problem(
+                ("to",), f"{new} holds {as_dollars(held)} for {portion}, and {old} holds {as_dollars(needed)}"
+            )
+    return None
+
+
+def _of_parcels(history: History, roll: TaxRoll) -> Problem | None:
+    site = history.sites[history.record.site or ""][-1].record
+    if not site.parcels:
+        return Problem(("under",), f"the site {quoted(site.name or site.id)} has no parcels to charge")
+    stray = next((parcel for parcel in roll.shares if parcel not in site.parcels), None)
+    return Problem(("shares",), unknown("parcel at this site:", stray, site.parcels)) if stray else None
+
+
+def _over(amount: int, most: int, what: str, field: str = "amount") -> Problem | None:
+    return (
+        Problem((field,), f"{as_dollars(amount)} is more than the {as_dollars(most)} {what}") if amount > most else None
+    )

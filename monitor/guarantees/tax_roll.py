@@ -1,0 +1,40 @@
+"""A charge, split over a site's parcels to the cent."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from monitor.model.events import Entry
+from monitor.model.history import History
+from monitor.model.money_events import TaxRoll
+
+
+class Charge(NamedTuple):
+    entry: Entry
+    parcel: str
+    amount: int
+
+
+def parcels_at(history: History, recorded: datetime) -> list[str]:
+    """As the site was then, so that a later change to it moves no charge."""
+    versions = history.sites[history.record.site or ""]
+    site = next((v for v in reversed(versions) if v.recorded_at <= recorded and v.record.parcels), versions[-1])
+    return list(dict.fromkeys(site.record.parcels))
+
+
+def charges(history: History) -> Iterator[Charge]:
+    for entry, roll in history.events(TaxRoll):
+        shares = roll.shares or dict.fromkeys(parcels_at(history, entry.recorded_at), Decimal(1))
+        yield from (Charge(entry, parcel, cents) for parcel, cents in split(roll.amount, shares).items())
+
+
+def split(cents: int, shares: Mapping[str, Decimal]) -> dict[str, int]:
+    """The spare cents go to the largest remainders, and among equals to the first listed."""
+    whole = sum(map(Fraction, shares.values()))
+    exact = {parcel: cents * Fraction(share) / whole for parcel, share in shares.items()}
+    parts = {parcel: int(amount) for parcel, amount in exact.items()}
+    for parcel in sorted(exact, key=lambda name: parts[name] - exact[name])[: cents - sum(parts.values())]:
+        parts[parcel] += 1
+    return parts

@@ -1,0 +1,1 @@
+"""What the form for each type of event asks."""

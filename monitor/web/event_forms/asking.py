@@ -1,0 +1,34 @@
+"""What an event's form is made from, and what it comes to."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from monitor.model.history import History
+from monitor.model.obligations import Obligation
+from monitor.store.session import Session
+from monitor.web.forms import Entered, Field, Group
+from monitor.web.visit import Visit
+
+
+@dataclass(frozen=True)
+class Asking:
+    here: Visit
+    session: Session
+    kind: str
+    history: History
+    owed: Sequence[Obligation]
+
+
+@dataclass
+class Asked:
+    title: str
+    parts: Sequence[Field | Group] = ()
+    lead: str = ""
+    initial: Entered = field(default_factory=dict)
+    fixed: Entered = field(default_factory=dict)
+    """The event's fields that the address gives."""
+    warnings: Sequence[str] = ()
+    complete: Callable[[Entered], Entered] = dict
+    """From what was entered to the event's fields."""
+    is_timed: bool = False
+    submit: str = "Save"

@@ -1,0 +1,185 @@
+"""The two ladders, from a missed deadline to whatever a person approves next."""
+
+import pytest
+
+from tests.office import ASSOCIATION, DIRECTOR, STAFF, rows
+from tests.visitor import pdf_text
+
+PARTS = "violation: The fence is down, remedy: Put it up"
+
+
+@pytest.fixture
+def sites(town):
+    town.load("""
+        permits:
+          - {id: e1, site: s1, party: dev, type: erosion}
+          - {id: e2, site: s1, party: dev, type: erosion}
+          - {id: w1, site: s1, party: dev, type: stormwater}
+    """)
+    town.record(
+        "{type: work, under: a1, duties: [], by: Pat, at: 2026-01-01, findings: [{id: f, text: Mend the berm}]}"
+    )
+    return town.at("2026-03-02T09:00")
+
+
+def step(name, under="e1", case="c", at="2026-03-02", more=""):
+    which = f"case: {case}, id: {case}-{name}" if name != "notice" else f"id: {case}, {PARTS}"
+    return f"{{type: enforcement, under: {under}, step: {name}, {which}, at: {at}, {more}}}"
+
+
+def about(kind, event, fields, under="e1", at="2026-03-02"):
+    return f"{{type: {kind}, under: {under}, event: {event}, at: {at}, {fields}}}"
+
+
+def proposed(office, day=None):
+    (found,) = rows((office.at(f"{day}T09:00") if day else office).status()["cases"], "status", "proposed")
+    return found
+
+
+def letter_of(office, name):
+    return pdf_text(office.user(STAFF).open(f"/event?id={name}").press("Make").download(("Notice", "Stop", "Bill")))
+
+
+def test_a_notice_has_its_four_parts_and_nothing_happens_until_a_person_approves(sites, mail):
+    assert "Notice of violation" not in sites.user(STAFF).open("/enforcement").section("Overdue, with no case")
+    director = sites.user(DIRECTOR).open("/enforcement").follow("Notice of violation")
+    assert set(director.submit(violation="", remedy="", status=422).errors) == {"violation", "remedy"}
+    director.open(director.url).submit()
+    letter = pdf_text(director.download("The letter"))
+    for part in (
+        "By certified mail",
+        "The violation Mend the berm: this was due January 31, 2026",
+        "What you must do Mend the berm.",
+        "complete by April 1, 2026",
+        "What may follow If it is not, we may: do the work",
+    ):
+        assert part in letter
+    assert proposed(sites, "2026-05-01") == ("proposed", "mailing")  # Its deadline means nothing until it is sent.
+    director = sites.user(DIRECTOR).open(director.url).follow("Record the mailing")
+    assert "certified mail" in director.submit(at="2026-03-03", status=422).errors["number"]
+    director.submit(number="9400 1")
+    assert proposed(sites, "2026-04-01") == ("waiting", None)
+    assert proposed(sites, "2026-04-02") == ("proposed", "intent")
+    sites.at("2026-09-01T09:00").run("tick")
+    assert rows(sites.status()["cases"], "step") == ["notice"]
+    assert not any("violation" in letter["Subject"].lower() for letter in mail.to(ASSOCIATION))
+    sites.record("{type: work, under: a1, duties: [f], by: Sam, at: 2026-09-01}")
+    assert proposed(sites) == ("resolved", None)
+
+
+def test_a_returned_notice_has_to_go_again(sites):
+    mailing = lambda status, day: about("mailing", "c", f"status: {status}, number: N-1", "a1", day)  # noqa: E731
+    sites.at("2026-05-01T09:00").record(
+        step("notice", "a1"), mailing("mailed", "2026-03-03"), mailing("returned", "2026-03-20")
+    )
+    assert proposed(sites) == ("proposed", "mailing")
+    sites.record(mailing("mailed", "2026-03-23"), mailing("received", "2026-03-25"))
+    assert rows(sites.status()["cases"], "delivery", "proposed") == [("received", "intent")]
+
+
+def test_nobody_is_threatened_with_the_other_ladders_penalties(sites):
+    sites.record(step("notice", "e1", "c1"), step("notice", "a1", "c2"), step("notice", "w1", "c3"))
+    construction, agreement, permit = (letter_of(sites, name) for name in ("c1", "c2", "c3"))
+    only_construction = ("565-13", "565-14", "$500.00", "special assessment")
+    only_after = ("565-30", "special charge", "legal costs")
+    assert all(words in construction and words not in agreement + permit for words in only_construction)
+    assert all(words in agreement and words not in construction for words in only_after)
+    assert ("suspend the permit" in permit, "permit" in agreement) == (True, False)
+    assert "unknown step of construction" in sites.refuses_event(step("suspension", "e1", "c1"))
+    assert "unknown step of post-construction" in sites.refuses_event(step("stop_work", "a1", "c2"))
+
+
+def test_orders_stand_until_they_are_retracted(sites):
+    sites.record(step("notice"))
+    assert "can only follow a stop-work order" in sites.refuses_event(step("revocation"))
+    assert proposed(sites, "2026-03-06") == ("proposed", "stop_work")
+    director = sites.user(DIRECTOR).open("/").follow("Stop-work order: Heron Hollow").follow("Stop-work order").submit()
+    assert "must stop at once" in pdf_text(director.open("/letters").download("Stop-work order"))
+    sites.record(step("revocation", at="2026-03-06"), step("referral", at="2026-03-06"))
+    assert "retract that first" in sites.refuses_event(about("case_closed", "c", "reason: Done", at="2026-03-06"))
+    for status in ("revoked", "stopped"):
+        assert rows(sites.status()["permits"], "status", id="e1") == [status]
+        last = [a for a in director.open("/case?id=c").page.select("a") if a.text == "Retract it"][-1]
+        director.open(last["href"]).submit(reason="The fence is up.")
+    assert rows(sites.status()["permits"], "status", id="e1") == ["recorded"]
+    director.follow("Close the case").submit(reason="All is well.")
+    assert proposed(sites) == ("closed", None)
+    assert "is closed" in sites.refuses_event(step("stop_work", at="2026-03-06"))
+
+
+@pytest.mark.parametrize(
+    ("outcome", "after"),
+    [
+        ({"outcome": "denied"}, ("proposed", "intent")),
+        ({"outcome": "modified", "until": "2026-05-01"}, ("waiting", None)),
+        ({"outcome": "granted"}, ("proposed", "case_closed")),
+    ],
+)
+def test_an_appeal_holds_the_ladder_until_it_is_decided(sites, outcome, after):
+    sites.record(step("stop_work").replace("case: c, id: c-stop_work", f"id: c, {PARTS}"))
+    staff = sites.at("2026-04-01T09:00").user(STAFF).open("/case?id=c").follow("Record an appeal")
+    staff.submit(by="Make-Believe Homes LLC", seeks="variance")
+    assert proposed(sites) == ("waiting", None)
+    staff.follow("Record the outcome").submit(outcome)
+    assert proposed(sites) == after
+
+
+def test_a_second_conviction_under_one_provision_within_a_year_has_the_higher_range(sites):
+    def convicted(case, day, provision, amount):
+        return step(
+            "conviction", "e1" if case == "c" else "e2", case, day, f"provision: {provision}, forfeiture: {amount}"
+        )
+
+    sites.at("2027-06-01T09:00").record(step("notice"), step("notice", "e2", "d"))
+    assert "$1.00 to $500.00, for a first" in sites.refuses_event(convicted("c", "2026-04-01", "§ 565-9", 501))
+    sites.record(convicted("c", "2026-04-01", "§ 565-9", 500))
+    assert "$100.00 to $1,000.00, for a repeat" in sites.refuses_event(convicted("d", "2027-04-01", "565-9", 50))
+    assert "for a first" in sites.refuses_event(convicted("d", "2027-04-02", "565-9", 900))
+    assert "for a first" in sites.refuses_event(convicted("d", "2027-04-01", "565-7", 900))
+    sites.record(convicted("d", "2027-04-01", "565-9", 900))
+
+
+def test_emergency_work_is_billed_with_interest_on_what_is_unpaid(sites):
+    owed = "under: a1, portion: maintenance"
+    sites.at("2026-06-01T09:00").record(
+        "{id: c, type: enforcement, under: a1, step: emergency, violation: The berm is failing, at: 2026-03-02}"
+    )
+    assert proposed(sites) == ("proposed", "cost")
+    bill = "{id: b, type: bill, under: a1, case: c, rate: 7.3, legal_costs: 250, at: 2026-05-01}"
+    assert "record the city's cost first" in sites.refuses_event(bill)
+    sites.record(
+        f"{{id: k, type: cost, {owed}, case: c, amount: 1000, at: 2026-03-02, note: Sandbags}}",
+        f"{{type: cost, {owed}, case: c, amount: 2000, at: 2026-04-01}}",
+        f"{{type: payment, {owed}, amount: 400, at: 2026-04-02}}",
+        bill,
+    )
+    # 600 for 60 days and 2,000 for 30, at 0.02% a day.
+    sums = "Sandbags $1,000.00 April 1, 2026: Work $2,000.00 Already paid or recovered -$400.00 "
+    assert f"{sums}Interest at 7.3% a year $19.20 Legal costs $250.00 Total $2,869.20" in letter_of(sites, "b")
+    assert rows(sites.status()["guarantees"], "withheld") == ["0.00", "2869.20"]
+    assert proposed(sites) == ("proposed", "tax_roll")
+    assert "has not been billed" in sites.refuses_event(bill.replace("id: b", "id: b2"))
+    for name in ("k", "c"):
+        assert "rests on it" in sites.refuses_event(f"{{type: void, event: {name}, reason: Oops, at: 2026-06-01}}")
+    sites.record(f"{{type: payment, {owed}, amount: 2869.20, at: 2026-06-01}}")
+    assert proposed(sites) == ("proposed", "case_closed")
+
+
+def test_the_construction_ladder_bills_no_legal_costs(sites):
+    cost = "{type: cost, under: e1, case: c, portion: construction, amount: 10, at: 2026-03-02}"
+    sites.record(*map(step, ("notice", "stop_work", "intent", "city_work")), cost)
+    bill = "{type: bill, under: e1, case: c, legal_costs: 5, at: 2026-03-02}"
+    assert "legal_costs: cannot be billed under § 565-13E" in sites.refuses_event(bill)
+
+
+def test_a_ladder_is_the_packs_own(sites):
+    sites.set(pack="village-330")
+    assert "expected one of bill, city_work, notice" in sites.refuses_event(step("stop_work"))
+    sites.record(step("notice"))
+    assert proposed(sites, "2026-03-10") == ("proposed", "city_work")
+    assert "forfeiture" not in letter_of(sites, "c")
+
+
+def test_the_city_does_not_enforce_against_itself(sites):
+    sites.record("{type: transfer, under: w1, to: city, approved_by: Dana, at: 2026-03-01}")
+    assert "against itself" in sites.refuses_event(step("notice", "w1"))
