@@ -174,8 +174,8 @@ def test_the_construction_ladder_bills_no_legal_costs(sites):
 
 def test_a_ladder_is_the_packs_own(sites):
     sites.set(pack="village-330")
-    assert "expected one of bill, city_work, notice" in sites.refuses_event(step("stop_work"))
     sites.record(step("notice"))
+    assert "expected one of bill, city_work, notice" in sites.refuses_event(step("stop_work"))
     assert proposed(sites, "2026-03-10") == ("proposed", "city_work")
     assert "forfeiture" not in letter_of(sites, "c")
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from monitor.model.errors import BadInput
 
@@ -21,10 +21,10 @@ def read_bytes(path: Path, most_mb: int) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if best is None or "\x00" in str(best):
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\x00" in text:
         raise ValueError("is not a text file; if it is a workbook, save it as CSV")
-    return str(best)
+    return text
 
 
 def read_text(path: Path, most_mb: int) -> str:
