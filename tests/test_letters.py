@@ -60,6 +60,13 @@ def test_a_batch_holds_each_waiting_letter_once_and_none_that_is_void(posted):
     assert "(void)" in posted.user(STAFF).open("/letters").text
 
 
+def test_a_notice_that_is_already_mailed_does_not_wait_to_be_printed(posted):
+    posted.at("2026-01-20T09:00").record(NOTICE)
+    assert "Notice of default, January 1, 2026" in posted.user(STAFF).open("/letters").text
+    posted.record("{type: mailing, under: a1, event: notice, status: mailed, at: 2026-01-02}")
+    assert "Nothing is waiting" in posted.user(STAFF).open("/letters").text
+
+
 def test_a_town_overrides_the_wording_and_the_earlier_copy_stays_exact(posted):
     posted.record(NOTICE)
     staff = posted.user(STAFF).open("/event?id=notice").press("Make the letter")

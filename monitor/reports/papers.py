@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from monitor.enforcement.cases import Case, Taken, cases_of, ladder_of, rungs_for
 from monitor.guarantees.ledger import Ledger
-from monitor.model.case_events import Step
+from monitor.model.case_events import CaseClosed, Mailing, Step
 from monitor.model.context import Context
 from monitor.model.events import Entry, Transfer, Void
 from monitor.model.history import History
@@ -40,8 +40,9 @@ def waiting(session: Session) -> list[Wanted]:
     no_email = {name for name, party in parties.items() if name != CITY and not party.emails_on(session.today)}
     found = []
     for history in histories.load(db, rules, events.unders_with(db, _WITH_LETTERS)).values():
+        past = _past_mailing(history)
         for entry in history.standing:
-            if history.is_news(entry) and (wanted := for_event(session, entry, history)):
+            if history.is_news(entry) and entry.id not in past and (wanted := for_event(session, entry, history)):
                 found += [wanted] if wanted.template != "welcome" or wanted.party in no_email else []
     owed = defaultdict(list)
     horizon = rules.calendar.end(rules.calendar.day_after(session.today, rules.pack.notices.by_post_within))
@@ -50,6 +51,13 @@ def waiting(session: Session) -> list[Wanted]:
             owed[obligation.party].append(obligation)
     found += [_reminder(session, party, own) for party, own in owed.items()]
     return [wanted for wanted in found if not covered.issuperset(wanted.covers)]
+
+
+def _past_mailing(history: History) -> set[str]:
+    """Events whose letter went some other way, or is no longer needed: nobody should get a notice twice."""
+    closed = {one.event for _, one in history.events(CaseClosed)}
+    steps = {entry.id for entry, step in history.events(Step) if (step.case or entry.id) in closed}
+    return steps | {one.event for _, one in history.events(Mailing)}
 
 
 def for_event(session: Session, entry: Entry, history: History) -> Wanted | None:
@@ -68,6 +76,7 @@ def for_event(session: Session, entry: Entry, history: History) -> Wanted | None
         return None
     key = f"event {entry.id}"
     title = "Welcome" if isinstance(event, Transfer) else title_of(event, history)
+    title += f", {history.calendar.words(history.calendar.day(event.at))}"
     return Wanted(key, template, title, party, [key], lambda: _values(session, entry, history), entry, is_certified)
 
 

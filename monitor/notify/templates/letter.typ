@@ -31,8 +31,9 @@
   if part.kind == "heading" { heading(level: 2, part.lines.first()) }
   else if part.kind == "rows" {
     table(
-      columns: (1fr, auto), align: (left, right), inset: (x: 0pt, y: 4pt), column-gutter: 12pt,
-      stroke: (bottom: 0.3pt + gray), ..part.cells.map(cell => box(cell)),
+      columns: (1fr, auto), align: (left, right),
+      inset: (x, _) => (left: x * 12pt, right: 0pt, y: 4pt),
+      stroke: (_, _) => (bottom: 0.3pt + gray), ..part.cells.map(cell => box(cell)),
     )
   } else { par(lines(part.lines)) }
 }

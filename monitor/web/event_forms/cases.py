@@ -27,7 +27,7 @@ def a_step(asking: Asking) -> Asked:
     )
     parts, initial = _about_the_violation(asking, rung, case)
     if rung.allows or rung.does == "notice":
-        usual = f"If empty: {rung.allows} from the date above." if rung.allows else ""
+        usual = f"If empty: {rung.allows} from the step's date." if rung.allows else ""
         parts.append(Field("until", "Pay by" if rung.id == BILL else "Deadline", "date", usual, not rung.allows))
     if "interest" in rung.adds:
         parts.append(
