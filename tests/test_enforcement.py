@@ -175,7 +175,7 @@ def test_the_construction_ladder_bills_no_legal_costs(sites):
 def test_a_ladder_is_the_packs_own(sites):
     sites.set(pack="village-330")
     sites.record(step("notice"))
-    assert "expected one of bill, city_work, notice" in sites.refuses_event(step("stop_work"))
+    assert "unknown step of corrective action" in sites.refuses_event(step("stop_work"))
     assert proposed(sites, "2026-03-10") == ("proposed", "city_work")
     assert "forfeiture" not in letter_of(sites, "c")
 
@@ -183,3 +183,44 @@ def test_a_ladder_is_the_packs_own(sites):
 def test_the_city_does_not_enforce_against_itself(sites):
     sites.record("{type: transfer, under: w1, to: city, approved_by: Dana, at: 2026-03-01}")
     assert "against itself" in sites.refuses_event(step("notice", "w1"))
+
+
+def billed_case(name, cost, day, terms=""):
+    return (
+        step("notice", "a1", name, day),
+        step("city_work", "a1", name, day),
+        f"{{type: cost, under: a1, case: {name}, portion: maintenance, amount: {cost}, at: {day}}}",
+        f"{{id: {name}-bill, type: bill, under: a1, case: {name}, at: 2026-03-02, {terms}}}",
+    )
+
+
+def test_a_paid_case_does_not_answer_for_the_costs_of_another(sites):
+    sites.record(*billed_case("c", 1000, "2026-01-06"), *billed_case("d", 9000, "2026-02-06"))
+    sites.record("{type: payment, under: a1, portion: maintenance, amount: 1000, at: 2026-03-02}")
+    cases = sites.at("2026-05-01T09:00").status()["cases"]
+    assert dict(rows(cases, "id", "proposed")) == {"c": "case_closed", "d": "tax_roll"}
+
+
+def test_a_cost_that_was_paid_is_not_billed_because_a_later_one_is_unpaid(sites):
+    *case, bill = billed_case("c", 1000, "2026-01-06", "rate: 12")
+    sites.record(*case, "{type: payment, under: a1, portion: maintenance, amount: 1000, at: 2026-01-10}")
+    sites.record("{type: cost, under: a1, portion: maintenance, amount: 3000, at: 2026-03-01}")
+    assert "has no unpaid cost" in sites.refuses_event(bill)
+
+
+def test_a_bill_that_falls_on_appeal_takes_its_additions_with_it(sites):
+    sites.record(*billed_case("c", 1000, "2026-01-06", "rate: 12, legal_costs: 200"))
+    sites.record(about("appeal", "c-bill", "id: x, by: The board", "a1"))
+    sites.record(about("decision", "x", "outcome: granted", "a1"))
+    assert rows(sites.status()["guarantees"], "withheld", portion="maintenance") == ["1000.00"]
+    assert proposed(sites) == ("proposed", "bill")
+    staff = sites.user(STAFF)
+    assert "Interest and legal costs overturned -$218.08 $1,000.00" in staff.open("/finance/statement").text
+    assert "Bill" not in staff.open("/letters").section("To print")
+
+
+def test_an_order_is_retracted_before_closing_is_proposed(sites):
+    sites.record(step("notice"), step("stop_work"), step("revocation"))
+    sites.record(about("retraction", "c-revocation", "reason: In error"))
+    assert proposed(sites) == ("proposed", "retraction")
+    assert "Revocation" not in sites.user(STAFF).open("/letters").section("To print")

@@ -148,3 +148,16 @@ def test_each_role_records_only_its_own_entries_by_the_api(town):
     assert [answer.status_code for answer in answers] == [403, 201]
     assert "Approve a release" in town.user(DIRECTOR).open("/finance").text
     assert "Record a release" not in town.user(ADMIN).open("/finance").text
+
+
+def test_a_release_is_warned_of_when_costs_rest_on_an_expired_guarantee(town):
+    town.load(
+        "guarantees: [{id: b1, under: a1, construction: 100, expires: 2026-02-01},"
+        " {id: b2, under: a1, construction: 100}]"
+    )
+    town.at("2026-03-01T09:00").record(
+        "{type: cost, under: a1, portion: construction, amount: 80, at: 2026-03-01}",
+        "{type: as_built, under: a1, engineer: Alex Example, license: E-0, at: 2026-03-01}",
+    )
+    form = town.user(DIRECTOR).open("/record?type=approval&under=a1&guarantee=b2&portion=construction")
+    assert "kept back from b1, which has expired" in form.text

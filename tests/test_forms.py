@@ -177,7 +177,9 @@ def test_every_type_of_event_is_recorded_from_a_page(town):
     director.open("/agreement?id=a1").follow("Record a city cost").submit(portion="construction", amount="9")
     director.follow("Void").submit(reason="Wrong site")
     director.open("/agreement?id=a1").follow("As-builts").submit(engineer="Alex Example", license="E-0")
-    director.open("/agreement?id=a1").follow("Transfer").submit(to="dev", approved_by="Dana Dummy")
+    director.open("/agreement?id=a1").follow("Final inspection").submit(by="Pat Placeholder")
+    defect = director.open("/agreement?id=a1").follow("Transfer").page.select_one("[name=defects]")["value"]
+    director.submit(to="dev", approved_by="Dana Dummy", defects=defect)
     director.open("/").follow("Approve a release").submit(amount="100000.01", status=422)
     assert "more than the $100,000.00 releasable" in director.errors["amount"]
     director.submit(amount="500")
@@ -193,10 +195,47 @@ def test_every_type_of_event_is_recorded_from_a_page(town):
         "Site stabilized",
     ):
         director.open("/permit?id=p1").follow(step).submit()
-    assert {row.split("'")[5] for row in town.contents()["event"]} == set(EVENT_TYPES)
     assert town.owed("inspect") == [("2026-04-20", "done")]
     assert town.owed("storm", "under", "status")[0] == ("a1", "waived")
     assert rows(town.status()["guarantees"], "released", "withheld")[0] == ("500.00", "0.00")
+    record_the_rest_of_the_ledger(town, director)
+    record_a_case(town, director)
+    assert {row.split("'")[5] for row in town.contents()["event"]} == set(EVENT_TYPES)
+
+
+def record_the_rest_of_the_ledger(town, director):
+    town.load(
+        "guarantees: [{id: old, under: p1, construction: 900, evergreen: true, expires: 2026-06-01},"
+        " {id: new, under: p1, construction: 900}]"
+    )
+    finance, page = town.user(FINANCE), "/guarantee?id=old"
+    finance.open(page).follow("Opening balance").submit(portion="construction", released="100")
+    finance.open(page).follow("Record a renewal").submit(expires="2027-06-01")
+    finance.open(page).follow("Record non-renewal").submit()
+    director.open("/record?type=stage&under=p1&guarantee=old").submit(percent="50")
+    director.open(page).follow("Give notice of default").submit(note="No seed")
+    finance.open(page).follow("Draw on construction").submit(amount="50", estimate="50")
+    finance.open("/finance").follow("Record a refund").submit()
+    director.open(page).follow("Replace it").submit(to="new")
+    assert rows(town.status()["guarantees"], "released", "drawn", id="old") == [("850.00", "50.00")]
+
+
+def record_a_case(town, director):
+    director.open("/site/edit?id=s1").submit(parcels="0713-01")
+    director.open("/record?type=enforcement&under=p1&step=stop_work").submit(violation="Mud")
+    page = "/case?id=" + town.status()["cases"][0]["id"]
+    director.open(page).follow("Record a mailing").submit()
+    director.open(page).follow("Record an appeal").submit(by="The builder")
+    director.open(page).follow("Record the outcome").submit(outcome="denied")
+    director.open(page).follow("Notice of intent").submit()
+    director.open(page).follow("Work by the city").submit()
+    director.open(page).follow("Record what it cost").submit(amount="30")
+    director.open(page).follow("Send the bill").submit()
+    town.user(FINANCE).open(page).follow("Record a payment").submit(amount="10")
+    town.user(FINANCE).open(page).follow("Put it on the tax roll").submit()
+    director.open(page).follow("Retract").submit(reason="Clean")
+    director.open(page).follow("Close the case").submit(reason="Charged")
+    assert rows(town.status()["cases"], "status") == ["closed"]
 
 
 def test_a_form_that_is_sent_twice_records_once(town, staff):

@@ -93,3 +93,9 @@ def test_a_template_that_is_broken_or_reaches_out_is_refused_by_name(posted, tem
     assert "default_notice.txt" in staff.text
     assert cause in staff.text
     assert posted.contents()["paper"] == []
+
+
+def test_a_notice_of_default_goes_to_whoever_posted_the_guarantee(town):
+    town.load("guarantees: [{id: b1, under: a1, construction: 100000, posted_by: dev}]")
+    town.at("2026-01-20T09:00").record(NOTICE)
+    assert "To Make-Believe Homes" in town.user(STAFF).open("/letters").section("To print")

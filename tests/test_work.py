@@ -94,7 +94,8 @@ def test_a_transfer_passes_on_what_is_to_come_and_not_what_was_missed(town, mail
     assert town.owed("inspect", "party") == ["hoa", "dev"]
     assert town.owed("f1", "party") == ["hoa"]
     town.at("2026-06-23T07:00").run("tick")
-    assert rows(town.status()["notices"], "stage", "due", to=DEVELOPER) == [("reminder", "2026-06-30")]
+    assert rows(town.status()["notices"], "stage", to=DEVELOPER) == ["welcome", "reminder"]
+    assert rows(town.status()["notices"], "due", to=DEVELOPER, stage="reminder") == ["2026-06-30"]
     assert "already responsible" in town.refuses_event(
         "{type: transfer, under: a1, to: dev, approved_by: Dana, at: 2026-06-01}"
     )

@@ -25,10 +25,8 @@ def proposal(case: Case, now: datetime) -> Proposal:
         return Proposal("closed", case.closed.reason)
     if appealed := next((taken for taken in case.steps if taken.appeal), None):
         return Proposal("waiting", f"The appeal against the {appealed.rung.name.lower()} has yet to be decided.")
-    orders = [taken for taken in case.steps if taken.is_in_force]
-    if case.is_cured and orders:
-        action = f"Retract the {orders[-1].rung.name.lower()}"
-        return Proposal("proposed", "All has been put right.", action, "retraction", orders[-1].entry.id)
+    if case.is_cured and any(taken.is_in_force for taken in case.steps):
+        return _winding_up(case, "All has been put right.")
     if about_money := _money(case, now):
         return about_money
     if case.is_cured:
@@ -36,23 +34,31 @@ def proposal(case: Case, now: datetime) -> Proposal:
     # A step that was lifted is the latest word: nothing builds on the ones before it unless a person says so.
     last = case.steps[-1]
     if last.lifted:
-        return Proposal(
-            "proposed", f"The {last.rung.name.lower()} was lifted.", "Close the case", "case_closed", case.id
-        )
+        return _winding_up(case, f"The {last.rung.name.lower()} was lifted.")
     return _undelivered(last) or _running(case, last, now) or _next_rung(case, last)
+
+
+def _winding_up(case: Case, why: str) -> Proposal:
+    """A case cannot close while an order stands."""
+    if order := next((taken for taken in reversed(case.steps) if taken.is_in_force), None):
+        return Proposal("proposed", why, f"Retract the {order.rung.name.lower()}", "retraction", order.entry.id)
+    return Proposal("proposed", why, "Close the case", "case_closed", case.id)
 
 
 def _money(case: Case, now: datetime) -> Proposal | None:
     debts, standing = Ledger.of(case.history).debts, case.standing
-    unbilled = sum(cost.amount for cost in debts.unbilled if cost.case == case.id)
+    parts, unpaid = debts.unpaid_parts(case.history.calendar), debts.unpaid_in(case.id, case.history.calendar)
+    unbilled = sum(parts[cost.name] for cost in debts.unbilled if cost.case == case.id)
     bills = [taken for taken in standing if taken.rung.id == BILL]
-    if unbilled and debts.unpaid and any(rung.id == BILL for rung in case.open_rungs):
-        return Proposal("proposed", f"The city has spent {as_dollars(unbilled)}.", "Send the bill", BILL, BILL)
-    if not bills and not unbilled and any(taken.rung.does == "work" for taken in standing):
-        return Proposal("proposed", "The city has done work.", "Record what it cost", "cost")
-    if not bills or not debts.unpaid:
+    if unbilled and any(rung.id == BILL for rung in case.open_rungs):
+        return Proposal("proposed", f"{as_dollars(unbilled)} of costs is unbilled.", "Send the bill", BILL, BILL)
+    if any(taken.rung.does == "work" for taken in standing) and all(cost.case != case.id for cost in debts.spent):
+        stray = sum(parts[cost.name] for cost in debts.spent if not cost.case)
+        caution = f" {as_dollars(stray)} is on record outside any case; if that was for this work, void it first."
+        return Proposal("proposed", "The city has done work." + caution * bool(stray), "Record what it cost", "cost")
+    if not bills or not unpaid:
         return None
-    why = f"The bill is past due, and {as_dollars(debts.unpaid)} is unpaid."
+    why = f"The bill is past due, and {as_dollars(unpaid)} is unpaid."
     onto_roll = Proposal("proposed", why, "Put it on the tax roll", "tax_roll")
     return _undelivered(bills[-1]) or _running(case, bills[-1], now) or onto_roll
 
@@ -83,5 +89,5 @@ def _next_rung(case: Case, last: Taken) -> Proposal:
     if any(taken.rung.does == "work" for taken in case.standing):
         if unclosed := [obligation for obligation in case.owed if not obligation.outcome]:
             return Proposal("proposed", "The repair is still open.", "Record the city's work", "work", unclosed[0].id)
-        return Proposal("proposed", "The work is done, and nothing is owed.", "Close the case", "case_closed", case.id)
+        return _winding_up(case, "The work is done, and nothing is owed.")
     return Proposal("waiting", f"The ladder has no step after the {name}.")

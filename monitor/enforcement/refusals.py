@@ -152,6 +152,7 @@ def _check_void(void: Void, cases: Mapping[str, Case], history: History) -> None
             isinstance(event, Decision) and event.event == void.event
         ):
             raise BadInput(f"the {event.type} {entry.id!r} rests on it; void that first", "event")
-    for name, billed in Ledger.of(history).debts.bills.items():
-        if any(cost.name == void.event for cost in billed.costs):
+    debts = Ledger.of(history).debts
+    for name, billed in debts.bills.items():
+        if name not in debts.overturned and any(cost.name == void.event for cost in billed.costs):
             raise BadInput(f"the bill {name!r} rests on it; void that first", "event")

@@ -21,8 +21,12 @@ class Billed:
     legal_costs: int
 
     @property
+    def added(self) -> int:
+        return self.interest + self.legal_costs
+
+    @property
     def total(self) -> int:
-        return sum(cost.amount for cost in self.costs) - self.credited + self.interest + self.legal_costs
+        return sum(cost.amount for cost in self.costs) - self.credited + self.added
 
 
 @dataclass
@@ -36,6 +40,10 @@ class Debts:
     unbilled: list[Cost] = field(default_factory=list)
     """Those of enforcement cases."""
     bills: dict[str, Billed] = field(default_factory=dict)
+    overturned: set[str] = field(default_factory=set)
+    """Bills that fell on appeal."""
+    spent: list[Cost] = field(default_factory=list)
+    """Each cost, and what each bill added as a cost under the bill's name."""
 
     def net(self, portion: Portion) -> int:
         """Below zero if more was recovered than spent."""
@@ -53,18 +61,42 @@ class Debts:
     def refundable_from(self, portion: Portion) -> int:
         return min(self.refundable, max(0, -self.net(portion)))
 
+    def unpaid_parts(self, calendar: Calendar) -> dict[str, int]:
+        """Of each cost, by its name. What was recovered is set against the oldest."""
+        left, parts = self.unpaid, {}
+        newest_first = self.spent[::-1]
+        for cost in sorted(newest_first, key=lambda cost: calendar.day(cost.at), reverse=True):
+            parts[cost.name] = min(left, cost.amount)
+            left -= parts[cost.name]
+        return parts
+
+    def unpaid_in(self, case: str, calendar: Calendar) -> int:
+        parts = self.unpaid_parts(calendar)
+        return sum(parts[cost.name] for cost in self.spent if cost.case == case)
+
     def to_bill(self, bill: Bill, calendar: Calendar) -> Billed:
-        """What was recovered is set against the oldest costs, and bears no interest."""
+        """What was recovered bears no interest."""
         costs = sorted((cost for cost in self.unbilled if cost.case == bill.case), key=lambda c: calendar.start(c.at))
-        left, dollar_days = self.unpaid, 0
-        for cost in reversed(costs):
-            share = min(left, cost.amount)
-            left -= share
-            dollar_days += share * max(0, (calendar.day(bill.at) - calendar.day(cost.at)).days)
+        parts, day = self.unpaid_parts(calendar), calendar.day(bill.at)
+        dollar_days = sum(parts[cost.name] * max(0, (day - calendar.day(cost.at)).days) for cost in costs)
         interest = int((dollar_days * bill.rate / 36500).quantize(Decimal(1), ROUND_HALF_UP))
-        return Billed(costs, sum(cost.amount for cost in costs) - (self.unpaid - left), interest, bill.legal_costs)
+        return Billed(costs, sum(cost.amount - parts[cost.name] for cost in costs), interest, bill.legal_costs)
+
+    def post_cost(self, cost: Cost) -> None:
+        self.costs[cost.portion] += cost.amount
+        self.spent.append(cost)
+        self.unbilled += [cost] if cost.case else []
 
     def post_bill(self, bill: Bill, calendar: Calendar) -> None:
         self.bills[bill.name] = billed = self.to_bill(bill, calendar)
+        portion, added = billed.costs[-1].portion if billed.costs else "maintenance", billed.added
+        self.post_cost(Cost.model_construct(id=bill.name, at=bill.at, case=bill.case, portion=portion, amount=added))
         self.unbilled = [cost for cost in self.unbilled if cost.case != bill.case]
-        self.costs[billed.costs[-1].portion if billed.costs else "maintenance"] += billed.interest + billed.legal_costs
+
+    def overturn(self, bill: str) -> None:
+        """What it added falls away. The costs themselves stand, and can be billed again."""
+        if added := next((cost for cost in self.spent if cost.name == bill), None):
+            self.spent = [cost for cost in self.spent if cost is not added]
+            self.costs[added.portion] -= added.amount
+            self.unbilled += self.bills[bill].costs
+            self.overturned.add(bill)

@@ -6,7 +6,7 @@ from datetime import date
 
 from monitor.guarantees.debts import Debts
 from monitor.guarantees.expiry import Expiry, expiry_of
-from monitor.model.case_events import Bill
+from monitor.model.case_events import Appeal, Bill, Decision
 from monitor.model.events import AsBuilt, Event, Transfer
 from monitor.model.fields import PORTIONS, Portion
 from monitor.model.history import History
@@ -84,6 +84,7 @@ class Ledger:
         self._released: Counter[Key] = Counter()
         self._drawn: Counter[Key] = Counter()
         self._borrowed = 0
+        self._appealed_bills: dict[str, str] = {}
         self._completion: Event | None = None
         self._transfers: list[Transfer] = []
         self._posted_on = {guarantee.id: guarantee.posted_on or date.min for guarantee in history.guarantees}
@@ -105,13 +106,16 @@ class Ledger:
         if isinstance(event, AboutGuarantee):
             self._post_to_guarantee(event)
         elif isinstance(event, Cost):
-            debts.costs[event.portion] += event.amount
-            debts.unbilled += [event] if event.case else []
+            debts.post_cost(event)
         elif isinstance(event, Payment | TaxRoll | Refund):
             sums = {"payment": debts.paid, "tax_roll": debts.charged, "refund": debts.refunded}
             sums[event.type][event.portion] += event.amount
         elif isinstance(event, Bill):
             debts.post_bill(event, self.rules.calendar)
+        elif isinstance(event, Appeal) and event.event in debts.bills:
+            self._appealed_bills[event.name] = event.event
+        elif isinstance(event, Decision) and event.outcome == "granted" and event.event in self._appealed_bills:
+            debts.overturn(self._appealed_bills[event.event])
         elif isinstance(event, Transfer):
             self._transfers.append(event)
         elif event.type == "stabilized" if self.history.is_construction else isinstance(event, AsBuilt):

@@ -8,7 +8,6 @@ from monitor.enforcement.cases import ladder_of
 from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.guarantees.tax_roll import charges
-from monitor.model.case_events import Bill
 from monitor.model.events import Entry, FinalInspection
 from monitor.model.history import History
 from monitor.model.money import as_decimal
@@ -145,7 +144,7 @@ def _lines(history: History) -> Iterator[Line]:
             one.guarantee.posted_on or first, under, one.guarantee.id, one.portion, "Posted", one.posted, 0, None
         )
     for entry in history.standing:
-        event, before = entry.event, ledger.balances()
+        event, before, spent = entry.event, ledger.balances(), ledger.debts.costs.total()
         ledger.post(event)
         title = TITLES[event.type]
         if isinstance(event, Release | Draw | OpeningBalance | Replacement):
@@ -155,10 +154,9 @@ def _lines(history: History) -> Iterator[Line]:
         if isinstance(event, Sum | Draw):
             sign = 1 if event.type in ("cost", "refund") else -1
             yield Line(event.at, under, None, event.portion, title, sign * event.amount, 0, entry)
-        elif isinstance(event, Bill) and (
-            added := (billed := ledger.debts.bills[entry.id]).interest + billed.legal_costs
-        ):
-            yield Line(event.at, under, None, "", "Interest and legal costs", added, 0, entry)
+        elif added := ledger.debts.costs.total() - spent:
+            title = "Interest and legal costs" + " overturned" * (added < 0)
+            yield Line(event.at, under, None, "", title, added, 0, entry)
 
 
 def warnings(session: Session, history: History, balance: Balance) -> list[str]:
@@ -168,6 +166,12 @@ def warnings(session: Session, history: History, balance: Balance) -> list[str]:
         at_site = [one.id for kind in (Agreement, Permit) for one in records.belonging_to(db, kind, [site])[site]]
         if not any(one.events(FinalInspection) for one in histories.load(db, session.rules, at_site).values()):
             found.append("No final inspection is on record.")
+    ledger = Ledger.of(history)
+    found += [
+        f"Costs are kept back from {one.guarantee.id}, which has expired and cannot be drawn on."
+        for one in ledger.balances()
+        if one.withheld and ledger.expiry(one.guarantee.id, session.today).is_past(session.today)
+    ]
     repairs = [
         o.task for o in obligations.listed_under(db, [history.record.id]) if o.kind == "finding" and not o.outcome
     ]

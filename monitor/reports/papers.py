@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from datetime import date
 from typing import Any, NamedTuple
 
 from monitor.enforcement.cases import Case, Taken, cases_of, ladder_of, rungs_for
 from monitor.guarantees.ledger import Ledger
-from monitor.model.case_events import CaseClosed, Mailing, Step
+from monitor.model.case_events import Mailing, Step
 from monitor.model.context import Context
 from monitor.model.events import Entry, Transfer, Void
 from monitor.model.history import History
@@ -55,19 +56,22 @@ def waiting(session: Session) -> list[Wanted]:
 
 def _past_mailing(history: History) -> set[str]:
     """Events whose letter went some other way, or is no longer needed: nobody should get a notice twice."""
-    closed = {one.event for _, one in history.events(CaseClosed)}
-    steps = {entry.id for entry, step in history.events(Step) if (step.case or entry.id) in closed}
+    debts, steps = Ledger.of(history).debts, set()
+    for case in cases_of(history, {}).values():
+        is_paid = not debts.unpaid_in(case.id, history.calendar)
+        steps |= {t.entry.id for t in case.steps if case.closed or t.lifted or (is_paid and t.entry.id in debts.bills)}
     return steps | {one.event for _, one in history.events(Mailing)}
 
 
 def for_event(session: Session, entry: Entry, history: History) -> Wanted | None:
     event, is_certified = entry.event, False
     party = history.responsible(history.calendar.day(event.at), history.record)
-    if isinstance(event, Release):  # The money goes back to whoever posted it, who may have left long ago.
-        posted_by = next(one.posted_by for one in history.guarantees if one.id == event.guarantee)
-        template, party = "release", posted_by or history.responsibility()[0][1]
-    elif isinstance(event, DefaultNotice | Transfer):
-        template = "default_notice" if isinstance(event, DefaultNotice) else "welcome"
+    if isinstance(event, Release | DefaultNotice):  # It is the money of whoever posted it, who may have left long ago.
+        guarantee = next(one for one in history.guarantees if one.id == event.guarantee)
+        template: str = event.type
+        party = guarantee.posted_by or history.responsible(guarantee.posted_on or date.min, history.record)
+    elif isinstance(event, Transfer):
+        template = "welcome"
     elif isinstance(event, Step) and (ladder := ladder_of(history)) and (rung := ladder.rungs.get(event.step)):
         template, is_certified, party = rung.letter or "", rung.certified, _case(session, entry, history)[0].party
     else:

@@ -31,7 +31,7 @@
   if part.kind == "heading" { heading(level: 2, part.lines.first()) }
   else if part.kind == "rows" {
     table(
-      columns: (1fr, auto), align: (left, right),
+      columns: (3fr, 2fr), align: (left, right),
       inset: (x, _) => (left: x * 12pt, right: 0pt, y: 4pt),
       stroke: (_, _) => (bottom: 0.3pt + gray), ..part.cells.map(cell => box(cell)),
     )

@@ -29,6 +29,8 @@ def about_a_sum(asking: Asking) -> Asked:
             "Record a city cost", [_PORTION, _AMOUNT], lead, {"portion": case and usual}, fixed | {"case": case}
         )
     most = {p: ledger.debts.refundable_from(p) if kind == "refund" else ledger.collectable(p) for p in PORTIONS}
+    if (case := asking.here.query("case")) and (own := ledger.debts.unpaid_in(case, history.calendar)):
+        most = {name: min(cents, own) for name, cents in most.items()}
     portion = next((name for name in PORTIONS if most[name]), None)
     initial = {"portion": portion, "amount": portion and as_decimal(most[portion])}
     lead = f"{as_dollars(ledger.debts.unpaid)} is unpaid. {_NO_MONEY}"
