@@ -10,7 +10,6 @@ from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.events import Event, Void
 from monitor.model.history import History
 from monitor.model.ladders import BILL, Range, Rung
-from monitor.model.money import as_dollars
 from monitor.model.money_events import Cost, DefaultNotice
 from monitor.model.obligations import Obligation
 from monitor.model.records import CITY
@@ -48,9 +47,7 @@ def check_forfeiture(step: Step, case: Case, others: Iterable[Case]) -> None:
     found = forfeiture_range(case, step.provision or "", case.history.calendar.day(step.at), others)
     if found and step.forfeiture is not None and not found[0].least <= step.forfeiture <= found[0].most:
         offense = "a repeat of this provision" if found[1] else "a first offense"
-        raise BadInput(
-            f"should be {as_dollars(found[0].least)} to {as_dollars(found[0].most)}, for {offense}", "forfeiture"
-        )
+        raise BadInput(f"should be {found[0].words}, for {offense}", "forfeiture")
 
 
 def _section(provision: str) -> str:

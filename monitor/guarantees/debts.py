@@ -31,8 +31,6 @@ class Billed:
 
 @dataclass
 class Debts:
-    costs: Counter[Portion] = field(default_factory=Counter)
-    """Billed interest and legal costs included."""
     paid: Counter[Portion] = field(default_factory=Counter)
     charged: Counter[Portion] = field(default_factory=Counter)
     drawn: Counter[Portion] = field(default_factory=Counter)
@@ -44,6 +42,10 @@ class Debts:
     """Bills that fell on appeal."""
     spent: list[Cost] = field(default_factory=list)
     """Each cost, and what each bill added as a cost under the bill's name."""
+
+    @property
+    def costs(self) -> Counter[Portion]:
+        return Counter({one: sum(cost.amount for cost in self.spent if cost.portion == one) for one in PORTIONS})
 
     def net(self, portion: Portion) -> int:
         """Below zero if more was recovered than spent."""
@@ -83,7 +85,6 @@ class Debts:
         return Billed(costs, sum(cost.amount - parts[cost.name] for cost in costs), interest, bill.legal_costs)
 
     def post_cost(self, cost: Cost) -> None:
-        self.costs[cost.portion] += cost.amount
         self.spent.append(cost)
         self.unbilled += [cost] if cost.case else []
 
@@ -95,8 +96,7 @@ class Debts:
 
     def overturn(self, bill: str) -> None:
         """What it added falls away. The costs themselves stand, and can be billed again."""
-        if added := next((cost for cost in self.spent if cost.name == bill), None):
-            self.spent = [cost for cost in self.spent if cost is not added]
-            self.costs[added.portion] -= added.amount
+        if bill not in self.overturned:
+            self.spent = [cost for cost in self.spent if cost.name != bill]
             self.unbilled += self.bills[bill].costs
             self.overturned.add(bill)

@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from monitor.model.errors import unknown
 from monitor.model.fields import Cents, Id, Length, Line, Many, Value, WholeDays, Word
+from monitor.model.money import as_dollars
 
 BILL = "bill"
 
@@ -34,6 +35,10 @@ class Rung(Value):
 class Range(Value):
     least: Cents
     most: Cents
+
+    @property
+    def words(self) -> str:
+        return f"{as_dollars(self.least)} to {as_dollars(self.most)}"
 
 
 class Forfeitures(Value):

@@ -159,22 +159,20 @@ def _lines(history: History) -> Iterator[Line]:
             yield Line(event.at, under, None, "", title, added, 0, entry)
 
 
-def warnings(session: Session, history: History, balance: Balance) -> list[str]:
+def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
     """What to know before a release. None of it is a condition."""
-    db, site, found = session.db, history.record.site or "", []
+    db, record = session.db, ledger.history.record
+    site, found = record.site or "", []
     if balance.earned == balance.posted:
         at_site = [one.id for kind in (Agreement, Permit) for one in records.belonging_to(db, kind, [site])[site]]
         if not any(one.events(FinalInspection) for one in histories.load(db, session.rules, at_site).values()):
             found.append("No final inspection is on record.")
-    ledger = Ledger.of(history)
     found += [
         f"Costs are kept back from {one.guarantee.id}, which has expired and cannot be drawn on."
         for one in ledger.balances()
         if one.withheld and ledger.expiry(one.guarantee.id, session.today).is_past(session.today)
     ]
-    repairs = [
-        o.task for o in obligations.listed_under(db, [history.record.id]) if o.kind == "finding" and not o.outcome
-    ]
+    repairs = [o.task for o in obligations.listed_under(db, [record.id]) if o.kind == "finding" and not o.outcome]
     return found + ([f"Repairs are still open: {'; '.join(repairs)}."] if repairs else [])
 
 

@@ -161,7 +161,7 @@ def _of_step(case: Case, taken: Taken, ledger: Ledger) -> Values:
         "forfeitures": "",
     }
     if fines := ladder.forfeitures:
-        first, repeat = (f"{as_dollars(one.least)} to {as_dollars(one.most)}" for one in (fines.first, fines.repeat))
+        first, repeat = fines.first.words, fines.repeat.words
         values["forfeitures"] = (
             f"On conviction, the forfeiture is {first}, with the costs of prosecution. "
             f"For the same provision again within {fines.repeat_within}, it is {repeat}."

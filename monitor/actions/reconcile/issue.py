@@ -58,8 +58,7 @@ def _note_releasable(sweep: Sweep, found: Collection[History]) -> None:
     db, _, now = sweep.session
     before = releasable.named(db, (guarantee.id for history in found for guarantee in history.guarantees))
     changed = []
-    for history in found:
-        ledger = Ledger.of(history) if history.guarantees else Ledger(history)
+    for ledger in (Ledger.of(history) for history in found if history.guarantees):
         balances = ledger.balances()
         for name in ledger.guarantees:
             cents = {balance.portion: balance.releasable for balance in balances if balance.guarantee.id == name}

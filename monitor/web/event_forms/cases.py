@@ -2,7 +2,6 @@
 
 from monitor.enforcement.cases import Case, cases_of, rungs_for
 from monitor.model.ladders import BILL, Rung
-from monitor.model.money import as_dollars
 from monitor.reports.event_words import title_of
 from monitor.web.event_forms.asking import Asked, Asking
 from monitor.web.forms import Entered, Field
@@ -68,7 +67,7 @@ def _about_the_violation(asking: Asking, rung: Rung, case: Case | None) -> tuple
 def _ranges(case: Case | None) -> str:
     if not case or not (fines := case.ladder.forfeitures):
         return "The rule pack gives no range."
-    first, repeat = (f"{as_dollars(one.least)} to {as_dollars(one.most)}" for one in (fines.first, fines.repeat))
+    first, repeat = fines.first.words, fines.repeat.words
     return f"{first}; for the same provision again within {fines.repeat_within}, {repeat}."
 
 

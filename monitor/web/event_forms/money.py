@@ -121,5 +121,5 @@ def _from_a_portion(asking: Asking, ledger: Ledger, name: str) -> Asked:
         f"and {as_dollars(balance.approved_unreleased)} is approved. {_NO_MONEY}"
     )
     title = "Approve a release" if asking.kind == "approval" else "Record a release"
-    warned = warnings(asking.session, asking.history, balance)
+    warned = warnings(asking.session, ledger, balance)
     return Asked(title, [_AMOUNT], lead, {"amount": most and as_decimal(most)}, fixed, warned)

@@ -21,7 +21,7 @@ def show_desk(here: Here) -> Response:
     with here.town.view() as session:
         found = finance.ledgers(session)
         releasable = [
-            (balance, finance.warnings(session, ledger.history, balance))
+            (balance, finance.warnings(session, ledger, balance))
             for ledger in found.values()
             for balance in ledger.balances()
             if balance.releasable
@@ -45,6 +45,7 @@ def show_register(here: Here) -> Response:
         found = finance.ledgers(session, as_of)
         names = context.load(session.db, session.rules, [], found)
     day = session.today if as_of == date.max else as_of
+    listed = list(finance.register(found, as_of))
     rows: list[Row] = [
         (
             Cell(balance.guarantee.id, url("guarantee", balance.guarantee.id)),
@@ -53,11 +54,11 @@ def show_register(here: Here) -> Response:
             dated(ledger.expiry(balance.guarantee.id, day).day, calendar),
             *map(dollars, (balance.posted, balance.released, balance.drawn, balance.held, balance.releasable)),
         )
-        for ledger, balance in finance.register(found, as_of)
+        for ledger, balance in listed
     ]
     columns = ("Id", "Site", "Portion", "Expires", "Posted", "Released", "Drawn", "Held", "Releasable")
     title, add = f"Guarantees as of {calendar.words(day)}", {"Add a guarantee": "/guarantee/edit"}
-    held = sum(balance.held for _, balance in finance.register(found, as_of))
+    held = sum(balance.held for _, balance in listed)
     return Listing(here, title, columns, rows, ["Portion"], actions=add).show("register.html", day=day, held=held)
 
 
