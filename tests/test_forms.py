@@ -36,7 +36,8 @@ def test_the_forms_have_a_field_for_all_that_a_records_file_holds(town, staff):
     }
     for model, (address, elsewhere) in forms.items():
         drawn = {one["name"] for one in staff.open(address).page.select("#form [name]")}
-        assert {field.alias or name for name, field in model.model_fields.items()} - drawn == set(elsewhere.split())
+        fields = {field.alias or name for name, field in model.model_fields.items()} - {"extra"}
+        assert fields - drawn == set(elsewhere.split())
 
 
 def test_saving_any_form_untouched_changes_nothing(town, staff):

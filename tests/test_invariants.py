@@ -19,7 +19,7 @@ from monitor.actions.town import look_at_notices, open_town
 from monitor.clock import VirtualClock
 from monitor.ingest.settings import rules_of
 from monitor.model.rain import Reading
-from monitor.model.records import Records
+from monitor.model.records_file import Records
 from monitor.model.settings import Settings
 from monitor.notify.transport import Nowhere
 from monitor.reports.status import report

@@ -20,11 +20,11 @@ from monitor.model.records import (
     Guarantee,
     Party,
     Permit,
-    Records,
     Site,
     Staff,
     Version,
 )
+from monitor.model.records_file import Records
 from monitor.model.sources import Source
 from monitor.model.times import LONG_AGO
 from monitor.store import audit, keys, looks, notices, obligations, polls, rain, records

@@ -6,7 +6,8 @@ from monitor.model.errors import Place, Problem, quoted, unknown
 from monitor.model.history import History
 from monitor.model.money_events import AboutGuarantee, Replacement
 from monitor.model.named import Record
-from monitor.model.records import CITY, Agreement, AtSite, Duty, Facility, Guarantee, Party, Permit, Records, Site
+from monitor.model.records import CITY, Agreement, AtSite, Duty, Facility, Guarantee, Party, Permit, Site
+from monitor.model.records_file import Records
 from monitor.model.sources import Source
 from monitor.store import histories, readings, records
 from monitor.store.session import Session

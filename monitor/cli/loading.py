@@ -33,7 +33,7 @@ def import_(
     """Load records and events, all or nothing. The same file again changes nothing."""
     from monitor.actions.imports import import_records
     from monitor.ingest.documents import read_document
-    from monitor.model.records import Records
+    from monitor.model.records_file import Records
 
     document, town = read_document(file), live_town()
     with document.blamed():

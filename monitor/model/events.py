@@ -8,6 +8,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from monitor.model.extra import WithExtra
 from monitor.model.fields import (
     FIELD_ROLES,
     Id,
@@ -69,7 +70,7 @@ class AboutDuties(Under):
         raise NotImplementedError
 
 
-class Work(AboutDuties):
+class Work(WithExtra, AboutDuties):
     """An inspection or a maintenance visit."""
 
     type: Annotated[Literal["work"], Word]
@@ -80,6 +81,8 @@ class Work(AboutDuties):
     facility: Id | None = None
     checklist: Many[Checked] = ()
     measurements: Many[Measurement] = ()
+    kind: Annotated[Literal["inspection", "maintenance"] | None, Word] = None
+    done_by: Annotated[Literal["city", "owner"] | None, Word] = Field(None, description="On whose behalf.")
 
     @property
     def named(self) -> tuple[str, ...]:

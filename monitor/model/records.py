@@ -7,6 +7,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from monitor.model.errors import quoted
+from monitor.model.extra import WithExtra
 from monitor.model.fields import (
     Cents,
     Day,
@@ -25,7 +26,6 @@ from monitor.model.fields import (
 from monitor.model.named import Named, Record
 from monitor.model.rain import Gauges
 from monitor.model.schedule import Schedule
-from monitor.model.sources import Source
 
 CITY = "city"
 """The party that needs no record. What it owes goes to staff."""
@@ -63,7 +63,7 @@ class Contact(Value):
         return (self.since or day) <= day <= (self.until or day)
 
 
-class Party(Named):
+class Party(WithExtra, Named):
     noun = "party"
     name: Line | None = None
     kind: Annotated[Line | None, Word] = None
@@ -74,7 +74,7 @@ class Party(Named):
         return list(dict.fromkeys(c.email for c in self.contacts if c.email and c.serves_on(day)))
 
 
-class Located(Named):
+class Located(WithExtra, Named):
     latitude: Latitude | None = None
     longitude: Longitude | None = None
 
@@ -90,6 +90,8 @@ class Facility(Located):
     type: Line | None = None
     name: Line | None = None
     site: Id | None = None
+    ownership: Annotated[Literal["public", "private"] | None, Word] = None
+    """If it is not stated, it follows from who is responsible."""
 
     @property
     def parent(self) -> str | None:
@@ -114,7 +116,7 @@ class Site(Amendable, Located):
         return Gauges(self.gauge, self.backup_gauge or "") if self.gauge else None
 
 
-class Duty(Value):
+class Duty(WithExtra):
     id: Id
     task: Line | None = None
     schedule: Annotated[Many[Schedule], Field(max_length=20)]
@@ -146,7 +148,7 @@ class AtSite(Named):
         return self.site
 
 
-class Agreement(AtSite, Amendable):
+class Agreement(WithExtra, AtSite, Amendable):
     noun = "agreement"
     effective: Day
     ends: Day | None = None
@@ -178,7 +180,7 @@ class Permit(AtSite, Amendable):
     type: PermitType
 
 
-class Guarantee(Named):
+class Guarantee(WithExtra, Named):
     noun = "guarantee"
     under: Id
     instrument: Annotated[Line | None, Word] = None
@@ -213,19 +215,6 @@ class Guarantee(Named):
     @property
     def parent(self) -> str:
         return self.under
-
-
-class Records(Value):
-    """A records file. Its events are read one by one, since a scenario goes on after a refused one."""
-
-    staff: Many[Staff] = ()
-    parties: Many[Party] = ()
-    sources: Many[Source] = ()
-    sites: Many[Site] = ()
-    agreements: Many[Agreement] = ()
-    permits: Many[Permit] = ()
-    guarantees: Many[Guarantee] = ()
-    events: Many[Any] = ()
 
 
 R = TypeVar("R", bound=Record, covariant=True)

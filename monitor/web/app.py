@@ -19,11 +19,13 @@ from monitor.web.guard import LinkSpent, SignInNeeded, guard
 from monitor.web.headers import SecurityHeaders
 from monitor.web.pages import (
     agreements,
+    annual,
     connections,
     credentials,
     details,
     enforcement,
     events,
+    export,
     files,
     finance,
     gauge_readings,
@@ -33,6 +35,7 @@ from monitor.web.pages import (
     lists,
     mail,
     owner,
+    packet,
     public,
     records,
     review,
@@ -47,6 +50,7 @@ from monitor.web.visit import Visit
 log = logging.getLogger(__name__)
 _STAFF = (today, lists, details, records, agreements, events, inspection, review, mail, settings, users, credentials)
 _GAUGES = (gauges, gauge_readings, connections)
+_OFFICE = (finance, enforcement, letters, annual, packet, export)
 _TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many tries", 503: "Try again shortly"}
 
 
@@ -83,7 +87,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(SecurityHeaders, town=backend.town)
-    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, finance, enforcement, letters):
+    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

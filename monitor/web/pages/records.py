@@ -109,7 +109,9 @@ def edit_facility(here: Here) -> Response:
     types = {name: checklist.name for name, checklist in read_checklists(here.town.home).facilities.items()}
     types = _words(*sorted({f.type for f in editor.names.facilities.values() if f.type})) | types | _words("other")
     kind = Field("type", "Type", "select", "It chooses the inspection checklist.", choices=types)
-    parts: list[Field | Group] = [editor.site_field(), _NAME, kind, editor.id_field(), _LOCATION]
+    hint = "For the annual report. If empty, it follows from who is responsible."
+    ownership = Field("ownership", "Ownership", "select", hint, choices=_words("public", "private"))
+    parts: list[Field | Group] = [editor.site_field(), _NAME, kind, ownership, editor.id_field(), _LOCATION]
 
     def change(entered: Entered) -> Facility:
         if not editor.record and not entered["id"]:  # Every site has a "North pond".

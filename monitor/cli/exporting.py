@@ -1,0 +1,5 @@
+"""The command that writes everything out."""
+
+import typer
+
+app = typer.Typer()

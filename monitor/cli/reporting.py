@@ -1,0 +1,5 @@
+"""Commands that write reports."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,30 @@
+"""The columns of a user's own file that no rule reads. They are kept, shown and exported."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+
+from monitor.model.fields import Line, Text, Value
+
+MOST_EXTRA = 200
+
+
+def _pairs(given: Any) -> Any:
+    if not isinstance(given, dict | tuple):
+        raise ValueError("should be a set of fields, such as {Subbasin: North}")
+    return [(name, value) for name, value in dict(given).items() if value not in (None, "")]
+
+
+Extra = Annotated[
+    tuple[tuple[Line, Text], ...],
+    Field(max_length=MOST_EXTRA),
+    BeforeValidator(_pairs),
+    AfterValidator(lambda pairs: tuple(sorted(pairs, key=lambda pair: (pair[0].casefold(), pair[0])))),
+    PlainSerializer(dict, return_type=dict[str, str]),
+    WithJsonSchema({"type": "object", "additionalProperties": {"type": "string"}}),
+]
+"""Pairs, so that a record can still be hashed; in order of name, so that moving a column changes nothing."""
+
+
+class WithExtra(Value):
+    extra: Extra = ()

@@ -1,0 +1,20 @@
+"""The sections of a records file."""
+
+from typing import Any
+
+from monitor.model.fields import Many, Value
+from monitor.model.records import Agreement, Guarantee, Party, Permit, Site, Staff
+from monitor.model.sources import Source
+
+
+class Records(Value):
+    """A records file. Its events are read one by one, since a scenario goes on after a refused one."""
+
+    staff: Many[Staff] = ()
+    parties: Many[Party] = ()
+    sources: Many[Source] = ()
+    sites: Many[Site] = ()
+    agreements: Many[Agreement] = ()
+    permits: Many[Permit] = ()
+    guarantees: Many[Guarantee] = ()
+    events: Many[Any] = ()

@@ -1,0 +1,5 @@
+"""The full export."""
+
+from monitor.web.guard import Pages
+
+router = Pages()

@@ -1,0 +1,5 @@
+"""The records packet."""
+
+from monitor.web.guard import Pages
+
+router = Pages()
