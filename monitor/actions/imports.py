@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
+from pathlib import Path
 
 from monitor.actions.events import add_event
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.record_checks import Checks, Listed, listed
 from monitor.actions.town import Town, look_at_notices
+from monitor.ingest.documents import read_document
 from monitor.model.errors import BadInput, inside
 from monitor.model.named import Record
 from monitor.model.obligations import Obligation
@@ -50,6 +52,12 @@ class Imported:
     obligations: list[tuple[Obligation | None, Obligation]] = field(default_factory=list)
     mail: dict[str, list[str]] = field(default_factory=dict)
     """For each address, the stages of the notices that this import makes due."""
+
+
+def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
+    document = read_document(path)
+    with document.blamed():
+        return import_records(town, Records.parse(document.data, town.rules.calendar.zone), by, dry_run)
 
 
 def import_records(town: Town, file: Records, by: str, dry_run: bool = False) -> Imported:

@@ -31,14 +31,10 @@ def import_(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and store nothing.")] = False,
 ) -> None:
     """Load records and events, all or nothing. The same file again changes nothing."""
-    from monitor.actions.imports import import_records
-    from monitor.ingest.documents import read_document
-    from monitor.model.records_file import Records
+    from monitor.actions.imports import import_file
 
-    document, town = read_document(file), live_town()
-    with document.blamed():
-        result = import_records(town, Records.parse(document.data, town.rules.calendar.zone), operator(), dry_run)
-    _print_import(result, town, dry_run)
+    town = live_town()
+    _print_import(import_file(town, file, operator(), dry_run), town, dry_run)
 
 
 @app.command()
