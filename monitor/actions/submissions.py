@@ -20,7 +20,7 @@ from monitor.model.event_types import parse_event
 from monitor.model.events import AboutDuties
 from monitor.model.fields import Role, as_text
 from monitor.model.obligations import Obligation, duty_key
-from monitor.model.records import Contact, Party
+from monitor.model.records import CITY, Contact, Party
 from monitor.model.submissions import ContactChange, OtherWork, Request, Submission, TimeRequest, WorkReport
 from monitor.notify import letters as wording
 from monitor.schedules.refusals import check_event
@@ -132,16 +132,16 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
 
 def _event(submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
     """Work counts from the day it was done, and more time from the day it was asked for."""
-    request = submission.request
+    request, work = submission.request, {"type": "work", "done_by": "city" if submission.party == CITY else "owner"}
     if isinstance(request, OtherWork):
         done = request.model_dump(mode="json", exclude={"duty", "task"})
-        return done | {"id": submission.event, "type": "work", "duties": [request.duty]}
+        return done | work | {"id": submission.event, "duties": [request.duty]}
     assert owed
     bound = {"id": submission.event, "under": owed.under, "obligations": [owed.id]}
     if isinstance(request, TimeRequest):
         asked = {"at": max(submission.sent_at, owed.arises), "until": request.until, "note": request.reason}
         return bound | asked | {"type": "extension", "duty": owed.duty}
-    return bound | request.as_dict() | {"type": "work", "duties": [owed.duty], "facility": owed.facility}
+    return bound | request.as_dict() | work | {"duties": [owed.duty], "facility": owed.facility}
 
 
 def _with_contacts_changed(session: Session, name: str, change: ContactChange) -> Party:

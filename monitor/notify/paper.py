@@ -1,8 +1,9 @@
-"""Letters for the post: a town's wording, run in Jinja2's sandbox, and set as a PDF."""
+"""Letters for the post: a town's wording, run in Jinja2's sandbox, and set as a PDF. Reports are set here too."""
 
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
@@ -12,6 +13,7 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from monitor.model.errors import BadInput
+from monitor.model.printout import Printout
 
 # No user's text can hold these, so only a template can make a heading, a row or a paragraph.
 _HEADING, _CELL, _BREAK = "\x01", "\x02", "\x03"
@@ -74,6 +76,20 @@ def as_pdf(subject: str, parts: Sequence[Mapping[str, Any]], frame: Frame) -> by
         return typst.compile(_LAYOUT.read_bytes(), sys_inputs={"letter": json.dumps(letter)})
     except typst.TypstError as error:
         raise BadInput(f"the letter could not be set; is letters/logo.png a whole PNG? ({error})") from None
+
+
+def printed(printout: Printout) -> bytes:
+    import typst
+
+    layout = _LAYOUT.with_name("printout.typ").read_bytes()
+    return typst.compile(layout, sys_inputs={"printout": json.dumps(asdict(printout))})
+
+
+def text_of(pdf: bytes) -> str:
+    """For a letter that was made here. Its pictures, and so its QR code, are left behind."""
+    from pypdf import PdfReader
+
+    return "\n".join(page.extract_text() for page in PdfReader(BytesIO(pdf)).pages)
 
 
 def joined(documents: Iterable[bytes]) -> bytes:

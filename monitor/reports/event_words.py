@@ -47,7 +47,8 @@ TITLES = {
     "stabilized": "Site stabilized",
 }
 RESULTS = {"ok": "OK", "problem": "Problem", "not_applicable": "Not applicable"}
-
+KINDS = {"inspection": "Inspection", "maintenance": "Maintenance"}
+DONE_BY = {"city": "The city", "owner": "The owner"}
 
 _LABELS = {
     "guarantee": "Guarantee",
@@ -78,7 +79,9 @@ _LABELS = {
 def title_of(event: Event, history: History | None = None) -> str:
     if isinstance(event, Step) and history and (ladder := ladder_of(history)) and event.step in ladder.rungs:
         return ladder.rungs[event.step].name
-    return "Inspection" if isinstance(event, Work) and (event.checklist or event.findings) else TITLES[event.type]
+    if isinstance(event, Work) and (event.kind or event.checklist or event.findings):
+        return KINDS[event.kind or "inspection"]
+    return TITLES[event.type]
 
 
 def result_of(work: Work) -> str:
@@ -97,6 +100,7 @@ def facts_of(event: Event, history: History, context: Context) -> list[tuple[str
         facts.append(("For", "; ".join(tasks_of(event, history))))
     if isinstance(event, Work):
         facts += [("Phase", event.phase), ("Found", "; ".join(finding.text for finding in event.findings))]
+        facts.append(("On behalf of", DONE_BY.get(event.done_by or "")))
     elif isinstance(event, Extension):
         facts.append(("Until", history.calendar.words(event.until)))
     elif isinstance(event, Waiver | Void):

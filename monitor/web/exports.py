@@ -1,41 +1,19 @@
-"""A list as a file for a spreadsheet, in which users' text stays text."""
+"""Lists and reports as files to download."""
 
-import csv
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
-from io import BytesIO, StringIO
+from fastapi import Response
 
-MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
-Rows = Iterable[Sequence[str | Decimal]]
+from monitor.ingest.uploads import PDF
+from monitor.reports.spreadsheets import XLSX, Rows, as_csv, as_workbook
 
-
-def as_csv(rows: Rows) -> bytes:
-    file = StringIO()
-    csv.writer(file).writerows([_inert(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    return file.getvalue().encode("utf-8-sig")
+__all__ = ["MEDIA_TYPES", "as_csv", "as_download", "as_xlsx"]
+MEDIA_TYPES = {"csv": "text/csv", "xlsx": XLSX}
 
 
 def as_xlsx(rows: Rows) -> bytes:
-    """Text is marked as text, so 007 keeps its zeros and nothing is a formula."""
-    from openpyxl import Workbook
-    from openpyxl.utils import get_column_letter
-
-    book, file = Workbook(), BytesIO()
-    sheet = book.worksheets[0]
-    for down, row in enumerate(rows, 1):
-        for across, value in enumerate(row, 1):
-            cell = sheet.cell(down, across)
-            if isinstance(value, str):
-                cell.value = "".join(c if c.isprintable() else " " for c in value)
-                cell.data_type, cell.number_format = "s", "@"
-            else:
-                cell.value, cell.number_format = value, "#,##0" if value.as_tuple().exponent == 0 else "#,##0.00"
-            column = sheet.column_dimensions[get_column_letter(across)]
-            column.width = min(max(column.width, len(str(value)) + 3), 60)
-    sheet.freeze_panes = "A2"
-    book.save(file)
-    return file.getvalue()
+    return as_workbook({"Sheet": rows})
 
 
-def _inert(text: str) -> str:
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def as_download(content: bytes, name: str, kind: str) -> Response:
+    """`name` is ours and not a user's, since it goes into a header as it is."""
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{kind}"'}
+    return Response(content, media_type=(MEDIA_TYPES | {"pdf": PDF})[kind], headers=headers)

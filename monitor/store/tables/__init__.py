@@ -12,7 +12,7 @@ _named = SQLModel.metadata.tables
 # Queries use these directly: rows go in and out several times faster than through the ORM.
 meta, record, record_version = _named["meta"], _named["record"], _named["record_version"]
 event, audit, submission = _named["event"], _named["audit"], _named["submission"]
-file, attachment, paper = _named["file"], _named["attachment"], _named["paper"]
+file, attachment, paper, filing = _named["file"], _named["attachment"], _named["paper"], _named["filing"]
 source_key, token, password = _named["source_key"], _named["token"], _named["password"]
 pass_, attempt = _named["pass"], _named["attempt"]
 reading, reading_id, heard, poll = _named["reading"], _named["reading_id"], _named["heard"], _named["poll"]

@@ -3,7 +3,7 @@
 from monitor.model.errors import BadInput
 from monitor.model.history import History
 from monitor.model.records import Facility
-from monitor.reports.event_words import TITLES
+from monitor.reports.event_words import DONE_BY, KINDS, TITLES
 from monitor.store import context, records
 from monitor.store.session import Session
 from monitor.web.editing import party_choices
@@ -82,6 +82,8 @@ def _work_fields(session: Session, history: History, listed: dict[str, str]) -> 
     return [
         Field("obligations", "What was done", "checks", choices=listed),
         Field("by", "Who did it", required=True),
+        Field("done_by", "On behalf of", "radios", "If you choose neither: whoever owed it.", choices=DONE_BY),
+        Field("kind", "Kind of visit", "radios", "If you choose neither, the duty's wording decides.", choices=KINDS),
         *phase_fields(history),
         *([Group("Other work", [unbound], folded=True)] if duties else []),
         Group("Problems found", found_there, folded=True),

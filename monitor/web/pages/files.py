@@ -6,11 +6,13 @@ from fastapi.responses import FileResponse
 from monitor.ingest.uploads import PDF
 from monitor.reports.holdings import may_open
 from monitor.store import files
+from monitor.web.exports import MEDIA_TYPES
 from monitor.web.guard import ANY_ROLE, OWNER, Here, Pages
 from monitor.web.visit import Visit, found
 
 router = Pages()
 _ENDINGS = {PDF: ".pdf", "image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp", "image/heic": ".heic"}
+_ENDINGS[MEDIA_TYPES["xlsx"]] = ".xlsx"
 _HEADERS = {"Content-Security-Policy": "default-src 'none'; sandbox", "Cache-Control": "private, max-age=3600"}
 
 
@@ -29,7 +31,7 @@ def owner_file(here: Here) -> Response:
 def _send(here: Visit) -> Response:
     with here.town.view() as session:
         file = found(files.named(session.db, [here.query("id")]).get(here.query("id")))
-    display = file.media_type != PDF and not here.query("original")
+    display = file.media_type.startswith("image/") and not here.query("original")
     path = files.path_of(here.town.home, file.digest, display)
     found(path.is_file() or None)
     if display:

@@ -142,5 +142,6 @@ def _work(here: Visit, entered: Entered, checklist: Checklist) -> Entered:
     if not checked and not findings:
         raise BadInput("Mark at least one item of the checklist.")
     common = {name: entered.get(name) for name in ("at", "by", "phase", "note")}
+    common |= {"kind": "inspection", "done_by": "city"}  # Only staff can open this form.
     seen = {"checklist": checked, "findings": findings, "measurements": measured}
     return {"type": "work", "id": f"inspection-{key}"} | common | seen | bound_to(here, entered.get("obligations", []))

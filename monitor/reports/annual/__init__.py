@@ -1,0 +1,1 @@
+"""The MS4 annual report."""

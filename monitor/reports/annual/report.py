@@ -1,0 +1,112 @@
+"""The report as a value that holds its own rows and definitions, so that a filed one needs nothing else.
+
+Filed reports are stored as this JSON. A field that is added needs a default.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+from hashlib import sha256
+
+from pydantic import BaseModel, ConfigDict
+
+from monitor.model.period import Period
+
+COLUMNS = {"construction": "Construction", "post_construction": "Post-construction", "total": "Total"}
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Row(_Frozen):
+    id: str
+    page: str
+    """The kind of thing that `id` names."""
+    cells: list[str | int]
+
+
+class Table(_Frozen):
+    columns: list[str]
+    rows: list[Row]
+
+
+class Count(_Frozen):
+    rows: list[int]
+    """Places in its section's table."""
+    on_time: int | None = None
+    """If it is a rate: how many of those rows were on time."""
+
+    @property
+    def value(self) -> int | float | None:
+        """A rate is a percentage to one place, with halves rounded up. Nothing owed gives no rate."""
+        count = len(self.rows)
+        if self.on_time is None:
+            return count
+        return (2000 * self.on_time + count) // (2 * count) / 10 if count else None
+
+    @property
+    def text(self) -> str:
+        if self.on_time is None:
+            return f"{len(self.rows):,}"
+        return f"{self.value:g}% ({self.on_time:,} of {len(self.rows):,})" if self.rows else "n/a"
+
+
+class Line(_Frozen):
+    key: str
+    label: str
+    counts: dict[str, Count]
+
+
+class Section(_Frozen):
+    key: str
+    title: str
+    definition: str
+    lines: list[Line]
+    table: Table
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.lines[0].counts)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A count, and where it stands."""
+
+    section: Section
+    line: Line
+    column: str
+    count: Count
+
+    @property
+    def key(self) -> str:
+        return f"{self.section.key}.{self.line.key}.{self.column}"
+
+    @property
+    def label(self) -> str:
+        column = f" ({COLUMNS[self.column].lower()})" if len(self.line.counts) > 1 else ""
+        return f"{self.section.title}: {self.line.label}{column}"
+
+
+class Report(_Frozen):
+    first: date
+    last: date
+    as_of: datetime
+    office: str
+    notes: list[str]
+    sections: list[Section]
+
+    @property
+    def period(self) -> Period:
+        return Period(self.first, self.last)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same counts and rows, whenever they were counted."""
+        return sha256(self.model_dump_json(exclude={"as_of"}).encode()).hexdigest()
+
+    def counts(self) -> Iterator[Placed]:
+        for section in self.sections:
+            for line in section.lines:
+                yield from (Placed(section, line, column, count) for column, count in line.counts.items())

@@ -1,0 +1,26 @@
+"""A printout as a file, and values as the text of its cells."""
+
+from typing import Literal
+
+from monitor.model.calendar import Calendar
+from monitor.model.printout import Printout
+from monitor.model.times import When
+from monitor.notify.paper import printed
+from monitor.reports.spreadsheets import Rows, as_workbook
+
+Format = Literal["pdf", "xlsx"]
+FORMATS: dict[str, Format] = {"pdf": "pdf", "xlsx": "xlsx"}
+
+
+def as_file(printout: Printout, kind: Format) -> bytes:
+    """A workbook has a sheet for each table, and then one with all the text."""
+    if kind == "pdf":
+        return printed(printout)
+    sheets: dict[str, Rows] = {part.title: [part.columns, *part.rows] for part in printout.parts if part.columns}
+    about = [("Report", printout.title), ("Office", printout.office), *(("", line) for line in printout.lead)]
+    return as_workbook(sheets | {"About": about + [(part.title, part.text) for part in printout.parts if part.text]})
+
+
+def stamp(when: When | None, calendar: Calendar) -> str:
+    """Local time to the minute, in a form that sorts."""
+    return calendar.iso(when)[:16].replace("T", " ") if when else ""
