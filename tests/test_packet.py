@@ -64,7 +64,7 @@ events:
   - {type: cost, under: a1, portion: construction, amount: "300.00", at: 2026-01-03,
      note: "Dredging, against zx 99317. Their 40417 bounced; see acct. no. 5512-8830"}
   - {id: chk-70233, type: payment, under: a1, portion: construction, amount: "100.00", at: 2026-01-04,
-     note: "40417, drawn on Piggybank Mutual"}
+     note: "40417 and 0105, drawn on Piggybank Mutual in 2026, for parcel 246-0713"}
   - {type: tax_roll, under: a1, portion: construction, amount: "200.00", at: 2026-01-04}
 """
 SECRETS = [
@@ -99,7 +99,8 @@ def busy(mail, office):
         photos=("Vexley.png", photo("red", format="PNG")),
     )
     staff.open("/submissions").follow("Report of work").submit(decision="return", reply="Which outlet, Zebulon?")
-    director.open("/record?type=default_notice&under=a1&guarantee=ZX-99317").submit(note="The berm is bare.")
+    both = f"We rang 608-555-0177 and wrote to stranger@elsewhere.example, with the address of your page, {link}."
+    director.open("/record?type=default_notice&under=a1&guarantee=ZX-99317").submit(note=f"The berm is bare. {both}")
     office.run("tick")
     # Old details stay private after they are replaced.
     office.load("parties: [{id: hoa, name: Heron Hollow HOA, address: PO Box 8, contacts: [new@private.example]}]")
@@ -157,11 +158,12 @@ def test_the_public_record_is_all_there_and_what_is_not_is_listed(busy):
     assert "A person must look this packet over" in summary
     assert "Silt at the outlet. Ask [name held back] on [phone held back]" in summary
     history = [row[2] for row in sheet(files, "History")]
+    assert sheet(files, "History")[-1][1].startswith("2026-01-05")  # Though a check has the number 0105.
     assert history[0] == "Work done (void)"
     assert {"City cost", "Payment", "Inspection", "Notice of default"} < set(history)
     assert sheet(files, "Guarantees")[0][-1] == "$1,000.00"
     assert "The berm is bare." in letters
-    assert all(words in mail for words in ("Check the outlet", "Inspection result", "Which outlet, [name held back]?"))
+    assert all(words in mail for words in ("Check the outlet", "INSPECTION RESULT", "Which outlet, [name held back]?"))
     assert files["not-redacted/document-1.pdf"] == PDF
 
     held_back = {what: count for what, why, count in sheet(files, "Held back") if why}
@@ -169,7 +171,7 @@ def test_the_public_record_is_all_there_and_what_is_not_is_listed(busy):
     assert held_back["The issuer and number of each guarantee"] == 1
     assert any(what.endswith("OWNER_CONTACT, Remarks") for what in held_back)
     assert any(what.startswith("Links") for what in held_back)
-    assert "Made a records packet of" in busy.user(DIRECTOR).open("/audit").text.replace("made", "Made")
+    assert "made a records packet of" in busy.user(DIRECTOR).open("/audit").text.lower()
 
 
 def test_a_facility_gets_its_own_records_and_a_parcel_those_of_its_site(busy):
@@ -178,6 +180,31 @@ def test_a_facility_gets_its_own_records_and_a_parcel_those_of_its_site(busy):
     assert "Clippings" in all_text(parcel)
     assert "Rake the sluice" not in all_text(facility) + all_text(parcel)  # Though staff's storm mail told of both.
     assert [row[2:] for row in sheet(parcel, "Tax roll")] == [("246-0713", "$100.00")]
+
+
+def test_notes_lose_what_looks_private_and_keep_what_does_not(town):
+    private = {
+        "cell-608-555-0177": "cell-[phone held back]",
+        "+44 20 7946 0958": "[phone held back]",
+        "P.O. Box 12": "[address held back]",
+        "N6543 Old Mill Road": "[address held back]",
+        "routing 075000000": "[bank detail held back]",
+        "4000 0000 0000 0002": "[bank detail held back]",
+        "www.example.org/my/page": "[link held back]",
+    }
+    public = [
+        "Check 2026-06-01",
+        "$12,500.00 under § 565-27B(2)",
+        "Depth 3.5 ft at 43.0814, -122.4412",
+        "word " * 1500 + "x" * 900,
+    ]
+    notes = [*private, *public]
+    town.record(
+        *(f'{{type: work, under: a1, duties: inspect, by: Lee, at: 2026-01-01, note: "{one}"}}' for one in notes)
+    )
+    files = packet(town, "--facility", "pond")
+    assert [row[4].partition("Note: ")[2] for row in sheet(files, "History")] == [*private.values(), *public]
+    assert "x" * 900 in pdf_text(files["summary.pdf"]).replace(" ", "")
 
 
 def test_a_file_that_is_lost_is_said_to_be_missing(busy):

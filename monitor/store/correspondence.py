@@ -10,11 +10,7 @@ from monitor.store.database import NAMES, AnyRow, rows_for
 from monitor.store.letters import TOPIC, named
 
 _c, _mail = tables.notice.c, tables.message.c
-_SENT = (
-    select(_mail.id, _mail.recipient, _mail.subject, _mail.body, _mail.sent_at)
-    .join(tables.notice)
-    .where(_mail.state == "sent")
-)
+_SENT = select(_mail.id, _mail.recipient, _mail.body, _mail.sent_at).join(tables.notice).where(_mail.state == "sent")
 
 
 def letters(db: Connection) -> dict[str, Letter]:

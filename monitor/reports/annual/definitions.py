@@ -7,12 +7,13 @@ NOTES = [
 ]
 OF_SECTION = {
     "inspections": (
-        "One for each visit made in the period, however many duties or facilities it covered. Where its entry does "
-        "not say what it was, a visit is an inspection if it has a checklist or findings, or met a duty worded with "
-        "inspect, check, survey, monitor, observe, examine or assess, or a rain duty with no wording. Where its entry "
-        "does not say on whose behalf, a visit with a checklist is the city's, and any other is of whoever owed its "
-        "duties. Owner includes a permit's holder. Ownership is as the facility's record states it; otherwise it is "
-        "public if the city was responsible that day under an agreement or permit, and private if another party was."
+        "One for each visit made in the period, however many duties or facilities it covered.\n"
+        "Kind: as entered. Otherwise a visit is an inspection if it has a checklist or findings, or was for a duty "
+        "worded with inspect, check, survey, monitor, observe, examine or assess, or for a rain duty with no wording.\n"
+        "City or owner: as entered. Otherwise a visit with a checklist is the city's, and any other is credited to "
+        "whoever owed its duties. A permit's holder counts as the owner.\n"
+        "Public or private: as the facility's record states. Otherwise it is public if the city was responsible that "
+        "day under an agreement or permit, and private if another party was."
     ),
     "facilities": (
         "Each facility with a post-construction inspection in the period, once. A visit or duty that names no facility "

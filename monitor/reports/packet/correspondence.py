@@ -55,4 +55,5 @@ def mail_of(session: Session, scope: Scope) -> Iterator[Part]:
     for row in correspondence.mail_about(db, [owed.id for owed in scope.owed], guarantees, said):
         to = names.party(whose[row.recipient]) if row.recipient in whose else "the city's staff"
         text = _SEVERAL.sub("[Items about other things are left out.]\n\n", _ITEM.sub(if_ours, row.body))
-        yield Part(f"{session.rules.calendar.brief(row.sent_at)}, to {to}: {row.subject}", text.strip())
+        # The subject only repeats the body, and it may cut a private detail short of being recognised.
+        yield Part(f"{session.rules.calendar.words(row.sent_at)}, to {to}", text.strip())

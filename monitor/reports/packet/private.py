@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from typing import TypeVar
 
-from monitor.model.event_types import EVENT_TYPES
 from monitor.model.events import Event
 from monitor.model.extra import WithExtra
 from monitor.model.named import Named
@@ -20,7 +19,8 @@ N = TypeVar("N", bound=Named)
 Detail = tuple[str | None, Kind]
 BANKING = ("payment", "refund", "release", "draw", "renewal", "non_renewal", "replacement", "opening_balance")
 """The events whose notes say how money moved."""
-_REFERENCE = re.compile(r"(?<![\w$,.-])(?!(?:19|20)\d\d\b)[A-Za-z-]*\d[\w-]*\d(?![\w-]|[.,]\d)")
+_REFERENCE = re.compile(r"(?<![\w$,-])\w[\w-]*(?![\w-]|[.,]\d)")
+_DATED = re.compile(r"(\d\d?-){0,2}(19|20)\d\d(-\d\d?){0,2}")
 _BY_HEADING: dict[str, Kind] = {
     r"e.?mail": "email",
     r"phone|fax|\b(tel|cell|mobile)\b": "phone",
@@ -37,30 +37,20 @@ def is_banking(event: Event) -> bool:
 
 
 def redactor_for(session: Session, scope: Scope) -> Redactor:
-    parties, names, settings = _every_version(session, Party), scope.names, session.rules.settings
-    changes = [(s.party, s.request) for s in submissions.where(session.db) if isinstance(s.request, ContactChange)]
+    parties, public = _every_version(session, Party), _public(session, scope)
     contacts: list[tuple[str, Contact | ContactChange]] = [(p.id, c) for p in parties for c in p.contacts]
-    contacts += changes
-    details: list[Detail] = [*_banking(session), *(one for party in parties for one in _address(party))]
+    contacts += [(s.party, s.request) for s in submissions.where(session.db) if isinstance(s.request, ContactChange)]
+    details: list[Detail] = [*_instruments(session), *(one for party in parties for one in _address(party))]
+    details += [(reference, "bank detail") for reference in _references(session) if reference not in public]
+    details += [one for record in (*parties, *with_columns(scope)) for one in _in_columns(record)]
     for _, contact in contacts:
         details += [(contact.email, "email"), (contact.phone, "phone"), (contact.name, "name")]
         details += [(number[-7:], "phone") for number in re.findall(r"\d{10,11}", squashed(contact.phone or ""))]
-    details += [one for record in (*parties, *with_columns(scope)) for one in _in_columns(record)]
-
     # Who is responsible is public, so an owner who is their own contact is still named.
-    owners = {squashed(party.name or "") for party in parties}
+    owners, involved = {squashed(party.name or "") for party in parties}, scope.parties
     private = {text: kind for text, kind in details if text and not (kind == "name" and squashed(text) in owners)}
-    titles = [*(site.name for site in scope.sites), *(names.facility(one.id) for one in scope.facilities)]
-    involved = scope.parties
-    titles += [settings.office, _NOT_NAMES, *MONTHS, *(month[:3] for month in MONTHS), *map(names.party, involved)]
-    ordinary = {word.casefold() for title in titles for word in _words(title)}
-    people = {word for party, contact in contacts if party in involved for word in _words(contact.name)}
-    public = [*names.facilities, *names.sites, *names.agreements, *names.permits]
-    public += [text for site in names.sites.values() for text in (*site.parcels, *_lines(site.address))]
-    public += [*_lines(settings.office_address), *(one.document or "" for one in names.agreements.values())]
-    return Redactor(
-        private, (word for word in people if word.casefold() not in ordinary), [*public, scope.parcel or ""]
-    )
+    people = {word.casefold() for party, contact in contacts if party in involved for word in _words(contact.name)}
+    return Redactor(private, people - _ordinary_words(session, scope), public)
 
 
 def with_columns(scope: Scope) -> Iterator[WithExtra]:
@@ -73,18 +63,38 @@ def with_columns(scope: Scope) -> Iterator[WithExtra]:
     return (one for one in every if isinstance(one, WithExtra))
 
 
-def _banking(session: Session) -> Iterator[Detail]:
+def _public(session: Session, scope: Scope) -> set[str]:
+    names = scope.names
+    public = {*names.facilities, *names.sites, *names.agreements, *names.permits, scope.parcel or ""}
+    public |= {text for site in names.sites.values() for text in (*site.parcels, *_lines(site.address))}
+    public |= {agreement.document or "" for agreement in names.agreements.values()}
+    return public | {*_lines(session.rules.settings.office_address)}
+
+
+def _ordinary_words(session: Session, scope: Scope) -> set[str]:
+    """Those that cannot be taken out on their own, even if a contact is called that."""
+    names = scope.names
+    titles = [*(site.name for site in scope.sites), *(names.facility(one.id) for one in scope.facilities)]
+    titles += [session.rules.settings.office, _NOT_NAMES, *MONTHS, *map(names.party, scope.parties)]
+    return {word.casefold() for title in titles for word in _words(title)}
+
+
+def _instruments(session: Session) -> Iterator[Detail]:
     for guarantee in _every_version(session, Guarantee):
         yield from ((guarantee.issuer, "bank detail"), (guarantee.number, "bank detail"))
-        if number := guarantee.number:  # Letters give it after the instrument, which finds even a short one.
-            yield guarantee.title, "bank detail"
+        if number := guarantee.number:
+            yield guarantee.title, "bank detail"  # As letters give it, which finds even a short number.
             yield from ((digits, "bank detail") for digits in re.findall(r"\d{5,}", number))
         yield from _in_columns(guarantee)
+
+
+def _references(session: Session) -> Iterator[str]:
+    """The numbers written on payments, other than years, dates and sums."""
     for kind in BANKING:
-        for entry in events.of_type(session.db, kind):
-            if isinstance(entry.event, EVENT_TYPES[kind]):
-                written = f"{entry.event.id or ''} {entry.event.note or ''} {entry.event.by or ''}"
-                yield from ((reference, "bank detail") for reference in _REFERENCE.findall(written))
+        for event in (entry.event for entry in events.of_type(session.db, kind) if entry.event.type == kind):
+            for written in _REFERENCE.findall(f"{event.id or ''} {event.note or ''} {event.by or ''}"):
+                if re.search(r"\d{4}", written) and not _DATED.fullmatch(written):
+                    yield from (written, *re.findall(r"\b\d{5,}\b", written))
 
 
 def _address(party: Party) -> Iterator[Detail]:
@@ -99,7 +109,7 @@ def _in_columns(record: WithExtra) -> Iterator[Detail]:
     for heading, value in record.extra:
         spaced = heading.casefold().replace("_", " ")
         kind = next((kind for words, kind in _BY_HEADING.items() if re.search(words, spaced)), None)
-        if kind and squashed(value) not in _SAY_NOTHING:
+        if kind and squashed(value) not in _SAY_NOTHING and (kind != "address" or re.search(r"\d", value)):
             yield value, kind
 
 

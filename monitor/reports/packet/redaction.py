@@ -11,6 +11,7 @@ Span = tuple[int, int, Kind]
 SHORTEST = 4
 """A detail with fewer letters and digits than this is not looked for in text, where it would match by chance."""
 
+_PHONE_DIGITS = 7
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _STREETS = "Street|St|Avenue|Ave|Road|Rd|Lane|Ln|Drive|Dr|Court|Ct|Way|Boulevard|Blvd|Circle|Cir|Place|Pl|Trail|Terrace"
 _PAID_BY = "check|cheque|chk|account|acct|a/c|routing|aba|wire|ach|iban|card|confirmation|ref|bond|loc"
@@ -18,11 +19,11 @@ _SHAPES: list[tuple[Kind, str]] = [
     ("link", r"(?i)\b(?:(?:https?|webcal|ftp)://|www\.)[^\s<>]*[^\s<>.,;:)]"),
     ("link", r"(?i)(?<![0-9a-f])[0-9a-f]{40,}"),
     ("email", r"[\w.!#$%&'*+/^`{|}~-]{1,64}@[\w-]+(?:\.[\w-]+)*"),
-    ("phone", r"(?<![\d-])(?:\+?1[ .-]?)?(?:\(\d{3}\)\s?|\d{3}[\s./-])\d{3}[\s.-]?\d{4}(?!-?\d)"),
-    ("phone", r"(?<![\d$.-])\d{3}[.-]\d{4}(?!-?\d)"),
+    ("phone", r"(?<!\d)(?<!\d-)(?:\+?1[ .-]?)?(?:\(\d{3}\)\s?|\d{3}[\s./-]{1,2})\d{3}[\s.-]{0,2}\d{4}(?!-?\d)"),
+    ("phone", r"(?<![\d$.-])\d{3}(?:\.|-\n?)\d{4}(?!-?\d)"),
     ("phone", r"\+\d{1,3}(?:[ .-]?\(?\d\)?){7,12}"),
     ("address", r"(?i)\b(?:P\.? ?O\.?|Post Office)\s+Box\s+\w+"),
-    ("address", rf"\b(?:[NSEW]\d+ ?)?[NSEW]?\d+ (?:[A-Z][\w.]* |\d+(?:st|nd|rd|th) ){{1,3}}(?:{_STREETS})\b"),
+    ("address", rf"\b(?:[NSEW]\d+ ?)?[NSEW]?\d+\s(?:[A-Z][\w.]*\s|\d+(?:st|nd|rd|th)\s){{1,3}}(?:{_STREETS})\b"),
     (
         "bank detail",
         rf"(?i)\b(?:{_PAID_BY})\b\.?(?: number| no\.?)?[ :#]{{0,3}}[a-z-]{{0,6}}\d(?:[ -]?\d){{3,}}\w*",
@@ -40,7 +41,7 @@ class Redactor:
     def __init__(self, private: Mapping[str, Kind], names: Iterable[str], public: Iterable[str]) -> None:
         """`names` are single words, taken out where they have a capital. `public` may look private, and is not."""
         self._private = {squashed(text): kind for text, kind in private.items() if len(squashed(text)) >= SHORTEST}
-        self._in_order = sorted(self._private)
+        self._in_order, self._as_written = sorted(self._private), set(private)
         self._names, self._public = set(map(squashed, names)), set(map(squashed, public))
         self.taken: Counter[Kind] = Counter()
 
@@ -65,8 +66,11 @@ class Redactor:
                 place = bisect_left(self._in_order, run)
                 if place == len(self._in_order) or not self._in_order[place].startswith(run):
                     break
-                if run in self._private:
-                    yield word.start(), words[last].end(), self._private[run]
+                # Check 1215 is not in the date 12-15, or the sum $12.15.
+                is_chance = last > first and run.isdigit() and len(run) < _PHONE_DIGITS
+                start, end = word.start(), words[last].end()
+                if run in self._private and (not is_chance or text[start:end] in self._as_written):
+                    yield start, end, self._private[run]
 
     def _shaped(self, text: str) -> Iterator[Span]:
         for kind, shape in _SHAPES:
