@@ -1,5 +1,6 @@
 """Loads a records file, all or nothing."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,10 +9,12 @@ from itertools import islice
 from pathlib import Path
 
 from monitor.actions.events import add_event
+from monitor.actions.export.load import load_export
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.record_checks import Checks, Listed, listed
 from monitor.actions.town import Town, look_at_notices
-from monitor.ingest.documents import read_document
+from monitor.ingest.documents import Document, read_document
+from monitor.ingest.export.names import is_zip
 from monitor.model.errors import BadInput, inside
 from monitor.model.named import Record
 from monitor.model.obligations import Obligation
@@ -55,9 +58,22 @@ class Imported:
 
 
 def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
+    """A records file; or a full export, by its folder, its ZIP or a records file in it."""
+    if os.path.isdir(path) or is_zip(path):  # noqa: PTH112  Path.is_dir raises on a name that is too long.
+        return _import_export(town, path, by, dry_run)
     document = read_document(path)
+    if "export" in document.data:
+        return _import_export(town, path.parent, by, dry_run, document)
     with document.blamed():
         return import_records(town, Records.parse(document.data, town.rules.calendar.zone), by, dry_run)
+
+
+def _import_export(town: Town, path: Path, by: str, dry_run: bool, named: Document | None = None) -> Imported:
+    loaded = load_export(town, path, by, dry_run, named)
+    result = Imported([Change(*one) for one in loaded.added], loaded.unchanged, loaded.notes, loaded.obligations)
+    for to, stage in loaded.waiting:
+        result.mail.setdefault(to, []).append(stage)
+    return result
 
 
 def import_records(town: Town, file: Records, by: str, dry_run: bool = False) -> Imported:

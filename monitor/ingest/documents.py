@@ -41,7 +41,10 @@ class Document:
 
 
 def read_document(path: Path) -> Document:
-    text = read_text(path, LARGEST_MB)
+    return parse_document(path, read_text(path, LARGEST_MB))
+
+
+def parse_document(path: Path, text: str) -> Document:
     document = Document(path, None)
     with document.blamed():
         if path.suffix.lower() == ".json":
@@ -133,6 +136,7 @@ class _Builder:
 
     def _mapping(self, place: Place) -> dict[str, Any]:
         fields: dict[str, Any] = {}
+        merges = False
         for key in self._until_end():
             line = key.start_mark.line + 1
             if not isinstance(key, yaml.ScalarEvent):
@@ -141,7 +145,8 @@ class _Builder:
                 raise BadInput(f"line {line}: the key {quoted(key.value)} is given twice")
             self.lines[(*place, key.value)] = line
             fields[key.value] = self._value(next(self._events), (*place, key.value))
-        merged = fields.pop("<<", [])
+            merges |= key.value == "<<" and not key.style  # In quotes, it is a name like any other.
+        merged = fields.pop("<<") if merges else []
         for shared in merged if isinstance(merged, list) else [merged]:
             if not isinstance(shared, dict):
                 raise BadInput("'<<' should name a set of fields", *place)

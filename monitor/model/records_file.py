@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from monitor.model.fields import Many, Value
+from monitor.model.fields import Line, Many, Moment, Value
 from monitor.model.records import Agreement, Guarantee, Party, Permit, Site, Staff
 from monitor.model.sources import Source
 
@@ -18,3 +18,15 @@ class Records(Value):
     permits: Many[Permit] = ()
     guarantees: Many[Guarantee] = ()
     events: Many[Any] = ()
+
+
+EXPORT_FORMAT = 1
+"""Raise it when an earlier release would misread an export. Every earlier format must still load."""
+
+
+class Exported(Value):
+    """The `export` line, which marks a records file as part of a full export."""
+
+    format: int
+    made: Moment
+    release: Line

@@ -22,6 +22,11 @@ def one(db: Connection, name: str) -> Entry | None:
     return next(map(_entry, rows_for(db, _NAMED, [name])), None)
 
 
+def every(db: Connection) -> list[Entry]:
+    """In the order recorded."""
+    return [_entry(row) for row in db.execute(_ENTRIES)]
+
+
 def under(db: Connection, names: Iterable[str]) -> dict[str, list[Entry]]:
     found = defaultdict(list)
     for entry in map(_entry, rows_for(db, _UNDER, names)):
@@ -39,8 +44,16 @@ def unders_with(db: Connection, kinds: Iterable[str]) -> list[str]:
 
 
 def append(db: Connection, entry: Entry, at: datetime) -> None:
+    append_all(db, [(entry, at)])
+
+
+def append_all(db: Connection, entries: Iterable[tuple[Entry, datetime]]) -> None:
+    insert(db, tables.event, (_row(entry, at) for entry, at in entries))
+
+
+def _row(entry: Entry, at: datetime) -> dict[str, object]:
     row = {key: getattr(entry, key) for key in ("id", "under", "recorded_at", "recorded_by")}
-    insert(db, tables.event, [{**row, "type": entry.event.type, "at": at, "body": entry.event.as_json()}])
+    return {**row, "type": entry.event.type, "at": at, "body": entry.event.as_json()}
 
 
 def _entry(row: AnyRow) -> Entry:

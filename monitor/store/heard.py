@@ -14,7 +14,9 @@ KEPT = 10
 """For each source and fate."""
 _c = tables.heard.c
 _COUNTS = select(_c.source, _c.fate, func.max(_c.number)).where(_c.source.in_(NAMES)).group_by(_c.source, _c.fate)
-_NEWEST_FIRST = select(*(_c[name] for name in Heard._fields)).order_by(_c.at.desc(), _c.number.desc())
+_NEWEST_FIRST = select(*(_c[name] for name in Heard._fields)).order_by(
+    _c.at.desc(), _c.number.desc(), _c.source, _c.fate
+)
 
 
 def add(db: Connection, messages: Collection[Heard], unkept: Iterable[tuple[tuple[str, str], int]] = ()) -> None:

@@ -59,7 +59,7 @@ def reported_overdue(db: Connection, duties: Iterable[str], now: datetime) -> di
 
 def queue(db: Connection, topic: Topic, due: Mapping[str, Iterable[Notice]], now: datetime) -> None:
     """Make what waits on these subjects equal what is due: add what is missing, drop what is stale."""
-    missing = dict.fromkeys((subject, *notice) for subject, notices in due.items() for notice in notices)
+    missing = dict.fromkeys((subject, *notice) for subject in sorted(due) for notice in due[subject])
     stale = []
     for seq, *waiting in rows_for(db, _WAITING, due, topic=topic):
         if missing.pop(tuple(waiting), False) is False:

@@ -81,8 +81,11 @@ def update_messages(db: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 def sent(db: Connection) -> list[AnyRow]:
-    columns = (_mail.id, _mail.recipient, _mail.subject, _mail.sent_at)
-    return list(db.execute(select(*columns).where(_mail.state == "sent").order_by(_mail.sent_at, _mail.recipient)))
+    """In the same order on any database, whatever its collation."""
+    first = select(_c.message, func.min(_c.seq).label("seq")).group_by(_c.message).subquery()
+    query = select(_mail.id, _mail.recipient, _mail.subject, _mail.sent_at).where(_mail.state == "sent")
+    found = db.execute(query.outerjoin(first, first.c.message == _mail.id).order_by(first.c.seq))
+    return sorted(found, key=lambda mail: (mail.sent_at, mail.recipient))
 
 
 def latest_sent(db: Connection, most: int) -> list[AnyRow]:

@@ -58,6 +58,13 @@ def since(db: Connection, source: str, start: datetime, end: datetime = FAR_AHEA
     return [Point(*row) for row in db.execute(_SINCE, {"of_source": source, "since": start, "until": end})]
 
 
+def all_used(db: Connection, source: str) -> Iterator[Point]:
+    """A few at a time, however many there are."""
+    span = {"of_source": source, "since": LONG_AGO, "until": FAR_AHEAD}
+    with db.execute(_SINCE, span, execution_options={"yield_per": 10_000}) as found:
+        yield from (Point(*row) for row in found)
+
+
 def first_from(db: Connection, source: str, start: datetime) -> Point | None:
     row = db.execute(_FIRST, {"of_source": source, "since": start, "until": FAR_AHEAD}).first()
     return Point(*row) if row else None

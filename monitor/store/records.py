@@ -1,7 +1,7 @@
 """Records and their versions."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -57,6 +57,16 @@ def versions(db: Connection, kinds: Sequence[type[R]], names: Iterable[str]) -> 
             record = _read(by_noun[noun], body)
             found[noun][name].append(Version(record, number, recorded_at, recorded_by, applies_from))
     return {name: history for of_kind in found.values() for name, history in of_kind.items()}
+
+
+def whole_history(db: Connection, kinds: Mapping[str, type[Record]]) -> list[list[Version[Record]]]:
+    """Each record's versions, in the order in which the records were first listed. `kinds` is by noun."""
+    query = select(tables.record_version).join(tables.record, (_now.kind == _all.kind) & (_now.id == _all.id))
+    found: dict[tuple[str, str], list[Version[Record]]] = defaultdict(list)
+    for row in db.execute(query.order_by(_now.seq, _all.number)):
+        record = _read(kinds[row.kind], row.body)
+        found[row.kind, row.id].append(Version(record, row.number, row.recorded_at, row.recorded_by, row.applies_from))
+    return list(found.values())
 
 
 def append(db: Connection, new: Sequence[Version[Record]]) -> None:

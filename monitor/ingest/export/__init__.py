@@ -1,0 +1,1 @@
+"""The folder or ZIP that holds a full export."""
