@@ -16,16 +16,18 @@ WHO_MAY = {
         /facility /parties /party /agreements /agreement /permits /permit /guarantees /guarantee /guarantee/edit
         /gauges /gauge /gauge/readings /mail /message /file /record /account /account/sign-out /session /sign-out
         /finance /finance/statement /finance/tax-roll /enforcement /case /letters /letters/print /letters/batch
-        /letters/make""",
+        /letters/make /gaps /reports /reports/annual /reports/rows /reports/filed /reports/log /reports/packet""",
     "staff director admin": """
         /party/edit /party/contact /party/links /site/edit /facility/edit /gauge/edit /gauge/corrections /permit/edit
         /agreement/edit /agreement/supersede /agreement/duty /agreement/documents /inspect /inspect/photo /mail/retry
-        /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress""",
+        /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress
+        /reports/file /import /import/columns /import/next /import/blank /agreement/exhibit /agreement/drafts
+        /templates /template""",
     "director admin": "/audit",
     "admin": """
         /settings /settings/mail /settings/mail/test /settings/users /settings/user /settings/user/link
         /settings/user/sign-out /settings/tokens /settings/tokens/revoke /gauge/key
-        /settings/broker /settings/channels /settings/channel""",
+        /settings/broker /settings/channels /settings/channel /export""",
     # A session opens none of these: they need an owner's link, a token or a key.
     "": """
         /owner/{secret} /owner/{secret}/handover /owner/{secret}/report /owner/{secret}/more-time /owner/{secret}/file

@@ -19,7 +19,7 @@ FAULTS = """async () => {
 }"""
 NOT_PAGES = {"/file", "/owner/{secret}/file", "/calendar/{secret}.ics", "/session", "/inspect-worker.js"}
 NOT_PAGES |= {"/healthz", "/openapi.json", "/api/v1/status", "/gauge/upload/progress"}
-NOT_PAGES |= {"/api/v1/register", "/api/v1/statement", "/letters/batch"}
+NOT_PAGES |= {"/api/v1/register", "/api/v1/statement", "/letters/batch", "/import/blank"}
 NOT_PAGES |= {"/stations/{id}/{key:path}", "/weatherstation/updateweatherstation.php"}
 
 
@@ -50,7 +50,8 @@ class Tour:
                 waiting += [link for link in links if link not in addresses]
 
     def press(self, address, button):
-        self.page.goto(urljoin(self.page.url, address))
+        if address:
+            self.page.goto(urljoin(self.page.url, address))
         with self.page.expect_navigation():
             self.page.get_by_role("button", name=button).first.click()
         self.check()
@@ -71,6 +72,20 @@ def test_no_page_has_a_wcag_fault(terminal, start, browser):
     tour.crawl(f"{demo.url}/gauge?id=school", f"{demo.url}/gauge?id=basin")
     tour.crawl(f"{demo.url}/case?id=NOV-1", f"{demo.url}/case?id=NOV-2")
     tour.press("/letters", "Print these")
+    tour.press("/reports/annual", "File it")
+    tour.press("/template?id=wet_pond", "Preview the effect")
+    page.goto(f"{demo.url}/agreement/exhibit?id=MA-01")
+    page.get_by_label("The exhibit's text").fill("Mow the berm twice a year. Remove the trash periodically.")
+    tour.press(None, "Find the duties")
+    tour.press(None, "Show the next dates")
+    for table in (b"id,type\n,9\n", b"id,type\nF-99,9\n"):
+        page.goto(f"{demo.url}/import")
+        page.get_by_label("File", exact=True).set_input_files(
+            {"name": "a.csv", "mimeType": "text/csv", "buffer": table}
+        )
+        tour.press(None, "Next")
+        tour.press(None, "Preview")
+    tour.press(None, "Save")
     tour.press("/gauge/key?id=school", "Make a key")
     tour.press("/party/edit", "Save")
     tour.press("/agreement/duty?id=MA-01&duty=inspect", "Show the next dates")

@@ -106,6 +106,40 @@ def test_from_the_first_run_to_the_first_agreement(terminal, start, tab):
     assert "/setup/" not in start().output
 
 
+def test_from_a_spreadsheet_to_a_first_reminder(terminal, mail, start, tab):
+    due = datetime.now(ZONE).date() + timedelta(days=20)
+    signed = f"{due.month}/{min(due.day, 28)}/2009"
+    table = (
+        "Stormwater ponds\n\nPond No;Pond name;Kind;Owner;Owner email;Date signed;Basin\n"
+        f"007;Héron pond;WP;Heron Hollow HOA;{ASSOCIATION};{signed};North\n008;Otter pond;WP;The city;;{signed};\n"
+    )
+    service = start().ready()
+    page = tab(re.search(r"http://\S+/setup/\S+", service.output)[0])
+    fill(page, "Create the admin", {"Your name": "Ada Anybody", "Email address": ADMIN, "New password": PASSWORD})
+    click(page, "Import your spreadsheet or GIS layer")
+    fill(page, "Next", {"File": [{"name": "ponds.csv", "mimeType": "text/csv", "buffer": table.encode("cp1252")}]})
+    fill(page, "Preview", {"Id": "Pond No (007)", "“WP”, in 2 rows": "Wet pond"})
+    expect(page.locator(".preview")).to_contain_text("2 facilities added")
+    click(page, "Save", "button")
+    page.locator("main").get_by_role("link", name="Agreements").click()
+    fill(page, "Preview", {"Facility": "Pond No (007)"})
+    expect(page.locator(".preview")).to_contain_text("Nobody would be mailed")
+    click(page, "Save", "button")
+    click(page, "Give facilities their usual duties")
+    click(page, "Wet pond")
+    fill(page, "Preview the effect", {})
+    expect(page.locator(".preview")).to_contain_text("4 duties for each of 2 facilities")
+    click(page, "Save", "button")
+    expect(page.get_by_role("status").last).to_contain_text("Saved")
+
+    reminder = wait_for(lambda: mail.to(ASSOCIATION), "the reminder")[0].get_body("plain").get_content()
+    assert "Mow the berm" in reminder
+    assert "Héron pond" in reminder
+    report = terminal.at(None).status()
+    assert set(rows(report["notices"], "stage")) == {"reminder"}
+    assert set(rows(report["obligations"], "status")) == {"open"}
+
+
 def test_from_a_storm_to_a_closed_inspection(running, mail, start, tab):
     service = start().ready()
     page = signed_in(running, tab)

@@ -12,6 +12,14 @@ holidays:
   - {name: Thanksgiving Day, on: fourth Thursday of November}
   - {name: Christmas Day, on: 12-25}
 
+# Our reading: what the seasons mean in an agreement's wording. A change applies to wording that is read afterwards.
+seasons:
+  spring: 03-01/05-31
+  summer: 06-01/08-31
+  fall: 09-01/11-30
+  winter: 12-01/02-29
+  growing_season: 05-01/10-31
+
 # Our reading: the ordinance does not define a storm, or say when its 24 hours start.
 rain:
   dry_gap: 6 hours
@@ -35,6 +43,17 @@ agreements:
   clause: § 565-27B(2)
   cure: 30 days                # Our reading: the Director sets the period, and a finding may state its own.
   cure_clause: § 565-27B(7)
+  recording_clause: § 565-27A
+  transfer_within: 2 years     # Our reading: after the as-builts, before a developer is listed as a gap.
+  provisions:
+    - {id: facilities, says: It names the facilities and the area that drains to them, clause: § 565-27B(1)}
+    - {id: schedule, says: It has a maintenance schedule, clause: § 565-27B(2)}
+    - {id: party, says: It names who is responsible in the long term, clause: § 565-27B(3)}
+    - {id: upkeep, says: It binds that party to keep to the schedule, clause: § 565-27B(4)}
+    - {id: access, says: It lets the city enter to inspect, clause: § 565-27B(5)}
+    - {id: results, says: It has the city keep inspection results and pass them on, clause: § 565-27B(6)}
+    - {id: corrections, says: It provides for notice of problems and a time to correct them, clause: § 565-27B(7)}
+    - {id: city_work, says: It lets the city do the work and charge it on the tax roll, clause: § 565-27B(8)}
 
 permits:
   erosion:

@@ -12,6 +12,14 @@ holidays:
   - {name: Thanksgiving Day, on: fourth Thursday of November}
   - {name: Christmas Day, on: 12-25}
 
+# Our reading: what the seasons mean in an agreement's wording. A change applies to wording that is read afterwards.
+seasons:
+  spring: 03-01/05-31
+  summer: 06-01/08-31
+  fall: 09-01/11-30
+  winter: 12-01/02-29
+  growing_season: 05-01/10-31
+
 # Our reading: the ordinance does not define a storm, or say when its 24 hours start.
 rain:
   dry_gap: 6 hours
@@ -35,6 +43,7 @@ agreements:
   clause: Chapter 330, perpetual maintenance
   cure: 30 days                # Our reading: the chapter sets no period, and a finding may state its own.
   cure_clause: Chapter 330, perpetual maintenance
+  transfer_within: 2 years     # Our reading: after the as-builts, before a developer is listed as a gap.
 
 permits:
   erosion:

@@ -13,6 +13,7 @@ from monitor.actions.export.load import load_export
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.record_checks import Checks, Listed, listed
 from monitor.actions.town import Town, look_at_notices
+from monitor.actions.wording import with_wording_read
 from monitor.ingest.documents import Document, read_document
 from monitor.ingest.export.names import is_zip
 from monitor.model.errors import BadInput, inside
@@ -32,6 +33,7 @@ from monitor.model.records import (
 from monitor.model.records_file import Records
 from monitor.model.sources import Source
 from monitor.model.times import LONG_AGO
+from monitor.reports.wording import SaidBack, said_back
 from monitor.store import audit, keys, looks, notices, obligations, polls, rain, records
 from monitor.store.session import Session
 
@@ -55,6 +57,8 @@ class Imported:
     obligations: list[tuple[Obligation | None, Obligation]] = field(default_factory=list)
     mail: dict[str, list[str]] = field(default_factory=dict)
     """For each address, the stages of the notices that this import makes due."""
+    schedules: list[SaidBack] = field(default_factory=list)
+    """Each piece of wording that is new to its duty."""
 
 
 def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
@@ -85,10 +89,11 @@ def import_records(town: Town, file: Records, by: str, dry_run: bool = False) ->
 def store_records(session: Session, found: Listed, by: str, events: Sequence[object] = ()) -> Imported:
     catch_up(session)  # So that the summary holds only what this file causes.
     last_notice, issued = notices.newest(session.db), {o.id: o for o in obligations.every(session.db)}
-    checks = Checks(session, found)
+    checks = Checks(session, found := with_wording_read(session, found))
     if problems := list(islice(checks.problems(), _MOST_PROBLEMS)):
         raise BadInput.of(problems)
     result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
+    result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
     result.changes = _store_versions(session, found, by)
     for index, given in enumerate(events):
         with inside("events", index):

@@ -98,6 +98,9 @@ class Checks:
             if isinstance(record, Agreement):
                 yield from self._of_duties(record, is_changed=old not in (None, record))
                 yield from self._of_successor(record)
+                required = [one.id for one in self._session.rules.pack.agreements.provisions]
+                for name in set(record.provisions) - {*required, *getattr(old, "provisions", ())}:
+                    yield Problem(("provisions",), unknown("provision", name, required))
         elif isinstance(record, Guarantee):
             yield from self._refers(record.under, [Agreement, Permit], "under")
             yield from self._refers(record.posted_by, [Party], "posted_by")

@@ -13,11 +13,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from monitor.model.errors import BadInput, quoted
+
 if TYPE_CHECKING:
     from monitor.actions.town import Town
     from monitor.notify.transport import Transport
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and store nothing.")]
 _COLOURS = {"overdue": "red", "failed": "red", "suspect": "red", "silent": "red", "missed": "yellow", "late": "yellow"}
 
 
@@ -39,6 +42,15 @@ def operator() -> str:
         return f"{getpass.getuser()}, at the command line"
     except (KeyError, OSError):  # A container's user may have no name.
         return "the command line"
+
+
+def pairs(given: Sequence[str] | None, option: str) -> dict[str, str]:
+    """Of an option that is repeated as NAME=VALUE."""
+    found: dict[str, str] = {}
+    for name, equals, value in (one.partition("=") for one in given or ()):
+        if not equals or found.setdefault(name.strip(), value.strip()) != value.strip():
+            raise BadInput(f"{quoted(name)} should be given once, as NAME=VALUE", option)
+    return found
 
 
 def print_json(data: object) -> None:

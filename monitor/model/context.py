@@ -40,10 +40,10 @@ class Context:
         """Where work under this agreement, permit or facility was done."""
         record = self.agreements.get(under) or self.permits.get(under) or self.facilities[under]
         name = self.facility(under if isinstance(record, Facility) else facility)
-        return ", ".join(filter(None, [name, self.site(record.site or "")]))
+        return _joined(name, self.site(record.site or ""))
 
     def place_of(self, facility: str) -> str:
-        return f"{self.facility(facility)}, {self.site(self.facilities[facility].site or '')}"
+        return _joined(self.facility(facility), self.site(self.facilities[facility].site or ""))
 
     def facility(self, name: str | None) -> str | None:
         if not (facility := self.facilities.get(name or "")):
@@ -51,8 +51,8 @@ class Context:
         return facility.name or " ".join(filter(None, [(facility.type or "").replace("_", " ").capitalize(), name]))
 
     def where(self, obligation: Obligation) -> str:
-        parts = [self.facility(obligation.facility), self.site(obligation.site), self.sites[obligation.site].address]
-        return ", ".join(filter(None, parts))
+        site = obligation.site
+        return _joined(self.facility(obligation.facility), self.site(site), self.sites[site].address)
 
     def instrument(self, under: str) -> str:
         if agreement := self.agreements.get(under):
@@ -83,3 +83,8 @@ class Context:
             f", with {self.source(obligation.backup)} standing in while it was silent," if obligation.backup else ""
         )
         return f"Rain gauge {self.source(obligation.gauge)}{backup} reached {depth} on {calendar.words(at)}{since}."
+
+
+def _joined(*parts: str | None) -> str:
+    """A facility on a site of its own shares its name with it."""
+    return ", ".join(dict.fromkeys(filter(None, parts)))

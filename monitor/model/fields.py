@@ -94,6 +94,10 @@ def as_word(given: Any) -> Any:
     return re.sub(r"[\s-]+", "_", given.strip().lower()) if isinstance(given, str) else given
 
 
+def slug(name: str, longest: int = 40) -> str:
+    return re.sub(r"\W+", "-", name.casefold()).strip("-")[:longest].strip("-")
+
+
 def as_text(given: object) -> str:
     if given is None or isinstance(given, bool | dict | list | tuple):
         raise ValueError("should be a single piece of text or a number")

@@ -1,12 +1,25 @@
 """A rule pack: one ordinance's numbers and clauses, as data."""
 
 from datetime import time
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from monitor.model.errors import unknown
-from monitor.model.fields import Elapsed, HolidayDay, Length, Line, Many, RainDepth, Value, WholeDays, written
+from monitor.model.fields import (
+    Elapsed,
+    HolidayDay,
+    Id,
+    Length,
+    Line,
+    Many,
+    RainDepth,
+    Season,
+    Value,
+    WholeDays,
+    Word,
+    written,
+)
 from monitor.model.ladders import Ladders
 from monitor.model.records import Duty, PermitType
 from monitor.model.times import WEEKDAYS, parse_zone
@@ -55,8 +68,28 @@ class DutyRules(Value):
     cure_clause: Line | None = None
 
 
+class Provision(Value):
+    id: Annotated[Id, Word]
+    says: Line
+    clause: Line | None = None
+
+
+class AgreementRules(DutyRules):
+    provisions: Many[Provision] = ()
+    """What every agreement must contain."""
+    recording_clause: Line | None = None
+    transfer_within: WholeDays | None = None
+    """Of the as-builts. A developer who is responsible for longer is listed as a gap."""
+
+
 class PermitRules(DutyRules):
     duties: Many[Duty] = ()
+
+    @model_validator(mode="after")
+    def _no_wording(self) -> Self:
+        if any(schedule.wording for duty in self.duties for schedule in duty.schedule):
+            raise ValueError("a pack states its schedules in fields, such as {every: 7 days}, and not in words")
+        return self
 
 
 class GuaranteeRules(Value):
@@ -89,9 +122,10 @@ class Pack(Value):
     name: Line
     timezone: ZoneName
     holidays: Many[Holiday] = ()
+    seasons: dict[Annotated[Line, Word], Season] = Field(default_factory=dict)
     rain: RainRules
     sensors: SensorRules
-    agreements: DutyRules
+    agreements: AgreementRules
     permits: dict[PermitType, PermitRules]
     guarantees: GuaranteeRules
     enforcement: Ladders = Field(default_factory=Ladders)

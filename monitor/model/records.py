@@ -6,7 +6,6 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from monitor.model.errors import quoted
 from monitor.model.extra import WithExtra
 from monitor.model.fields import (
     Cents,
@@ -116,10 +115,15 @@ class Site(Amendable, Located):
         return Gauges(self.gauge, self.backup_gauge or "") if self.gauge else None
 
 
+_ScheduleOrWords = Annotated[Schedule, BeforeValidator(lambda s: {"wording": s} if isinstance(s, str) else s)]
+
+
 class Duty(WithExtra):
     id: Id
     task: Line | None = None
-    schedule: Annotated[Many[Schedule], Field(max_length=20)]
+    schedule: Annotated[Many[_ScheduleOrWords], Field(max_length=20)]
+    wording: Text | None = None
+    """The agreement's own words for the schedule."""
     facility: Id | None = None
     clause: Line | None = None
     starts: Day | None = None
@@ -130,9 +134,9 @@ class Duty(WithExtra):
 
     @field_validator("schedule", mode="before")
     @classmethod
-    def _fields_not_words(cls, given: Any) -> Any:
-        if isinstance(given, str) or given == []:
-            raise ValueError(f"{quoted(given)} is not a schedule; write it like {{every: 6 months}}")
+    def _not_empty(cls, given: Any) -> Any:
+        if given == []:
+            raise ValueError("is empty; write it like {every: 6 months}, or in words such as 'twice a year'")
         return given
 
 
@@ -154,6 +158,8 @@ class Agreement(WithExtra, AtSite, Amendable):
     ends: Day | None = None
     document: Line | None = None
     supersedes: Id | None = None
+    provisions: Many[Annotated[Id, Word]] = ()
+    """Those of the rule pack's list that it has been found to contain."""
     duties: Many[Duty] = ()
 
     @model_validator(mode="after")

@@ -1,9 +1,9 @@
 """A duty's schedule, as the agreement states it."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, WrapSerializer, model_validator
 
 from monitor.model.fields import (
     DayOfYear,
@@ -15,6 +15,7 @@ from monitor.model.fields import (
     Month,
     RainThreshold,
     Season,
+    Text,
     Value,
     WholeDays,
     Word,
@@ -33,7 +34,13 @@ _SHAPES = {
     "by": {"years", "every"},
     "every": {"months", "from"},
     "as_needed": set(),
+    "wording": set(),
 }
+
+
+def _one_or_all(days: object, write: SerializerFunctionWrapHandler) -> Any:
+    written = write(days)
+    return written[0] if len(written) == 1 else written
 
 
 class Recurrence(Value):
@@ -41,7 +48,7 @@ class Recurrence(Value):
 
     every: WholeDays | None = None
     months: Many[Month] = ()
-    by: DayOfYear | None = None
+    by: Annotated[Many[DayOfYear], Field(max_length=12), WrapSerializer(_one_or_all)] = ()
     years: Annotated[Literal["odd", "even"] | None, Word] = None
     windows: Many[Season] = ()
 
@@ -50,7 +57,8 @@ class Recurrence(Value):
         given = set(self.as_dict()) - ({"for"} if isinstance(self, Step) else set())
         shape = next((key for key in _SHAPES if key in given), None)
         if not shape:
-            raise ValueError(f"needs one of {', '.join(k for k in _SHAPES if k in type(self).model_fields)}")
+            shapes = (key for key in _SHAPES if key in type(self).model_fields and key != "wording")
+            raise ValueError(f"needs one of {', '.join(shapes)}")
         if strays := sorted(given - _SHAPES[shape] - {shape}):
             raise ValueError(f"{strays[0]!r} does not go with {shape!r}; list two schedules to owe both")
         if self.by and self.every and self.every.unit != "year":
@@ -65,7 +73,7 @@ class Recurrence(Value):
     def words(self) -> str:
         if self.by:
             often = f"in {self.years} years" if self.years else _every(self.every or Span(1, "year"))
-            return f"by {self.by.words} {often}"
+            return f"by {_listed([day.words for day in self.by])} {often}"
         if self.every:
             months = _listed([MONTHS[month - 1] for month in self.months])
             return _every(self.every) + (f", when due in {months}" if months else "")
@@ -89,6 +97,8 @@ class Schedule(Recurrence):
     below: Level | None = None
     held_for: Elapsed | None = Field(None, alias="for")
     after_rain: Elapsed | None = None
+    wording: Text | None = None
+    """Plain words that have yet to be read. They are never stored as a schedule."""
 
     @model_validator(mode="after")
     def _steps_end(self) -> Self:

@@ -59,9 +59,8 @@ def _due_dates(rule: Recurrence, anchor: date, calendar: Calendar, due_from: dat
     if rule.by:
         apart = rule.every.count if rule.every else 1
         for year in count(anchor.year + (apart if apart > 1 else 0), apart):
-            due = rule.by.in_year(year)
-            if due > anchor and rule.years in (None, "odd" if year % 2 else "even"):
-                yield due
+            if rule.years in (None, "odd" if year % 2 else "even"):
+                yield from (due for due in sorted({day.in_year(year) for day in rule.by}) if due > anchor)
     elif rule.every and rule.every.unit == "business day":
         due = anchor
         while True:

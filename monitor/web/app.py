@@ -25,11 +25,14 @@ from monitor.web.pages import (
     details,
     enforcement,
     events,
+    exhibits,
     export,
     files,
     finance,
+    gaps,
     gauge_readings,
     gauges,
+    importing,
     inspection,
     letters,
     lists,
@@ -41,6 +44,7 @@ from monitor.web.pages import (
     review,
     settings,
     sign_in,
+    templates,
     today,
     users,
 )
@@ -51,6 +55,7 @@ log = logging.getLogger(__name__)
 _STAFF = (today, lists, details, records, agreements, events, inspection, review, mail, settings, users, credentials)
 _GAUGES = (gauges, gauge_readings, connections)
 _OFFICE = (finance, enforcement, letters, annual, packet, export)
+_STARTING = (importing, exhibits, templates, gaps)
 _TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many tries", 503: "Try again shortly"}
 
 
@@ -87,7 +92,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(SecurityHeaders, town=backend.town)
-    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE):
+    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE, *_STARTING):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -1,6 +1,7 @@
 """The form that adds or changes a record."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from typing import Any, Generic, TypeVar
 
 from fastapi import Response
@@ -8,10 +9,13 @@ from fastapi import Response
 from monitor.actions.edits import Edit, save_edits
 from monitor.model.context import Context
 from monitor.model.errors import BadInput
+from monitor.model.fields import slug
 from monitor.model.named import Named
-from monitor.model.records import CITY
+from monitor.model.records import CITY, Agreement, Duty
+from monitor.reports.outlook import next_periods
+from monitor.schedules.periods import Period
 from monitor.store import context
-from monitor.web.forms import Entered, Field, Form, Group, Preview, slug, version_seen
+from monitor.web.forms import Entered, Field, Form, Group, Preview, version_seen
 from monitor.web.templating import url
 from monitor.web.visit import Visit
 
@@ -56,6 +60,15 @@ class Editor(Generic[N]):
             raise BadInput("is required", "name")
         return self.kind.parse(fields)
 
+    def next_dates(self, agreement: Agreement, duty: Duty, lead: str = "") -> list[tuple[str, list[Period]]]:
+        """Each of its schedules in words, for a preview."""
+        rules, anchor = self.names.rules, duty.starts or agreement.effective
+        first, last = max(self.today, agreement.track_from or date.min), agreement.ends
+        return [
+            (lead + rules.with_defaults(one).words, next_periods(one, anchor, first, last, rules.calendar))
+            for one in duty.schedule
+        ]
+
     def edit(self, form: Form, change: Callable[[Entered], N] | None = None, previews: bool = False) -> Response:
         def save(entered: Entered) -> Response | Preview:
             documents = entered.pop("documents", [])
@@ -72,7 +85,7 @@ class Editor(Generic[N]):
         dry_run = preview is not None and not form.is_previewed
         result = save_edits(self.here.town, edits, self.here.by, dry_run, documents)
         if dry_run:
-            return Preview({"schedules": []} | dict(preview or {}) | {"effect": result})
+            return Preview({"schedules": [], "notes": []} | dict(preview or {}) | {"effect": result})
         return self.here.go(url(self.kind.noun, edits[0][0].id), " ".join(["Saved.", *result.warnings]))
 
 

@@ -193,7 +193,3 @@ def version_seen(here: Visit) -> int:
     with suppress(ValueError):
         return int(here.posted("version"))
     return 0
-
-
-def slug(name: str) -> str:
-    return re.sub(r"\W+", "-", name.casefold()).strip("-")[:40].strip("-")

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from fastapi import Response
 
 from monitor.model.calendar import Calendar
+from monitor.model.fields import slug
 from monitor.model.money import as_decimal, as_dollars
 from monitor.model.times import When
 from monitor.reports.search import matches
 from monitor.web.exports import MEDIA_TYPES, as_csv, as_xlsx
-from monitor.web.forms import slug
 from monitor.web.templating import sentence, url
 from monitor.web.visit import Visit
 

@@ -25,6 +25,9 @@ _KEYS = {
     "as_needed": (),
 }
 MOST_GROUPS = 40
+WORDING_HINT = (
+    "Such as “twice a year, spring and fall” or “after storms over 2 inches”. You will see what it is read as."
+)
 
 
 def schedule_groups(count: int, sensors: Mapping[str, str]) -> list[Group]:
@@ -42,7 +45,7 @@ def initial_of(schedules: Sequence[Schedule]) -> tuple[dict[str, Any], int]:
                 kind for kind in ("rain", "sensor", "windows", "by", "every", "as_needed") if kind in block
             )
             if block["kind"] == "by":
-                block["apart"] = block.pop("every", None)
+                block |= {"by": ", ".join(map(str, rule.by)), "apart": block.pop("every", None)}
             if schedule.sensor:
                 block["held"] = block.pop("for", None)
             if schedule.rain:
@@ -70,6 +73,8 @@ def _block(entered: Entered, n: int) -> dict[str, Any]:
         raise BadInput("is required", f"{kind}{n}")
     if "months" in block:
         block["months"] = re.findall(r"[^\s,;]+", block["months"])
+    if "by" in block:
+        block["by"] = re.split(r"\s*(?:[,;]|\band\b)\s*", block["by"])
     if "from" in block:
         block["from"] = "completion"
     if "held" in block:
@@ -104,13 +109,13 @@ def _group(n: int, spare: bool, sensors: Mapping[str, str]) -> Group:
         shown = only or " ".join(name for name, keys in _KEYS.items() if key in keys)
         return Field(f"{key}{n}", label, kind, hint, only_for=shown, **more)
 
-    kinds = _KINDS | ({"": "No further schedule"} if n else {})
+    kinds = _KINDS | {"": "No further schedule" if n else "As the words above say"}
     fields = [
-        Field(f"kind{n}", "When it is due", "radios", required=not n, choices=kinds, also=() if n else ("schedule",)),
+        Field(f"kind{n}", "When it is due", "radios", choices=kinds, also=() if n else ("schedule",)),
         field("every", "Every", hint="Such as 6 months, 14 days or 10 business days."),
         field("months", "Only when due in these months", hint="Such as Apr, May, Jun."),
         field("from", "Restart the count at each visit", "check"),
-        field("by", "By", hint="Such as Nov 1."),
+        field("by", "By", hint="Such as Nov 1, or May 1, Nov 1."),
         field("years", "In which years", "select", choices={"odd": "Odd years", "even": "Even years"}),
         field("apart", "Or only every", hint="Such as 5 years."),
         field("windows", "Seasons", "lines", "One on each line, such as Mar 1 to May 31."),
@@ -132,5 +137,6 @@ def _group(n: int, spare: bool, sensors: Mapping[str, str]) -> Group:
     ]
     if n:
         fields.append(field("follows", "This takes over when the one above ends", "check", only="every by windows"))
-    legend = "Schedule" if not n else "Add another schedule" if spare else f"Schedule {n + 1}"
+    first, later = ("Or fill in the schedule", "Add another schedule") if spare else ("Schedule", f"Schedule {n + 1}")
+    legend = later if n else first
     return Group(legend, fields, folded=spare, style="choosing")

@@ -1,5 +1,6 @@
 """The template environment, and the addresses of pages."""
 
+import re
 from datetime import timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -69,7 +70,7 @@ def static(name: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun if count == 1 else re.sub(r'(?<=[^aeou])y$', 'ie', noun) + 's'}"
 
 
 def roughly(length: timedelta) -> str:

@@ -1,4 +1,4 @@
-"""The settings that are the town's and not the machine's, and the home's own pack, checklists and letters."""
+"""The settings that are the town's and not the machine's, and the home's own pack, templates and other files."""
 
 import tomllib
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from typing import Any
 import tomlkit
 
 from monitor.actions import papers
-from monitor.ingest import checklists
+from monitor.ingest import facility_types
 from monitor.ingest.documents import read_document
 from monitor.ingest.export.reader import Reader
 from monitor.ingest.export.writer import Writer
@@ -47,7 +47,7 @@ def write_settings(out: Writer, rules: Rules, home: Path) -> None:
         chosen["devices"] = _OWN["devices"]
         out.put(_FOLDER + _OWN["devices"], as_yaml(read_document(Path(settings.devices)).data))
     out.put(_FOLDER + SETTINGS_FILE, tomlkit.dumps(chosen))
-    for path in (home / checklists.FILE, *sorted((home / papers.FOLDER).glob("*"))):
+    for path in (*(home / name for name in facility_types.FILES), *sorted((home / papers.FOLDER).glob("*"))):
         if path.is_file() and _is_homes_own(name := path.relative_to(home).as_posix()):
             out.put(_FOLDER + name, path.read_bytes())
 
@@ -114,7 +114,7 @@ def _in_effect(rules: Rules) -> dict[str, object]:
 def _is_homes_own(name: str) -> bool:
     folder, _, file = name.rpartition("/")
     is_for_letters = folder == papers.FOLDER and (file == "logo.png" or file.endswith(".txt"))
-    return is_for_letters or name in (checklists.FILE, *_OWN.values())
+    return is_for_letters or name in (*facility_types.FILES, *_OWN.values())
 
 
 def _keep_for_undo(path: Path, undo: ExitStack) -> None:

@@ -3,12 +3,16 @@
 import csv
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, time, timedelta
 from io import BytesIO, StringIO
+from typing import TYPE_CHECKING, Any
 from zipfile import ZipFile
 
 from monitor.ingest.text import MB
+
+if TYPE_CHECKING:
+    from openpyxl.cell.read_only import ReadOnlyCell
 
 LARGEST_UNPACKED_MB = 200
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 500
@@ -18,11 +22,14 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def sheets(content: bytes) -> dict[str, str]:
-    """The visible ones that hold anything. A formula gives the value that was last saved for it."""
+def sheets(content: bytes, unpacked_mb: int = LARGEST_UNPACKED_MB, as_shown: bool = False) -> dict[str, str]:
+    """The visible ones that hold anything. A formula gives the value that was last saved for it.
+
+    `as_shown` keeps line breaks, and the zeros that a cell's format puts in front of a number. It is slower.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which are not read.
-            return {name: text for name, text in _sheets(content) if text.strip(",\r\n")}
+            return {name: text for name, text in _sheets(content, unpacked_mb, as_shown) if text.strip('",\r\n')}
     except _TooLarge as error:
         raise ValueError(str(error)) from None
     except Exception:  # A damaged file can make openpyxl raise almost anything.
@@ -33,19 +40,20 @@ class _TooLarge(Exception):
     pass
 
 
-def _sheets(content: bytes) -> Iterator[tuple[str, str]]:
+def _sheets(content: bytes, unpacked_mb: int, as_shown: bool) -> Iterator[tuple[str, str]]:
     from openpyxl import load_workbook
 
-    if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > LARGEST_UNPACKED_MB * MB:
-        raise _TooLarge(f"unpacks to more than the limit of {LARGEST_UNPACKED_MB} MB; save it as CSV")
+    if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > unpacked_mb * MB:
+        raise _TooLarge(f"unpacks to more than the limit of {unpacked_mb} MB; save it as CSV")
+    written: Callable[[Any], str] = _as_shown if as_shown else _as_text
     for sheet in load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False).worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # Some programs state them wrongly.
             writer = csv.writer(text := StringIO())
-            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-                if number > MOST_ROWS or len(row) > MOST_COLUMNS or text.tell() > LARGEST_UNPACKED_MB * MB:
+            for number, row in enumerate(sheet.iter_rows(values_only=not as_shown), 1):
+                if number > MOST_ROWS or len(row) > MOST_COLUMNS or text.tell() > unpacked_mb * MB:
                     raise _TooLarge(f"is past the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns")
-                writer.writerow(map(_as_text, row))
+                writer.writerow(map(written, row))
             yield sheet.title, text.getvalue()
 
 
@@ -54,6 +62,16 @@ def serial_time(cell: str) -> datetime | None:
     if len(cell.partition(".")[0]) == 5 and re.fullmatch(r"[3-6]\d{4}(\.\d+)?", cell):
         return datetime(1899, 12, 30) + timedelta(seconds=round(float(cell) * 86400))
     return None
+
+
+def _as_shown(cell: "ReadOnlyCell") -> str:
+    value, mask = cell.value, re.sub(r'[\\"]', "", cell.number_format or "")
+    if isinstance(value, str):
+        return value
+    if type(value) is int and value >= 0 and re.fullmatch(r"0+([- ]0+)*", mask):  # Such as a parcel's 0000-00.
+        digits = str(value).zfill(mask.count("0"))
+        return mask.rjust(len(mask) + len(digits) - mask.count("0"), "0").replace("0", "{}").format(*digits)
+    return f"{value:.15g}" if isinstance(value, float) else _as_text(value)
 
 
 def _as_text(cell: object) -> str:

@@ -1,23 +1,27 @@
 """Forms for agreements and their duties. Each shows its effect before it is saved."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import Any
 
 from fastapi import Response
 
 from monitor.actions.edits import change_documents
 from monitor.ingest.uploads import LARGEST_MB
 from monitor.model.calendar import DAY
-from monitor.model.errors import BadInput
+from monitor.model.errors import BadInput, inside
+from monitor.model.fields import slug
+from monitor.model.pack import Pack
 from monitor.model.records import Agreement, Duty
-from monitor.reports.outlook import next_periods
-from monitor.schedules.periods import Period
+from monitor.model.schedule import Schedule
 from monitor.store import files, histories
 from monitor.web.editing import APPLIES_FROM, Editor
-from monitor.web.forms import Entered, Field, Group, Preview, slug, version_seen
+from monitor.web.forms import Entered, Field, Group, Preview, version_seen
 from monitor.web.guard import KEEPERS, Here, Pages
-from monitor.web.schedule_fields import MOST_GROUPS, initial_of, schedule_groups, schedules_of
+from monitor.web.schedule_fields import MOST_GROUPS, WORDING_HINT, initial_of, schedule_groups, schedules_of
 from monitor.web.templating import url
 from monitor.web.visit import found
+from monitor.wording.reading import read_wording, schedules_in
 
 router = Pages()
 _DOCUMENT = Field("document", "Document number", hint="At the Register of Deeds.")
@@ -25,7 +29,7 @@ _PDF = Field(
     "documents", "The recorded agreement", "documents", f"PDF, at most {LARGEST_MB} MB. The owner can read it."
 )
 _EFFECTIVE = Field("effective", "Effective date", "date", "Intervals are counted from this day.", required=True)
-_DUTY_KEYS = ("task", "facility", "clause", "estimate", "starts", "party", "remind")
+_DUTY_KEYS = ("task", "facility", "clause", "estimate", "starts", "party", "remind", "wording")
 
 
 @router.form("/agreement/edit", KEEPERS, uploads=True)
@@ -42,6 +46,10 @@ def edit_agreement(here: Here) -> Response:
         Field("ends", "Ends", "date", "Most never do."),
         APPLIES_FROM if editor.record else _PDF,
     ]
+    if provisions := editor.names.rules.pack.agreements.provisions:
+        says = {one.id: " ".join(filter(None, [one.says, one.clause and f"({one.clause})"])) for one in provisions}
+        hint = "Tick each that you have found in it. The others are listed under Gaps."
+        parts.append(Field("provisions", "Required provisions", "checks", hint, choices=says))
     title = f"Amend {editor.record.id}" if editor.record else "Add an agreement"
     return editor.edit(editor.form(title, parts), previews=bool(editor.record))
 
@@ -85,21 +93,23 @@ def edit_duty(here: Here) -> Response:
     agreement, names = found(editor.record), editor.names
     duties = {duty.id: duty for duty in agreement.duties}
     old = found(duties.get(here.query("duty"))) if here.query("duty") else None
-    initial, count = initial_of(old.schedule) if old else ({}, 1)
+    initial, count = initial_of(old.schedule) if old else ({}, 0)
     count = max([count, *(n + 1 for n in range(MOST_GROUPS) if here.posted(f"kind{n}"))])
 
     def save(entered: Entered) -> Response | Preview:
         new = None
         if not entered.get("remove"):
             name = old.id if old else entered["id"] or slug(entered["task"])
-            new = Duty.parse(
-                {key: entered[key] for key in _DUTY_KEYS} | {"id": name, "schedule": schedules_of(entered)}
-            )
+            schedule = _schedule(entered, old, names.rules.pack)
+            new = Duty.parse({key: entered[key] for key in _DUTY_KEYS} | {"id": name, "schedule": schedule})
+            new = new.model_copy(update={"extra": old.extra}) if old else new
             if not old and duties.get(new.id, new) != new:
                 raise BadInput("is already used by another duty here; type a different one", "id")
         kept = duties | {new.id: new} if new else {name: duty for name, duty in duties.items() if duty != old}
         changed = editor.changed({"duties": [duty.as_dict() for duty in kept.values()], "amended": entered["amended"]})
-        return editor.save(form, [(changed, version_seen(here))], {"schedules": _next_dates(editor, new)})
+        notes = read_wording(entered["wording"], names.rules.pack).notes
+        preview = {"schedules": editor.next_dates(agreement, new) if new else [], "notes": notes}
+        return editor.save(form, [(changed, version_seen(here))], preview)
 
     facilities = {name: names.facility(name) or "" for name, f in names.facilities.items() if f.site == agreement.site}
     more = [
@@ -115,6 +125,7 @@ def edit_duty(here: Here) -> Response:
         Field("facility", "Facility", "select", "If empty: the whole site.", choices=facilities),
         Field("clause", "Clause", hint="Such as Exhibit C.2."),
         Field("estimate", "Estimated cost each time", "number", "In dollars, for the owner's five-year calendar."),
+        Field("wording", "When, in the agreement's own words", hint=WORDING_HINT),
         *schedule_groups(
             count, {name: names.source(name) for name, s in names.sources.items() if s.measures != "rain"}
         ),
@@ -140,12 +151,13 @@ def edit_documents(here: Here) -> Response:
     return editor.form(f"Documents of {name}", parts, {}).handle(save)
 
 
-def _next_dates(editor: Editor[Agreement], duty: Duty | None) -> list[tuple[str, list[Period]]]:
-    agreement, rules = found(editor.record), editor.names.rules
-    if not duty:
-        return []
-    anchor, first = duty.starts or agreement.effective, max(editor.today, agreement.track_from or date.min)
-    return [
-        (rules.with_defaults(schedule).words, next_periods(schedule, anchor, first, agreement.ends, rules.calendar))
-        for schedule in duty.schedule
-    ]
+def _schedule(entered: Entered, old: Duty | None, pack: Pack) -> Sequence[Mapping[str, Any]]:
+    """New words are read, unless the fields were changed too: that is how a question about them is answered."""
+    fields, words = schedules_of(entered), entered["wording"]
+    untouched = old and old.schedule == tuple(map(Schedule.parse, fields))
+    if words and (not fields or (old and untouched and words != old.wording)):
+        with inside("wording"):
+            return [schedule.as_dict() for schedule in schedules_in(words, pack)]
+    if not fields:
+        raise BadInput("is required, unless you fill in a schedule below", "wording")
+    return fields

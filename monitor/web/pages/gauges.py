@@ -7,7 +7,7 @@ from fastapi import Response
 
 from monitor.actions import access
 from monitor.actions.links import base_url
-from monitor.ingest.checklists import read_checklists
+from monitor.ingest.facility_types import read_checklists
 from monitor.model.depth import NANOMETRES, TIPS
 from monitor.model.devices import Devices
 from monitor.model.errors import BadInput, inside

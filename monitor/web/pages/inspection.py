@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from starlette.datastructures import UploadFile
 
 from monitor.actions.inspections import record_work
-from monitor.ingest.checklists import read_checklists
+from monitor.ingest.facility_types import read_checklists
 from monitor.model.checklists import Checklist, Item
 from monitor.model.errors import BadInput, Problem
 from monitor.model.events import Measurement, Work

@@ -2,12 +2,13 @@
 
 from fastapi import Response
 
-from monitor.ingest.checklists import read_checklists
+from monitor.ingest.facility_types import read_checklists
 from monitor.model.errors import BadInput
+from monitor.model.fields import slug
 from monitor.model.records import Contact, Facility, Guarantee, Party, Permit, Site
 from monitor.store import records
 from monitor.web.editing import APPLIES_FROM, Editor
-from monitor.web.forms import Entered, Field, Group, slug
+from monitor.web.forms import Entered, Field, Group
 from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
 from monitor.web.templating import spaced
 from monitor.web.visit import Visit, found

@@ -1,0 +1,24 @@
+"""Reads the checklists and templates for the types of facility: the home's own, or else those that are shipped."""
+
+from pathlib import Path
+
+from monitor.ingest.documents import Document, read_document
+from monitor.ingest.settings import CONFIG
+from monitor.model.checklists import Checklists
+from monitor.model.templates import Template, Templates
+
+CHECKLISTS, TEMPLATES = FILES = "checklists.yaml", "templates.yaml"
+
+
+def read_checklists(home: Path) -> Checklists:
+    with (document := _document(home, CHECKLISTS)).blamed():
+        return Checklists.parse(document.data)
+
+
+def read_templates(home: Path) -> dict[str, Template]:
+    with (document := _document(home, TEMPLATES)).blamed():
+        return Templates.parse(document.data).facilities
+
+
+def _document(home: Path, name: str) -> Document:
+    return read_document(home / name if (home / name).is_file() else CONFIG / name)

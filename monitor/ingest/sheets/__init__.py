@@ -1,0 +1,1 @@
+"""A town's own spreadsheets and GIS layers, as rows of named fields."""

@@ -1,0 +1,119 @@
+"""A table as people save it: under a title, with any separator, with gaps and a line of totals."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from io import StringIO
+from itertools import chain, islice
+
+from monitor.ingest.sheets.columns import folded
+from monitor.model.errors import quoted
+from monitor.model.extra import MOST_EXTRA
+
+MOST_ROWS = 100_000
+HEADER_WITHIN = 50
+SEPARATORS = ",;\t|"
+_END = "\uffff"
+"""A last line, which ends up inside a cell if that cell is never closed."""
+_TOTALS = re.compile(r"(grand |sub)?totals?\b[\s:\d]*", re.IGNORECASE)
+
+
+@dataclass
+class Table:
+    header: list[str]
+    rows: dict[int, dict[str, str]]
+    """By the number that the user sees, and without empty cells."""
+    noun: str = "row"
+    notes: list[str] = field(default_factory=list)
+    faults: dict[int, str] = field(default_factory=dict)
+    sheet: str | None = None
+    sheets: Sequence[str] = ()
+
+    def check_size(self) -> None:
+        if len(self.header) > MOST_EXTRA:
+            raise ValueError(f"has more columns than the limit of {MOST_EXTRA}")
+        if len(self.rows) > MOST_ROWS:
+            raise ValueError(f"has more {self.noun}s than the limit of {MOST_ROWS:,}; split it")
+
+
+def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) -> Table:
+    """`known` are folded headings, by which the header is told from a title."""
+    headers = {one: _header(text, one, known) for one in separators}
+    separator = max(headers, key=lambda one: headers[one][:2])
+    place = headers[separator][2]
+    lines = _lines(text, separator)
+    names = next(islice(lines, -place, None), (0, []))[1]
+    rows = dict(islice(((n, cells) for n, cells in lines if any(cells) and cells != names), MOST_ROWS + 1))
+    table = Table(_distinct(names), {})
+    for number, cells in rows.items():
+        if any(cells[len(names) :]):
+            table.faults[number] = f"has more cells than the header; put quotes round a cell that holds {separator!r}"
+        table.rows[number] = {name: cell for name, cell in zip(table.header, cells, strict=False) if cell}
+    for name, typed in zip(list(table.header), names, strict=True):
+        if not typed and _says_nothing([row.get(name) for row in table.rows.values()]):
+            table.header.remove(name)
+            table.rows = {n: {key: cell for key, cell in row.items() if key != name} for n, row in table.rows.items()}
+    table.check_size()
+    _drop_remarks(table)
+    return table
+
+
+def clean(cell: str) -> str:
+    """Without the wrapping by which people keep Excel from changing a number."""
+    cell = re.sub(r"\r\n?|_x000D_\n?", "\n", cell).replace("\xa0", " ").strip(" \t\n\u200b\ufeff")
+    return found[1] or found[2] or "" if (found := re.fullmatch(r'="([^"]*)"|\'([-+=@0-9][^\']*)', cell)) else cell
+
+
+def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    number = 0
+    try:
+        lines = chain(StringIO(text, newline=None), [_END])
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
+            if cells and cells[-1].endswith(_END) and cells != [_END]:
+                raise ValueError(f"row {number} has a quotation mark that is never closed")
+            yield number, [clean(cell) for cell in cells if cell != _END]
+    except csv.Error:
+        raise ValueError(f"row {number + 1} has a quotation mark that is never closed, or a huge cell") from None
+
+
+def _header(text: str, separator: str, known: Collection[str]) -> tuple[int, int, int]:
+    """How many known and filled cells the likeliest header has, and minus its place."""
+    first: list[list[str]] = []
+    with suppress(ValueError):  # It is reported if this turns out to be the separator.
+        first.extend(list(filter(None, cells)) for _, cells in islice(_lines(text, separator), HEADER_WITHIN))
+    widest = max(map(len, first), default=0)
+    wide = [(place, cells) for place, cells in enumerate(first) if cells and 2 * len(cells) >= widest]
+    scores = [(len({folded(cell) for cell in cells} & set(known)), len(cells), -place) for place, cells in wide]
+    return max(scores, key=lambda score: (score[0], score[1] > 1, score[2]), default=(0, 0, 0))
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    header = []
+    for place, typed in enumerate(names, 1):
+        name = " ".join("".join(c if c.isprintable() else " " for c in typed).split())[:200] or f"Column {place}"
+        seen[name.casefold()] += 1
+        header.append(name if seen[name.casefold()] == 1 else f"{name} ({seen[name.casefold()]})")
+    return header
+
+
+def _says_nothing(cells: Sequence[str | None]) -> bool:
+    """Of a column with no heading: it is empty, or only numbers the rows."""
+    return not any(cells) or any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
+
+
+def _drop_remarks(table: Table) -> None:
+    """A record cannot be deleted, so a footnote must not become one."""
+    first = next(iter(table.header), "")
+    full = [row.get(first, "") for row in table.rows.values() if len(row) > 1]
+    most_words = max((len(cell.split()) for cell in full), default=0)
+    for number, row in list(table.rows.items()):
+        cell = next(iter(row.values()), "")
+        is_remark = bool(full) and row.keys() == {first} and len(cell.split()) > max(most_words, 2)
+        if is_remark or _TOTALS.fullmatch(cell) or (cell.startswith("# ") and not cell[2:3].isdigit()):
+            table.notes.append(f"Row {number} was left out as a remark or total: {quoted(cell)}.")
+            table.faults.pop(number, None)
+            del table.rows[number]

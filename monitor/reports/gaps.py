@@ -1,0 +1,142 @@
+"""What is missing from the programme: the ways in which a pond can still be forgotten."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from monitor.model.context import Context
+from monitor.model.events import AsBuilt
+from monitor.model.history import History
+from monitor.model.money import as_dollars
+from monitor.model.records import CITY, Agreement
+from monitor.reports import finance
+from monitor.schedules import permits
+from monitor.store import context, histories, notices, obligations, outbox
+from monitor.store.session import Session
+
+KINDS = (
+    "Lapsed guarantee",
+    "Developer still responsible",
+    "No gauge",
+    "Refused mail",
+    "No contact",
+    "No duties",
+    "Unrecorded",
+    "Provision missing",
+    "Provisions not checked",
+    "No agreement",
+)
+"""The most pressing comes first."""
+
+
+class Gap(NamedTuple):
+    kind: str
+    noun: str
+    id: str
+    name: str
+    detail: str
+
+
+def gaps(session: Session) -> list[Gap]:
+    names, today = context.whole(session.db, session.rules), session.today
+    every = histories.load(session.db, session.rules, [*names.agreements, *names.permits])
+    live = {
+        name: history
+        for name, history in every.items()
+        if ((one.ends or today) >= today if isinstance(one := history.record, Agreement) else _is_open(history))
+    }
+    found = [*_facilities(session, names), *_parties(session, names, every, live), *_guarantees(session, names)]
+    for history in live.values():
+        found += [*_gauge(history, names), *_agreement(session, history, names)]
+    return sorted(found, key=lambda gap: (KINDS.index(gap.kind), gap.name.casefold()))
+
+
+def _is_open(history: History) -> bool:
+    return not permits.first(history, "stabilized") and not permits.first(history, "denied")
+
+
+def _facilities(session: Session, names: Context) -> Iterator[Gap]:
+    at_site = defaultdict(list)
+    for agreement in names.agreements.values():
+        at_site[agreement.site].append(agreement)
+    for name, facility in names.facilities.items():
+        there = at_site[facility.site or ""]
+        if not any(agreement.covers(facility, session.today) for agreement in there):
+            detail = f"Agreement {there[-1].id} is for its site, but does not cover it today." if there else ""
+            detail = detail or ("It is public, and has no plan of duties." if facility.ownership == "public" else "")
+            yield Gap(
+                "No agreement", "facility", name, names.place_of(name), detail or "Nobody is bound to keep it up."
+            )
+
+
+def _agreement(session: Session, history: History, names: Context) -> Iterator[Gap]:
+    agreement, terms, calendar = history.record, session.rules.pack.agreements, history.calendar
+    if not isinstance(agreement, Agreement):
+        return
+
+    def gap(kind: str, detail: str) -> Gap:
+        return Gap(kind, "agreement", agreement.id, f"{agreement.id}, {names.site_of(agreement.id)}", detail)
+
+    if not agreement.duties:
+        yield gap("No duties", "Nothing will fall due under it.")
+    if agreement.party == CITY:  # The city's own plan is no deed restriction.
+        return
+    if not agreement.document:
+        cited = f" ({terms.recording_clause})" if terms.recording_clause else ""
+        yield gap("Unrecorded", f"It has no number from the Register of Deeds, so it may not bind later owners{cited}.")
+    lacking = [one for one in terms.provisions if one.id not in agreement.provisions]
+    if lacking and not agreement.provisions:
+        yield gap("Provisions not checked", f"Nobody has said which of the {len(lacking)} required provisions it has.")
+    elif lacking:
+        listed = (" ".join(filter(None, [f"“{one.says}”", one.clause and f"({one.clause})"])) for one in lacking)
+        yield gap("Provision missing", f"Not found in it: {'; '.join(listed)}.")
+    party, as_built = names.parties.get(history.responsible(session.today, agreement)), history.events(AsBuilt)
+    if party and party.kind == "developer" and as_built and terms.transfer_within:
+        day = calendar.day(as_built[0][1].at)
+        if calendar.day_after(day, terms.transfer_within) < session.today:
+            detail = f"The as-builts came on {calendar.words(day)}, and {names.party(party.id)} has not handed it over."
+            yield gap("Developer still responsible", detail)
+
+
+def _gauge(history: History, names: Context) -> Iterator[Gap]:
+    record = history.record
+    wet = [duty for duty in history.duties(record) if any(one.rain or one.after_rain for one in duty.schedule)]
+    if wet and not (site := names.sites[record.site or ""]).gauge:
+        detail = f"“{wet[0].task or wet[0].id}” under {record.id} is due after rain, and so never falls due."
+        yield Gap("No gauge", "site", site.id, names.site(site.id), detail)
+
+
+def _parties(
+    session: Session, names: Context, every: Mapping[str, History], live: Mapping[str, History]
+) -> Iterator[Gap]:
+    """Leaves out those that have handed everything over."""
+    db, today = session.db, session.today
+    current = {history.responsible(today, history.record) for history in live.values()}
+    current |= {duty.party or "" for history in live.values() for duty in history.duties(history.record)}
+    current |= {obligation.party for obligation in obligations.unclosed(db)}
+    former = {party for history in every.values() for _, party in history.responsibility()} - current
+    last_sent = {mail.recipient: mail.sent_at for mail in outbox.sent(db)}
+    refused = {
+        notice.recipient: notice.error
+        for notice in notices.in_state(db, "failed")
+        if notice.recipient not in last_sent or last_sent[notice.recipient] < notice.told_at
+    }
+    for name, party in names.parties.items():
+        if name in former or name == CITY:
+            continue
+        if not (emails := party.emails_on(today)):
+            by_post = "It is reached only by letter." if party.address else "It has no postal address either."
+            yield Gap("No contact", "party", name, names.party(name), f"No current contact has an email. {by_post}")
+        for to in filter(refused.__contains__, emails):
+            yield Gap("Refused mail", "party", name, names.party(name), f"The last mail to {to} failed: {refused[to]}")
+
+
+def _guarantees(session: Session, names: Context) -> Iterator[Gap]:
+    for under, ledger in finance.ledgers(session).items():
+        for name in ledger.guarantees:
+            expiry, held = ledger.expiry(name, session.today), ledger.holds(name)
+            if held and expiry.day and expiry.is_past(session.today):
+                detail = (
+                    f"It expired on {session.rules.calendar.words(expiry.day)}, with {as_dollars(held)} still held."
+                )
+                yield Gap("Lapsed guarantee", "guarantee", name, f"{name}, {names.site_of(under)}", detail)

@@ -1,0 +1,131 @@
+"""Reads an agreement's exhibit into draft duties, for a person to confirm or correct."""
+
+import json
+from collections.abc import Mapping
+from itertools import count, islice
+
+from fastapi import Response
+
+from monitor.ingest.exhibits import Exhibit, read_exhibit
+from monitor.ingest.uploads import LARGEST_MB
+from monitor.model.errors import BadInput, Problem, inside
+from monitor.model.fields import slug
+from monitor.model.records import CITY, Agreement, Duty, Facility
+from monitor.reports.wording import due_dates, in_words
+from monitor.store import files
+from monitor.web.editing import Editor
+from monitor.web.forms import Entered, Field, Group, Preview, version_seen
+from monitor.web.guard import KEEPERS, Here, Pages
+from monitor.web.templating import url
+from monitor.web.unfinished import held, hold, uploaded
+from monitor.web.visit import found
+from monitor.wording.exhibit import Draft, drafts_of
+from monitor.wording.reading import schedules_in
+
+router = Pages()
+MOST_DRAFTS = 200
+_KEYS = ("task", "wording", "facility", "clause", "party")
+
+
+@router.form("/agreement/exhibit", KEEPERS, uploads=True)
+def give_exhibit(here: Here) -> Response:
+    editor = Editor(here, Agreement, must_exist=True)
+    name = found(editor.record).id
+    with here.town.view() as session:
+        attached = {file.id: file for file in files.attached(session.db, "agreement", [name])[name]}
+
+    def save(entered: Entered) -> Response:
+        given = {"text": entered["text"].encode()} if entered["text"] else {}
+        given |= {"file": file[1]} if (file := uploaded(here, "file")) else {}
+        if entered.get("attached"):
+            given["attached"] = files.path_of(here.town.home, attached[entered["attached"]].digest).read_bytes()
+        if len(given) != 1:
+            raise BadInput("Give the exhibit in just one of these ways." if given else "Paste it, or choose a file.")
+        field, content = given.popitem()
+        with inside(field):
+            exhibit = read_exhibit(content)
+        return here.go(url("agreement/drafts", name, file=hold(here, json.dumps(exhibit).encode())))
+
+    fields = [
+        Field("text", "The exhibit's text", "area", "Paste the part that lists the maintenance."),
+        Field("file", "Or its file", "file", f"PDF or DOCX with text in it, at most {LARGEST_MB} MB."),
+    ]
+    if attached:
+        choices = {key: file.name for key, file in attached.items()}
+        fields.append(Field("attached", "Or a PDF that is already attached", "select", choices=choices))
+    form = editor.form(f"Read an exhibit of {name}", fields, {})
+    form.submit, form.lead = "Find the duties", "It is read on this machine, by rule. You confirm each duty."
+    return form.handle(save)
+
+
+@router.form("/agreement/drafts", KEEPERS)
+def confirm_drafts(here: Here) -> Response:
+    editor = Editor(here, Agreement, must_exist=True)
+    agreement, names, rules = found(editor.record), editor.names, editor.names.rules
+    text, note = Exhibit(*json.loads(held(here)))
+    drafts = list(islice(drafts_of(text, rules.pack), MOST_DRAFTS + 1))
+    if drafts[MOST_DRAFTS:]:
+        note += f" Only the first {MOST_DRAFTS} are shown. Paste the rest on its own."
+        drafts.pop()
+    at_site = {name: one for name, one in names.facilities.items() if one.site == agreement.site}
+
+    def save(entered: Entered) -> Response | Preview:
+        duties, problems, schedules = {duty.id: duty for duty in agreement.duties}, [], []
+        for n in (n for n in range(len(drafts)) if entered[f"add{n}"]):
+            try:
+                duty = _duty({key: entered.get(f"{key}{n}", "") for key in _KEYS}, duties, editor)
+            except BadInput as error:
+                problems += [Problem((f"{place[0] if place else 'task'}{n}",), why) for place, why in error.problems]
+                continue
+            duties[duty.id] = duty
+            schedules += editor.next_dates(agreement, duty, f"{duty.task}: ")
+        if problems or not schedules:
+            raise BadInput.of(problems) if problems else BadInput("Tick at least one duty to add.")
+        changed = editor.changed({"duties": [duty.as_dict() for duty in duties.values()]})
+        return editor.save(form, [(changed, version_seen(here))], {"schedules": schedules})
+
+    initial: Entered = {}
+    shown, places = [], {name: names.facility(name) or "" for name in at_site}
+    for n, draft in enumerate(drafts):
+        values = {"add": not draft.reading.question, "task": draft.task, "wording": draft.wording}
+        values |= {"clause": draft.clause, "facility": _facility(draft, at_site), "party": draft.is_citys}
+        initial |= {f"{key}{n}": value for key, value in values.items()}
+        fields = [
+            Field(f"add{n}", "Add this duty", "check"),
+            Field(f"task{n}", "Task"),
+            Field(f"wording{n}", "When"),
+            Field(f"facility{n}", "Facility", "select", choices=places),
+            Field(f"clause{n}", "Clause"),
+            *([Field(f"party{n}", "The city owes it", "check")] if draft.is_citys else []),
+        ]
+        schedules = draft.reading.schedules
+        due = due_dates(schedules, agreement.effective, rules, editor.today)
+        shown.append((draft, in_words(schedules, rules), due, Group("", fields)))
+    form = editor.form("Duties in the exhibit", [group for *_, group in shown], initial)
+    form.submit, form.template = "Show the next dates", "drafts.html"
+    form.extra = {"agreement": agreement, "shown": shown, "note": note.strip()}
+    return form.handle(save)
+
+
+def _duty(given: Entered, duties: Mapping[str, Duty], editor: Editor[Agreement]) -> Duty:
+    """One that is already there keeps its id, so reading an exhibit twice adds nothing."""
+    if not (stem := slug(given["task"])):
+        raise BadInput("is required", "task")
+    with inside("wording"):
+        schedule = [one.as_dict() for one in schedules_in(given["wording"], editor.names.rules.pack)]
+    new = Duty.parse(given | {"id": stem, "schedule": schedule, "party": CITY if given["party"] else None})
+    for duty in duties.values():
+        if (duty.task, duty.facility, duty.schedule) == (new.task, new.facility, new.schedule):
+            return duty
+    free = (name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in duties)
+    return new.model_copy(update={"id": next(free)})
+
+
+def _facility(draft: Draft, at_site: Mapping[str, Facility]) -> str | None:
+    """The one that the sentence or else its heading names, if it names just one."""
+    for text in (f"-{slug(one, len(one))}-" for one in (draft.sentence, draft.heading)):
+        for field in ("name", "type"):
+            words = {name: slug((getattr(one, field) or "").replace("_", " ")) for name, one in at_site.items()}
+            if named := [name for name, word in words.items() if word and f"-{word}-" in text]:
+                return None if named[1:] else named[0]
+    return None

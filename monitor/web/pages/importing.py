@@ -1,0 +1,131 @@
+"""The import wizard: choose a file, match its columns, see the effect, and save."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from fastapi import Response
+
+from monitor.actions.sheets.load import import_rows
+from monitor.ingest.facility_types import read_checklists
+from monitor.ingest.sheets.columns import KINDS, matched
+from monitor.ingest.sheets.opening import LARGEST_MB, open_table
+from monitor.ingest.sheets.rows import MOST_FAULTS, Choices, Faulty, Rows
+from monitor.ingest.sheets.table import Table
+from monitor.model.errors import BadInput
+from monitor.model.fields import as_word
+from monitor.reports.blanks import blank_workbook
+from monitor.web.exports import as_download
+from monitor.web.forms import Entered, Field, Form, Group, Preview
+from monitor.web.guard import KEEPERS, Here, Pages
+from monitor.web.templating import counted, url
+from monitor.web.unfinished import held, hold, uploaded
+from monitor.web.visit import Visit, found
+
+router = Pages()
+_NAMES = {
+    "facilities": "Facilities",
+    "sites": "Sites",
+    "parties": "Parties and their contacts",
+    "agreements": "Agreements",
+    "duties": "Duties",
+    "guarantees": "Guarantees",
+    "work": "Past work",
+}
+_LISTS = {"duties": "/obligations", "work": "/inspections"}
+_MOST_CODES = 60
+
+
+@router.form("/import", KEEPERS, uploads=True)
+def choose_file(here: Here) -> Response:
+    def save(entered: Entered) -> Response:
+        if not (file := uploaded(here, "file")):
+            raise BadInput("is required", "file")
+        try:
+            open_table(file[1], entered["kind"])
+        except BadInput as error:
+            raise BadInput(str(error), "file") from None
+        return here.go(url("import/columns", file=hold(here, file[1]), name=file[0], kind=entered["kind"]))
+
+    fields = [
+        Field("kind", "What its rows are", "radios", "Each kind may name those above it.", True, _NAMES),
+        Field("file", "File", "file", f"CSV, XLSX or GeoJSON, at most {LARGEST_MB} MB."),
+    ]
+    lead = "Use your own file as it is. You will match its columns and see the effect before anything is saved."
+    form = Form(here, "Import", fields, {"kind": here.query("kind") or "facilities"}, "Next", lead)
+    form.template, form.extra = "import.html", {"kinds": _NAMES}
+    return form.handle(save)
+
+
+@router.page("/import/blank", KEEPERS)
+def download_blank(here: Here) -> Response:
+    return as_download(blank_workbook(kind := _kind(here)), kind, "xlsx")
+
+
+@router.form("/import/columns", KEEPERS)
+def match_columns(here: Here) -> Response:
+    kind = _kind(here)
+    table = open_table(held(here), kind, sheet=here.query("sheet") or None)
+    guessed, _ = matched(kind, table.header, {})
+    codes = (
+        _codes(here, table, here.posted("type") if here.form else guessed.get("type")) if kind == "facilities" else {}
+    )
+
+    def save(entered: Entered) -> Response | Preview:
+        types = {code: entered[f"code:{code}"] for code in codes if entered[f"code:{code}"]}
+        columns = {column.field: entered[column.field] for column in KINDS[kind]}
+        rows = Rows(table, kind, Choices(columns, types, entered.get("date_order") or None))
+        try:
+            result = import_rows(here.town, rows, here.by, dry_run=not form.is_previewed)
+        except Faulty as error:
+            extra["faults"] = error.faults
+            count = f"{'at least ' * (len(error.faults) >= MOST_FAULTS)}{counted(len(error.faults), 'fault')}"
+            raise BadInput(f"The file has {count}, listed below. Change the columns, or mend the file.") from None
+        tally = Counter((change.noun, change.fields is None) for change in result.changes)
+        if not form.is_previewed:
+            return Preview({"effect": result, "tally": tally, "rows": rows})
+        added = sum(count for (_, is_new), count in tally.items() if is_new)
+        return here.go(
+            url("import/next", file=here.query("file"), name=here.query("name"), kind=kind),
+            f"Imported: {added:,} added, {len(result.changes) - added:,} changed, {result.unchanged:,} unchanged.",
+        )
+
+    samples = {name: _sample(table, name) for name in table.header}
+    fields = [Field(one.field, one.label, "select", one.about, one.required, samples) for one in KINDS[kind]]
+    if any(column.holds in ("day", "moment") for column in KINDS[kind]):
+        orders = {"mdy": "Month first", "dmy": "Day first"}
+        fields.append(Field("date_order", "Date order", "select", "If empty: as the file shows it.", choices=orders))
+    parts = [Group("", fields, style="matching")]
+    if codes:
+        known = {name: one.name for name, one in read_checklists(here.town.home).facilities.items()}
+        meanings = [
+            Field(f"code:{code}", f"“{code}”, in {counted(count, table.noun)}", "select", choices=known)
+            for code, count in codes.items()
+        ]
+        parts.append(Group("What your types mean. Those left empty are kept as they are.", meanings, style="matching"))
+    extra: dict[str, object] = {"table": table, "faults": []}
+    lead = "Choose the column for each field. Any other column is kept with the record."
+    form = Form(here, f"Import {_NAMES[kind].lower()}", parts, guessed, "Preview", lead, url("import", kind=kind))
+    form.template, form.extra = "import_columns.html", extra
+    return form.handle(save)
+
+
+@router.page("/import/next", KEEPERS)
+def show_next(here: Here) -> Response:
+    kind = _kind(here)
+    return here.page("import_next.html", "What next", kind=kind, kinds=_NAMES, listed=_LISTS.get(kind, f"/{kind}"))
+
+
+def _kind(here: Visit) -> str:
+    return found(here.query("kind") if here.query("kind") in KINDS else None)
+
+
+def _sample(table: Table, name: str) -> str:
+    first = next((row[name] for row in table.rows.values() if name in row), "")
+    return f"{name} ({first[:30]}{'…' * (len(first) > 30)})" if first else name
+
+
+def _codes(here: Visit, table: Table, column: str | None) -> Mapping[str, int]:
+    """The commonest of the file's types that are not ours, with how often each comes."""
+    ours = read_checklists(here.town.home).facilities
+    cells = (" ".join(row[column].split()) for row in table.rows.values() if column in row and column)
+    return dict(Counter(cell for cell in cells if as_word(cell) not in ours).most_common(_MOST_CODES))

@@ -1,0 +1,1 @@
+"""Reads the words of an agreement as schedules, by rule: text to words, words to phrases, phrases to schedules."""

@@ -1,0 +1,128 @@
+"""Drafts duties from a maintenance exhibit. A person confirms each, so what is in doubt is listed and not guessed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from monitor.model.pack import Pack
+from monitor.wording.reading import Reading, read_wording
+from monitor.wording.sentences import DONE, ORDER, Block, blocks
+from monitor.wording.tasks import Task, tasks_in
+
+LONGEST_SENTENCE = 1500
+_UPKEEP = re.compile(rf"^{ORDER}|\b(shall|must|will|should|to)\s+(\w+\s+){{0,2}}({ORDER}|{DONE})", re.IGNORECASE)
+_BINDS = re.compile(rf"^{ORDER}|\b(shall|must|should|required|responsible for|agrees? to|(is|are) to)\b", re.IGNORECASE)
+_WORK = re.compile(rf"\b({ORDER}|inspection|mowing|removal|cleaning|dredging|sweeping|vacuuming|maintenance)", re.I)
+_ONLY_LEADS_IN = re.compile(
+    r".*\bfollowing\b.*|((routine|required|maintenance|inspections?|tasks?|activities|items|requirements|and)\s*)*",
+    re.IGNORECASE,
+)
+_EXHIBIT = re.compile(r"(exhibit|attachment|appendix|schedule)\s+\W?([A-Z]|\d+)\b", re.IGNORECASE)
+_CITY = re.compile(r"(the )?(city|village|town|county|municipality|(public works )?director)\s*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Draft:
+    sentence: str
+    task: str
+    wording: str
+    reading: Reading
+    clause: str = ""
+    heading: str = ""
+    is_citys: bool = False
+
+
+class _Place:
+    """Where the reader is: under which exhibit, clause and heading."""
+
+    def __init__(self) -> None:
+        self.exhibit = self.heading = ""
+        self.numbers: dict[str, str] = {}
+        self.lead: Draft | None = None
+        """Such as "Each spring:", whose schedule is that of the items under it."""
+        self.lead_style, self.lead_is_used = "", False
+
+    @property
+    def clause(self) -> str:
+        number = ""
+        for own in self.numbers.values():
+            number = own if own.startswith(f"{number}.") else f"{number}{'.' * (own[0] != '(')}{own}".lstrip(".")
+        return ", ".join(filter(None, [self.exhibit, number]))
+
+    def enter(self, block: Block) -> None:
+        if block.number:
+            styles = list(self.numbers)
+            for deeper in styles[styles.index(block.style) :] if block.style in styles else ():
+                del self.numbers[deeper]
+            self.numbers[block.style] = block.number
+        elif block.number is None and len(self.numbers) > 1:  # Plain text ends the list under a clause.
+            self.numbers = dict([next(iter(self.numbers.items()))])
+
+    def end_lead(self) -> Iterator[Draft]:
+        if self.lead and self.lead.task and not self.lead_is_used:
+            yield self.lead
+        self.lead, self.lead_is_used = None, False
+
+
+def drafts_of(text: str, pack: Pack) -> Iterator[Draft]:
+    place = _Place()
+    for block in blocks(text):
+        place.enter(block)
+        if block.style and block.style == place.lead_style:
+            yield from place.end_lead()
+        for sentence in [" | ".join(block.cells)] if block.cells[1:] else block.sentences:
+            if len(sentence) > LONGEST_SENTENCE:
+                question = f"Which duties are in this? It runs on past the limit of {LONGEST_SENTENCE:,} characters."
+                yield Draft(f"{sentence[:300]}…", "", "", Reading(question=question), place.clause)
+            else:
+                yield from _drafts(sentence, block, place, pack)
+    yield from place.end_lead()
+
+
+def _drafts(sentence: str, block: Block, place: _Place, pack: Pack) -> Iterator[Draft]:
+    tasks = _row(block, pack) or list(tasks_in(sentence.replace(" | ", ": "), pack))
+    first, is_item = tasks[0], block.number is not None or bool(block.cells[1:])
+    is_short = len(sentence.split()) <= 10 and not sentence.endswith(".") and not block.cells[1:]
+    if first.wording and (is_short or sentence.endswith(":")) and _ONLY_LEADS_IN.fullmatch(first.text):
+        yield from place.end_lead()
+        place.lead, place.lead_style = _draft(sentence, first, place, pack), block.style
+        return
+    is_order = bool(_UPKEEP.search(first.text) or _UPKEEP.search(sentence))
+    if is_short and not first.wording and (sentence.isupper() or not is_order) and not (place.lead and is_item):
+        yield from place.end_lead()
+        if named := _EXHIBIT.match(sentence):
+            place.exhibit, place.numbers = f"{named[1].capitalize()} {named[2]}", {}
+        place.heading = sentence
+        return
+    if not is_item and first.who:
+        yield from place.end_lead()
+    binds = bool(_BINDS.search(sentence) or _BINDS.search(first.text))
+    for task in tasks:
+        if place.lead and not task.wording and is_order:
+            place.lead_is_used = True
+            own = _draft(f"{place.lead.sentence} … {sentence}", task._replace(wording=place.lead.wording), place, pack)
+            yield replace(own, reading=place.lead.reading) if place.lead.reading.question else own
+        elif (binds and (is_order or _WORK.search(sentence))) or (
+            task.wording and (is_order or is_item or binds or _WORK.search(sentence))
+        ):
+            yield _draft(sentence, task._replace(who=task.who or first.who), place, pack)
+
+
+def _row(block: Block, pack: Pack) -> list[Task]:
+    """A row of a table has its schedule in a cell of its own."""
+    cells = block.cells
+    when = [cell for cell in cells if cells[1:] and read_wording(cell, pack).schedules]
+    rest = [cell.rstrip(".") for cell in cells if cell not in when and re.search(r"[A-Za-z]{2}", cell)]
+    if len(when) != 1 or not rest:
+        return []
+    task, *others = tasks_in(text := ": ".join(rest), pack)
+    doubt = task.doubt or "; ".join(one.wording for one in (task, *others) if one.wording)
+    return [Task(text, when[0], doubt)]
+
+
+def _draft(sentence: str, task: Task, place: _Place, pack: Pack) -> Draft:
+    reading = read_wording(task.wording or task.doubt, pack)
+    if task.doubt and not reading.question:
+        reading = Reading(question=f"Does “{task.doubt}” change when it is due?")
+    is_citys = bool(_CITY.fullmatch(task.who))
+    return Draft(sentence, task.text, task.wording, reading, place.clause, place.heading, is_citys)

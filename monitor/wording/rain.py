@@ -1,0 +1,52 @@
+"""Puts the phrases about one storm together into a schedule."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from monitor.model.depth import Threshold
+from monitor.model.pack import RainRules
+from monitor.wording.notation import Unclear
+from monitor.wording.phrases import Amount, Deadline, Falling, Mark, Meaning, Phrase
+
+_SAME_IN_OTHER_UNITS = 0.05
+"""As "one inch (25 mm)" is."""
+
+
+def is_about_rain(meaning: Meaning) -> bool:
+    marks = (Mark.AFTER, Mark.RAIN, Mark.ABOUT_RAIN, Mark.OR_MORE)
+    return isinstance(meaning, Amount | Deadline | Falling) or meaning in marks
+
+
+def rain_rule(phrases: Sequence[Phrase], text: str, usual: RainRules) -> dict[str, Any]:
+    meanings = [phrase.meaning for phrase in phrases]
+    amounts = [meaning for meaning in meanings if isinstance(meaning, Amount)]
+    if Mark.RAIN not in meanings:
+        raise Unclear(f"What does “{text}” mean for the schedule? That part was not understood.")
+    if not amounts:
+        if any("y" in p.text.lower() or "design" in p.text.lower() for p in phrases if p.meaning is Mark.RAIN):
+            raise Unclear(f"How many inches of rain is that here: “{text}”? The depth differs from place to place.")
+        raise Unclear(f"How much rain makes it due? “{text}” gives no depth, such as “over 2 inches”.")
+    depth, windows = amounts[0].depth, {meaning.window for meaning in meanings if isinstance(meaning, Falling)}
+    for other in (amount.depth for amount in amounts):
+        allowed = 0 if other.unit == depth.unit else _SAME_IN_OTHER_UNITS * depth.nanometres
+        if abs(other.nanometres - depth.nanometres) > allowed:
+            raise Unclear(f"Is it due after {depth} of rain or after {other}?")
+    said = {amount.inclusive for amount in amounts} | {Mark.OR_MORE in meanings or None}
+    if {True, False} <= said:
+        raise Unclear(f"Does exactly {depth} of rain make it due, or only more than that?")
+    deadlines = [meaning for meaning in meanings if isinstance(meaning, Deadline) and meaning.is_plain]
+    for place, bare in enumerate(meanings):
+        if isinstance(bare, Deadline) and not bare.is_plain:
+            if deadlines:
+                windows.add(bare.within)
+            elif (
+                windows or not place or meanings[place - 1] is Mark.COMMA or bare.within == usual.within == usual.window
+            ):
+                deadlines.append(bare)
+            else:
+                raise Unclear(f"Must the rain fall within {bare.within}, or is the work due within {bare.within}?")
+    if len(windows) > 1 or len(set(deadlines)) > 1:
+        raise Unclear(f"Which of the times in “{text}” applies?")
+    rule = {"rain": Threshold(depth, False not in said), "window": next(iter(windows), None)}
+    rule |= {"within": deadlines[0].within, "not_before": deadlines[0].not_before} if deadlines else {}
+    return {key: str(value) for key, value in rule.items() if value}

@@ -1,0 +1,110 @@
+"""Reads a piece of wording whole: either every word of it is understood, or there is a question."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from monitor.model.errors import BadInput
+from monitor.model.pack import Pack
+from monitor.model.schedule import Schedule
+from monitor.wording import calendar_grammar, rain_grammar
+from monitor.wording.calendar import HOW_OFTEN, calendar_rules
+from monitor.wording.notation import Unclear
+from monitor.wording.phrases import JOINS, Amount, Deadline, During, Grammar, Mark, Phrase, Question
+from monitor.wording.rain import is_about_rain, rain_rule
+
+LONGEST = 600
+GRAMMAR = Grammar([*calendar_grammar.RULES, *rain_grammar.RULES])
+_MEASURED = re.compile(r"\b(when|whenever|if|once)\b.*\b(sediment|silt|water|level|pool|ponding|capacity|full)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Reading:
+    schedules: tuple[Schedule, ...] = ()
+    question: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+def read_wording(text: str, pack: Pack) -> Reading:
+    text = " ".join(text.split())
+    if len(text) > LONGEST:
+        return Reading(question=f"Which words give the schedule? These are past the limit of {LONGEST} characters.")
+    phrases = list(GRAMMAR.phrases(text, pack.seasons))
+    try:
+        schedules = tuple(dict.fromkeys(Schedule.parse(rule) for rule in _rules(text, phrases, pack)))
+    except Unclear as question:
+        return Reading(question=str(question))
+    except BadInput as error:
+        return Reading(question=f"What does “{text}” mean? As it was read, {error.problems[0].cause}.")
+    return Reading(schedules, notes=tuple(dict.fromkeys(phrase.note for phrase in phrases if phrase.note)))
+
+
+def schedules_in(text: str, pack: Pack) -> tuple[Schedule, ...]:
+    """For where a question has to be an error."""
+    reading = read_wording(text, pack)
+    if reading.question:
+        raise ValueError(reading.question)
+    return reading.schedules
+
+
+def _rules(text: str, phrases: Sequence[Phrase], pack: Pack) -> list[dict[str, Any]]:
+    if unknown := [phrase for phrase in phrases if phrase.meaning is Mark.UNKNOWN]:
+        if _MEASURED.search(text):
+            raise Unclear("Which sensor or inspection measures that? Choose a sensor, or say how often to look.")
+        part = text[unknown[0].start : unknown[-1].end]
+        raise Unclear(f"What does “{part}” mean for the schedule? That part was not understood.")
+    for phrase in phrases:
+        if isinstance(phrase.meaning, Question):
+            raise Unclear(phrase.meaning.text)
+    wet = [phrase for phrase in phrases if is_about_rain(phrase.meaning)]
+    if wet and not any(phrase.meaning is Mark.RAIN for phrase in wet):
+        part = text[wet[0].start : wet[-1].end]
+        raise Unclear(f"“{part}” was not understood. Is it about rain? Then say so, as in “after 1 inch of rain”.")
+    storms, rest = _apart([phrase for phrase in phrases if phrase.meaning is not Mark.FILLER])
+    rain = [rain_rule(storm, text[storm[0].start : storm[-1].end], pack.rain) for storm in storms]
+    if not (rules := calendar_rules(rest) + rain):
+        raise Unclear(HOW_OFTEN)
+    return rules
+
+
+def _apart(phrases: Sequence[Phrase]) -> tuple[list[list[Phrase]], list[Phrase]]:
+    """Those about each storm, and the rest."""
+    storms: list[list[Phrase]] = []
+    rest: list[Phrase] = []
+    joins: list[Phrase] = []
+    last: Phrase | None = None
+    is_list = any(phrase.meaning in (Mark.AND, Mark.OR) for phrase in phrases)
+    for is_join, group in groupby(phrases, lambda phrase: phrase.meaning in JOINS):
+        if is_join:
+            joins = list(group)
+            continue
+        for phrase in group:
+            is_rain, was_rain = is_about_rain(phrase.meaning), bool(last and is_about_rain(last.meaning))
+            is_joined = any(join.meaning is not Mark.COMMA for join in joins)
+            if last and is_rain != was_rain:
+                other = last if is_rain else phrase
+                _check_apart(other, bool(joins) and (is_joined or is_list or not isinstance(other.meaning, During)))
+                rest += [] if is_rain else [phrase._replace(meaning=Mark.AND)]
+            if not is_rain:
+                rest += [*joins, phrase]
+            elif not was_rain or (is_joined and _is_whole(storms[-1]) and not _is_bare_deadline(phrase)):
+                storms.append([phrase])
+            else:
+                storms[-1] += [*joins, phrase]
+            last, joins = phrase, []
+    return storms, rest
+
+
+def _check_apart(phrase: Phrase, is_joined: bool) -> None:
+    if not is_joined:
+        raise Unclear(f"Does “{phrase.text}” limit the storms that count, or is it due as well? For that, say “and”.")
+
+
+def _is_whole(storm: Sequence[Phrase]) -> bool:
+    return any(isinstance(phrase.meaning, Amount) or phrase.meaning is Mark.RAIN for phrase in storm)
+
+
+def _is_bare_deadline(phrase: Phrase) -> bool:
+    return isinstance(phrase.meaning, Deadline) and not phrase.meaning.is_plain
