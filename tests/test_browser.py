@@ -92,6 +92,7 @@ def test_from_the_first_run_to_the_first_agreement(terminal, start, tab):
     expect(page.get_by_role("alert")).to_contain_text("Effective date is required")
     fill(page, "Save", {"Effective date": "2009-03-31"})
     click(page, "Add a duty")
+    page.get_by_text("Or fill in the schedule").click()
     expect(page.get_by_label("Seasons", exact=True).first).to_be_hidden()
     fill(
         page,

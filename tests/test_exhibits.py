@@ -17,8 +17,8 @@ PARAGRAPHS = [
     "EXHIBIT C",
     "This agreement, dated June 1, 2019, binds Make-Believe Homes LLC. The City may enter the property at any time.",
     "A. North Pond",
-    "1. The Owner shall inspect the outlet structure and the whole of the embankment, with its spillway, at least twice "
-    "a year (spring and fall) and after storms over 2 inches.",
+    "1. The Owner shall inspect the outlet structure and the whole of the embankment, with its spillway, at least "
+    "twice a year (spring and fall) and after storms over 2 inches.",
     "2. Mow the berm to a height of 6 inches monthly from May through September. No trees may be planted on it.",
     "3. Inspect the forebay annually and remove sediment when it is half full.",
     "4. Every five (5) years, a licensed engineer shall survey the bottom.",
@@ -61,7 +61,8 @@ def archive(**parts):
 def docx(paragraphs=PARAGRAPHS, table=TABLE, **parts):
     def paragraph(text):
         struck = "<w:del><w:r><w:delText> daily</w:delText></w:r></w:del>"
-        return f"<w:p><w:r><w:t>{escape(text[:5])}</w:t></w:r>{struck}<w:ins><w:r><w:t>{escape(text[5:])}</w:t></w:r></w:ins></w:p>"
+        first, rest = (f"<w:r><w:t>{escape(part)}</w:t></w:r>" for part in (text[:5], text[5:]))
+        return f"<w:p>{first}{struck}<w:ins>{rest}</w:ins></w:p>"
 
     cells = ("".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in table)
     body = "".join(map(paragraph, paragraphs)) + f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
@@ -113,6 +114,10 @@ def test_text_a_word_file_and_a_pdf_give_the_same_drafts(terminal, make):
         "In summer, inspect the basin after storms over 1 inch.",
         "Weather permitting, sweep the lot every month.",
         "Inspect the basin annually, starting two years from now.",
+        "The City shall have the right to inspect the pond annually.",
+        "Inspect the inlet during spring runoff.",
+        "Forebay\tRemove sediment\tSame as above",
+        "Trees must be kept off the berm.",
         "Remove the sediment before it reaches the outlet.",
     ],
 )
@@ -120,6 +125,28 @@ def test_words_that_may_change_the_schedule_make_a_question(terminal, sentence):
     (draft,) = json.loads(terminal.run("exhibit", terminal.file("exhibit", sentence), "--json"))["drafts"]
     assert draft["question"]
     assert not draft["words"]
+
+
+@pytest.mark.parametrize(
+    ("text", "drafts"),
+    [
+        ("Remove fall leaves from the inlet monthly.", [("Remove fall leaves from the inlet", "monthly")]),
+        ("Inspect the Spring Street pond annually.", [("Inspect the Spring Street pond", "annually")]),
+        ("Task: Mow to 6 inches\nFrequency: Monthly", [("Mow to 6 inches", "Monthly")]),
+        (
+            "Inspect the following annually:\na. Outlet\nb. Berm",
+            [("Inspect: Outlet", "annually"), ("Inspect: Berm", "annually")],
+        ),
+        (
+            "Monthly:\n- Top up the joints\nWork for a contractor to do in the long term:\n- Dredge",
+            [("Top up the joints", "Monthly")],
+        ),
+        ("This was signed March 3, 2019 and shall be recorded by the Owner.", []),
+    ],
+)
+def test_only_the_words_that_set_a_time_are_the_schedule(terminal, text, drafts):
+    found = json.loads(terminal.run("exhibit", terminal.file("exhibit", text), "--json"))["drafts"]
+    assert rows(found, "task", "wording", question=None) == drafts
 
 
 @pytest.mark.parametrize(
@@ -149,7 +176,7 @@ def test_drafts_are_confirmed_or_corrected_beside_their_sentences(town, staff):
     assert "is a scan" in staff.errors["file"]
     drafts = staff.submit(text=TEXT).url
     assert "shall survey the bottom. Every 5 years. Next due: Dec 31, 2030" in staff.section("Draft duties")
-    assert "Trash shall be removed periodically How often" in staff.section("Could not be read").replace(".", "")
+    assert "Trash shall be removed periodically. How often" in staff.section("Could not be read")
     assert (staff.entries()["facility0"], staff.entries()["facility8"]) == (["pond"], [""])
     assert "How often" in staff.submit(add5="yes", status=422).errors["wording5"]
     changes = {"add1": [], "add5": "yes", "task5": "Remove trash", "wording5": "every other month"}

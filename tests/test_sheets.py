@@ -77,8 +77,8 @@ def test_a_site_of_its_own_is_never_somebody_elses(people):
     "content",
     [
         FACILITIES,
-        "Pond inventory, 2026\n\nFacility ID;Name;TYPE;Site;Subbasin\n007;Café pond;Wet Pond;s1;North\n;;;;\n008;;10;;\n"
-        "Total;2\nSaved by the GIS office\n".encode("cp1252"),
+        "Pond inventory, 2026\n\nFacility ID;Name;TYPE;Site;Subbasin\n007;Café pond;Wet Pond;s1;North\n;;;;\n"
+        "008;;10;;\nTotal;2\nSaved by the GIS office\n".encode("cp1252"),
         "\ufeffid\tname\ttype\tsite\tSubbasin\r\n 007 \tCafé pond\twet pond\tS1\tNorth\r\n008\t\t10\r\n".encode(
             "utf-16-le"
         ),
@@ -173,7 +173,8 @@ def test_every_fault_is_named_by_row_and_column_and_nothing_is_stored(people):
         people,
         "agreements",
         "Agreements\nNo,Site,Owner,Signed,Doc no\nA,s1,hoa,2019-03-04,\nB,s1,Heron Holow HOA,2019-03-04,\n"
-        "C,s1,hoa,2019-02-30,\nA,s1,dev,2019-03-04,\nD,s1,hoa,,\nE,s1,hoa,2019-03-04,1.23457E+11\nF,s1,hoa,March 4, 2019,1\n",
+        "C,s1,hoa,2019-02-30,\nA,s1,dev,2019-03-04,\nD,s1,hoa,,\nE,s1,hoa,2019-03-04,1.23457E+11\n"
+        "F,s1,hoa,March 4, 2019,1\n",
         *("--map", "id=No"),
     )
     for line in (
@@ -200,7 +201,8 @@ def test_a_fault_between_records_is_traced_to_its_row(people):
 def test_parties_and_sites_gather_their_rows_and_lose_nobody(people):
     table = (
         "Name,Address,City,State,ZIP,Contact,E-mail\nHeron Hollow HOA,PO Box 7,Exampleton,WI,00501,Pat Example,"
-        'Pat@Example.org\nheron hollow hoa,,,,,Lee Example,"Lee <lee@example.org>; board@example.org"\nOtter Run,,,,,,n/a\n'
+        'Pat@Example.org\nheron hollow hoa,,,,,Lee Example,"Lee <lee@example.org>; board@example.org"\n'
+        "Otter Run,,,,,,n/a\n"
     )
     bring(people, "parties", table)
     assert "0 added, 0 changed" in bring(people, "parties", table)
@@ -252,6 +254,55 @@ def test_past_work_counts_once_and_a_changed_row_replaces_its_entry(town, staff)
     error = refusal(town, "work", "agreement,date,duty\na1,2027-01-01,\na1,2026-03-01,inspct\n")
     assert "row 2, column 'date': January 1, 2027 is in the future" in error
     assert "row 3, column 'duty': unknown duty under a1: 'inspct'; did you mean 'inspect'?" in error
+
+
+def test_a_row_with_no_id_never_takes_another_records_place(town):
+    town.at("2026-03-20T09:00")
+    for table in ("facility,date,duty,by\npond,3/14/2026,inspect,Sam\n", "facility,date,by\npond,3/14/2026,Lawn Co\n"):
+        bring(town, "work", table)
+    for year in (2024, 2025, 2025):
+        bring(town, "work", f"inspection id,facility,date\n1,pond,{year}-05-14\n")
+    assert len(town.user(STAFF).open("/inspections").column()) == 4
+    duties = (
+        "agreement,facility,task,when,responsible\na1,pond,Mow,yearly,hoa\na1,,Mow,monthly,City\na1,,Mow,each May,\n"
+    )
+    assert "also keeps duties that this file does not list: 'Inspect the berm'" in bring(town, "duties", duties)
+    assert "0 added, 0 changed" in bring(town, "duties", duties)
+    assert [duty.get("party") for duty in stored(Agreement)["a1"]["duties"][2:]] == [None, "city", None]
+    assert "agreement a1 has 2025-12-31" in refusal(town, "agreements", "facility,party,signed\npond,dev,2026-02-02\n")
+    bring(town, "agreements", AGREEMENTS)
+    bring(town, "guarantees", "bond no,agreement,maintenance\n1001,a1,500\n1001,MA-1,700\n")
+    assert list(stored(Guarantee)) == ["b1", "1001", "1001-MA-1"]
+
+
+def test_a_facility_is_known_by_the_id_that_people_use(people):
+    bring(
+        people,
+        "facilities",
+        "Id,Facility ID,site,parcel,address\n0,101.0,Pines,111 & 222,1 Elm\n0,102.0,Pines,,2 Elm\n",
+    )
+    bring(people, "facilities", "id,site,parcel,lat,lon\nNorthern District\n101,,333,0,0\nPOND,,,,\nCount: 2\n")
+    assert list(stored(Facility)) == ["pond", "101", "102"]
+    assert stored(Site)["Pines"] == {"id": "Pines", "address": "1 Elm", "parcels": ["111", "222", "333"]}
+    assert stored(Facility)["102"]["extra"] == {"Address": "2 Elm", "Id": "0"}
+    assert "latitude" not in stored(Facility)["101"]
+    assert "row 2 has the same id" in refusal(people, "facilities", "Id,Asset\n0,SW-3\n0,SW-4\n")
+    numbered = json.loads(layer(({"POND_NO": "A"}, None)))
+    numbered["features"][0]["id"] = 1
+    assert "--map id=COLUMN" in refusal(people, "facilities", json.dumps(numbered))
+    bring(people, "parties", "Name,Email\nAcme,a@example.org\nOtter Run Owners Association,\nUpdated 3/4/2024\n")
+    assert list(stored(Party))[2:] == ["acme", "otter-run-owners-association"]
+
+
+def test_a_merged_cell_counts_in_each_of_its_rows_and_a_broken_formula_in_none(people):
+    book, file = load_workbook(BytesIO(workbook(["id", "site"], ["a", "s1"], ["b"], ["c"]))), BytesIO()
+    book.active.merge_cells("B2:B3")
+    book.save(file)
+    bring(people, "facilities", file.getvalue())
+    assert rows(people.status()["facilities"], "site")[1:] == ["s1", "s1", "c"]
+    error = refusal(people, "facilities", workbook(["id", "site"], ["d", "#REF!"], ["e", "=A3"]))
+    assert "row 2, column 'site': holds the spreadsheet error #REF!" in error
+    assert "row 3, column 'site'" in error
 
 
 def test_an_import_mails_nobody_about_the_past(people, mail):

@@ -42,6 +42,7 @@ _DUTIES: dict[str, list[tuple[str, str, Fields]]] = {
     ],
     "infiltration_basin": [("inspect", "Check that the basin drains", {"every": "3 months"})],
 }
+_PROVISIONS = ("facilities", "schedule", "party", "upkeep", "access", "results", "corrections", "city_work")
 _NEGLECTED = (3, 10, 16)
 _QUARTER_HOUR = timedelta(minutes=15)
 
@@ -144,7 +145,8 @@ class _Town:
         party = "builder" if number < 3 else site
         self.file["agreements"].append(
             {"id": under, "site": site, "party": party, "effective": effective, "duties": duties}
-            | {"document": str(9_000_100 + 37 * number)}
+            | {"document": None if number == 12 else str(9_000_100 + 37 * number)}
+            | {"provisions": _PROVISIONS[: -1 if number == 6 else None]}
         )
         gave_up = self.today - 200 * DAY if number in _NEGLECTED else self.today
         for duty, _, rule in _DUTIES[kind]:

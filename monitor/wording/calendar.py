@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
+from math import ceil
 from typing import Any, TypeVar
 
+from monitor.model.spans import Span
 from monitor.model.yearly import MonthDay, Window
-from monitor.wording.figures import months_in, whole_month
+from monitor.wording.figures import day_before, months_in, whole_month
 from monitor.wording.notation import Unclear
 from monitor.wording.phrases import JOINS, By, During, Either, Lasting, Mark, Meaning, Often, Phrase
 
 T = TypeVar("T")
 Rule = dict[str, Any]
+_MONTH = Span(1, "month").length
 HOW_OFTEN = "How often is it due? Give an interval, such as “every 6 months”, or seasons, or a date."
 
 
@@ -21,6 +24,7 @@ class Clause:
 
     joined_by: Mark | None = None
     phrases: list[Phrase] = field(default_factory=list)
+    has_slash: bool = False
 
     @property
     def text(self) -> str:
@@ -40,7 +44,7 @@ class Clause:
             # "Weekly in summer and once in the fall" is two schedules.
             counted = isinstance(meaning, During) and isinstance(last, During) and meaning.once > last.once
             return not (counted and self.every(Often))
-        if join in (Mark.AND, Mark.OR):
+        if join in (Mark.AND, Mark.OR, Mark.SLASH):
             return False
         if meaning is Mark.THEN:
             return not self.every(Lasting)
@@ -60,7 +64,7 @@ def calendar_rules(phrases: Sequence[Phrase]) -> list[Rule]:
         return [{"as_needed": True}] if clauses else []
     if any(clause.has(Mark.VAGUE) for clause in clauses if clause not in timed):
         raise Unclear(HOW_OFTEN)
-    if any(clause.joined_by is Mark.OR for clause in timed[1:]):
+    if any(clause.joined_by in (Mark.OR, Mark.SLASH) for clause in timed[1:]):
         raise Unclear(f"Which applies: “{timed[0].text}” or “{timed[1].text}”?")
     if any(clause.every(Lasting) or clause.has(Mark.THEN) for clause in timed):
         return _steps(timed)
@@ -79,6 +83,7 @@ def _clauses(phrases: Sequence[Phrase]) -> list[Clause]:
         if not clauses or not clauses[-1].takes(phrase.meaning, join):
             clauses.append(Clause(join))
         clauses[-1].phrases.append(phrase)
+        clauses[-1].has_slash |= join is Mark.SLASH
         join = None
     return clauses
 
@@ -116,8 +121,7 @@ def _rule(clause: Clause) -> Rule:
     if clause.has(Mark.AS_NEEDED):
         if not often and not days and not parity and all(one.is_stretch for one in during):
             return {"as_needed": True}
-        if clause.phrases[0].meaning is not Mark.AS_NEEDED:
-            raise Unclear("Is it due each time, or only when needed? Say “or as needed” for the first.")
+        raise Unclear("Is it due each time, or only when needed? Say “or as needed” for the first.")
     from_last = clause.has(Mark.FROM_LAST) or bool(often and often.from_last)
     if parity[1:] or (from_last and (during or days or parity)) or (clause.has(Mark.EXCEPT) and (days or not during)):
         raise _conflict(clause)
@@ -178,6 +182,9 @@ def _seasonal(clause: Clause, often: Often | None, during: Sequence[During], par
     if not clause.has(Mark.EXCEPT):
         if parity or (months and months > 12):
             return _by(clause, often, [window.due for window in windows], parity)
+        adjoin = any(day_before(one.opens) == other.due for one in windows for other in windows)
+        if clause.has_slash and (months == 12 or (adjoin and not often)):
+            raise Unclear("Is it due at each of the times round the “/”, or at just one? Say “and”, or give a range.")
         if _fits(often, len(windows)):
             return {"windows": [str(window) for window in windows]}
     if not often or not often.every or often.a_year or parity or any(one.once for one in during):
@@ -188,7 +195,8 @@ def _seasonal(clause: Clause, often: Often | None, during: Sequence[During], par
     chosen = sorted((_months(before) or set(range(1, 13))) - _months(clause.phrases[len(before) :]))
     # A long interval could step over the months altogether.
     runs = "".join("x" if month in chosen else " " for month in [*range(1, 13)] * 3).split()[1:-1]
-    if not chosen or (months and months > 1 and months >= min(map(len, runs), default=12)):
+    apart = often.every.length / _MONTH
+    if not chosen or (apart > 1 and ceil(apart) >= min(map(len, runs), default=12)):
         raise _conflict(clause)
     return {"every": str(often.every), "months": chosen}
 

@@ -26,6 +26,7 @@ _ADVERBS = {
 _WEEKS_A_YEAR = {26: Span(2, "week"), 52: Span(1, "week")}
 _FROM_THE_ANCHOR = "The years are counted from the duty's start, so set that to the day the work was finished."
 
+define(named="<month> | <season>", lasts="for | during | in | over | throughout")
 define(
     adverb=" | ".join(_ADVERBS),
     each="each and every | every | each",
@@ -34,25 +35,31 @@ define(
     at_most="(no | not) (more | greater | longer) than | not (to exceed | exceeding) | at most",
     last_visit="(from | after | of | since | following) [the date of] [the] (last | previous | prior | preceding"
     " | most recent) (<visit> | 1 | service | maintenance)",
-    named="<month> | <season>",
     bound="<date> | <fraction> | <month> | <season>",
     inside="[in | during | throughout | over] [the | <each>]",
     no_later="[due] (by | (no | not) later than | on or (before | by | prior to) | by no later than)",
     earlier="[due] (before | prior to)",
     spelled="<date> {(, and | , | and) <date>}",
     dates="(<date> | <fraction>) {(, and | , | and) (<date> | <fraction>)}",
-    lasts="for | during | in | over | throughout",
     since_built="(of | after | following) (operation | service | use | construction | installation | planting"
     " | completion)",
     needed="needed | necessary | required | warranted | appropriate | conditions (require | warrant | dictate)",
     other="other | <ordinal>",
     one_time="1 [time]",
+    names="<named> {(, and | , | and) <named>}",
+    first_year="<lasts> the 1th year",
 )
 
 
 def _every(found: Found, _: Seasons) -> Often:
     on_calendar = found["span"].startswith("calendar") and "day" not in found["span"]
     return Often(figures.longest(found["span"]), on_calendar=on_calendar, from_last=bool(found.get("last")))
+
+
+def _calendar_period(found: Found, seasons: Seasons) -> Often:
+    if found["unit"] not in ("month", "quarter", "year"):
+        raise Unclear(f"On which day does each {found['unit']} end?")
+    return _every({"span": f"calendar {found['unit']}"}, seasons)
 
 
 def _adverb(found: Found, _: Seasons) -> Often:
@@ -67,7 +74,7 @@ def _every_nth(found: Found, _: Seasons) -> Often:
 def _times(found: Found, seasons: Seasons) -> Often:
     """A count divides its period evenly. Of a range, only the smaller count is certainly owed."""
     count = min(int(word) for word in found["counts"].split() if word.isdigit())
-    period = _adverb(found, seasons) if found.get("adverb") else _every(found, seasons)
+    period = _adverb(found, seasons) if found.get("adverb") else _every({"span": "year", **found}, seasons)
     if not count:
         raise ValueError("the count is zero")
     months = figures.months_in(period.every)
@@ -116,21 +123,24 @@ def _lasting(after_years: int | None = None, follows: bool = False) -> Callable[
 
 
 RULES = [
-    Rule("<counts:counts> [or more] <visit> [or more] [,] <adverb:adverb>", _times),
+    Rule("[on a] <counts:counts> [or more] <visit> [or more] [,] <adverb:adverb> [basis]", _times),
+    Rule("<counts:counts> <visit> <?first_year>", _times),
     Rule(
-        "<counts:counts> [or more] (<visit> [or more] [(in | during) [the]] [<each> | any | per | /] | per | /"
-        " | <each>) <span:span> [period] [or more]",
+        "<counts:counts> [or more] (<visit> [or more] [(in | during | throughout) [the]] [<each> | any | per | /]"
+        " | per | / | <each>) <span:span> [period] [or more]",
         _times,
     ),
-    Rule("[of | in | for] (<each> | per) <span:span> [period] [<last:last_visit>]", _every),
+    Rule("[of | in | for] (<each> | per) <span:span> [period] [or less] [<last:last_visit>]", _every),
     Rule("within <span:span> <last:last_visit>", _every),
-    Rule("[1 time] <each> <other:other> <unit:unit>", _every_nth),
+    Rule("[1 time | of | in] <each> <other:other> <unit:unit>", _every_nth),
     Rule("[1 time] [in] (alternate | alternating) <unit:unit>", _every_nth),
     Rule("<each> <other:other> <?named>", _every_nth),
     Rule("[at | on | in] [a] [regular] <span:span> (interval | cycle | basis | rotation)", _every),
     Rule("at [regular] interval [of] [<at_most>] <span:span>", _every),
-    Rule("<at_most> <span:span> (apart | between <visit>)", _every),
-    Rule("[on a] <adverb:adverb> [basis]", _adverb),
+    Rule("(<at_most> | [a] maximum of) <span:span> (apart | between <visit>)", _every),
+    Rule("[on [at least] a] <adverb:adverb> [basis]", _adverb),
+    Rule("(on | by) (<each> | the) anniversary [date] [of (this | the) agreement]", Often(Span(1, "year"))),
+    Rule("(<no_later> | at) the end of <each> [calendar] <unit:unit>", _calendar_period),
     Rule("[on a] bi yearly [basis]", _either(("twice a year", "6 months", 2), ("every two years", "2 years", None))),
     Rule("tri yearly", _either(("three times a year", "4 months", 3), ("every three years", "3 years", None))),
     Rule("[on a] bi monthly [basis]", _either(("twice a month", None, None), ("every two months", "2 months", None))),
@@ -138,7 +148,7 @@ RULES = [
     Rule("semi (monthly | weekly)", Often(None)),
     Rule("<last_visit>", Mark.FROM_LAST),
     # Parts of the year.
-    Rule("[<once:one_time>] <inside:inside> [month of] <named:named> [season | month]", _during),
+    Rule("[both] [<once:one_time>] <inside:inside> [both] [month of] <named:named> [season | month]", _during),
     Rule(
         "[<once:one_time>] [from] <inside> [month of] <a:bound> (to | through) [the] <b:bound> [[,] inclusive]",
         _stretch,
@@ -149,12 +159,12 @@ RULES = [
     Rule("[<each>] <dates:spelled>", _by(lambda day: day)),
     Rule("<earlier> <dates:dates>", _by(figures.day_before)),
     Rule(
-        "(<no_later> | before | at | on) [the] (end | last day) of [the | <each>] <named:named>",
-        lambda found, seasons: By([figures.window(found["named"], seasons).due]),
+        "(<no_later> | before | at | on) [the] (end | last day) of [the | <each>] <names:names>",
+        lambda found, seasons: By([one.due for one in figures.windows(found["names"], seasons)]),
     ),
     Rule(
-        "<earlier> [the (start | beginning) of] [the | <each>] <named:named>",
-        lambda found, seasons: By([figures.day_before(figures.window(found["named"], seasons).opens)]),
+        "<earlier> [the (start | beginning) of] [the | <each>] <names:names>",
+        lambda found, seasons: By([figures.day_before(one.opens) for one in figures.windows(found["names"], seasons)]),
     ),
     Rule("(<no_later> | before | at) ([the] end of [the | <each>] [calendar] year | year end)", By([MonthDay(12, 31)])),
     Rule("<no_later> [the] <named:named>", _by_which_end),
@@ -173,26 +183,31 @@ RULES = [
         Mark.THEN,
     ),
     # No set time.
-    Rule("(as | when | whenever | if | where) <needed> | on a as <needed> basis", Mark.AS_NEEDED),
+    Rule(
+        "[only] (as [often as] | when | whenever | if | where) [deemed | may be] <needed> [based on inspection]"
+        " | on a as <needed> basis",
+        Mark.AS_NEEDED,
+    ),
     Rule(
         "periodically | periodic | regularly | routinely | occasionally | frequently | often | seasonally | ongoing"
         " | continuously | from time to time | at regular interval | on a (regular | periodic | routine) basis",
         Mark.VAGUE,
     ),
     Rule(
-        "[or | and] (more (often | frequently) | sooner | earlier) [,] (as | when | if | where) <needed>"
-        " | [,] or (more (often | frequently) | sooner | less)",
+        "[,] [or | and | but] (more (often | frequently) | sooner | earlier) [,] (as | when | if | where) <needed>"
+        " | [,] or (more (often | frequently) | sooner)",
         Mark.FILLER,
     ),
     Rule(
-        "[but] (at least | [at] [a] minimum [of] | (no | not) (less | fewer) [often | frequently] than)"
-        " | whichever (comes | is | occurs) (1th | sooner | earlier | more frequent)",
-        Mark.FILLER,
+        "[but] (at least | [at] [a] minimum [frequency] [of] | (no | not) (less | fewer) [often | frequently] than)",
+        Mark.AT_LEAST,
     ),
+    Rule("whichever (comes | is | occurs) (1th | sooner | earlier | more frequent) | year round", Mark.FILLER),
     Rule(
         "[(shall | must | to) be] (inspected | done | performed) | inspect | inspection | due | required", Mark.FILLER
     ),
-    Rule("[,] (and [also | again] | as well as | ; [and] | /)", Mark.AND),
+    Rule("[,] (and [also | again] | as well as | ; [and])", Mark.AND),
+    Rule("/", Mark.SLASH),
     Rule("[, | ;] or", Mark.OR),
     Rule(",", Mark.COMMA),
 ]

@@ -18,7 +18,10 @@ _ONLY_LEADS_IN = re.compile(
     re.IGNORECASE,
 )
 _EXHIBIT = re.compile(r"(exhibit|attachment|appendix|schedule)\s+\W?([A-Z]|\d+)\b", re.IGNORECASE)
-_CITY = re.compile(r"(the )?(city|village|town|county|municipality|(public works )?director)\s*", re.IGNORECASE)
+_THE_CITY = r"(the )?(city|village|town|county|municipality|(public works )?director)\b"
+_CITY = re.compile(rf"{_THE_CITY}(?!.*\b(and|or|owner)\b).{{0,30}}", re.IGNORECASE)
+_BY_THE_CITY = re.compile(rf"{DONE} by {_THE_CITY}|: {_THE_CITY}(:|$)", re.IGNORECASE)
+_TABLE_HEAD = re.compile(r"(\w+ )?(frequency|schedule|when|how often|interval|timing)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,8 @@ class _Place:
         self.lead: Draft | None = None
         """Such as "Each spring:", whose schedule is that of the items under it."""
         self.lead_style, self.lead_is_used = "", False
+        self.is_in_table = False
+        """Of duties, so that each of its rows is one."""
 
     @property
     def clause(self) -> str:
@@ -50,6 +55,7 @@ class _Place:
         return ", ".join(filter(None, [self.exhibit, number]))
 
     def enter(self, block: Block) -> None:
+        self.is_in_table &= bool(block.cells[1:])
         if block.number:
             styles = list(self.numbers)
             for deeper in styles[styles.index(block.style) :] if block.style in styles else ():
@@ -80,32 +86,43 @@ def drafts_of(text: str, pack: Pack) -> Iterator[Draft]:
 
 
 def _drafts(sentence: str, block: Block, place: _Place, pack: Pack) -> Iterator[Draft]:
-    tasks = _row(block, pack) or list(tasks_in(sentence.replace(" | ", ": "), pack))
-    first, is_item = tasks[0], block.number is not None or bool(block.cells[1:])
-    is_short = len(sentence.split()) <= 10 and not sentence.endswith(".") and not block.cells[1:]
-    if first.wording and (is_short or sentence.endswith(":")) and _ONLY_LEADS_IN.fullmatch(first.text):
-        yield from place.end_lead()
-        place.lead, place.lead_style = _draft(sentence, first, place, pack), block.style
+    is_row = bool(block.cells[1:])
+    if is_row and any(map(_TABLE_HEAD.fullmatch, block.cells)):
+        place.is_in_table = True
         return
-    is_order = bool(_UPKEEP.search(first.text) or _UPKEEP.search(sentence))
-    if is_short and not first.wording and (sentence.isupper() or not is_order) and not (place.lead and is_item):
+    tasks = _row(block, pack) or list(tasks_in(sentence.replace(" | ", ": "), pack))
+    first, is_item = tasks[0], block.number is not None or is_row
+    is_short = len(sentence.split()) <= 10 and not sentence.endswith(".") and not is_row
+    leads_in = bool(first.wording and (is_short or sentence.endswith(":")) and _ONLY_LEADS_IN.fullmatch(first.text))
+    is_order = any(_UPKEEP.search(text) for text in (first.text, sentence, *block.cells[1:]))
+    is_heading = (
+        is_short and not first.wording and (sentence.isupper() or not is_order) and not (place.lead and is_item)
+    )
+    if leads_in or is_heading or sentence.endswith(":") or (first.who and not is_item):
         yield from place.end_lead()
+    if leads_in:
+        place.lead, place.lead_style = _draft(sentence, first, place, pack), block.style
+    elif is_heading:
         if named := _EXHIBIT.match(sentence):
             place.exhibit, place.numbers = f"{named[1].capitalize()} {named[2]}", {}
         place.heading = sentence
-        return
-    if not is_item and first.who:
-        yield from place.end_lead()
-    binds = bool(_BINDS.search(sentence) or _BINDS.search(first.text))
-    for task in tasks:
-        if place.lead and not task.wording and is_order:
-            place.lead_is_used = True
-            own = _draft(f"{place.lead.sentence} … {sentence}", task._replace(wording=place.lead.wording), place, pack)
-            yield replace(own, reading=place.lead.reading) if place.lead.reading.question else own
-        elif (binds and (is_order or _WORK.search(sentence))) or (
-            task.wording and (is_order or is_item or binds or _WORK.search(sentence))
-        ):
-            yield _draft(sentence, task._replace(who=task.who or first.who), place, pack)
+    else:
+        binds = bool(_BINDS.search(sentence) or _BINDS.search(first.text) or (is_row and is_order))
+        is_work = is_order or bool(_WORK.search(sentence))
+        for task in tasks:
+            if place.lead and not task.wording and (is_order or is_item):
+                yield _under_lead(sentence, task, place.lead, place, pack, is_order)
+            elif place.is_in_table or (binds and is_work) or (task.wording and (is_work or is_item or binds)):
+                place.is_in_table = is_row
+                yield _draft(sentence, task._replace(who=task.who or first.who), place, pack)
+
+
+def _under_lead(sentence: str, task: Task, lead: Draft, place: _Place, pack: Pack, is_order: bool) -> Draft:
+    """An item that is only a noun takes its verb from "Inspect the following"."""
+    verb = None if is_order else re.match(r"(.+?) the following", lead.task)
+    text, place.lead_is_used = f"{verb[1]}: {task.text}" if verb else task.text, True
+    own = _draft(f"{lead.sentence} … {sentence}", task._replace(text=text, wording=lead.wording), place, pack)
+    return replace(own, reading=lead.reading if lead.reading.question else own.reading, is_citys=lead.is_citys)
 
 
 def _row(block: Block, pack: Pack) -> list[Task]:
@@ -124,5 +141,5 @@ def _draft(sentence: str, task: Task, place: _Place, pack: Pack) -> Draft:
     reading = read_wording(task.wording or task.doubt, pack)
     if task.doubt and not reading.question:
         reading = Reading(question=f"Does “{task.doubt}” change when it is due?")
-    is_citys = bool(_CITY.fullmatch(task.who))
+    is_citys = bool(_CITY.fullmatch(task.who.strip(", ")) or _BY_THE_CITY.search(task.text))
     return Draft(sentence, task.text, task.wording, reading, place.clause, place.heading, is_citys)

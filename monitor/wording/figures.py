@@ -21,7 +21,7 @@ _NUMBER = r"[0-9][0-9./]*"
 define(unit="[calendar] (minute | hour | day | week | fortnight | month | quarter | year | decade)"
     " | (business | working | work) day")  # fmt: skip
 define(
-    span="<number> <unit> to <number> <unit> | <number> (to | or) <number> <unit> | <unit> or 2"
+    span="<number> <unit> to (<number> | a) <unit> | <number> (to | or) <number> <unit> | <unit> or 2"
     " | [<number> [of] [a] | a] <unit>",
     date="<month> [the] (<ordinal> | <whole>) | [the] (<ordinal> | <whole>) [day] [of] <month>",
     depth="(<number> [of] [a] | a) (inch | in | mm | cm)",
@@ -30,6 +30,7 @@ define(
 
 def spans(text: str) -> list[Span]:
     """One, or the two ends of a range, shortest first."""
+    text = text.replace("to a ", "to 1 ")
     text = re.sub(r"\b(calendar|of|a) ", "", re.sub(r"(business|working|work) day", "business_day", text))
     units = re.findall(r"[a-z_]{3,}", text)
     counts = [number(one) for one in re.findall(_NUMBER, text)] or [Fraction(1)]
@@ -61,6 +62,10 @@ def window(text: str, seasons: Seasons) -> Window:
     if (name := text.replace(" ", "_")) not in seasons:
         raise Unclear(f"Which months are the {text}? The rule pack does not say.")
     return seasons[name]
+
+
+def windows(text: str, seasons: Seasons) -> list[Window]:
+    return [window(name, seasons) for name in re.split(r" , and | , | and ", text)]
 
 
 def whole_month(month: int) -> Window:

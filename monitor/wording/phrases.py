@@ -20,6 +20,8 @@ class Mark(Enum):
     AND = auto()
     OR = auto()
     COMMA = auto()
+    SLASH = auto()
+    AT_LEAST = auto()
     FILLER = auto()
     UNKNOWN = auto()
     THEN = auto()
@@ -35,7 +37,7 @@ class Mark(Enum):
     OR_MORE = auto()
 
 
-JOINS = (Mark.AND, Mark.OR, Mark.COMMA)
+JOINS = (Mark.AND, Mark.OR, Mark.COMMA, Mark.SLASH)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def _window(found: Found, _: Seasons) -> Falling:
     span, *others = figures.spans(found["span"])
     if others:
         raise Unclear(f"Is the rain added up over {span} or over {others[0]}?")
-    return Falling(span)
+    return Falling(Span(span.count * 7, "day") if span.unit == "week" else span)
 
 
 RULES = [

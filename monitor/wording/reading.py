@@ -1,7 +1,7 @@
 """Reads a piece of wording whole: either every word of it is understood, or there is a question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -12,8 +12,9 @@ from monitor.model.schedule import Schedule
 from monitor.wording import calendar_grammar, rain_grammar
 from monitor.wording.calendar import HOW_OFTEN, calendar_rules
 from monitor.wording.notation import Unclear
-from monitor.wording.phrases import JOINS, Amount, Deadline, During, Grammar, Mark, Phrase, Question
+from monitor.wording.phrases import JOINS, Amount, Deadline, Grammar, Mark, Phrase, Question
 from monitor.wording.rain import is_about_rain, rain_rule
+from monitor.wording.words import words_of
 
 LONGEST = 600
 GRAMMAR = Grammar([*calendar_grammar.RULES, *rain_grammar.RULES])
@@ -31,7 +32,10 @@ def read_wording(text: str, pack: Pack) -> Reading:
     text = " ".join(text.split())
     if len(text) > LONGEST:
         return Reading(question=f"Which words give the schedule? These are past the limit of {LONGEST} characters.")
-    phrases = list(GRAMMAR.phrases(text, pack.seasons))
+    # In a column of frequencies, "5 years" is all that gets written.
+    words = words_of(text)
+    is_bare = words.match("<?number> <span>", 0)[0] == len(words.all) > 0
+    phrases = list(GRAMMAR.phrases(text := f"every {text}" if is_bare else text, pack.seasons))
     try:
         schedules = tuple(dict.fromkeys(Schedule.parse(rule) for rule in _rules(text, phrases, pack)))
     except Unclear as question:
@@ -62,11 +66,22 @@ def _rules(text: str, phrases: Sequence[Phrase], pack: Pack) -> list[dict[str, A
     if wet and not any(phrase.meaning is Mark.RAIN for phrase in wet):
         part = text[wet[0].start : wet[-1].end]
         raise Unclear(f"“{part}” was not understood. Is it about rain? Then say so, as in “after 1 inch of rain”.")
-    storms, rest = _apart([phrase for phrase in phrases if phrase.meaning is not Mark.FILLER])
+    storms, rest = _apart(list(_without_filler(phrases)))
     rain = [rain_rule(storm, text[storm[0].start : storm[-1].end], pack.rain) for storm in storms]
     if not (rules := calendar_rules(rest) + rain):
         raise Unclear(HOW_OFTEN)
     return rules
+
+
+def _without_filler(phrases: Sequence[Phrase]) -> Iterator[Phrase]:
+    """Since extra visits are always allowed, "at least" adds nothing, except in "as needed, at least yearly"."""
+    last = None
+    for phrase in phrases:
+        if phrase.meaning is Mark.AT_LEAST and last is Mark.AS_NEEDED:
+            yield phrase._replace(meaning=Mark.AND)
+        elif phrase.meaning not in (Mark.FILLER, Mark.AT_LEAST):
+            last = last if phrase.meaning is Mark.COMMA else phrase.meaning
+            yield phrase
 
 
 def _apart(phrases: Sequence[Phrase]) -> tuple[list[list[Phrase]], list[Phrase]]:
@@ -85,7 +100,7 @@ def _apart(phrases: Sequence[Phrase]) -> tuple[list[list[Phrase]], list[Phrase]]
             is_joined = any(join.meaning is not Mark.COMMA for join in joins)
             if last and is_rain != was_rain:
                 other = last if is_rain else phrase
-                _check_apart(other, bool(joins) and (is_joined or is_list or not isinstance(other.meaning, During)))
+                _check_apart(other, bool(joins) and (is_joined or is_list))
                 rest += [] if is_rain else [phrase._replace(meaning=Mark.AND)]
             if not is_rain:
                 rest += [*joins, phrase]
@@ -99,7 +114,7 @@ def _apart(phrases: Sequence[Phrase]) -> tuple[list[list[Phrase]], list[Phrase]]
 
 def _check_apart(phrase: Phrase, is_joined: bool) -> None:
     if not is_joined:
-        raise Unclear(f"Does “{phrase.text}” limit the storms that count, or is it due as well? For that, say “and”.")
+        raise Unclear(f"Is it due “{phrase.text}” and also after each such storm? If so, put “and” between them.")
 
 
 def _is_whole(storm: Sequence[Phrase]) -> bool:

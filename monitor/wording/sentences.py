@@ -7,11 +7,12 @@ from typing import NamedTuple
 VERBS = """inspect check examin monitor measur survey test sampl mow cut trim prun weed remov clean clear flush vacuum
     sweep swept dredg excavat scrap till aerat repair replac restor replenish reseed seed replant plant mulch water burn
     control treat stabiliz fill pump lubricat exercis operat maintain submit report certif provid record verif ensur
-    perform conduct complet dispos pick rak renew rebuild refresh apply add evaluat assess hir fil"""
+    perform conduct complet dispos pick rak renew rebuild refresh apply add evaluat assess hir fil
+    keep unclog look walk jet drain regrad fertiliz eradicat"""
 _STEMS = "|".join(VERBS.split())
 ORDER = rf"(?:re-?)?(?:{_STEMS})(?:e|y)?\b"
 """A verb of upkeep, as an order gives it."""
-DONE = rf"(?:re-?)?(?:(?:{_STEMS})[a-z]?ed|swept|cut|mown)\b"
+DONE = rf"(?:re-?)?(?:(?:{_STEMS})[a-z]?ed|swept|cut|mown|kept)\b"
 
 _MARKER = re.compile(
     r"\s*(?:[-*\u2022\u25aa\u25cf\u25e6\u00b7\u2013\uf0a7\uf0b7]\s*(?=\D)|o\s+(?=[A-Z])"
@@ -20,8 +21,10 @@ _MARKER = re.compile(
 )
 _CELLS = re.compile(r"\s*(?:\t|\|| {3,}|\.{4,})\s*")
 _GOES_ON = re.compile(r"(,|\b(and|or|the|a|an|of|by|in|to|from|through|before|each|every|with|than|shall|be))$")
-_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:No|St|Mr|Ms|Ch|Co))(?<!\b(?:Inc|Wis|Sec|Adm))(?<!\bStat)\.\s+(?=[A-Z])")
+_END = re.compile(r"(?<!\b[A-Z]\.)(?<!\b(?:No|St|Mr|Ms|Ch|Co)\.)(?<!\b(?:Inc|Wis|Sec|Adm)\.)(?<=\.)\s+(?=[A-Z])")
 _FOOTER = re.compile(r"(page )?\d+( of \d+)?|-\s*\d+\s*-", re.IGNORECASE)
+_WHAT = re.compile(r"^(task|activity|action|item):\s*", re.IGNORECASE)
+_WHEN = re.compile(r"(frequency|schedule|when|how often):\s*(?=\S)", re.IGNORECASE)
 _FULL_LINE = 60
 
 
@@ -52,7 +55,9 @@ def blocks(text: str) -> Iterator[Block]:
         if _FOOTER.fullmatch(line):
             continue
         marker = _MARKER.match(line)
-        if block and line and not marker and _continues(before, line):
+        if block and (label := _WHEN.match(line)):
+            block = block._replace(text=f"{_WHAT.sub('', block.text)}\t{line[label.end() :]}")
+        elif block and line and not marker and _continues(before, line):
             is_broken_word = bool(re.search(r"[a-z]-$", before))
             block = block._replace(text=f"{block.text}{'' if is_broken_word else ' '}{line}")
         elif line:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from monitor.model.pack import Pack
@@ -18,11 +18,17 @@ _NEXT_TASK = re.compile(
     re.IGNORECASE,
 )
 _NOT_WEATHER = re.compile(r"[\s-]*(water|sewer|drain|garden|gauge|gage|barrel|inlet|pipe|that\s+(the|any|an?)\b)", re.I)
-_ON_THE_EDGE = re.compile(r"least|minimum|than|more|sooner|less|whichever", re.IGNORECASE)
+_AFTER_A_SEASON = re.compile(
+    rf"\s+({ORDER}|{DONE}|(to|for|by|so|at|on|in|from|using|unless|until|before|as|shall|must|but|owners?)\b"
+    r"|clean|maintenance|task|mowing)",
+    re.IGNORECASE,
+)
+_ON_THE_EDGE = re.compile(r"more|sooner|earlier|whichever|round", re.IGNORECASE)
 _HEDGE = re.compile(
     r"\b(except|unless|until|if|when(ever)?|once|twice|never|only|after|before|prior|following(?!\s*[:.]|\s+\w+\s*:)"
     r"|within(?!\s+the)|early|late|mid|every|may|approximately|about|up to|permitting|provided|thereafter|then|other"
     r"|(no|not)(?!\s+(less|more|shorter|lower|taller|higher)\s+than\s+\S+\s+(in|f))|times|first|at most|maximum"
+    r"|(in|during) (the )?(spring|summer|fall|autumn|winter)|right to|authori[sz]ed|entitled"
     r"|(hour|day|week|month|year|season)s?|(19|20)\d\d)\b.*",
     re.IGNORECASE,
 )
@@ -78,8 +84,9 @@ def _stretches(sentence: str, pack: Pack) -> list[Stretch]:
 
 
 def _in_context(phrases: Sequence[Phrase], sentence: str) -> Iterator[Phrase]:
-    """Many of the grammar's words have other uses in a sentence: "may", "storm sewer", "mow to 6 inches"."""
-    plain = [p._replace(meaning=Mark.UNKNOWN) if _is_other_use(p, sentence) else p for p in phrases]
+    """Many of the grammar's words have other uses in a sentence: "may", "fall leaves", "mow to 6 inches"."""
+    pairs = zip_longest(phrases, phrases[1:])
+    plain = [p._replace(meaning=Mark.UNKNOWN) if _is_other_use(p, next_one, sentence) else p for p, next_one in pairs]
     for _, group in groupby(plain, lambda p: is_about_rain(p.meaning) or p.meaning is Mark.COMMA):
         run = list(group)
         leads = [p.start for p in run if p.meaning is Mark.AFTER or isinstance(p.meaning, Deadline)]
@@ -90,12 +97,17 @@ def _in_context(phrases: Sequence[Phrase], sentence: str) -> Iterator[Phrase]:
             yield phrase._replace(meaning=Mark.UNKNOWN) if is_stray else phrase
 
 
-def _is_other_use(phrase: Phrase, sentence: str) -> bool:
+def _is_other_use(phrase: Phrase, next_one: Phrase | None, sentence: str) -> bool:
     after = sentence[phrase.end :]
+    is_before_a_noun = bool(next_one and next_one.meaning is Mark.UNKNOWN and next_one.text.isalpha())
     if phrase.meaning is Mark.RAIN:
         return bool(_NOT_WEATHER.match(after)) and not re.match(r"[\s-]*water\s+event", after)
     if phrase.meaning is Mark.AS_NEEDED:
         return bool(re.match(r"\s+(by|under|in\s+(section|exhibit))\b", after, re.IGNORECASE))
+    if isinstance(phrase.meaning, By):
+        return bool(re.match(r",? \d{4}\b", after))
+    if isinstance(phrase.meaning, During) and is_before_a_noun and not _AFTER_A_SEASON.match(after):
+        return True
     return phrase.text in ("may", "MAY") and bool(re.match(r"\s+(?!and\b|or\b|AND\b|OR\b)[A-Za-z]", after))
 
 

@@ -5,10 +5,11 @@ from functools import partial
 
 from monitor.actions.imports import Imported, store_records
 from monitor.actions.reconcile.run import catch_up
+from monitor.actions.sheets.duties import Duties
 from monitor.actions.sheets.parties import add_party
 from monitor.actions.sheets.past_work import PastWork
 from monitor.actions.sheets.places import add_facility, add_site
-from monitor.actions.sheets.promises import add_agreement, add_duty, add_guarantee
+from monitor.actions.sheets.promises import add_agreement, add_guarantee
 from monitor.actions.sheets.register import Register
 from monitor.actions.town import Town
 from monitor.ingest.facility_types import read_checklists
@@ -22,7 +23,6 @@ _ADDERS = {
     "sites": add_site,
     "parties": add_party,
     "agreements": add_agreement,
-    "duties": add_duty,
     "guarantees": add_guarantee,
 }
 
@@ -31,8 +31,8 @@ def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False) -> Impor
     with town.change(keep=not dry_run) as session:
         catch_up(session)
         last_notice, register = notices.newest(session.db), Register(session, rows.table.noun)
-        work = PastWork(register)
-        add = work.add if rows.kind == "work" else _adder(town, rows, register)
+        work, duties = PastWork(register), Duties(register)
+        add = {"work": work.add, "duties": duties.add}.get(rows.kind) or _adder(town, rows, register)
         for row in rows.all:
             with rows.blamed(row.number):
                 add(row)
@@ -50,9 +50,7 @@ def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False) -> Impor
             rows.check()
             raise
         result.unchanged += work.unchanged
-        result.warnings[:0] = rows.notes
-        if work.meeting_nothing:
-            result.warnings.append(f"Visits that name no duty, and so close no deadline: {work.meeting_nothing}.")
+        result.warnings[:0] = [*rows.notes, *register.notes, *work.notes(), *duties.notes()]
         _say_nothing_of_the_past(session, last_notice, result)
         return result
 
@@ -70,7 +68,11 @@ def _say_nothing_of_the_past(session: Session, after: int, result: Imported) -> 
     db, _, now = session
     waiting = notices.in_state(db, "waiting", after=after)
     owed = obligations.named(db, {notice.obligation for notice in waiting if notice.obligation})
-    past = {n.seq for n in waiting if n.stage == "expired" or (n.obligation and owed[n.obligation].deadline < now)}
+    past = {
+        n.seq
+        for n in waiting
+        if n.stage in ("expired", "finding") or (n.obligation and owed[n.obligation].deadline < now)
+    }
     outbox.update_notices(db, [{"notice": seq, "state": "dropped", "told_at": now} for seq in past])
     result.mail = {}
     for notice in waiting:
@@ -78,6 +80,6 @@ def _say_nothing_of_the_past(session: Session, after: int, result: Imported) -> 
             result.mail.setdefault(notice.recipient, []).append(notice.stage)
     if past:
         result.warnings.append(
-            "Nobody is mailed now about deadlines that have passed. The weekly digest chases whatever is still "
-            "overdue or expired then, so import past work and record renewals before it."
+            "Nobody is mailed now about old findings or deadlines that have passed. The weekly digest chases "
+            "whatever is still overdue or expired then, so import past work and record renewals before it."
         )

@@ -16,6 +16,7 @@ def add_party(register: Register, row: Row) -> None:
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")
         name = party_id(register, given["name"], "name")
+    name = register.id_for(Party, name)
     town = " ".join(filter(None, [", ".join(filter(None, [given.get("city"), given.get("state")])), given.get("zip")]))
     fields = {"name": given.get("name"), "kind": given.get("kind"), "contacts": contacts(register, name, given)}
     if "address" in given:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from hashlib import sha256
 from itertools import count
 from typing import Any
@@ -26,7 +27,13 @@ class PastWork:
         self._rows: set[str] = set()
         self.events: list[tuple[int, dict[str, Any]]] = []
         """To record, each with its row."""
-        self.unchanged = self.meeting_nothing = 0
+        self.unchanged = self._meeting_nothing = self._replaced = 0
+
+    def notes(self) -> Iterator[str]:
+        if self._meeting_nothing:
+            yield f"Visits that name no duty, and so close no deadline: {self._meeting_nothing}."
+        if self._replaced:
+            yield f"Visits of an earlier import that have changed, and are voided and entered again: {self._replaced}."
 
     def add(self, row: Row) -> None:
         given, calendar = row.fields, self._session.rules.calendar
@@ -36,12 +43,15 @@ class PastWork:
         if (whole := repr((given, row.extra))) in self._rows:
             return
         self._rows.add(whole)
-        name = PREFIX + (given.get("id") or _key(facility.id if facility else history.record.id, given["date"]))
+        # Logs number their visits afresh each year, and two people may visit on one day.
+        which = [given["id"], given["date"][:4]] if "id" in given else [given["date"], given.get("by"), *sorted(duties)]
+        name = PREFIX + sha256(repr([facility.id if facility else history.record.id, *which]).encode()).hexdigest()[:12]
         self._seen[name] += 1
         if self._seen[name] > 1 and "id" in given:
             raise BadInput(f"{quoted(given['id'])} is used by an earlier row too", "id")
         name += f"-{self._seen[name]}" if self._seen[name] > 1 else ""
         fields = {key: given.get(key) for key in ("kind", "done_by", "phase", "note")} | {"extra": row.extra}
+        row.extra.update({"Id in the log": given["id"]} if "id" in given else {})
         fields |= {"type": "work", "under": history.record.id, "at": given["date"], "duties": duties}
         fields |= {"by": given.get("by", "Not recorded"), "facility": facility and facility.id}
         if "repair_due" in given:
@@ -54,7 +64,7 @@ class PastWork:
         with inside("date"):
             calendar.not_in_future(work.at, self._session.now)
         check_event(work.model_copy(update={"findings": ()}), history)
-        self.meeting_nothing += bool(history.every_duty and not duties)
+        self._meeting_nothing += bool(history.every_duty and not duties)
         self._record(row, name, work, history)
 
     def _record(self, row: Row, name: str, work: Work, history: History) -> None:
@@ -67,6 +77,7 @@ class PastWork:
             self.unchanged += 1
             return
         if last and last.id not in self._history(last.under).voids:
+            self._replaced += 1
             void = {"type": "void", "at": self._session.now.isoformat(), "event": last.id}
             self.events.append((row.number, void | {"reason": "A later import changed it."}))
         self.events.append((row.number, work.as_dict() | {"id": new_name}))
@@ -90,10 +101,6 @@ class PastWork:
         if name not in self._histories:
             self._histories[name] = histories.one(self._session.db, self._session.rules, name)
         return self._histories[name]
-
-
-def _key(place: str, at: str) -> str:
-    return sha256(f"{place}\n{at[:10]}".encode()).hexdigest()[:12]
 
 
 def _duties(cell: str, history: History, facility: Facility | None) -> list[str]:

@@ -15,21 +15,21 @@ TYPE_CODE = "Type code"
 
 
 def add_site(register: Register, row: Row) -> None:
-    given = row.fields
+    given = _located(row.fields)
     if not (name := given.get("id")):
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")
         known = register.find(Site, given["name"], "name")
         name = known.id if known else slug(given["name"], LONGEST_ID)
-    register.put(Site, name, row, given | _gauges(register, row))
+    register.put(Site, register.id_for(Site, name), row, given | _gauges(register, row))
 
 
 def add_facility(
     register: Register, row: Row, codes: Mapping[str, str], types: Collection[str], named_sites: Collection[str]
 ) -> None:
     """`named_sites` are those that any row names, which no facility may take for a site of its own."""
-    given, old = row.fields, register.every(Facility).get(row.fields["id"])
-    about_site: dict[str, Any] = {name: given.get(name) for name in ("address", "parcels")} | _gauges(register, row)
+    given = _located(row.fields) | {"id": register.id_for(Facility, row.fields["id"])}
+    old, about_site = register.every(Facility).get(given["id"]), dict[str, Any](_gauges(register, row))
     if "site" in given:
         known = register.find(Site, given["site"], "site")
         site = known.id if known else given["site"]
@@ -42,6 +42,12 @@ def add_facility(
     own = register.every(Site).get(site)
     if "site" not in given and (not own or (old and own.name == old.name and own.id == old.id)):
         about_site["name"] = given.get("name")
+    # A facility's row adds to what is known of a site that it may share.
+    if own and own.address and own.id != given["id"] and given.get("address", own.address) != own.address:
+        row.extra["Address"] = given["address"]
+    else:
+        about_site["address"] = given.get("address")
+    about_site["parcels"] = [*(own.parcels if own else ()), *given.get("parcels", ())]
     register.put(Site, site, row, about_site, keeps_extra=False)
 
     fields = {name: given.get(name) for name in ("name", "ownership", "latitude", "longitude")} | {"site": site}
@@ -52,6 +58,12 @@ def add_facility(
             mapped = old.type
         fields["type"] = as_word(kind) if as_word(kind := mapped or code) in types else kind
     register.put(Facility, given["id"], row, fields)
+
+
+def _located(given: dict[str, Any]) -> dict[str, Any]:
+    """A GIS writes 0, 0 for a place that it does not know."""
+    is_nowhere = all(not given.get(axis, "").strip("-0.") for axis in ("latitude", "longitude"))
+    return {name: value for name, value in given.items() if not (is_nowhere and name in ("latitude", "longitude"))}
 
 
 def _gauges(register: Register, row: Row) -> dict[str, str]:

@@ -5,10 +5,9 @@ from typing import Any
 from monitor.actions.sheets.parties import contacts, party_id
 from monitor.actions.sheets.register import Register
 from monitor.ingest.sheets.rows import Row
-from monitor.model.errors import BadInput, inside
-from monitor.model.fields import LONGEST_ID, as_word, slug
-from monitor.model.records import CITY, Agreement, Duty, Facility, Guarantee, Party, Site
-from monitor.wording.reading import schedules_in
+from monitor.model.errors import BadInput
+from monitor.model.fields import LONGEST_ID, as_word
+from monitor.model.records import CITY, Agreement, Facility, Guarantee, Party, Site
 
 _INSTRUMENTS = dict.fromkeys(("loc", "lc", "l/c", "iloc", "sblc"), "letter_of_credit")
 
@@ -24,46 +23,23 @@ def add_agreement(register: Register, row: Row) -> None:
             raise BadInput("is required, unless a facility is named", "site")
         there = register.agreement_at(site, "site")
         name = there.id if there else f"MA-{site}"[:LONGEST_ID]
-    register.put(Agreement, name, row, fields)
-
-
-def add_duty(register: Register, row: Row) -> None:
-    given, pack = row.fields, register.session.rules.pack
-    facility = register.need(Facility, given["facility"], "facility") if "facility" in given else None
-    if "agreement" in given:
-        agreement = register.need(Agreement, given["agreement"], "agreement")
-    elif not facility:
-        raise BadInput("is required, unless a facility is named", "agreement")
-    elif found := register.agreement_at(facility.site or "", "facility", facility) or register.agreement_at(
-        facility.site or "", "facility"
-    ):
-        agreement = found
-    else:
-        raise BadInput(f"{facility.id} has no agreement; import that first", "facility")
-    duties, place = {duty.id: duty for duty in agreement.duties}, facility and facility.id
-    if not (name := given.get("id")):
-        if not (task := slug(given.get("task", ""), 60)):
-            raise BadInput("is required, unless there is an id", "task")
-        same = (
-            duty.id for duty in duties.values() if slug(duty.task or duty.id, 60) == task and duty.facility == place
+        stored = there.as_dict() if there and (Agreement, name) not in register.changed else {}
+        for field in ("effective", "document"):
+            if field in stored and given.get(field, stored[field]) != stored[field]:
+                raise BadInput(
+                    f"the site's agreement {name} has {stored[field]}; give an id, to say which this is", field
+                )
+    old = register.every(Agreement).get(name := register.id_for(Agreement, name))
+    if register.put(Agreement, name, row, fields).party != (old and old.party) and old:
+        register.notes.append(
+            f"The first party of {name} is changed. If it was handed over, record a transfer instead."
         )
-        name = next(same, None) or (f"{task}-{place}"[:LONGEST_ID] if task in duties and place else task)
-    old = duties.get(name)
-    fields = {key: given.get(key) for key in ("task", "clause", "estimate", "starts", "remind")}
-    fields |= {"id": name, "facility": place, "wording": given.get("schedule")}
-    fields["party"] = register.party(given["party"], "party") if "party" in given else None
-    # Someone may have answered a question about the same words by hand.
-    if "schedule" in given and not (old and old.wording == given["schedule"]):
-        with inside("schedule"):
-            fields["schedule"] = [schedule.as_dict() for schedule in schedules_in(given["schedule"], pack)]
-    duties[name] = register.updated(Duty, (agreement.id, name), old, row, fields)
-    register.replace(agreement.model_copy(update={"duties": tuple(duties.values())}), row)
 
 
 def add_guarantee(register: Register, row: Row) -> None:
     fields = dict(row.fields)
     site = fields.pop("site", None)
-    if not (name := fields.get("id") or fields.get("number")):
+    if not fields.keys() & {"id", "number"}:
         raise BadInput("is required, unless there is an issuer's number", "id")
     if "under" in fields:
         fields["under"] = register.instrument(fields["under"], "under").id
@@ -75,7 +51,15 @@ def add_guarantee(register: Register, row: Row) -> None:
         fields["posted_by"] = register.party(fields["posted_by"], "posted_by")
     if "instrument" in fields:  # The law on expiry depends on knowing a letter of credit.
         fields["instrument"] = _INSTRUMENTS.get(as_word(fields["instrument"]), fields["instrument"])
+    name = register.id_for(Guarantee, fields["id"]) if "id" in fields else _by_number(register, fields)
     register.put(Guarantee, name, row, fields)
+
+
+def _by_number(register: Register, fields: dict[str, Any]) -> str:
+    """Two banks may use one number, so it names a guarantee only within its agreement."""
+    known, number, under = register.every(Guarantee), fields["number"], fields.get("under")
+    same = (one.id for one in known.values() if one.number == number and under in (None, one.under))
+    return next(same, None) or (f"{number}-{under}"[:LONGEST_ID] if number in known else number)
 
 
 def _site(register: Register, row: Row) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from monitor.ingest.sheets.rows import Row
-from monitor.model.errors import BadInput, quoted, unknown
+from monitor.model.errors import MOST_SHOWN, BadInput, quoted, unknown
 from monitor.model.fields import Value
 from monitor.model.named import Named
 from monitor.model.records import CITY, Agreement, Facility, Party, Permit
@@ -21,6 +21,8 @@ class Register:
         self.session, self._noun = session, noun
         self.changed: dict[tuple[type[Named], str], int] = {}
         """With the first row that speaks of each."""
+        self.notes: list[str] = []
+        self._unknown = 0
         self._records: dict[type[Named], dict[str, Named]] = {}
         self._spellings: dict[tuple[type[Named], str, str], dict[str, None]] = defaultdict(dict)
         self._at_site: dict[str, dict[str, None]] = defaultdict(dict)
@@ -46,10 +48,18 @@ class Register:
                 return known[names[0]]
         return None
 
+    def id_for(self, kind: type[N], text: str) -> str:
+        """That of a stored record, if it differs only in letter case."""
+        known = self.find(kind, text, "id", by=["id"])
+        return known.id if known and (known.id == text or (kind, known.id) not in self.changed) else text
+
     def need(self, kind: type[N], text: str, field: str) -> N:
         if found := self.find(kind, text, field):
             return found
         known = self.every(kind)
+        self._unknown += 1
+        if self._unknown > MOST_SHOWN:  # Looking for the nearest name is slow.
+            raise BadInput(unknown(kind.noun, text, ()), field)
         names = [*known, *filter(None, (getattr(record, "name", None) for record in known.values()))]
         noun = kind.noun.replace("source", "gauge")
         raise BadInput(unknown(noun, text, names) if known else f"there is no {noun} yet; add those first", field)
@@ -90,7 +100,11 @@ class Register:
                 stored[name] = self._agreed(key, name, value, row)
         extra = {name.casefold(): (name, value) for name, value in stored.get("extra", {}).items()}
         for name, value in row.extra.items() if keeps_extra else ():
+            # A party has a row for each contact. Two rows about one facility are more likely a wrong id column.
             values = self._agreed(key, f"extra {name}", [value], row)
+            if kind is Facility and values[1:]:
+                first = f"{self._noun} {self._said[key, f'extra {name}'][0]}"
+                raise BadInput(f"{first} has the same id, and differs in the column {quoted(name)}", "id")
             extra[name.casefold()] = (extra.get(name.casefold(), (name,))[0], "; ".join(values))
         return kind.parse(stored | {"extra": dict(extra.values())})
 

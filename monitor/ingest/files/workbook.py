@@ -3,7 +3,7 @@
 import csv
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime, time, timedelta
 from io import BytesIO, StringIO
 from typing import TYPE_CHECKING, Any
@@ -25,7 +25,7 @@ def is_workbook(content: bytes) -> bool:
 def sheets(content: bytes, unpacked_mb: int = LARGEST_UNPACKED_MB, as_shown: bool = False) -> dict[str, str]:
     """The visible ones that hold anything. A formula gives the value that was last saved for it.
 
-    `as_shown` keeps line breaks, and the zeros that a cell's format puts in front of a number. It is slower.
+    `as_shown` keeps line breaks and the zeros that a format puts in front, and repeats a merged cell down its rows.
     """
     try:
         with warnings.catch_warnings(action="ignore"):  # They are about styles, which are not read.
@@ -45,15 +45,15 @@ def _sheets(content: bytes, unpacked_mb: int, as_shown: bool) -> Iterator[tuple[
 
     if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > unpacked_mb * MB:
         raise _TooLarge(f"unpacks to more than the limit of {unpacked_mb} MB; save it as CSV")
-    written: Callable[[Any], str] = _as_shown if as_shown else _as_text
     for sheet in load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False).worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # Some programs state them wrongly.
             writer = csv.writer(text := StringIO())
-            for number, row in enumerate(sheet.iter_rows(values_only=not as_shown), 1):
+            plain = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
+            for number, row in enumerate(_rows_as_shown(sheet) if as_shown else plain, 1):
                 if number > MOST_ROWS or len(row) > MOST_COLUMNS or text.tell() > unpacked_mb * MB:
                     raise _TooLarge(f"is past the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns")
-                writer.writerow(map(written, row))
+                writer.writerow(row)
             yield sheet.title, text.getvalue()
 
 
@@ -62,6 +62,24 @@ def serial_time(cell: str) -> datetime | None:
     if len(cell.partition(".")[0]) == 5 and re.fullmatch(r"[3-6]\d{4}(\.\d+)?", cell):
         return datetime(1899, 12, 30) + timedelta(seconds=round(float(cell) * 86400))
     return None
+
+
+def _rows_as_shown(sheet: Any) -> Iterator[list[str]]:
+    from openpyxl.utils import coordinate_to_tuple
+
+    with sheet._get_source() as source:  # Its reader of large files gives neither of these two.
+        xml = source.read()
+    merged = re.findall(rb'mergeCell ref="([A-Z]+\d+):[A-Z]+(\d+)"', xml)
+    last_rows = {coordinate_to_tuple(first.decode()): int(last) for first, last in merged}
+    unsaved = re.findall(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>', xml)
+    never_worked_out = {coordinate_to_tuple(name.decode()) for name in unsaved}
+    above: dict[int, tuple[int, str]] = {}
+    for down, cells in enumerate(sheet.iter_rows(), 1):
+        row = {n: "#CALC!" if (down, n) in never_worked_out else _as_shown(cell) for n, cell in enumerate(cells, 1)}
+        above = {n: one for n, one in above.items() if one[0] >= down}
+        above |= {n: (last_rows[down, n], text) for n, text in row.items() if (down, n) in last_rows}
+        row |= {n: text for n, (_, text) in above.items() if any(row.values())}
+        yield [row.get(n, "") for n in range(1, max(row, default=0) + 1)]
 
 
 def _as_shown(cell: "ReadOnlyCell") -> str:

@@ -15,6 +15,7 @@ from monitor.model.times import DateOrder, When, date_order_shown, parse_written
 Cell = str | list[str] | None
 _NOTHING = re.compile(r"n/?a|#n/a|<?null>?|none|unknown|tbd|\?+|\$? *[-\u2013\u2014]+", re.IGNORECASE)
 _SHORTENED = re.compile(r"\d[.,]\d+E\+\d+|\dE\+\d\d", re.IGNORECASE)
+_EXCEL_ERROR = re.compile(r"#(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC)!|#NAME\?|#{5,}")
 _EITHER_WAY = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d\d")
 _ANSWERS = dict.fromkeys(("yes", "y", "true", "x", "1"), "true") | dict.fromkeys(("no", "n", "false", "0"), "false")
 
@@ -33,6 +34,10 @@ def date_order(cells: Iterable[str]) -> tuple[DateOrder | None, str]:
 def respelled(cell: str, holds: Holds, order: DateOrder | None) -> Cell:
     if holds in ("id", "ids", "name_of") and _SHORTENED.search(cell):
         raise ValueError(f"Excel has shortened this number to {quoted(cell)}; format the column as text and retype it")
+    if _EXCEL_ERROR.fullmatch(cell):
+        raise ValueError(f"holds the spreadsheet error {cell}; mend its formula, or open the file in Excel and save it")
+    if holds == "id" and cell.lower() in ("n/a", "#n/a", "<null>"):
+        return None
     if holds in ("id", "text"):
         return cell
     if _NOTHING.fullmatch(cell):
@@ -46,7 +51,7 @@ def respelled(cell: str, holds: Holds, order: DateOrder | None) -> Cell:
     if holds == "yes_no":
         return _ANSWERS[cell.lower()]
     if holds == "ids":
-        return [one for one in re.split(r"\s*[;,|\n]\s*", cell) if one]
+        return [one for one in re.split(r"\s*(?:[;,|&\n]|\band\b)\s*", cell) if one]
     if holds == "emails":
         found = getaddresses([re.sub(r"(?i)mailto:", "", re.sub(r"\s*[;\n]\s*", ",", cell)).strip(",")])
         return [parse_email(address or cell) for _, address in found]

@@ -25,11 +25,13 @@ class Column(NamedTuple):
 
     @property
     def headings(self) -> list[str]:
-        return [folded(name) for name in (self.field, *self.also.split(",")) if name]
+        names = self.also.split(",")
+        return [folded(name) for name in (names if self.field in names else [self.field, *names]) if name]
 
 
 def _id(noun: str, about: str, example: str, also: str = "", required: bool = False) -> Column:
-    return Column("id", "id", about, example, f"{noun} id,{also}", required)
+    # A GIS layer often has an "Id" of its own, beside the one that people use.
+    return Column("id", "id", about, example, f"{noun} id,id,{also}", required)
 
 
 _NUMBERED = "{0} no,{0} number,{0} num,{0} #,{0} code"
@@ -133,7 +135,13 @@ KINDS: dict[str, list[Column]] = {
         Column("clause", "id", "Where the agreement says so.", "Exhibit C.2", "section"),
         Column("estimate", "money", "What doing it once may cost.", "$1,200.50", "estimated cost,cost"),
         Column("starts", "day", "If empty: the agreement's effective date.", "", "start date"),
-        Column("party", "name_of", "If it is not whoever is responsible; “city” for your own.", "", "owed by"),
+        Column(
+            "party",
+            "name_of",
+            "If it is not whoever is responsible; “city” for your own.",
+            "",
+            "owed by,responsible party,responsible",
+        ),
         Column("remind", "choice", "An extra reminder, this long before.", "18 months", "reminder"),
     ],
     "guarantees": [
@@ -187,7 +195,7 @@ def matched(kind: str, header: Sequence[str], chosen: Mapping[str, str]) -> tupl
     if stray := [field for field in chosen if field not in fields]:
         raise BadInput(unknown(f"field of {kind}:", stray[0], fields))
     found, notes = {field: _named(name, header) for field, name in chosen.items() if name}, []
-    # Every field's own name goes before any field's other names.
+    # Every field's likeliest heading goes before any field's next.
     for rank in range(max(len(column.headings) for column in fields.values())):
         for field, column in fields.items():
             if field not in found and field not in chosen:

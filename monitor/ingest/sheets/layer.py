@@ -36,7 +36,9 @@ def layer_of(text: str) -> Table:
         own = {name: value for name, value in given.items() if name.strip() and folded(name) not in place}
         cells = {" ".join(name.split()): _cell(value) for name, value in (place | own).items()}
         if feature.get("id") is not None:
-            cells["Feature id"] = _cell(feature["id"])
+            # A bare number is mostly its place in the file, which changes from one export to the next.
+            name = _cell(feature["id"])
+            cells["Feature number" if name.isdigit() else "Feature id"] = name
         header |= dict.fromkeys(cells)
         table.rows[number] = {name: cell for name, cell in cells.items() if cell}
     table.header = list(header)

@@ -1,5 +1,6 @@
 """A table's rows as fields, and its faults by row and column."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from monitor.ingest.sheets.table import Table
 from monitor.model.errors import BadInput, Place, Problem, quoted
 
 MOST_FAULTS = 200
+_TOTALS = re.compile(r"(grand |sub)?totals?\b[\s:\d]*", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"[#*] \D|(notes?|source|count):|(last )?(updated|printed|exported|generated|as of) ", re.I)
 
 
 @dataclass(frozen=True)
@@ -82,13 +85,32 @@ class Rows:
         if self._faults:
             raise Faulty(self.table.noun, self._faults)
 
+    def _without_remarks(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """A record cannot be deleted, so a footnote must not become one."""
+        first = next(iter(self.table.header), "")
+        full = [row.get(first, "") for row in self.table.rows.values() if len(row) > 1]
+        most_words = max((len(cell.split()) for cell in full), default=0)
+        may_stand_alone = not full or first == self.columns.get("name")
+        for number, row in self.table.rows.items():
+            cell = next(iter(row.values()), "")
+            is_odd = not may_stand_alone and len(cell.split()) > max(most_words, 1)
+            if _TOTALS.fullmatch(cell) or (row.keys() == {first} and (is_odd or _FOOTNOTE.match(cell))):
+                self.notes.append(f"Row {number} was left out as a remark or total: {quoted(cell)}.")
+            else:
+                yield number, row
+
     def _read(self) -> Iterator[Row]:
         columns = [column for column in KINDS[self.kind] if column.field in self.columns]
         dated = [self.columns[column.field] for column in columns if column.holds in ("day", "moment")]
         order, note = date_order(row.get(name, "") for row in self.table.rows.values() for name in dated)
         self.notes += [note] if note and not self.choices.date_order else []
         kept = set(self.kept)
-        for number, cells in self.table.rows.items():
+        rows = dict(self._without_remarks()) if self.table.noun == "row" else self.table.rows
+        named = [self.columns[column.field] for column in columns if column.holds in ("id", "name_of")]
+        # GIS programs write a column of whole numbers as 101.0, 102.0.
+        whole = [name for name in named if all(re.fullmatch(r"\d+\.0+|", row.get(name, "")) for row in rows.values())]
+        for number, given in rows.items():
+            cells = given | {name: given[name].partition(".")[0] for name in whole if name in given}
             fields, before = {}, len(self._faults)
             for column in columns:
                 try:

@@ -10,15 +10,13 @@ from io import StringIO
 from itertools import chain, islice
 
 from monitor.ingest.sheets.columns import folded
-from monitor.model.errors import quoted
 from monitor.model.extra import MOST_EXTRA
 
-MOST_ROWS = 100_000
+MOST_ROWS, MOST_LINES = 100_000, 1_000_000
 HEADER_WITHIN = 50
 SEPARATORS = ",;\t|"
 _END = "\uffff"
 """A last line, which ends up inside a cell if that cell is never closed."""
-_TOTALS = re.compile(r"(grand |sub)?totals?\b[\s:\d]*", re.IGNORECASE)
 
 
 @dataclass
@@ -41,6 +39,8 @@ class Table:
 
 def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) -> Table:
     """`known` are folded headings, by which the header is told from a title."""
+    if (text := text.rstrip(f"{separators}\r\n ") + "\n").count("\n") > MOST_LINES:
+        raise ValueError(f"has more lines than the limit of {MOST_LINES:,}; split it")
     headers = {one: _header(text, one, known) for one in separators}
     separator = max(headers, key=lambda one: headers[one][:2])
     place = headers[separator][2]
@@ -57,7 +57,6 @@ def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) ->
             table.header.remove(name)
             table.rows = {n: {key: cell for key, cell in row.items() if key != name} for n, row in table.rows.items()}
     table.check_size()
-    _drop_remarks(table)
     return table
 
 
@@ -74,7 +73,7 @@ def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
             if cells and cells[-1].endswith(_END) and cells != [_END]:
                 raise ValueError(f"row {number} has a quotation mark that is never closed")
-            yield number, [clean(cell) for cell in cells if cell != _END]
+            yield number, [cell and clean(cell) for cell in cells if cell != _END]
     except csv.Error:
         raise ValueError(f"row {number + 1} has a quotation mark that is never closed, or a huge cell") from None
 
@@ -103,17 +102,3 @@ def _distinct(names: Sequence[str]) -> list[str]:
 def _says_nothing(cells: Sequence[str | None]) -> bool:
     """Of a column with no heading: it is empty, or only numbers the rows."""
     return not any(cells) or any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
-
-
-def _drop_remarks(table: Table) -> None:
-    """A record cannot be deleted, so a footnote must not become one."""
-    first = next(iter(table.header), "")
-    full = [row.get(first, "") for row in table.rows.values() if len(row) > 1]
-    most_words = max((len(cell.split()) for cell in full), default=0)
-    for number, row in list(table.rows.items()):
-        cell = next(iter(row.values()), "")
-        is_remark = bool(full) and row.keys() == {first} and len(cell.split()) > max(most_words, 2)
-        if is_remark or _TOTALS.fullmatch(cell) or (cell.startswith("# ") and not cell[2:3].isdigit()):
-            table.notes.append(f"Row {number} was left out as a remark or total: {quoted(cell)}.")
-            table.faults.pop(number, None)
-            del table.rows[number]

@@ -23,8 +23,8 @@ from monitor.web.visit import Visit, found
 
 router = Pages()
 _NAMES = {
-    "facilities": "Facilities",
     "sites": "Sites",
+    "facilities": "Facilities",
     "parties": "Parties and their contacts",
     "agreements": "Agreements",
     "duties": "Duties",
@@ -47,7 +47,14 @@ def choose_file(here: Here) -> Response:
         return here.go(url("import/columns", file=hold(here, file[1]), name=file[0], kind=entered["kind"]))
 
     fields = [
-        Field("kind", "What its rows are", "radios", "Each kind may name those above it.", True, _NAMES),
+        Field(
+            "kind",
+            "What its rows are",
+            "radios",
+            "Most start with facilities. Each kind can refer to those above.",
+            True,
+            _NAMES,
+        ),
         Field("file", "File", "file", f"CSV, XLSX or GeoJSON, at most {LARGEST_MB} MB."),
     ]
     lead = "Use your own file as it is. You will match its columns and see the effect before anything is saved."

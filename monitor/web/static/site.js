@@ -6,6 +6,16 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.addEventListener("click", () => print());
 }
 
+for (const list of document.querySelectorAll(".many fieldset > div:has(input)")) {
+  const boxes = [...list.querySelectorAll("input")];
+  const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent: "Tick all or none" });
+  button.addEventListener("click", () => {
+    const checked = boxes.some((box) => !box.checked);
+    for (const box of boxes) box.checked = checked;
+  });
+  list.before(button);
+}
+
 // Pages kept for use with no signal go at sign-out. Unsent inspections stay.
 for (const form of document.querySelectorAll("[data-sign-out]")) {
   form.addEventListener("submit", async (event) => {
