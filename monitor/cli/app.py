@@ -3,6 +3,7 @@
 import logging
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -39,6 +40,8 @@ def main() -> None:
     """Exit status: 0 done, 1 an `expect` failed, 2 bad input, 3 the database or disk is unusable."""
     from sqlalchemy.exc import DBAPIError
 
+    if isinstance(sys.stdout, TextIOWrapper):  # A terminal may have no way to show a name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="monitor")
     except BadInput as error:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, time
+from decimal import Decimal
 from email.utils import getaddresses
+from unicodedata import normalize
 
 from monitor.ingest.files.workbook import serial_time
 from monitor.ingest.sheets.columns import Holds
@@ -42,6 +44,7 @@ def respelled(cell: str, holds: Holds, order: DateOrder | None) -> Cell:
         return cell
     if _NOTHING.fullmatch(cell):
         return None
+    cell = normalize("NFKC", cell) if holds in ("day", "moment", "money", "degrees", "choice") else cell
     if holds in ("day", "moment"):
         when = _when(cell, order)
         is_day = isinstance(when, datetime) and (holds == "day" or when.time() == time.min)
@@ -75,4 +78,6 @@ def _money(cell: str) -> str:
         raise ValueError(f"{quoted(cell)} could have a decimal or a thousands point; write it like 1200.50")
     if re.fullmatch(r"(\d+|\d{1,3}(\.\d{3})+),\d\d?|\d{1,3}(\.\d{3}){2,}", amount):
         amount = amount.replace(".", "").replace(",", ".")
+    if re.fullmatch(r"\d{1,12}[.,]\d\d(0{6}|9{6})\d*", amount):  # What a binary fraction leaves of a whole cent.
+        amount = f"{Decimal(amount.replace(',', '.')):.2f}"
     return as_decimal(parse_cents(re.sub(r"^\((.*)\)$", r"-\1", amount)))

@@ -77,7 +77,7 @@ def _place(geometry: object) -> dict[str, str]:
 def _points(shape: object) -> Iterator[tuple[float, float]]:
     if isinstance(shape, dict):
         yield from _points(shape.get("coordinates") or shape.get("geometries"))
-    elif isinstance(shape, list) and shape and isinstance(shape[0], str):
+    elif isinstance(shape, list) and shape and not isinstance(shape[0], list | dict):
         yield float(shape[0]), float(shape[1])
     elif isinstance(shape, list):
         yield from (point for part in shape for point in _points(part))

@@ -13,7 +13,9 @@ from monitor.model.errors import BadInput, Place, Problem, quoted
 
 MOST_FAULTS = 200
 _TOTALS = re.compile(r"(grand |sub)?totals?\b[\s:\d]*", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"[#*] \D|(notes?|source|count):|(last )?(updated|printed|exported|generated|as of) ", re.I)
+_FOOTNOTE = re.compile(
+    r"\W{3,}$|[#*] \D|(notes?|source|count):|(last )?(updated|printed|exported|generated|as of) ", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Rows:
         self.notes = table.notes + notes
         self._faults = [Fault(number, "", cause) for number, cause in table.faults.items()]
         for column in KINDS[kind]:
-            if column.required and column.field not in self.columns:
+            if column.required and column.field not in self.columns and table.rows:
                 some = ", ".join(map(quoted, table.header[:12])) + (", ..." if table.header[12:] else "")
                 cause = f"is required, and none of the columns is named so; choose one of {some}"
                 raise BadInput(cause, column.field)
