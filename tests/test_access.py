@@ -16,14 +16,15 @@ WHO_MAY = {
         /facility /parties /party /agreements /agreement /permits /permit /guarantees /guarantee /guarantee/edit
         /gauges /gauge /gauge/readings /mail /message /file /record /account /account/sign-out /session /sign-out
         /finance /finance/statement /finance/tax-roll /enforcement /case /letters /letters/print /letters/batch
-        /letters/make /gaps /reports /reports/annual /reports/rows /reports/filed /reports/log /reports/packet""",
+        /letters/make /gaps /reports /reports/annual /reports/rows /reports/filed /reports/log /reports/packet
+        /permit/application /permit/standards /site/applies""",
     "staff director admin": """
         /party/edit /party/contact /party/links /site/edit /facility/edit /gauge/edit /gauge/corrections /permit/edit
         /agreement/edit /agreement/supersede /agreement/duty /agreement/documents /inspect /inspect/photo /mail/retry
         /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress
         /reports/file /import /import/columns /import/next /import/blank /agreement/exhibit /agreement/drafts
-        /templates /template""",
-    "director admin": "/audit",
+        /templates /template /site/facts""",
+    "director admin": "/audit /settings/fees",
     "admin": """
         /settings /settings/mail /settings/mail/test /settings/users /settings/user /settings/user/link
         /settings/user/sign-out /settings/tokens /settings/tokens/revoke /gauge/key
@@ -31,7 +32,8 @@ WHO_MAY = {
     # A session opens none of these: they need an owner's link, a token or a key.
     "": """
         /owner/{secret} /owner/{secret}/handover /owner/{secret}/report /owner/{secret}/more-time /owner/{secret}/file
-        /owner/{secret}/contacts /owner/{secret}/calendar
+        /owner/{secret}/contacts /owner/{secret}/calendar /owner/{secret}/notice /owner/{secret}/log
+        /owner/{secret}/no-runoff
         /api/v1/events /api/v1/status /api/v1/sources/{id}/readings /api/v1/sources/{id}/webhook
         /stations/{id}/{key:path} /weatherstation/updateweatherstation.php
         /api/v1/register /api/v1/statement /api/v1/letters""",

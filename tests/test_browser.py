@@ -7,7 +7,21 @@ import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from tests.office import ADMIN, AGREEMENT, ASSOCIATION, DIRECTOR, FINANCE, KEY, PASSWORD, PEOPLE, STAFF, ZONE, rows
+from tests.office import (
+    ADMIN,
+    AGREEMENT,
+    ASSOCIATION,
+    DEVELOPER,
+    DIRECTOR,
+    FINANCE,
+    GUARANTEE,
+    KEY,
+    PASSWORD,
+    PEOPLE,
+    STAFF,
+    ZONE,
+    rows,
+)
 from tests.servers import LOOPBACK, free_port, wait_for
 from tests.visitor import PDF, link_in, pdf_text, photo
 
@@ -139,6 +153,87 @@ def test_from_a_spreadsheet_to_a_first_reminder(terminal, mail, start, tab):
     report = terminal.at(None).status()
     assert set(rows(report["notices"], "stage")) == {"reminder"}
     assert set(rows(report["obligations"], "status")) == {"open"}
+
+
+def test_one_site_from_application_to_transfer(running, mail, start, tab):
+    running.load(
+        AGREEMENT.replace("party: hoa", "party: dev").replace("id: a1", "id: a2") + GUARANTEE.replace("a1", "a2")
+    )
+    start().ready()
+    page, today = signed_in(running, tab, DIRECTOR), f"{datetime.now(ZONE).date()}"
+    click(page, "Sites")
+    click(page, "Heron Hollow")
+    click(page, "What applies here?")
+    click(page, "Enter the facts")
+    facts = {"Land disturbed .acres.": "4", "Connected imperviousness ...": "55", "Kind of development": "In-fill"}
+    fill(page, "Save", facts | {"It drains to Rock Lake": "Yes", "It lies in or beside .*": "No"})
+    click(page, "Add this permit : Post-construction")
+    fill(page, "Save", {"Id": "SW-1", "Issued to": "Make-Believe Homes LLC"})
+    page.wait_for_url(permit := re.sub(r"/permit.*", "/permit?id=SW-1", page.url))
+    click(page, "Application")
+    click(page, "Record papers")
+    click(page, "Tick all or none", "button")
+    fill(page, "Save", {"Documents": [{"name": "plan.pdf", "mimeType": "application/pdf", "buffer": PDF}]})
+    expect(page.locator("main")).to_contain_text("The application is complete")
+    click(page, "Start the review")
+    fill(page, "Save", {})
+    click(page, "Open permit SW-1")
+    click(page, "Standards")
+    click(page, "Enter: the whole site")
+    numbers = {
+        "TSS reduction for the site ...": "76",
+        "Total phosphorus reduction ...": "58",
+        "Natural features .*": True,
+    }
+    fill(page, "Save", {"Engineer": "A. Example"} | numbers)
+    click(page, "Add: design values")
+    fill(page, "Save", {"Which one": "Pond", "Facility": "North pond", "Mean pool depth .ft.": "5"})
+    click(page, "Record the results")
+    fill(page, "Save", {"Result": "Maximum extent practicable", "Written reason": "Bedrock limits the pond."})
+    click(page, "Progress")
+    expect(page.locator("main")).to_contain_text("All settled")
+    click(page, "Permit issued")
+    fill(page, "Save", {})
+    expect(page.locator("main")).to_contain_text("Saved")
+
+    page.goto(permit.replace("permit?id=SW-1", "party?id=dev"))
+    click(page, "Mail a link", "button")
+    phone = tab(link_in(wait_for(lambda: mail.to(DEVELOPER), "the holder's link")[0]), **PHONE)
+    for step in ("Construction started", "Stormwater practices completed"):
+        click(phone, step)
+        fill(phone, "Send", {})
+        expect(phone.get_by_role("status")).to_contain_text("Thank you")
+        click(page, "Submissions")
+        click(page, "Notice")
+        fill(page, "Save the decision", {"Accept it": True})
+        expect(page.locator("main")).to_contain_text("Accepted. They will be told")
+    for step, entries in {
+        "As-builts submitted": {"Engineer": "A. Example", "License number": "E-1"},
+        "Final inspection passed": {"Inspector": "Pat Placeholder"},
+    }.items():
+        page.goto(permit)
+        click(page, step)
+        fill(page, "Save", entries)
+        expect(page.locator("main")).to_contain_text("Saved")
+    page.goto(permit.replace("permit?id=SW-1", "agreement?id=a2"))
+    click(page, "Transfer")
+    for defect in page.locator("[name=defects]").all():
+        defect.check()
+    fill(page, "Save", {"To": "Heron Hollow HOA", "Approved by": "Dana Dummy", "Date": today})
+    expect(page.locator("main")).to_contain_text("Saved")
+    page.goto(permit.replace("permit?id=SW-1", "facility?id=pond"))
+    expect(page.get_by_text("5 ft")).to_be_visible()
+
+    report = running.status()
+    assert rows(report["permits"], "status") == ["closed"]
+    assert dict(rows(report["obligations"], "duty", "status", under="SW-1")) == {
+        "review": "done",
+        "advance_notice": "late",
+        "completion_notice": "done",
+        "as_builts": "done",
+        "final_inspection": "done",
+    }
+    assert rows(report["guarantees"], "releasable") == ["100000.00", "20000.00"]
 
 
 def test_from_a_storm_to_a_closed_inspection(running, mail, start, tab):

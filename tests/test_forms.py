@@ -26,7 +26,7 @@ def test_the_forms_have_a_field_for_all_that_a_records_file_holds(town, staff):
     forms = {
         records.Party: ("/party/edit?id=hoa", "contacts"),
         records.Contact: ("/party/contact?id=hoa", ""),
-        records.Site: ("/site/edit?id=s1", "facilities"),
+        records.Site: ("/site/edit?id=s1", "facilities facts"),
         records.Facility: ("/facility/edit?id=pond", ""),
         sources.Source: ("/gauge/edit?id=g1", "key"),
         records.Agreement: ("/agreement/edit?id=a1", "duties supersedes"),
@@ -185,23 +185,37 @@ def test_every_type_of_event_is_recorded_from_a_page(town):
     assert "more than the $100,000.00 releasable" in director.errors["amount"]
     director.submit(amount="500")
     town.user(FINANCE).follow("Record a release").submit()
-    for step in (
-        "Applied",
-        "More information",
-        "Permit denied",
-        "Permit issued",
-        "Construction started",
-        "Construction paused",
-        "Construction resumed",
-        "Site stabilized",
-    ):
-        director.open("/permit?id=p1").follow(step).submit()
+    record_a_permits_life(director)
     assert town.owed("inspect") == [("2026-04-20", "done")]
     assert town.owed("storm", "under", "status")[0] == ("a1", "waived")
     assert rows(town.status()["guarantees"], "released", "withheld")[0] == ("500.00", "0.00")
     record_the_rest_of_the_ledger(town, director)
     record_a_case(town, director)
     assert {row.split("'")[5] for row in town.contents()["event"]} == set(EVENT_TYPES)
+
+
+def record_a_permits_life(director):
+    director.open("/site/facts?id=s1").submit({"figure-disturbed_acres": "0.5"})
+    director.open("/permit/application?id=p1").follow("Record papers").submit(items="form")
+    director.follow("Record a payment").submit(amount="100")
+    director.open("/permit/standards?id=p1").follow("Enter").submit({"figure-practices": "yes"}, engineer="A. Example")
+    director.follow("Record the results").submit()
+    for step, entries in {
+        "Applied": {},
+        "More information asked": {"reason": "The map"},
+        "More information received": {},
+        "Permit denied": {"reason": "No map"},
+        "Project abandoned": {},
+        "Permit issued": {},
+        "Permit extended": {"days": "10"},
+        "Construction started": {},
+        "Notice given": {"of": "work_started"},
+        "Soil stockpiled": {},
+        "Construction paused": {},
+        "Construction resumed": {},
+        "Site stabilized": {"cover": "70"},
+    }.items():
+        director.open("/permit?id=p1").follow(step).submit(entries)
 
 
 def record_the_rest_of_the_ledger(town, director):

@@ -18,9 +18,11 @@ from monitor.model.fields import ROLES, Role
 from monitor.model.history import History
 from monitor.model.money_events import AboutGuarantee, Cost, Sum
 from monitor.model.obligations import Obligation
+from monitor.model.permit_events import Figures
 from monitor.model.records import CITY, Agreement, Facility, Guarantee, Party, Permit
 from monitor.notify.letters import retraction
 from monitor.schedules.refusals import check_binding, check_event
+from monitor.standards.refusals import check_paperwork
 from monitor.store import audit, cases, events, histories, letters, looks, obligations, records
 from monitor.store.histories import covering
 from monitor.store.session import Session
@@ -60,6 +62,7 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     entry = Entry(event.name, history.record.id, event, now, by)
     check_event(event, history)
     _check_references(session, event, history)
+    check_paperwork(event, history, roles)
     _check_money(entry, history)
     _check_case(session, event, history)
     events.append(db, entry, at)
@@ -111,7 +114,7 @@ def _check_references(session: Session, event: Event, history: History) -> None:
     if isinstance(event, AboutDuties) and event.obligations:
         catch_up(session)
         check_binding(event, obligations.under(db, [record.id]), history)
-    if isinstance(event, Work) and event.facility:
+    if isinstance(event, Work | Figures) and event.facility:
         at_site = [
             facility.id for facility in records.belonging_to(db, Facility, [record.site or ""])[record.site or ""]
         ]

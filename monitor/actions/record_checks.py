@@ -9,6 +9,7 @@ from monitor.model.named import Record
 from monitor.model.records import CITY, Agreement, AtSite, Duty, Facility, Guarantee, Party, Permit, Site
 from monitor.model.records_file import Records
 from monitor.model.sources import Source
+from monitor.model.standards import read_figures
 from monitor.store import histories, readings, records
 from monitor.store.session import Session
 
@@ -80,6 +81,9 @@ class Checks:
             yield from self._of_source(record, old)
         elif isinstance(record, Site):
             yield from self._measures(record.gauge, "gauge", is_rain=True)
+            new = dict(set(record.facts) - set(getattr(old, "facts", ())))  # An earlier pack may have asked for others.
+            for place, cause in read_figures(self._session.rules.pack.facts, new, "fact")[1]:
+                yield Problem(("facts", *place), cause)
             yield from self._measures(record.backup_gauge, "backup_gauge", is_rain=True)
             if record.backup_gauge and record.gauge in (None, record.backup_gauge):
                 yield Problem(("backup_gauge",), "stands in for another gauge, so the site needs that 'gauge' too")

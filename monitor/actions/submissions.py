@@ -7,21 +7,32 @@ from typing import Any
 
 from monitor.actions import throttle
 from monitor.actions.events import add_event
+from monitor.actions.holder_reports import answered_by, check_report, events_of
 from monitor.actions.imports import store_records
 from monitor.actions.owners import Owner
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.reconcile.sweep import directory
 from monitor.actions.town import Town
 from monitor.actions.uploads import own_files
+from monitor.ingest.uploads import PDF
 from monitor.model.calendar import DAY
 from monitor.model.context import Context
 from monitor.model.errors import BadInput, inside
 from monitor.model.event_types import parse_event
-from monitor.model.events import AboutDuties
 from monitor.model.fields import Role, as_text
 from monitor.model.obligations import Obligation, duty_key
 from monitor.model.records import CITY, Contact, Party
-from monitor.model.submissions import ContactChange, OtherWork, Request, Submission, TimeRequest, WorkReport
+from monitor.model.submissions import (
+    ContactChange,
+    LogEntry,
+    NoRunoff,
+    OtherWork,
+    Request,
+    StepReport,
+    Submission,
+    TimeRequest,
+    WorkReport,
+)
 from monitor.notify import letters as wording
 from monitor.schedules.refusals import check_event
 from monitor.store import audit, context, files, histories, letters, looks, obligations, records, submissions
@@ -29,28 +40,38 @@ from monitor.store.session import Session
 
 
 def submit(
-    town: Town, owner: Owner, name: str, request: Request, about: str | None = None, photos: Sequence[str] = ()
+    town: Town,
+    owner: Owner,
+    name: str,
+    request: Request,
+    about: str | None = None,
+    photos: Sequence[str] = (),
+    documents: Sequence[str] = (),
 ) -> None:
     """`name` comes with the form, so that sending it twice submits once. `about` is an obligation."""
     with town.change() as session:
         db, party = session.db, owner.party.id
         if known := submissions.where(db, id=name):
-            if (known[0].party, known[0].request) != (party, request) or known[0].state != "waiting":
+            is_same = known[0].request.model_dump(exclude={"answers"}) == request.model_dump(exclude={"answers"})
+            if known[0].party != party or not is_same or known[0].state != "waiting":
                 raise BadInput("This form has already been sent. Open a new one from your page.")
-            _attach(session, known[0], photos, owner)
+            _attach(session, known[0], photos, documents, owner)
             return
         throttle.OWNER_SUBMISSIONS.count(session, party)
+        if isinstance(request, LogEntry | StepReport):
+            catch_up(session)
+            request = request.model_copy(update={"answers": tuple(one.id for one in answered_by(session, request))})
         submission = Submission(name, party, owner.name, session.now, about, request)
         owed = obligations.one(db, submission.obligation)
         _check(session, submission, owed)
         submissions.save(db, submission)
-        _attach(session, submission, photos, owner)
+        _attach(session, submission, photos, documents, owner)
         audit.add(session, owner.name, "sent", "submission", name, request.heading)
         around, people = _context(session, party, owed), directory(session, [party])
         letters.post(session, wording.to_review(submission, owed, around), people.in_role("staff"))
         if isinstance(request, ContactChange):  # Links get forwarded, so those on file hear of it.
             letters.post(session, wording.contacts_may_change(submission, around), people.of_party(party))
-        _chase_afresh(session, owed)
+        _chase_afresh(session, owed, request)
 
 
 def decide(
@@ -73,9 +94,12 @@ def decide(
         if accept and isinstance(request, ContactChange):
             store_records(session, [((), _with_contacts_changed(session, submission.party, request))], by)
             told += [request.email] if request.email else []
+        elif accept and isinstance(request, LogEntry | StepReport):
+            for fields in events_of(session, submission, request):
+                add_event(session, fields, by, roles)
         elif accept:
             _check_still_wanted(session, request, owed)
-            add_event(session, _event(replace(submission, request=request), owed), by, roles)
+            add_event(session, _event(session, replace(submission, request=request), owed), by, roles)
         decided = replace(
             submission, state="accepted" if accept else "returned", decided_by=by, decided_at=session.now, reply=reply
         )
@@ -83,11 +107,14 @@ def decide(
         audit.add(session, by, decided.state, "submission", name, request.heading)
         around = _context(session, submission.party, owed)
         letters.post(session, wording.decision(replace(decided, request=request), owed, around), told)
-        _chase_afresh(session, owed)
+        _chase_afresh(session, owed, request)
 
 
-def _attach(session: Session, submission: Submission, photos: Sequence[str], owner: Owner) -> None:
+def _attach(
+    session: Session, submission: Submission, photos: Sequence[str], documents: Sequence[str], owner: Owner
+) -> None:
     own = own_files(session, photos, owner.name, "image/", "photos")
+    own += own_files(session, documents, owner.name, PDF, "documents")
     files.attach(session.db, "event", submission.event, (file.id for file in own), submission.party)
 
 
@@ -107,6 +134,9 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
     if isinstance(request, ContactChange):
         _with_contacts_changed(session, submission.party, request)
         return
+    if isinstance(request, LogEntry | StepReport):
+        check_report(session, submission, request)
+        return
     if isinstance(request, OtherWork):
         with inside("at"):
             calendar.not_in_future(request.at, now)
@@ -125,19 +155,26 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
             raise BadInput(f"needs the time too, since the deadline was {calendar.words(owed.due)}", "at")
         if calendar.end(request.at) < calendar.start(owed.opens):
             raise BadInput(f"is before this could be done, which was from {calendar.words(owed.opens)}", "at")
-    event = parse_event(_event(submission, owed), calendar.zone)
-    assert isinstance(event, AboutDuties)
+    event = parse_event(_event(session, submission, owed), calendar.zone)
     check_event(event, histories.one(db, rules, owed.under))
 
 
-def _event(submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
+def _event(session: Session, submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
     """Work counts from the day it was done, and more time from the day it was asked for."""
     request, work = submission.request, {"type": "work", "done_by": "city" if submission.party == CITY else "owner"}
     if isinstance(request, OtherWork):
         done = request.model_dump(mode="json", exclude={"duty", "task"})
         return done | work | {"id": submission.event, "duties": [request.duty]}
     assert owed
+    history = histories.one(session.db, session.rules, owed.under)
     bound = {"id": submission.event, "under": owed.under, "obligations": [owed.id]}
+    if isinstance(request, NoRunoff):
+        seen = {"at": max(submission.sent_at, owed.arises), "by": request.by, "reason": f"No runoff. {request.reason}"}
+        return bound | seen | {"type": "waiver", "duty": owed.duty}
+    if isinstance(request, TimeRequest) and (clock := history.clock(owed.duty)) and clock.until_expiry:
+        days = (request.until - history.calendar.day(owed.due)).days
+        asked = {"at": submission.sent_at, "days": days, "note": request.reason}
+        return asked | {"id": submission.event, "under": owed.under, "type": "extended"}
     if isinstance(request, TimeRequest):
         asked = {"at": max(submission.sent_at, owed.arises), "until": request.until, "note": request.reason}
         return bound | asked | {"type": "extension", "duty": owed.duty}
@@ -165,9 +202,9 @@ def _context(session: Session, party: str, owed: Obligation | None) -> Context:
     return context.load(session.db, session.rules, [owed] if owed else [], parties=[party])
 
 
-def _chase_afresh(session: Session, owed: Obligation | None) -> None:
-    if owed:
-        duty = duty_key(owed.under, owed.duty)
+def _chase_afresh(session: Session, owed: Obligation | None, request: Request) -> None:
+    for one in [owed] if owed else obligations.named(session.db, getattr(request, "answers", ())).values():
+        duty = duty_key(one.under, one.duty)
         looks.mark(session.db, "obligation", (o.id for o in obligations.unclosed_by_duty(session.db, [duty])[duty]))
         looks.mark(session.db, "duty", [duty])
     catch_up(session)

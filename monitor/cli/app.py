@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli import exporting, gauges, importing, programme, reporting, running, setup, showing, wording
+from monitor.cli import exporting, gauges, importing, packs, programme, reporting, running, setup, showing, wording
 from monitor.model.errors import BadInput
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.
     rich_markup_mode=None,
 )
-for commands in (setup, importing, wording, programme, gauges, showing, reporting, exporting, running):
+for commands in (setup, importing, wording, programme, packs, gauges, showing, reporting, exporting, running):
     app.add_typer(commands.app)
 
 

@@ -17,6 +17,7 @@ from monitor.model.errors import BadInput, quoted
 
 if TYPE_CHECKING:
     from monitor.actions.town import Town
+    from monitor.ingest.settings import SettingsFile
     from monitor.notify.transport import Transport
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
@@ -24,11 +25,17 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen,
 _COLOURS = {"overdue": "red", "failed": "red", "suspect": "red", "silent": "red", "missed": "yellow", "late": "yellow"}
 
 
-def live_town(create: bool = False) -> "Town":
-    from monitor.actions.town import open_home
+def home_settings() -> "SettingsFile":
+    """No database is needed for these."""
     from monitor.ingest.settings import SettingsFile, home_folder
 
-    return open_home(SettingsFile(home_folder(os.environ), os.environ), create)
+    return SettingsFile(home_folder(os.environ), os.environ)
+
+
+def live_town(create: bool = False) -> "Town":
+    from monitor.actions.town import open_home
+
+    return open_home(home_settings(), create)
 
 
 def transport_of(town: "Town") -> "Transport | None":

@@ -1,16 +1,12 @@
 """Commands that try out an agreement's wording, and store nothing."""
 
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, print_json, print_table
+from monitor.cli.common import AsJson, home_settings, print_json, print_table
 from monitor.model.errors import inside
-
-if TYPE_CHECKING:
-    from monitor.model.settings import Rules
 
 app = typer.Typer()
 
@@ -27,7 +23,7 @@ def wording(
     from monitor.reports.wording import due_dates, in_words
     from monitor.wording.reading import read_wording
 
-    rules = _rules()
+    rules = home_settings().rules()
     calendar = rules.calendar
     with inside("--from"):
         anchor = calendar.day(parse_when(since, calendar.zone) if since else wall_clock())
@@ -55,7 +51,7 @@ def exhibit(
     from monitor.reports.wording import in_words
     from monitor.wording.exhibit import drafts_of
 
-    rules, content = _rules(), read_bytes(file, LARGEST_MB)
+    rules, content = home_settings().rules(), read_bytes(file, LARGEST_MB)
     with inside(str(file)):
         text, note = read_exhibit(content)
     rows = [
@@ -77,10 +73,3 @@ def exhibit(
     unread = ([row["clause"], row["sentence"], row["question"]] for row in rows if row["question"])
     print_table("Could not be read", ["Clause", "Sentence", "Question"], unread)
     print(note if rows else f"Nothing in it looks like a duty. {note}".strip())
-
-
-def _rules() -> "Rules":
-    """No database is needed."""
-    from monitor.ingest.settings import SettingsFile, home_folder
-
-    return SettingsFile(home_folder(os.environ), os.environ).rules()

@@ -112,13 +112,16 @@ def shipped_packs() -> dict[str, Path]:
     return {path.stem: path for path in sorted((CONFIG / "packs").glob("*.yaml"))}
 
 
+def pack_path(name: str, folder: Path) -> Path:
+    path = shipped_packs().get(name.lower()) or folder / name
+    if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on a name that is too long.
+        raise BadInput(unknown("pack or file", name, shipped_packs()), "pack")
+    return path
+
+
 def rules_of(settings: Settings, folder: Path) -> Rules:
     """`folder` is where a pack's relative path starts."""
-    shipped = shipped_packs()
-    path = shipped.get(settings.pack.lower()) or folder / settings.pack
-    if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on a name that is too long.
-        raise BadInput(unknown("pack or file", settings.pack, shipped), "pack")
-    pack = _read(path, "pack", Pack.parse)
+    pack = _read(pack_path(settings.pack, folder), "pack", Pack.parse)
     devices = _shipped_devices()
     if settings.devices:
         devices = _read(folder / settings.devices, "devices", _with_own_presets)

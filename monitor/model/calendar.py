@@ -20,6 +20,8 @@ class Calendar:
     zone: ZoneInfo
     holidays: tuple[HolidayRule, ...] = ()
     closed_days: frozenset[date] = frozenset()
+    hours_leave_out: tuple[tuple[HolidayRule, ...], tuple[date, ...]] | None = None
+    """The legal holidays, by rule and by date, if they and Sundays do not count towards a deadline in hours."""
 
     def day(self, when: When) -> date:
         return when.astimezone(self.zone).date() if isinstance(when, datetime) else when
@@ -39,11 +41,19 @@ class Calendar:
             return False
         return day not in _observed(self.holidays, day.year)
 
-    def after(self, when: When, span: Span, times: int = 1) -> When:
-        """Hours give an instant and other units a date. A negative `times` counts back."""
-        if span.is_elapsed:
-            return self.start(when) + span.length * times
-        return self.day_after(self.day(when), span, times)
+    def after(self, when: When, span: Span, is_deadline: bool = True) -> When:
+        """Hours give an instant and other units a date."""
+        if not span.is_elapsed:
+            return self.day_after(self.day(when), span)
+        at, left = self.start(when), span.length
+        while is_deadline and self.hours_leave_out:
+            midnight = self.start(self.day(at) + DAY)
+            if not _is_left_out(self.day(at), *self.hours_leave_out):
+                if left <= midnight - at:
+                    break
+                left -= midnight - at
+            at = midnight
+        return at + left
 
     def day_after(self, day: date, span: Span, times: int = 1) -> date:
         count = span.count * times
@@ -79,6 +89,11 @@ class Calendar:
         """Such as "Jun 1, 2026, 2:30 PM"."""
         month, _, rest = self.words(when).partition(" ")
         return f"{month[:3]} {rest.replace(' at ', ', ')}"
+
+
+def _is_left_out(day: date, holidays: tuple[HolidayRule, ...], days: tuple[date, ...]) -> bool:
+    falls = {rule.in_year(near.year) for rule in holidays for near in (day, day - DAY)}
+    return day.weekday() == 6 or day in days or day in falls or (day.weekday() == 0 and day - DAY in falls)
 
 
 @lru_cache(maxsize=16384)

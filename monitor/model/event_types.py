@@ -3,14 +3,14 @@
 from datetime import tzinfo
 from typing import get_args
 
-from monitor.model import case_events, events, money_events
+from monitor.model import case_events, events, money_events, permit_events
 from monitor.model.errors import BadInput, unknown
 from monitor.model.events import Event
 from monitor.model.fields import as_word
 
 EVENT_TYPES: dict[str, type[Event]] = {
     name: kind
-    for module in (events, money_events, case_events)
+    for module in (events, permit_events, money_events, case_events)
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Event)
     for name in get_args(kind.model_fields["type"].annotation)

@@ -135,17 +135,6 @@ class AsBuilt(Under):
     license: Line
 
 
-MilestoneType = Literal[
-    "applied", "info_received", "issued", "denied", "work_started", "work_paused", "work_resumed", "stabilized"
-]
-
-
-class Milestone(Under):
-    """A step in a permit's life."""
-
-    type: Annotated[MilestoneType, Word]
-
-
 class Void(Event):
     """Cancels an earlier event. Each role may void what it may record."""
 

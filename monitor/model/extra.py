@@ -1,4 +1,4 @@
-"""The columns of a user's own file that no rule reads. They are kept, shown and exported."""
+"""Named values, such as the columns of a user's own file that no rule reads."""
 
 from typing import Annotated, Any
 
@@ -12,7 +12,8 @@ MOST_EXTRA = 200
 def _pairs(given: Any) -> Any:
     if not isinstance(given, dict | tuple):
         raise ValueError("should be a set of fields, such as {Subbasin: North}")
-    return [(name, value) for name, value in dict(given).items() if value not in (None, "")]
+    pairs = [(name, value) for name, value in dict(given).items() if value not in (None, "")]
+    return [(name, str(value).lower() if isinstance(value, bool) else value) for name, value in pairs]
 
 
 Extra = Annotated[

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from monitor.model.calendar import Calendar
 from monitor.model.events import Entry, Event, Finding, Transfer, Void, Work, standing
-from monitor.model.pack import DutyRules
+from monitor.model.permit_rules import Clock, DutyRules, PermitRules
 from monitor.model.records import CITY, Agreement, Duty, Facility, Guarantee, Permit, Site, Version
 from monitor.model.settings import Rules
 
@@ -63,6 +63,20 @@ class History:
     def pack_rules(self, record: Instrument) -> DutyRules:
         pack = self.rules.pack
         return pack.permits.get(record.type, pack.agreements) if isinstance(record, Permit) else pack.agreements
+
+    @property
+    def permit_rules(self) -> PermitRules | None:
+        return self.rules.pack.permits.get(self.record.type) if isinstance(self.record, Permit) else None
+
+    @property
+    def clocks(self) -> tuple[Clock, ...]:
+        return self.permit_rules.clocks if self.permit_rules else ()
+
+    def clock(self, duty: str) -> Clock | None:
+        return next((clock for clock in self.clocks if clock.id == duty), None)
+
+    def is_met_by_work(self, duty: str) -> bool:
+        return not (clock := self.clock(duty)) or "work" in clock.met_by
 
     def duties(self, record: Instrument) -> tuple[Duty, ...]:
         if isinstance(record, Permit) and record.type in self.rules.pack.permits:

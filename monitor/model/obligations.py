@@ -6,16 +6,16 @@ from typing import Literal
 
 from monitor.model.times import LONG_AGO, When
 
-Kind = Literal["calendar", "rain", "sensor", "finding"]
+Kind = Literal["calendar", "rain", "sensor", "finding", "permit"]
 Outcome = Literal["done", "late", "missed", "waived", "withdrawn"]
 
 
 def duty_key(under: str, duty: str) -> str:
     """The start of the id of each of a duty's obligations."""
-    return f"{_escaped(under)}:{_escaped(duty)}"
+    return f"{escaped(under)}:{escaped(duty)}"
 
 
-def _escaped(name: str) -> str:
+def escaped(name: str) -> str:
     return name.replace("%", "%25").replace(":", "%3A")
 
 
@@ -29,7 +29,7 @@ class Obligation:
     due: When
     first_due: When
     arises: datetime
-    """When it is first listed: the start of its period, its trigger, or the visit that found it."""
+    """When it is first listed: the start of its period, or the trigger, visit or step that made it."""
     deadline: datetime
     """The last instant that is in time."""
     basis: str

@@ -1,12 +1,15 @@
 """A rule pack: one ordinance's numbers and clauses, as data."""
 
-from datetime import time
+from datetime import UTC, time, tzinfo
+from functools import cached_property
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from monitor.model.errors import unknown
+from monitor.model import pack_checks
+from monitor.model.errors import BadInput, unknown
 from monitor.model.fields import (
+    Day,
     Elapsed,
     HolidayDay,
     Id,
@@ -20,8 +23,12 @@ from monitor.model.fields import (
     Word,
     written,
 )
+from monitor.model.formulas import Written
 from monitor.model.ladders import Ladders
-from monitor.model.records import Duty, PermitType
+from monitor.model.permit_events import STEP_NAMES
+from monitor.model.permit_rules import DutyRules, OwnMilestone, PermitRules
+from monitor.model.records import PermitType
+from monitor.model.standards import Figure, Group, Name, Quantity, Standard
 from monitor.model.times import WEEKDAYS, parse_zone
 
 
@@ -37,6 +44,13 @@ ZoneName = Annotated[str, written(lambda text: parse_zone(text).key, "America/Ch
 class Holiday(Value):
     name: Line
     on: HolidayDay
+
+
+class LegalHolidays(Value):
+    """With Sundays, they are left out of a deadline in hours. One that falls on a Sunday is kept on the Monday."""
+
+    holidays: Many[HolidayDay]
+    days: Many[Day] = ()
 
 
 class RainRules(Value):
@@ -60,14 +74,6 @@ class SensorRules(Value):
     slower_percent: Annotated[int, Field(ge=1)]
 
 
-class DutyRules(Value):
-    """What goes with an agreement, or with one type of permit."""
-
-    clause: Line | None = None
-    cure: Length
-    cure_clause: Line | None = None
-
-
 class Provision(Value):
     id: Annotated[Id, Word]
     says: Line
@@ -80,16 +86,6 @@ class AgreementRules(DutyRules):
     recording_clause: Line | None = None
     transfer_within: WholeDays | None = None
     """Of the as-builts. A developer who is responsible for longer is listed as a gap."""
-
-
-class PermitRules(DutyRules):
-    duties: Many[Duty] = ()
-
-    @model_validator(mode="after")
-    def _no_wording(self) -> Self:
-        if any(schedule.wording for duty in self.duties for schedule in duty.schedule):
-            raise ValueError("a pack states its schedules in fields, such as {every: 7 days}, and not in words")
-        return self
 
 
 class GuaranteeRules(Value):
@@ -122,6 +118,7 @@ class Pack(Value):
     name: Line
     timezone: ZoneName
     holidays: Many[Holiday] = ()
+    hours_leave_out: LegalHolidays | None = None
     seasons: dict[Annotated[Line, Word], Season] = Field(default_factory=dict)
     rain: RainRules
     sensors: SensorRules
@@ -130,3 +127,26 @@ class Pack(Value):
     guarantees: GuaranteeRules
     enforcement: Ladders = Field(default_factory=Ladders)
     notices: NoticeRules
+    milestones: dict[Name, OwnMilestone] = Field(default_factory=dict)
+    facts: Many[Figure] = ()
+    figures: dict[Name, Group] = Field(default_factory=dict)
+    terms: dict[Name, Written] = Field(default_factory=dict)
+    tables: dict[Name, dict[Name, Quantity | dict[Name, Quantity]]] = Field(default_factory=dict)
+    standards: Many[Standard] = ()
+
+    @classmethod
+    def parse(cls, given: object, zone: tzinfo = UTC) -> Self:
+        pack = super().parse(given, zone)
+        if problems := list(pack_checks.problems(pack)):
+            raise BadInput.of(problems)
+        return pack
+
+    @cached_property
+    def every_figure(self) -> dict[str, Figure]:
+        return {one.id: one for one in (*self.facts, *(f for group in self.figures.values() for f in group.figures))}
+
+    def step_name(self, step: str) -> str:
+        return self.milestones[step].name if step in self.milestones else STEP_NAMES.get(step, step)
+
+    def permit_name(self, kind: PermitType) -> str:
+        return (kind in self.permits and self.permits[kind].name) or f"{kind.capitalize()} permit"

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from monitor.model.extra import WithExtra
+from monitor.model.extra import Extra, WithExtra
 from monitor.model.fields import (
     Cents,
     Day,
@@ -108,6 +108,8 @@ class Site(Amendable, Located):
     gauge: Id | None = None
     backup_gauge: Id | None = None
     parcels: Many[Id] = ()
+    facts: Extra = ()
+    """Those that the rule pack asks for, to tell which permits and standards apply."""
     facilities: Many[Facility] = Field((), exclude=True)  # Each is stored as a record of its own.
 
     @property
@@ -184,6 +186,8 @@ PermitType = Annotated[Literal["erosion", "stormwater"], Word]
 class Permit(AtSite, Amendable):
     noun = "permit"
     type: PermitType
+    planned_start: Day | None = None
+    building_permit_ends: Day | None = None
 
 
 class Guarantee(WithExtra, Named):

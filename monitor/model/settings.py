@@ -15,8 +15,10 @@ from monitor.model.devices import Devices
 from monitor.model.fields import Day, Elapsed, Email, Line, Many, Text, Value, written
 from monitor.model.hours import Hours
 from monitor.model.pack import Pack, ZoneName
+from monitor.model.permit_rules import Price
 from monitor.model.schedule import Schedule
 from monitor.model.spans import Span
+from monitor.model.standards import Name
 from monitor.model.times import parse_zone
 
 
@@ -86,6 +88,7 @@ class Settings(Value):
     messages_per_hour: Annotated[int, Field(ge=1)] = 3600
     devices: Text | None = None
     channels: dict[ChannelName, ChannelUrl] = Field(default={}, repr=False)
+    fees: dict[Name, Price] = Field(default_factory=dict)
     quiet_hours: Annotated[Hours, written(Hours.parse, "22:00-06:00")] | None = None
 
 
@@ -98,9 +101,11 @@ class Rules:
     @cached_property
     def calendar(self) -> Calendar:
         zone = parse_zone(self.settings.timezone or self.pack.timezone)
+        legal = self.pack.hours_leave_out
+        left_out = (legal.holidays, legal.days) if legal else None
         if self.settings.closed_days is not None:
-            return Calendar(zone, closed_days=frozenset(self.settings.closed_days))
-        return Calendar(zone, holidays=tuple(holiday.on for holiday in self.pack.holidays))
+            return Calendar(zone, closed_days=frozenset(self.settings.closed_days), hours_leave_out=left_out)
+        return Calendar(zone, holidays=tuple(holiday.on for holiday in self.pack.holidays), hours_leave_out=left_out)
 
     @cached_property
     def dry_gap(self) -> timedelta:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from monitor.model.fields import Day, Email, Id, Line, Many, Moment, Text, Value
+from monitor.model.fields import Day, Email, Id, Line, Many, Moment, Percent, Text, Value
 
 
 class Request(Value):
@@ -30,6 +30,41 @@ class OtherWork(WorkReport):
     under: Id
     duty: Id
     task: Line
+
+
+class LogEntry(WorkReport):
+    """A holder's inspection of its site."""
+
+    kind = "log"
+    heading = "Inspection log entry"
+    under: Id
+    problems: Annotated[Many[Text], Field(max_length=20)] = ()
+    also: Many[Line] = ()
+    answers: Many[Line] = ()
+    """The obligations that are not chased while it waits."""
+
+
+class StepReport(Request):
+    kind = "step"
+    heading = "Notice"
+    under: Id
+    step: Id
+    title: Line
+    at: Moment
+    note: Text | None = None
+    until: Day | None = None
+    cover: Percent | None = None
+    equivalent: Text | None = None
+    engineer: Line | None = None
+    license: Line | None = None
+    answers: Many[Line] = ()
+
+
+class NoRunoff(Request):
+    kind = "no runoff"
+    heading = "Report of no runoff"
+    by: Line
+    reason: Text
 
 
 class TimeRequest(Request):
@@ -56,7 +91,9 @@ class ContactChange(Request):
         return self
 
 
-REQUESTS: dict[str, type[Request]] = {kind.kind: kind for kind in (WorkReport, OtherWork, TimeRequest, ContactChange)}
+REQUESTS: dict[str, type[Request]] = {
+    kind.kind: kind for kind in (WorkReport, OtherWork, LogEntry, StepReport, NoRunoff, TimeRequest, ContactChange)
+}
 
 
 @dataclass(frozen=True)

@@ -79,9 +79,12 @@ class HolidayRule:
 
     def observed(self, year: int) -> date:
         """The day the office is shut: the nearest weekday, if the holiday falls on a weekend."""
+        day = self.in_year(year)
+        return day + timedelta(days={5: -1, 6: 1}.get(day.weekday(), 0) if self.fixed else 0)
+
+    def in_year(self, year: int) -> date:
         if self.fixed:
-            day = self.fixed.in_year(year)
-            return day + timedelta(days={5: -1, 6: 1}.get(day.weekday(), 0))
+            return self.fixed.in_year(year)
         first = 1 + (self.weekday - date(year, self.month, 1).weekday()) % 7
         days = range(first, monthrange(year, self.month)[1] + 1, 7)
         return date(year, self.month, days[min(self.ordinal, len(days) - 1)])

@@ -6,7 +6,16 @@ from monitor.model.history import History
 from monitor.model.notices import Letter
 from monitor.model.obligations import Obligation
 from monitor.model.records import CITY
-from monitor.model.submissions import ContactChange, OtherWork, Submission, TimeRequest, WorkReport
+from monitor.model.submissions import (
+    ContactChange,
+    LogEntry,
+    NoRunoff,
+    OtherWork,
+    StepReport,
+    Submission,
+    TimeRequest,
+    WorkReport,
+)
 
 
 def inspection_result(work: Work, party: str, context: Context) -> Letter:
@@ -70,9 +79,19 @@ def facts_of(submission: Submission, owed: Obligation | None, context: Context) 
     facts: list[tuple[str, str | None]] = [("What", owed.task), ("Where", context.where(owed))] if owed else []
     if isinstance(request, OtherWork):
         facts += [("What", request.task), ("Under", request.under)]
+    if isinstance(request, LogEntry):
+        facts += [("Under", request.under), ("Still to repair", "; ".join(request.problems))]
+        facts.append(("Also done", ", ".join(request.also)))
     if isinstance(request, WorkReport):
         facts += [("Done on", words(request.at)), ("Done by", request.by)]
         facts += [("Phase", request.phase), ("Note", request.note)]
+    elif isinstance(request, StepReport):
+        facts += [("Of", request.title), ("Under", request.under), ("When", words(request.at)), ("Note", request.note)]
+        facts += [("Until", words(request.until) if request.until else None), ("Equivalent", request.equivalent)]
+        facts += [("Cover", None if request.cover is None else f"{request.cover}%")]
+        facts += [("Engineer", request.engineer), ("License", request.license)]
+    elif isinstance(request, NoRunoff):
+        facts += [("Seen by", request.by), ("Reason", request.reason)]
     elif isinstance(request, TimeRequest):
         facts += [("More time until", words(request.until)), ("Reason", request.reason)]
     elif isinstance(request, ContactChange):

@@ -60,7 +60,7 @@ def for_obligation(
 ) -> Due:
     """Until `paused_until` the party hears nothing, because staff have yet to review what it sent."""
     if obligation.outcome:
-        taken_back = obligation.outcome == "withdrawn" and obligation.kind != "calendar"
+        taken_back = obligation.outcome == "withdrawn" and obligation.kind not in ("calendar", "permit")
         informed = _informed(told) if taken_back else []
         return Due([Notice(to, "withdrawn", obligation.id) for to in informed], None)
     stages = sorted(_stages(obligation, rules), key=lambda stage: stage.at)

@@ -27,10 +27,11 @@ def without_a_case(now: datetime, unclosed: Iterable[Obligation], found: Iterabl
     return list(groups.values())
 
 
-def permit_status(history: History) -> str:
+def permit_status(history: History, now: datetime) -> str:
     """An order that is in force outranks the permit's own progress."""
     orders = [taken for case in cases_of(history, {}).values() for taken in case.steps if taken.is_in_force]
-    return next(filter(None, (taken.rung.permit_status for taken in reversed(orders))), permits.permit_status(history))
+    ordered = filter(None, (taken.rung.permit_status for taken in reversed(orders)))
+    return next(ordered, permits.permit_status(history, now))
 
 
 def case_rows(session: Session) -> list[shape.CaseRow]:

@@ -8,17 +8,17 @@ from monitor.model.context import Context
 from monitor.model.events import AboutDuties, AsBuilt, Event, Extension, Transfer, Void, Waiver, Work
 from monitor.model.history import History
 from monitor.model.money import as_dollars
+from monitor.model.permit_events import STEP_NAMES, AboutPermit, Reached
+from monitor.reports import permit_words
 
 TITLES = {
     "work": "Work done",
     "extension": "Deadline extended",
     "waiver": "Waived",
     "transfer": "Responsibility transferred",
-    "as_built": "As-builts submitted",
     "cost": "City cost",
     "approval": "Release approved",
     "release": "Money released",
-    "final_inspection": "Final inspection passed",
     "payment": "Payment",
     "tax_roll": "Put on the tax roll",
     "refund": "Refund",
@@ -37,15 +37,14 @@ TITLES = {
     "decision": "Appeal decided",
     "case_closed": "Case closed",
     "void": "Entry voided",
-    "applied": "Applied",
-    "info_received": "More information received",
-    "issued": "Permit issued",
-    "denied": "Permit denied",
-    "work_started": "Construction started",
-    "work_paused": "Construction paused",
-    "work_resumed": "Construction resumed",
-    "stabilized": "Site stabilized",
-}
+    "milestone": "Step reached",
+    "extended": "Permit extended",
+    "notice": "Notice given",
+    "submittal": "Application papers received",
+    "fee": "Fee paid",
+    "figures": "Figures submitted",
+    "ruling": "Standards ruled on",
+} | STEP_NAMES
 RESULTS = {"ok": "OK", "problem": "Problem", "not_applicable": "Not applicable"}
 KINDS = {"inspection": "Inspection", "maintenance": "Maintenance"}
 DONE_BY = {"city": "The city", "owner": "The owner"}
@@ -79,6 +78,8 @@ _LABELS = {
 def title_of(event: Event, history: History | None = None) -> str:
     if isinstance(event, Step) and history and (ladder := ladder_of(history)) and event.step in ladder.rungs:
         return ladder.rungs[event.step].name
+    if isinstance(event, Reached) and history:
+        return history.rules.pack.step_name(event.reached)
     if isinstance(event, Work) and (event.kind or event.checklist or event.findings):
         return KINDS[event.kind or "inspection"]
     return TITLES[event.type]
@@ -90,6 +91,7 @@ def result_of(work: Work) -> str:
 
 def tasks_of(event: AboutDuties, history: History) -> list[str]:
     tasks = {duty.id: duty.task for duty in history.every_duty}
+    tasks |= {clock.id: clock.task for clock in history.clocks}
     tasks |= {finding.id: finding.text for _, _, finding in history.findings()}
     return [tasks.get(name) or name for name in event.named]
 
@@ -110,6 +112,8 @@ def facts_of(event: Event, history: History, context: Context) -> list[tuple[str
         facts.append(("Open defects gone through", str(len(event.defects) or "")))
     elif isinstance(event, AsBuilt):
         facts += [("Engineer", event.engineer), ("License", event.license)]
+    elif isinstance(event, AboutPermit):
+        facts += permit_words.facts_of(event, history)
     else:
         given = ((label, getattr(event, name, None)) for name, label in _LABELS.items())
         facts += [(label, _in_words(value, history)) for label, value in given if value]

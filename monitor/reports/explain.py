@@ -9,6 +9,7 @@ from monitor.model.events import Entry, Extension, Void, Waiver, Work
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
 from monitor.model.rain import Gauges
+from monitor.reports.event_words import title_of
 from monitor.reports.mail import state_of
 from monitor.reports.readings import judged
 from monitor.reports.status import obligation_row
@@ -71,6 +72,8 @@ def _why(obligation: Obligation, around: Context) -> str:
     words = around.rules.calendar.words
     if obligation.kind == "finding":
         return f"It was {obligation.basis}, and was to be put right by {words(obligation.first_due)}."
+    if obligation.kind == "permit":
+        return f"It is owed {obligation.basis}."
     period = f"This period runs from {words(obligation.opens)} through {words(obligation.first_due)}."
     return f"It is owed {obligation.basis}. {around.trigger(obligation) or period}"
 
@@ -80,6 +83,8 @@ def _outcome(obligation: Obligation, history: History) -> str | None:
     when = history.calendar.words(closing.at) if closing else ""
     if isinstance(closing, Waiver):
         return f"Waived on {when}: {closing.reason}"
+    if obligation.kind == "permit" and obligation.outcome:
+        return _of_a_clock(obligation, f"“{title_of(closing, history)}” on {when}" if closing else None)
     if closing:
         return {
             "done": f"Done in time by {closing.by} on {when}.",
@@ -93,6 +98,14 @@ def _outcome(obligation: Obligation, history: History) -> str | None:
         return "Withdrawn, because the visit that found it was voided."
     cause = "a reading was corrected, struck or late" if obligation.is_triggered else "the count restarted"
     return f"Withdrawn: it is no longer owed, because {cause}, the terms changed, or construction paused or ended."
+
+
+def _of_a_clock(obligation: Obligation, step: str | None) -> str:
+    if obligation.outcome in ("done", "late"):
+        return f"Met {'in time' if obligation.outcome == 'done' else 'after the deadline'}, by {step}."
+    if obligation.outcome == "missed":
+        return f"Never done. It was overdue at {step}." if step else "No decision came in time, so silence approved it."
+    return f"No longer owed, after {step}." if step else "No longer owed: its step was voided, or work never began."
 
 
 def _readings(session: Session, obligation: Obligation, around: Context) -> list[dict[str, Any]]:

@@ -43,7 +43,9 @@ def gaps(session: Session) -> list[Gap]:
     live = {
         name: history
         for name, history in every.items()
-        if ((one.ends or today) >= today if isinstance(one := history.record, Agreement) else _is_open(history))
+        if (
+            (one.ends or today) >= today if isinstance(one := history.record, Agreement) else _is_open(history, session)
+        )
     }
     found = [*_facilities(session, names), *_parties(session, names, every, live), *_guarantees(session, names)]
     for history in live.values():
@@ -51,8 +53,8 @@ def gaps(session: Session) -> list[Gap]:
     return sorted(found, key=lambda gap: (KINDS.index(gap.kind), gap.name.casefold()))
 
 
-def _is_open(history: History) -> bool:
-    return not permits.first(history, "stabilized") and not permits.first(history, "denied")
+def _is_open(history: History, session: Session) -> bool:
+    return permits.permit_status(history, session.now) not in ("closed", "denied", "abandoned")
 
 
 def _facilities(session: Session, names: Context) -> Iterator[Gap]:

@@ -7,11 +7,12 @@ from monitor.model.events import Work
 from monitor.model.history import History
 from monitor.model.obligations import Obligation
 from monitor.model.records import Agreement, Duty, Facility, Party
-from monitor.model.submissions import Submission
+from monitor.model.submissions import Submission, TimeRequest
 from monitor.reports.dossier import answered_for
 from monitor.reports.event_words import tasks_of
 from monitor.reports.outlook import Outlook, outlook
 from monitor.reports.papers import standing
+from monitor.reports.permits import PermitFile
 from monitor.store import context, files, histories, obligations, records, submissions
 from monitor.store.database import AnyRow
 from monitor.store.session import Session
@@ -37,6 +38,7 @@ class Holdings:
     sent: list[Submission]
     outlook: Outlook
     letters: list[AnyRow]
+    permits: dict[str, PermitFile]
 
     @property
     def unclosed(self) -> list[Obligation]:
@@ -53,8 +55,12 @@ class Holdings:
             (one.agreement.id, one.duty) for one in self.outlook.lines if all(s.as_needed for s in one.duty.schedule)
         ]
 
-    def waiting(self, obligation: Obligation, kind: str) -> bool:
-        return any((s.obligation, s.state, s.request.kind) == (obligation.id, "waiting", kind) for s in self.sent)
+    def waiting(self, obligation: Obligation, for_time: bool = False) -> bool:
+        return any(
+            obligation.id in (sent.obligation, *getattr(sent.request, "answers", ()))
+            for sent in self.sent
+            if sent.state == "waiting" and isinstance(sent.request, TimeRequest) == for_time
+        )
 
 
 def holdings(session: Session, party: Party) -> Holdings:
@@ -90,6 +96,7 @@ def holdings(session: Session, party: Party) -> Holdings:
         submissions.where(db, party=party.id)[::-1],
         outlook(session, current.values(), party.id),
         standing(session, party=party.id)[::-1],
+        {name: PermitFile(session, one) for name, one in current.items() if one.permit_rules},
     )
 
 

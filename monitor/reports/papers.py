@@ -14,6 +14,7 @@ from monitor.model.history import History
 from monitor.model.money import as_dollars
 from monitor.model.money_events import DefaultNotice, Release
 from monitor.model.obligations import Obligation
+from monitor.model.permit_events import Milestone
 from monitor.model.records import CITY, Party
 from monitor.reports.event_words import title_of
 from monitor.store import context, events, histories, obligations, papers, records
@@ -21,7 +22,7 @@ from monitor.store.database import AnyRow
 from monitor.store.session import Session
 
 Values = dict[str, Any]
-_WITH_LETTERS = ("release", "default_notice", "enforcement", "transfer")
+_WITH_LETTERS = ("release", "default_notice", "enforcement", "transfer", "denied")
 
 
 class Wanted(NamedTuple):
@@ -72,6 +73,8 @@ def for_event(session: Session, entry: Entry, history: History) -> Wanted | None
         party = guarantee.posted_by or history.responsible(guarantee.posted_on or date.min, history.record)
     elif isinstance(event, Transfer):
         template = "welcome"
+    elif isinstance(event, Milestone) and event.type == "denied" and event.reason:
+        template = event.type
     elif isinstance(event, Step) and (ladder := ladder_of(history)) and (rung := ladder.rungs.get(event.step)):
         template, is_certified, party = rung.letter or "", rung.certified, _case(session, entry, history)[0].party
     else:
@@ -121,6 +124,10 @@ def _values(session: Session, entry: Entry, history: History) -> Values:
         return values | _of_step(*_case(session, entry, history), ledger)
     if isinstance(event, Release | DefaultNotice):
         return values | _of_guarantee(event, ledger)
+    if isinstance(event, Milestone):
+        review = next((clock.clause for clock in history.clocks if "denied" in clock.met_by), None)
+        appeals = (ladder := ladder_of(history)) and ladder.appeals
+        return values | {"reason": event.reason, "clause": review or "", "appeals": appeals or ""}
     own = [duty for duty in history.duties(history.record) if not duty.party]
     words = [", and ".join(session.rules.with_defaults(one).words for one in duty.schedule) for duty in own]
     return values | {"duties": [(duty.task or duty.id, when) for duty, when in zip(own, words, strict=True)]}

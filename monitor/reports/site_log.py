@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from monitor.model.events import Milestone, Waiver, Work
+from monitor.model.events import Waiver, Work
 from monitor.model.obligations import Obligation
 from monitor.model.period import Period, days_asked
+from monitor.model.permit_events import Milestone
 from monitor.model.printout import Cells, Part, Printout
 from monitor.model.rain import Gauges, Storm
 from monitor.model.records import Site

@@ -1,5 +1,6 @@
 """The report: everything that the town is owed, has measured, holds and has said."""
 
+from collections.abc import Iterator
 from datetime import date, datetime
 
 from monitor.model.calendar import Calendar
@@ -8,6 +9,7 @@ from monitor.model.obligations import Obligation
 from monitor.model.records import Facility, Permit
 from monitor.reports import enforcement, finance, gauges, mail, shape
 from monitor.reports.enforcement import permit_status
+from monitor.schedules import permits
 from monitor.store import histories, looks, obligations, records
 from monitor.store.session import Session
 
@@ -33,7 +35,7 @@ def report(session: Session) -> shape.Report:
         "facilities": [
             {"id": f.id, "site": f.site, "type": f.type, "name": f.name} for f in records.every(db, Facility).values()
         ],
-        "permits": _permit_rows(session),
+        "permits": list(_permit_rows(session)),
         "notices": mail.notice_rows(session, owed),
         "messages": mail.message_rows(session),
         "outbox": mail.outbox_rows(session),
@@ -68,10 +70,10 @@ def problem_rows(session: Session) -> list[shape.ProblemRow]:
     return [{"subject": row.subject, "error": row.error} for row in looks.failing(session.db)]
 
 
-def _permit_rows(session: Session) -> list[shape.PermitRow]:
-    permits = records.every(session.db, Permit)
-    found = histories.load(session.db, session.rules, permits)
-    return [
-        {"id": name, "site": permit.site, "type": permit.type, "status": permit_status(found[name]), "expires": None}
-        for name, permit in permits.items()
-    ]
+def _permit_rows(session: Session) -> Iterator[shape.PermitRow]:
+    every = records.every(session.db, Permit)
+    found = histories.load(session.db, session.rules, every)
+    for name, permit in every.items():
+        status, life = permit_status(found[name], session.now), permits.life(found[name], session.now)
+        expires = life.expires.isoformat() if life else None
+        yield {"id": name, "site": permit.site, "type": permit.type, "status": status, "expires": expires}

@@ -10,6 +10,7 @@ from monitor.model.history import History, Instrument
 from monitor.model.obligations import Obligation, duty_key
 from monitor.model.records import Facility, Version
 from monitor.model.times import FAR_AHEAD, LONG_AGO
+from monitor.schedules.clocks import on_the_clock, turns
 from monitor.schedules.replay import Happening, replay_duty, settle
 from monitor.schedules.series import Triggers
 from monitor.schedules.terms import Terms
@@ -38,6 +39,10 @@ def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers
         _note_arrears(owed)
         obligations += owed
         openings += [series.upcoming.arises for series in found if series.upcoming]
+    for clock in history.clocks:
+        _note_arrears(owed := on_the_clock(history, clock, now))
+        obligations += owed
+        openings += turns(clock, owed, now)
     for entry, visit, finding in history.findings():
         obligations.append(_corrective_action(history, entry, visit, finding, happenings[finding.id]))
     return Derived(obligations, min(openings, default=None))

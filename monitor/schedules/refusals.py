@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.events import AboutDuties, Event, Extension, Milestone, Transfer, Work
+from monitor.model.events import AboutDuties, Event, Extension, Transfer, Work
 from monitor.model.history import History
 from monitor.model.money_events import Cost
 from monitor.model.obligations import Obligation
+from monitor.model.permit_events import STEP_NAMES, AboutPermit, Extended, Milestone, NoticeGiven, Reached
 from monitor.model.records import Facility, Permit
 from monitor.schedules import permits
 
@@ -23,12 +24,10 @@ def check_event(event: Event, history: History) -> None:
         raise BadInput("is before the extension itself; to excuse late work, name its obligation", "until")
     if isinstance(event, Transfer) and event.to == history.responsible(calendar.day(event.at), record):
         raise BadInput(f"{quoted(event.to)} is already responsible", "to")
-    if isinstance(event, Milestone):
+    if isinstance(event, AboutPermit):
         if not isinstance(record, Permit):
-            raise BadInput(f"{quoted(record.id)} is an agreement; only a permit is {event.type!r}", "under")
-        started = permits.first(history, "work_started")
-        if event.type == "stabilized" and started and calendar.start(event.at) < started:
-            raise BadInput(f"is before work started, on {calendar.words(started)}", "at")
+            raise BadInput(f"{quoted(record.id)} is an agreement; {event.type!r} needs a permit", "under")
+        _check_step(event, history)
 
 
 def check_binding(event: AboutDuties, owed: Mapping[str, Obligation], history: History) -> None:
@@ -55,7 +54,48 @@ def check_binding(event: AboutDuties, owed: Mapping[str, Obligation], history: H
 
 
 def duty_names(history: History) -> set[str]:
-    return {duty.id for duty in history.every_duty}
+    return {duty.id for duty in history.every_duty} | {clock.id for clock in history.clocks}
+
+
+def _check_step(event: AboutPermit, history: History) -> None:
+    calendar, own = history.calendar, history.rules.pack.milestones
+    if isinstance(event, Reached):
+        if event.reached not in own:
+            raise BadInput(unknown("milestone", event.reached, own), "reached")
+        if own[event.reached].needs_reason and not event.reason:
+            raise BadInput("is required", "reason")
+    elif isinstance(event, NoticeGiven) and event.of not in (steps := {*own, *STEP_NAMES}):
+        raise BadInput(unknown("milestone", event.of, steps), "of")
+    elif isinstance(event, Extended):
+        _check_extended(event, history)
+    elif isinstance(event, Milestone):
+        for field, kind in {"until": "work_paused", "cover": "stabilized", "equivalent": "stabilized"}.items():
+            if getattr(event, field) is not None and event.type != kind:
+                raise BadInput(f"goes only with {kind!r}", field)
+        if event.until and event.until <= calendar.day(event.at):
+            raise BadInput("should be after the pause begins", "until")
+        started, least = (
+            permits.first(history, "work_started"),
+            history.permit_rules and history.permit_rules.stabilized_at,
+        )
+        if event.type == "stabilized" and started and calendar.start(event.at) < started:
+            raise BadInput(f"is before work started, on {calendar.words(started)}", "at")
+        if least and event.cover is not None and event.cover < least and not event.equivalent:
+            raise BadInput(f"should be at least {least}%, unless equivalent measures are described", "cover")
+
+
+def _check_extended(event: Extended, history: History) -> None:
+    terms = history.permit_rules.life if history.permit_rules else None
+    if not terms:
+        raise BadInput("this type of permit does not expire, so it needs no extension", "under")
+    life = permits.life(history, history.calendar.end(event.at))
+    if not life or history.calendar.day(event.at) < life.approved.day:
+        raise BadInput("is before the permit was issued", "at")
+    if event.days > (left := terms.most_days_extended - life.days_extended):
+        cited = f" ({terms.clause})" if terms.clause else ""
+        raise BadInput(
+            f"cannot be more than {left}: extensions may come to {terms.most_days_extended} days{cited}", "days"
+        )
 
 
 def _check_work(work: Work, history: History) -> None:
@@ -80,5 +120,10 @@ def _check_duties(event: AboutDuties, history: History) -> None:
         place = ("duties", index) if isinstance(event, Work) else ("duty",)
         if name not in known:
             raise BadInput(unknown("duty", name, known), *place)
+        if clock := history.clock(name):
+            if isinstance(event, Work) and not history.is_met_by_work(name):
+                raise BadInput(f"{quoted(name)} is met by {' or '.join(map(repr, clock.met_by))}, not by work", *place)
+            if isinstance(event, Extension) and clock.until_expiry:
+                raise BadInput("is the permit's own life, which only 'extended' can lengthen", *place)
         if name in found and calendar.end(event.at) < calendar.start(found[name]):
             raise BadInput(f"{quoted(name)} was not found until {calendar.words(found[name])}", *place)

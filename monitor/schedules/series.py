@@ -140,7 +140,7 @@ class Series:
         for trigger in self.triggers.storms[rule]:
             at = trigger.at
             if self._counts(at):
-                opens = calendar.after(at, schedule.not_before) if schedule.not_before else at
+                opens = calendar.after(at, schedule.not_before, is_deadline=False) if schedule.not_before else at
                 new = self._new(trigger.key, opens, calendar.after(at, schedule.within), at, basis)
                 new.gauge, new.rain_from, new.rain_depth = rule.gauges.gauge, trigger.counted_from, trigger.depth
                 new.backup = rule.gauges.backup if trigger.used_backup else None

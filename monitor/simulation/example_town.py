@@ -12,6 +12,7 @@ from monitor.model.calendar import DAY
 from monitor.model.schedule import Schedule
 from monitor.model.settings import Settings
 from monitor.schedules.periods import periods
+from monitor.simulation.example_permit import application
 from monitor.simulation.example_sensors import example_sensors
 from monitor.simulation.scenario import Scenario, parse_scenario
 
@@ -73,6 +74,8 @@ class _Town:
             self._construction(number, name)
         self._sensors()
         self._findings()
+        for part, rows in application(self._ago).items():
+            self.file[part] += rows
         self._money()
         self._enforcement()
         return self.file | {
@@ -168,6 +171,7 @@ class _Town:
         self.file["permits"].append({"id": under, "site": self._site(number, title), "party": party, "type": "erosion"})
         began, ended = 60 + 33 * number, 12 if number == 3 else 0
         self._event("issued", self._ago(began + 9), under=under)
+        self._event("notice", self._ago(began + 1), under=under, of="work_started")
         self._event("work_started", self._ago(began), under=under)
         visit = {"under": under, "by": "Sam Sample, site inspector", "phase": "grading"}
         for days in range(began - 6, 9 if number == 1 else ended, -6):
@@ -176,7 +180,7 @@ class _Town:
             if self._ago(began) < storm < self._ago(ended):
                 self._event("work", storm + timedelta(hours=14), duties=["storm"], **visit)
         if ended:
-            self._event("stabilized", self._ago(ended), under=under)
+            self._event("stabilized", self._ago(ended), under=under, cover="80")
             self._guarantee("SB-7", under, "surety_bond", party, construction="15000.00")
 
     def _findings(self) -> None:

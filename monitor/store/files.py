@@ -69,5 +69,9 @@ def attached(db: Connection, kind: Kind, subjects: Iterable[str]) -> dict[str, l
     return found
 
 
+def is_document(file: AnyRow) -> bool:
+    return not file.media_type.startswith("image/")
+
+
 def attachments_of(db: Connection, name: str) -> list[AnyRow]:
     return list(db.execute(select(tables.attachment).where(_attached.file == name)))

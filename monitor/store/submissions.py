@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from monitor.model.submissions import REQUESTS, Submission
+from monitor.model.submissions import REQUESTS, LogEntry, StepReport, Submission
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, rows_for, upsert
 
@@ -33,7 +33,10 @@ def about(db: Connection, obligations: Iterable[str]) -> list[Submission]:
 
 def under_review(db: Connection) -> dict[str, datetime]:
     """Since when each obligation has waited for staff. Reported work also stands for the periods missed before it."""
-    return {row[0]: row[1] for row in db.execute(_UNDER_REVIEW)}
+    holders = _EVERY.where(_c.state == "waiting", _c.kind.in_((LogEntry.kind, StepReport.kind)))
+    sent = reversed([_read(row) for row in db.execute(holders)])
+    found = {name: one.sent_at for one in sent for name in getattr(one.request, "answers", ())}
+    return found | {row[0]: row[1] for row in db.execute(_UNDER_REVIEW)}
 
 
 def save(db: Connection, submission: Submission) -> None:

@@ -27,11 +27,13 @@ from monitor.web.pages import (
     events,
     exhibits,
     export,
+    fees,
     files,
     finance,
     gaps,
     gauge_readings,
     gauges,
+    holder,
     importing,
     inspection,
     letters,
@@ -39,6 +41,7 @@ from monitor.web.pages import (
     mail,
     owner,
     packet,
+    permits,
     public,
     records,
     review,
@@ -56,6 +59,7 @@ _STAFF = (today, lists, details, records, agreements, events, inspection, review
 _GAUGES = (gauges, gauge_readings, connections)
 _OFFICE = (finance, enforcement, letters, annual, packet, export)
 _STARTING = (importing, exhibits, templates, gaps)
+_PERMITS = (permits, fees, holder)
 _TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many tries", 503: "Try again shortly"}
 
 
@@ -92,7 +96,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(SecurityHeaders, town=backend.town)
-    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE, *_STARTING):
+    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE, *_STARTING, *_PERMITS):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -86,7 +86,8 @@ class Editor(Generic[N]):
         result = save_edits(self.here.town, edits, self.here.by, dry_run, documents)
         if dry_run:
             return Preview({"schedules": [], "notes": []} | dict(preview or {}) | {"effect": result})
-        return self.here.go(url(self.kind.noun, edits[0][0].id), " ".join(["Saved.", *result.warnings]))
+        onward = form.back if self.record and edits[0][0].id == self.record.id else None
+        return self.here.go(onward or url(self.kind.noun, edits[0][0].id), " ".join(["Saved.", *result.warnings]))
 
 
 _LISTS = {"party": "/parties", "facility": "/facilities", "source": "/gauges"}

@@ -46,6 +46,9 @@ class Field:
     """Other names under which an error belongs to it."""
 
 
+DOCUMENTS = Field("documents", "Documents", "documents", f"PDF, each at most {LARGEST_MB} MB.")
+
+
 @dataclass(frozen=True)
 class Group:
     legend: str

@@ -29,6 +29,9 @@ _TONES = {
         "suspended",
         "revoked",
         "in force",
+        "fail",
+        "missing",
+        "denied",
     ),
     "warn": (
         "due soon",
@@ -41,8 +44,12 @@ _TONES = {
         "invited",
         "no value",
         "another device",
+        "incomplete",
+        "not known",
+        "maximum extent practicable",
+        "deemed approved",
     ),
-    "wet": ("due after rain", "open"),
+    "wet": ("due after rain", "open", "required", "applied"),
     "good": (
         "done",
         "resolved",
@@ -54,6 +61,8 @@ _TONES = {
         "active",
         "sent",
         "stored",
+        "pass",
+        "issued",
     ),
 }
 

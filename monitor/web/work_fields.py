@@ -25,8 +25,12 @@ def phase_fields(history: History) -> list[Field]:
 
 
 def now_fields(here: Visit) -> Entered:
+    return clock_fields(here) | {"by": here.person.name}
+
+
+def clock_fields(here: Visit) -> Entered:
     now = here.town.clock().astimezone(here.town.rules.calendar.zone)
-    return {"at": f"{now:%Y-%m-%d}", "at-time": f"{now:%H:%M}", "by": here.person.name}
+    return {"at": f"{now:%Y-%m-%d}", "at-time": f"{now:%H:%M}"}
 
 
 def bound_to(here: Visit, names: Sequence[str]) -> Entered:

@@ -23,7 +23,7 @@ from monitor.model.settings import Rules, Settings
 # A setting that is not named here stays behind, so a new secret cannot leak by being forgotten.
 _RULES = ("pack", "timezone", "closed_days", "dry_gap", "release_needs_approval")
 _OTHERS = ("office", "office_contact", "office_address", "mail_from", "link_lasts", "public_results", "quiet_hours")
-CARRIED = (*_RULES, *_OTHERS, "messages_per_hour", "devices")
+CARRIED = (*_RULES, *_OTHERS, "messages_per_hour", "devices", "fees")
 _FOLDER = "settings/"
 _OWN = {"pack": "pack.yaml", "devices": "devices.yaml"}
 

@@ -109,7 +109,12 @@ def _deadlines(facts: Facts) -> _Tally:
     tally = _Tally("deadlines", "Deadlines", columns, facts.deadlines())
     _by_status(tally, {"done": "Done on time", "late": "Done late", "missed": "Missed"})
     for kind, words in SCHEDULES.items():
-        tally.rate(f"rate_{kind}", f"On-time rate, {words}", tally.frame["Schedule"] == words, if_any=kind == "sensor")
+        tally.rate(
+            f"rate_{kind}",
+            f"On-time rate, {words}",
+            tally.frame["Schedule"] == words,
+            if_any=kind in ("sensor", "permit"),
+        )
     for side, words in (("city", "the city"), ("owner", "owners")):
         tally.rate(f"rate_{side}", f"On-time rate of {words}", tally.frame["Owed by"] == side)
     return tally

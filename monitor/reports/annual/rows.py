@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from monitor.enforcement.cases import cases_of
 from monitor.model.case_events import Decision
-from monitor.model.events import Entry, FinalInspection, Milestone
+from monitor.model.events import Entry, FinalInspection
 from monitor.model.history import History
 from monitor.model.money_events import DefaultNotice, Draw
 from monitor.model.obligations import Obligation
 from monitor.model.period import Period
+from monitor.model.permit_events import Milestone
 from monitor.model.records import CITY, Facility, Permit
 from monitor.model.times import FAR_AHEAD, When
 from monitor.reports import event_words
@@ -22,7 +23,12 @@ from monitor.store.session import Session
 Fact = dict[str, str | int]
 """By column. A name in lower case is counted by or linked to, and not shown."""
 CONSTRUCTION, POST_CONSTRUCTION, MIXED = "construction", "post-construction", "public and private"
-SCHEDULES = {"calendar": "routine", "rain": "after rain", "sensor": "after a sensor's reading"}
+SCHEDULES = {
+    "calendar": "routine",
+    "rain": "after rain",
+    "sensor": "after a sensor's reading",
+    "permit": "permit clocks",
+}
 
 
 class Facts:

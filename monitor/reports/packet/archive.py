@@ -76,6 +76,9 @@ def _redacted(part: Part, redact: Redactor) -> Part:
 
 def _documents(session: Session, scope: Scope, home: Path) -> Iterator[Enclosure]:
     attached = files.attached(session.db, "agreement", scope.histories)
+    of_events = files.attached(session.db, "event", (entry.id for entry, _ in scope.entries))
+    for entry, _ in scope.entries:
+        attached[entry.under] += filter(files.is_document, of_events[entry.id])
     for number, (under, file) in enumerate(((name, f) for name in sorted(attached) for f in attached[name]), 1):
         about = f"Uploaded for {scope.names.instrument(under)}. Not redacted: a person must look it over"
         yield Enclosure(f"not-redacted/document-{number}.pdf", about, files.path_of(home, file.digest))

@@ -29,6 +29,8 @@ class Asked:
     """The event's fields that the address gives."""
     warnings: Sequence[str] = ()
     complete: Callable[[Entered], Entered] = dict
-    """From what was entered to the event's fields."""
+    """From what was entered to the event's fields, with any other events that go `along` with it."""
     is_timed: bool = False
     submit: str = "Save"
+    dated_first: bool = False
+    onward: str | None = None

@@ -1,9 +1,9 @@
-"""The forms for work, deadlines, transfers and a permit's steps."""
+"""The forms for work, deadlines and transfers."""
 
 from monitor.model.errors import BadInput
 from monitor.model.history import History
 from monitor.model.records import Facility
-from monitor.reports.event_words import DONE_BY, KINDS, TITLES
+from monitor.reports.event_words import DONE_BY, KINDS
 from monitor.store import context, records
 from monitor.store.session import Session
 from monitor.web.editing import party_choices
@@ -15,9 +15,8 @@ from monitor.web.work_fields import bound_to, labelled, now_fields, phase_fields
 
 def about_duties(asking: Asking) -> Asked:
     here, chosen, fixed = asking.here, asking.here.query("obligation"), {"under": asking.history.record.id}
-    listed = labelled(
-        here, [o for o in asking.owed if not o.outcome or o.id in (chosen, *here.all_posted("obligations"))]
-    )
+    owed = [o for o in asking.owed if asking.kind != "work" or asking.history.is_met_by_work(o.duty)]
+    listed = labelled(here, [o for o in owed if not o.outcome or o.id in (chosen, *here.all_posted("obligations"))])
     initial = now_fields(here) | {"obligations": chosen}
     if asking.kind == "work":
         parts = _work_fields(asking.session, asking.history, listed)
@@ -55,16 +54,6 @@ def a_transfer(asking: Asking) -> Asked:
     ]
     lead = "No defect is open. " * (not defects) + "The new party is mailed a welcome, with the handover pack."
     return Asked("Transfer responsibility", parts, lead, {}, {"under": asking.history.record.id}, (), gone_through)
-
-
-def a_milestone(asking: Asking) -> Asked:
-    fixed = {"under": asking.history.record.id}
-    if asking.kind == "as_built":
-        parts = [Field("engineer", "Engineer", required=True), Field("license", "License number", required=True)]
-        return Asked("Record as-builts", parts, fixed=fixed)
-    if asking.kind == "final_inspection":
-        return Asked("Record a passed final inspection", [Field("by", "Inspector", required=True)], fixed=fixed)
-    return Asked(TITLES[asking.kind], fixed=fixed, is_timed=True)
 
 
 def _work_fields(session: Session, history: History, listed: dict[str, str]) -> list[Field | Group]:

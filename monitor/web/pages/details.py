@@ -10,10 +10,10 @@ from monitor.model.obligations import Obligation
 from monitor.model.records import Agreement, Facility, Guarantee, Party, Permit, Site
 from monitor.model.sources import Source
 from monitor.reports import dossier, event_words
-from monitor.reports.enforcement import permit_status
 from monitor.reports.explain import explain
 from monitor.reports.levels import level_chart, sensors_at
 from monitor.reports.papers import for_event
+from monitor.reports.permits import approved_design
 from monitor.reports.rain_chart import RainChart, rain_chart
 from monitor.store import context, events, files, histories, obligations, papers, passes, records
 from monitor.store.session import Session
@@ -46,6 +46,7 @@ def show_facility(here: Here) -> Response:
             "chart": _chart(session, about, about.last_storm),
             "covering": (covering := histories.covering(session, facility)),
             "sensors": [level_chart(session, source) for source in sensors_at(session, facility, covering)],
+            "design": approved_design(session, facility),
             "has_own_id": not any(records.one(session.db, kind, facility.id) for kind in (Agreement, Permit)),
         }
     names = about.context
@@ -87,19 +88,6 @@ def show_agreement(here: Here) -> Response:
     return here.page("agreement.html", f"Agreement {agreement.id}", about=about, names=about.context, **values)
 
 
-@router.page("/permit", ANY_ROLE)
-def show_permit(here: Here) -> Response:
-    with here.town.view() as session:
-        about = dossier.of_instrument(session, permit := here.version(session, Permit).record)
-        values: dict[str, Any] = {
-            "chart": _chart(session, about, about.last_storm),
-            "standing": permit_status(about.instruments[0]),
-        }
-    return here.page(
-        "permit.html", f"Permit {permit.id}", about=about, names=about.context, rules=session.rules, **values
-    )
-
-
 @router.page("/guarantee", ANY_ROLE)
 def show_guarantee(here: Here) -> Response:
     with here.town.view() as session:
@@ -124,6 +112,7 @@ def show_obligation(here: Here) -> Response:
         about = dossier.of_obligation(session, owed, (event["id"] for event in why["events"]))
         photos = files.attached(session.db, "event", [owed.found_by or ""])[owed.found_by or ""]
         values: dict[str, Any] = {"owed": owed, "why": why, "chart": _chart(session, about, owed), "photos": photos}
+        values["clock"] = histories.one(session.db, session.rules, owed.under).clock(owed.duty)
     return here.page("obligation.html", owed.task, about=about, names=about.context, **values)
 
 

@@ -14,6 +14,7 @@ from monitor.model.obligations import Obligation
 from monitor.model.records import Facility, Permit
 from monitor.reports.dossier import histories_of, is_at
 from monitor.reports.event_words import RESULTS
+from monitor.reports.permits import approved_design
 from monitor.store import context, histories, obligations
 from monitor.store.session import Session
 from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group, keep, key_of, new_key
@@ -34,6 +35,8 @@ def inspect(here: Here) -> Response:
         owed = obligations.listed_under(session.db, [under])
         owed = [obligation for obligation in owed if not facility or obligation.facility in (None, facility.id)]
         place = context.load(session.db, session.rules, [], [under], facilities=[at]).place(under, at)
+        owed = [obligation for obligation in owed if history.is_met_by_work(obligation.duty)]
+        design = approved_design(session, facility) if facility else []
         last, findings = _last_findings(session, history, facility)
     lists = read_checklists(here.town.home)
     is_permit = isinstance(history.record, Permit)
@@ -47,7 +50,8 @@ def inspect(here: Here) -> Response:
     form = Form(here, f"Inspect {place}", _parts(here, history, checklist, owed), submit="Save the inspection")
     form.initial = now_fields(here) | {"obligations": here.query("obligation")}
     form.hidden, form.template = new_key(), "inspection.html"
-    form.extra = {"last": last, "findings": findings, "under": under, "draft": url("inspect", under=under, facility=at)}
+    draft = url("inspect", under=under, facility=at)
+    form.extra = {"last": last, "findings": findings, "design": design, "under": under, "draft": draft}
     return form.handle(save)
 
 

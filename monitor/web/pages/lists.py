@@ -27,7 +27,7 @@ def list_obligations(here: Here) -> Response:
     for field in ("under", "site", "party"):
         owed = [o for o in owed if here.query(field) in ("", getattr(o, field))]
     owed = [o for o in owed if not o.outcome] + [o for o in reversed(owed) if o.outcome]
-    kinds = {"calendar": "Calendar", "rain": "After rain", "sensor": "Sensor", "finding": "Repair"}
+    kinds = {"calendar": "Calendar", "rain": "After rain", "sensor": "Sensor", "finding": "Repair", "permit": "Permit"}
     rows = [
         (
             Cell(o.task, url("obligation", o.id)),
@@ -179,7 +179,7 @@ def list_permits(here: Here) -> Response:
             Cell(names.site(permit.site), url("site", permit.site)),
             names.party(found[name].responsible(session.today, permit)),
             spaced(permit.type),
-            status(permit_status(found[name])),
+            status(permit_status(found[name], session.now).replace("_", " ")),
         )
         for name, permit in names.permits.items()
     ]

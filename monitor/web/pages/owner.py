@@ -1,20 +1,17 @@
 """An owner's page, reached by a link with no password. Opening any of it changes nothing."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from fastapi import Response
 
 from monitor.actions import owners
-from monitor.actions.submissions import submit
-from monitor.model.obligations import Obligation
 from monitor.model.records import Permit
-from monitor.model.submissions import ContactChange, OtherWork, Request, TimeRequest, WorkReport
+from monitor.model.submissions import ContactChange, OtherWork, TimeRequest, WorkReport
 from monitor.reports.feed import feed
 from monitor.reports.holdings import holdings
-from monitor.store import context, obligations, records
-from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group, key_of, new_key
+from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group
 from monitor.web.guard import OPEN, OWNER, Here, Pages
+from monitor.web.sending import owed_by_holder, send
 from monitor.web.visit import Visit, found
 
 router = Pages()
@@ -47,7 +44,8 @@ def report_work(here: Here) -> Response:
     if other:
         lead, is_permit = f"{other['task']}.", False
     else:
-        owed, lead, is_permit = _owed(here)
+        owed, lead, history = owed_by_holder(here)
+        is_permit = isinstance(history.record, Permit)
     timed = bool(owed and isinstance(owed.due, datetime))
     fields = [
         Field("at", "When it was done", "moment" if timed else "date", "Give the time too." * timed, True),
@@ -56,17 +54,17 @@ def report_work(here: Here) -> Response:
         Field("note", "What was done or seen", "area"),
         Field("photos", "Photos", "photos", PHOTO_HINT),
     ]
-    return _send(here, "Report work", lead, fields, OtherWork if other else WorkReport, owed, other)
+    return send(here, "Report work", lead, fields, OtherWork if other else WorkReport, owed, other)
 
 
 @router.form("/owner/{secret}/more-time", OWNER)
 def ask_for_time(here: Here) -> Response:
-    owed, lead, _ = _owed(here)
+    owed, lead, _ = owed_by_holder(here)
     fields = [
         Field("until", "The day it can be done by", "date", "The deadline stands until we accept.", required=True),
         Field("reason", "Reason", "area", required=True),
     ]
-    return _send(here, "Ask for more time", lead, fields, TimeRequest, owed)
+    return send(here, "Ask for more time", lead, fields, TimeRequest, owed)
 
 
 @router.form("/owner/{secret}/contacts", OWNER)
@@ -84,7 +82,7 @@ def change_contacts(here: Here) -> Response:
         Field("on", "From", "date", required=True),
     ]
     lead = "We check each change before it is made, and tell the present contacts."
-    return _send(here, "Change the contacts", lead, fields, ContactChange, None, {"on": today})
+    return send(here, "Change the contacts", lead, fields, ContactChange, None, {"on": today})
 
 
 @router.button("/owner/{secret}/calendar", OWNER)
@@ -109,18 +107,8 @@ def calendar_feed(here: Here, secret: str) -> Response:
 def _page(here: Visit, template: str, prefix: str) -> Response:
     party = here.owner.party
     with here.town.view() as session:
-        own = holdings(session, party)
-    title = prefix + (party.name or party.id)
-    return here.page(template, title, party=party, own=own, names=own.context, rules=session.rules)
-
-
-def _owed(here: Visit) -> tuple[Obligation, str, bool]:
-    """The obligation in the address, a line about it, and whether it is a permit's. Another party's is not found."""
-    with here.town.view() as (db, rules, _):
-        named = obligations.named(db, [here.query("id")]).values()
-        owed = found(next((one for one in named if one.party == here.owner.party.id), None))
-        line = f"{owed.task}, at {context.load(db, rules, [owed]).where(owed)}. Due {rules.calendar.words(owed.due)}."
-        return owed, line, bool(records.one(db, Permit, owed.under))
+        own, title = holdings(session, party), prefix + (party.name or party.id)
+        return here.page(template, title, party=party, own=own, names=own.context, rules=session.rules)
 
 
 def _as_needed(here: Visit) -> Entered:
@@ -131,21 +119,3 @@ def _as_needed(here: Visit) -> Entered:
         duties = {(agreement, duty.id): duty for agreement, duty in holdings(session, here.owner.party).as_needed}
     duty = found(duties.get((here.query("under"), here.query("duty"))))
     return {"under": here.query("under"), "duty": duty.id, "task": duty.task or duty.id}
-
-
-def _send(
-    here: Visit,
-    title: str,
-    lead: str,
-    fields: Sequence[Field | Group],
-    kind: type[Request],
-    owed: Obligation | None,
-    initial: Entered | None = None,
-) -> Response:
-    def save(entered: Entered) -> Response:
-        photos = entered.pop("photos", [])
-        request = kind.parse((initial or {}) | entered, here.town.rules.calendar.zone)
-        submit(here.town, here.owner, key_of(here), request, owed.id if owed else None, photos)
-        return here.go(here.home, "Thank you. We have it, and will write when we have reviewed it.")
-
-    return Form(here, title, fields, initial or {}, "Send", lead, here.home, new_key()).handle(save)

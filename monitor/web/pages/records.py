@@ -131,7 +131,11 @@ def edit_permit(here: Here) -> Response:
         editor.site_field(),
         Field("party", "Issued to", "select", required=True, choices=editor.parties()),
         Field("type", "Type", "radios", "The rule pack supplies its duties.", True, types),
-        Field("track_from", "Track from", "date", "If empty: the start of construction."),
+        Field(
+            "planned_start", "Planned start of work", "date", "A notice that is owed in advance counts back from it."
+        ),
+        Field("building_permit_ends", "Its building permit ends", "date", "Some ordinances let it last as long."),
+        Field("track_from", "Track from", "date", "For a permit that is well under way: nothing is owed before it."),
         *([APPLIES_FROM] if editor.record else []),
     ]
     return editor.edit(

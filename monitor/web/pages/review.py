@@ -23,7 +23,7 @@ def list_submissions(here: Here) -> Response:
     rows = [
         (
             Cell(one.request.heading, url("submission", one.id)),
-            owed[one.obligation].task if one.obligation else "",
+            owed[one.obligation].task if one.obligation else getattr(one.request, "under", ""),
             Cell(names.party(one.party), url("party", one.party)),
             dated(one.sent_at, rules.calendar),
             status(one.state),

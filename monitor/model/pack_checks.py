@@ -1,0 +1,75 @@
+"""What must hold between the parts of a rule pack."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING
+
+from monitor.model.errors import Place, Problem, quoted, unknown
+from monitor.model.formulas import Formula
+from monitor.model.permit_events import STEP_NAMES
+from monitor.model.permit_rules import PermitRules
+from monitor.model.standards import SITE, Figure
+
+if TYPE_CHECKING:
+    from monitor.model.pack import Pack
+
+
+def problems(pack: "Pack") -> Iterator[Problem]:
+    figures = [*pack.facts, *(figure for group in pack.figures.values() for figure in group.figures)]
+    yield from _twice(("facts",), [*(figure.id for figure in figures), *pack.terms, *pack.tables])
+    yield from _twice(("standards",), (standard.id for standard in pack.standards))
+    yield from _twice(("milestones",), [*pack.milestones, *STEP_NAMES, "work", "notice"])
+    by_id = {figure.id: figure for figure in figures}
+    facts = {fact.id for fact in pack.facts} | pack.tables.keys() | pack.terms.keys()
+    for name, formula in pack.terms.items():
+        yield from _of_formulas(("terms", name), [formula], facts | by_id.keys(), by_id)
+    try:
+        TopologicalSorter({name: formula.names for name, formula in pack.terms.items()}).prepare()
+    except CycleError as error:
+        yield Problem(("terms", error.args[1][0]), "is defined by way of itself")
+    for index, standard in enumerate(pack.standards):
+        if standard.each not in pack.figures:
+            yield Problem(("standards", index, "each"), unknown("group of figures", standard.each, pack.figures))
+            continue
+        groups = (group for name, group in pack.figures.items() if name in (SITE, standard.each))
+        known = facts | {figure.id for group in groups for figure in group.figures}
+        yield from _of_formulas(("standards", index), standard.formulas, known, by_id)
+        for test in (test for one in standard.requires for test in (one, one.otherwise) if test and test.figure):
+            is_limited = test.at_least or test.at_most or test.more_than
+            if test.figure in facts | by_id.keys() and (
+                test.figure not in by_id or (is_limited and not by_id[test.figure].unit)
+            ):
+                yield Problem(("standards", index), f"{quoted(test.figure)} is not a figure that can be held to this")
+    for kind, rules in pack.permits.items():
+        conditions = [one.when for one in rules.needed] + [one.when for one in rules.application]
+        yield from _of_formulas(("permits", kind), filter(None, conditions), facts, by_id)
+        yield from (Problem(("permits", kind, *place), cause) for place, cause in _of_permit(pack, rules))
+
+
+def _of_permit(pack: "Pack", rules: PermitRules) -> Iterator[Problem]:
+    yield from _twice(("clocks",), [duty.id for duty in rules.duties] + [clock.id for clock in rules.clocks])
+    yield from _twice(("application",), (item.id for item in rules.application))
+    steps = {*STEP_NAMES, *pack.milestones}
+    for index, clock in enumerate(rules.clocks):
+        for step in sorted(clock.steps - steps - ({"work", "notice"} & set(clock.met_by))):
+            yield Problem(("clocks", index), unknown("milestone", step, steps))
+    numbers = [fact.id for fact in pack.facts if fact.unit]
+    for index, fee in enumerate(rules.fees):
+        if fee.per and fee.per not in numbers:
+            yield Problem(("fees", index, "per"), unknown("fact with a unit", fee.per, numbers))
+
+
+def _of_formulas(
+    place: Place, formulas: Iterable[Formula], known: Collection[str], figures: Mapping[str, Figure]
+) -> Iterator[Problem]:
+    for formula in formulas:
+        for name in sorted(formula.names.difference(known)):
+            yield Problem(place, unknown("fact, figure or term", name, known))
+        for name, word in formula.choices():
+            if name in figures and word not in figures[name].choices:
+                yield Problem(place, unknown(f"choice of {name}:", word, figures[name].choices))
+
+
+def _twice(place: Place, names: Iterable[str]) -> Iterator[Problem]:
+    return (Problem(place, f"the name {quoted(name)} is used twice") for name, n in Counter(names).items() if n > 1)

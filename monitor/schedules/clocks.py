@@ -1,0 +1,66 @@
+"""The obligations that a permit's clocks make."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+
+from monitor.model.calendar import INSTANT
+from monitor.model.history import History
+from monitor.model.obligations import Obligation
+from monitor.model.permit_events import Milestone
+from monitor.model.permit_rules import Clock
+from monitor.model.records import Permit
+from monitor.model.spans import Span
+from monitor.model.times import FAR_AHEAD
+from monitor.schedules import permits
+from monitor.schedules.timer import Start, Timer
+
+
+def on_the_clock(history: History, clock: Clock, now: datetime) -> list[Obligation]:
+    permit, calendar = history.record, history.calendar
+    assert isinstance(permit, Permit)
+    if clock.until_expiry:
+        owed = _until_expiry(history, clock, now)
+    elif clock.before:
+        owed = _ahead(history, permit, clock, clock.before, now)
+    else:
+        owed = Timer(history, clock).run(now)
+    for obligation in owed:
+        counts_on = calendar.day(min(obligation.deadline, obligation.closed_at or FAR_AHEAD))
+        obligation.party, obligation.site = clock.party or history.responsible(counts_on, permit), permit.site
+        obligation.task, obligation.clause = clock.task, clock.clause or history.pack_rules(permit).clause
+        obligation.remind = str(clock.remind) if clock.remind else None
+    return [one for one in owed if calendar.day(one.due) >= (permit.track_from or date.min)]
+
+
+def turns(clock: Clock, owed: list[Obligation], now: datetime) -> Iterator[datetime]:
+    """When the passing of time alone will change these."""
+    if clock.silence_approves or clock.until_expiry:
+        yield from (one.deadline + INSTANT for one in owed if not one.outcome and one.deadline >= now)
+
+
+def _until_expiry(history: History, clock: Clock, now: datetime) -> list[Obligation]:
+    if not (life := permits.life(history, now)):
+        return []
+    approved, words = life.approved, history.calendar.words
+    basis = f"by the last day of the permit, {'issued' if approved.entry else 'approved by silence'} on "
+    start = Start("life", approved.day, life.expires, basis + words(approved.day), approved.entry)
+    started, owed = permits.first(history, "work_started"), Timer(history, clock).run(now, start)
+    for obligation in owed:
+        obligation.first_due = life.first_expiry
+        for entry, _ in life.extensions:
+            obligation.extended_by, obligation.notices_from = entry.id, entry.recorded_at
+        if not obligation.outcome and not started and obligation.deadline < now:  # No ground was broken.
+            obligation.close("withdrawn", None, obligation.deadline + INSTANT)
+    return owed
+
+
+def _ahead(history: History, permit: Permit, clock: Clock, before: Span, now: datetime) -> list[Obligation]:
+    calendar, approved = history.calendar, permits.approval(history, now)
+    began = next((calendar.day(e.at) for _, e in history.events(Milestone) if e.type == clock.starts), None)
+    if not (day := began or (permit.planned_start if approved else None)):
+        return []
+    due, opens = calendar.day_after(day, before, -1), min(approved.day, day) if approved else day
+    if not began and due < opens:  # The planned day has been overtaken, so only the real one can tell.
+        return []
+    basis = f"at least {before} before the {'' if began else 'planned '}start of work on {calendar.words(day)}"
+    return Timer(history, clock).run(now, Start("start", min(opens, due), due, basis))

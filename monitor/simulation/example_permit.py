@@ -1,0 +1,39 @@
+"""The example town's application that is under review, with one standard that it does not meet."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+_FACTS = {"disturbed_acres": "6.5", "site_acres": "8", "impervious_acres": "3.1", "connected_percent": "42"}
+_FACTS |= {"development": "new", "rock_lake": "yes", "near_water": "yes"}
+_FIGURES: list[dict[str, Any]] = [
+    {
+        "values": {"tss_reduction": "83", "phosphorus_reduction": "61", "infiltration": "68", "overflow": "yes"}
+        | {"infiltration_area": "7100"}
+    },
+    {
+        "about": "outlet",
+        "part": "East",
+        "values": {"before_1": "2.1", "after_1": "1.4", "before_2": "3.3", "after_2": "2.9"},
+    },
+    {
+        "about": "cover",
+        "part": "Hayfield",
+        "values": {"land_cover": "grassland", "soil_group": "b", "curve_number": "61"},
+    },
+    {"about": "water", "part": "Pretend Creek", "values": {"water": "stream", "setback": "42", "area_disturbed": "no"}},
+    {"about": "facility", "part": "Pond", "facility": "F-30", "values": {"pool_depth": "5", "drainage_area": "7.2"}},
+]
+
+
+def application(ago: Callable[[int], datetime]) -> dict[str, list[dict[str, Any]]]:
+    pond = {"id": "F-30", "type": "wet_pond", "name": "Planned pond"}
+    papers = ["form", "contacts", "legal", "before", "after", "schedule", "upkeep", "costs", "certified"]
+    events: list[dict[str, Any]] = [{"type": "submittal", "items": papers}, {"type": "applied"}]
+    events += [{"type": "fee", "fee": "stormwater", "amount": "525"}]
+    events += [{"type": "figures", "engineer": "A. Example, PE"} | figures for figures in _FIGURES]
+    return {
+        "sites": [{"id": "blueprint-bluffs", "name": "Blueprint Bluffs", "facts": _FACTS, "facilities": [pond]}],
+        "permits": [{"id": "SW-01", "site": "blueprint-bluffs", "party": "builder", "type": "stormwater"}],
+        "events": [event | {"under": "SW-01", "at": ago(20)} for event in events],
+    }

@@ -1,0 +1,92 @@
+"""Checks a rule pack against the files in the folder of its own name: scenarios, and tables of cases."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from monitor.ingest.documents import read_document
+from monitor.model.errors import BadInput, inside, unknown
+from monitor.model.extra import Extra
+from monitor.model.fields import Line, Many, Value, Word
+from monitor.model.pack import Pack
+from monitor.model.standards import SITE, Name, read_figures
+from monitor.simulation.expect import differences
+from monitor.simulation.run import play
+from monitor.simulation.scenario import parse_scenario
+from monitor.standards.applying import permits_for
+from monitor.standards.design import checks
+
+
+class Example(Value):
+    name: Line | None = None
+    given: Extra = ()
+    """Facts and figures together, with one part for each group."""
+    expect: Annotated[dict[Name, Annotated[Line, Word]], Field(min_length=1)]
+
+
+class Examples(Value):
+    usual: Extra = ()
+    """What every case starts from."""
+    cases: Many[Example]
+
+
+class Outcome(NamedTuple):
+    file: Path
+    tried: int
+    faults: list[str]
+    covers: set[str]
+    """The clocks and standards that it expects something of."""
+
+
+def check_files(path: Path, pack: Pack) -> Iterator[Outcome]:
+    for file in sorted(path.with_suffix("").glob("*.y*ml")):
+        document = read_document(file)
+        with document.blamed():
+            yield (
+                _table(file, document.data, pack) if "cases" in document.data else _scenario(file, document.data, path)
+            )
+
+
+def untried(pack: Pack, covered: set[str]) -> list[str]:
+    names = [duty.id for rules in pack.permits.values() for duty in rules.duties]
+    names += [clock.id for rules in pack.permits.values() for clock in rules.clocks]
+    return [name for name in dict.fromkeys([*names, *(one.id for one in pack.standards)]) if name not in covered]
+
+
+def _scenario(file: Path, data: dict[str, Any], pack: Path) -> Outcome:
+    own = data.get("settings") or {}
+    settings = own | {"pack": str(pack.absolute())} if isinstance(own, dict) else own
+    scenario = parse_scenario(data | {"settings": settings}, file.parent)
+    faults = list(differences(scenario.expect, play(scenario).report(), scenario.rules.calendar.zone))
+    return Outcome(file, len(scenario.expect), faults, {one.fields.get("duty", "") for one in scenario.expect})
+
+
+def _table(file: Path, data: dict[str, Any], pack: Pack) -> Outcome:
+    examples, faults = Examples.parse(data), []
+    for index, case in enumerate(examples.cases):
+        with inside("cases", index):
+            found = _results(pack, dict(examples.usual) | dict(case.given))
+            for name, wanted in case.expect.items():
+                if name not in found:
+                    raise BadInput(unknown("permit or standard", name, found), "expect")
+                if found[name][0] != wanted:
+                    title = case.name or ", ".join(f"{key}: {value}" for key, value in case.given)
+                    faults.append(f"{title}: expected {name} to be {wanted}, found {' '.join(found[name])}")
+    return Outcome(
+        file, sum(len(case.expect) for case in examples.cases), faults, {n for c in examples.cases for n in c.expect}
+    )
+
+
+def _results(pack: Pack, given: dict[str, str]) -> dict[str, tuple[str, str]]:
+    if problems := read_figures(list(pack.every_figure.values()), given, "fact or figure")[1]:
+        raise BadInput.of(problems)
+    own = {
+        name: {one.id: given[one.id] for one in group.figures if one.id in given}
+        for name, group in pack.figures.items()
+    }
+    design = {name: {"" if name == SITE else name: figures} for name, figures in own.items() if figures}
+    facts = {fact.id: given[fact.id] for fact in pack.facts if fact.id in given}
+    found = {one.id: (one.applies, f"({one.why})") for one in permits_for(pack, facts)}
+    return found | {one.standard.id: (one.result, f"({one.basis})") for one in checks(pack, facts, design)}

@@ -1,0 +1,129 @@
+"""The forms for an application's papers, its fees, the engineer's figures, and the ruling on them."""
+
+from monitor.model.errors import BadInput
+from monitor.model.money import as_decimal, as_dollars
+from monitor.model.records import Facility
+from monitor.model.standards import SITE
+from monitor.reports.permit_words import RULINGS
+from monitor.standards.asking import asked_for
+from monitor.standards.checking import INCOMPLETE, NOT_APPLICABLE
+from monitor.standards.design import Standing, latest_figures
+from monitor.store import records
+from monitor.web.event_forms.asking import Asked, Asking
+from monitor.web.event_forms.permits import file_of
+from monitor.web.figure_fields import field_of, initial_of, take_figures
+from monitor.web.forms import DOCUMENTS, Entered, Field, Group
+from monitor.web.templating import url
+from monitor.web.visit import found
+
+
+def a_submittal(asking: Asking) -> Asked:
+    listed, under = file_of(asking).checklist, asking.history.record.id
+    wanted = {one.item.id: one.item.item for one in listed if one.state != "received"}
+
+    def complete(given: Entered) -> Entered:
+        if not (given["items"] or given["not_needed"] or given["documents"]):
+            raise BadInput("is required, unless you attach a document", "items")
+        return given
+
+    parts: list[Field | Group] = [
+        Group("", [Field("items", "What came in", "checks", choices=wanted)], style="many"),
+        DOCUMENTS,
+        Group("Not needed here", [Field("not_needed", "Say why in the note", "checks", choices=wanted)], folded=True),
+    ]
+    onward = url("permit/application", under)
+    return Asked("Record application papers", parts, fixed={"under": under}, complete=complete, onward=onward)
+
+
+def a_fee(asking: Asking) -> Asked:
+    charges, under = file_of(asking).charges, asking.history.record.id
+    charge = found(next((one for one in charges if asking.here.query("fee") in ("", one.fee.id)), None))
+    lead = "The fee schedule gives no amount for it."
+    if charge.amount is not None:
+        lead = f"The schedule gives {as_dollars(charge.amount)}, and {as_dollars(charge.paid)} is paid."
+    initial = {"amount": as_decimal(left)} if (left := (charge.amount or 0) - charge.paid) > 0 else {}
+    field, fixed = (
+        Field("amount", "Amount received", "number", "In dollars.", True),
+        {"under": under, "fee": charge.fee.id},
+    )
+    return Asked(charge.fee.name, [field], lead, initial, fixed, onward=url("permit/application", under))
+
+
+def some_figures(asking: Asking) -> Asked:
+    history, about, part = asking.history, asking.here.query("about") or SITE, asking.here.query("part")
+    file_of(asking)
+    group, site, under = found(history.rules.pack.figures.get(about)), history.record.site or "", history.record.id
+    earlier = [figures for _, figures in latest_figures(history)]
+    old = next((one for one in earlier if (one.about, one.part or "") == (about, part)), None)
+    wanted = {figure.id for figure in asked_for(history).get(about, ())} | dict(old.values if old else ()).keys()
+    figures = [figure for figure in group.figures if figure.id in wanted] or list(group.figures)
+    fields = [Field("engineer", "Engineer", required=True)]
+    if about != SITE:
+        fields.append(
+            Field("part", "Which one", hint="A name of your own, such as North.", required=True, fixed=bool(old))
+        )
+    if group.at_facility:
+        there = {one.id: one.name or one.id for one in records.belonging_to(asking.session.db, Facility, [site])[site]}
+        fields.append(Field("facility", "Facility", "select", "The approved values stay with it.", choices=there))
+
+    def complete(given: Entered) -> Entered:
+        values = take_figures(figures, given)
+        return given | {"values": values}
+
+    initial = initial_of(figures, old.values if old else ()) | {"part": part, "facility": old and old.facility}
+    initial["engineer"] = old.engineer if old else next((one.engineer for one in reversed(earlier)), "")
+    fixed = {"under": under, "about": about} | ({"part": part} if old else {})
+    lead = "Copy them from the engineer's report. Nothing is modelled here."
+    parts = [*fields, *map(field_of, figures), DOCUMENTS]
+    return Asked(group.name, parts, lead, initial, fixed, complete=complete, onward=url("permit/standards", under))
+
+
+def a_ruling(asking: Asking) -> Asked:
+    under, every = asking.history.record.id, file_of(asking).standings
+    every = [one for one in every if one.checked.result != NOT_APPLICABLE]
+    plain = [one for one in every if one.checked.result in ("pass", "exempt")]
+    doubtful = {f"{one.checked.standard.id}:{one.checked.part or ''}": one for one in every if one not in plain}
+    parts, initial = [], {}
+    for key, one in doubtful.items():
+        checked = one.checked
+        choices = {name: words for name, words in RULINGS.items() if name != "pass"}
+        choices = {name: words for name, words in choices.items() if name != "mep" or checked.standard.mep}
+        fields = [
+            Field(f"result-{key}", "Result", "select", checked.basis, choices=choices),
+            Field(f"reason-{key}", "Written reason", "area", "Needed for anything but what the figures show."),
+        ]
+        parts.append(Group(", ".join(filter(None, [checked.standard.name, checked.part])), fields))
+        initial[fields[0].name] = "" if one.result == INCOMPLETE else one.result
+        initial[fields[1].name] = (one.ruled and one.ruled.reason) or ""
+
+    def complete(given: Entered) -> Entered:
+        results = [_ruled(one, one.result, "") for one in plain if not one.ruled]
+        for key, one in doubtful.items():
+            result, reason = given.pop(f"result-{key}"), given.pop(f"reason-{key}")
+            if result and not reason and result != one.checked.result:
+                raise BadInput("is required", f"reason-{key}")
+            if result and (not one.ruled or (one.ruled.result, one.ruled.reason or "") != (result, reason)):
+                results.append(_ruled(one, result, reason))
+        if not results:
+            raise BadInput("There is nothing new to record.")
+        return given | {"results": results}
+
+    lead = (
+        f"Standards that pass or are exempt by the figures, and will be recorded so: {sum(not p.ruled for p in plain)}."
+    )
+    lead += " Only the Director can accept less than a standard asks." * bool(doubtful)
+    onward = url("permit/standards", under)
+    return Asked(
+        "Record the results", parts, lead, initial, {"under": under}, (), complete, onward=onward, dated_first=True
+    )
+
+
+def _ruled(one: Standing, result: str, reason: str) -> Entered:
+    checked = one.checked
+    return {
+        "standard": checked.standard.id,
+        "part": checked.part,
+        "result": result,
+        "reason": reason,
+        "basis": checked.basis,
+    }
