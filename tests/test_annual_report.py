@@ -71,7 +71,9 @@ events:
   - {id: last, type: work, under: a1, duties: berm, done_by: city, kind: inspection, by: Pat, at: 2026-06-30T23:30}
   - {id: after, type: work, under: a3, duties: walk, by: Pat, at: 2026-07-01T00:00}
   # Construction: three inspections by the holder. One week is on time; the storm and the next week are late.
+  # The notice of the start is on time, and stabilization is a week after the permit expired.
   - {type: issued, under: p1, at: 2025-12-15}
+  - {type: notice, under: p1, of: work_started, at: 2026-06-01}
   - {type: work_started, under: p1, at: 2026-06-01}
   - {id: c1, type: work, under: p1, duties: weekly, by: Sam, phase: Grading, at: 2026-06-06T08:00}
   - {id: c2, type: work, under: p1, duties: storm, by: Sam, phase: Grading, at: 2026-06-07T12:00}
@@ -109,7 +111,7 @@ EXPECTED = {
         "private_by_owner": (0, 1),
         "by_rule": (0, 2),
     },
-    "deadlines": {"all": (3, 7), "done": (1, 4), "late": (2, 1), "overdue": (0, 1), "waived": (0, 1)},
+    "deadlines": {"all": (5, 7), "done": (2, 4), "late": (3, 1), "overdue": (0, 1), "waived": (0, 1)},
     "findings": {"all": (0, 3), "done": (0, 1), "late": (0, 1), "overdue": (0, 1)},
     "enforcement": {"all": (2, 1), "notice": (1, 1), "stop_work": (1, 0), "cases_opened": (1, 1)},
     "permits": {"under_way": (1, 0)},
@@ -144,11 +146,12 @@ def test_the_counts_are_those_worked_out_separately(year):
         assert {key: line for key, line in lines.items() if any(line)} == {k: (*v, sum(v)) for k, v in expected.items()}
     rates = {key: tuple(line.values()) for key, line in counts["deadlines"].items() if key.startswith("rate")}
     assert rates == {
-        "rate": (33.3, 66.7, 55.6),
+        "rate": (40, 66.7, 54.5),
         "rate_calendar": (50, 75, 66.7),
         "rate_rain": (0, 50, 33.3),
         "rate_city": (None, 100, 100),
-        "rate_owner": (33.3, 60, 50),
+        "rate_owner": (40, 60, 50),
+        "rate_permit": (50, None, 50),
     }
     assert counts["findings"]["rate"]["total"] == 33.3
     assert {key: line["total"] for key, line in counts["facilities"].items()} == {
@@ -182,7 +185,7 @@ def test_the_files_hold_the_counts_and_their_rows_and_text_stays_text(year):
     staff = year.user(FINANCE).open(PAGE)
     book, text = staff.download("Export XLSX"), pdf_text(staff.download("Export PDF"))
     assert ["Inspections", "All", 3, 6, 9] in sheet(book, "Counts")
-    assert len(sheet(book, "Deadlines")) == 1 + 10
+    assert len(sheet(book, "Deadlines")) == 1 + 12
     cell = load_workbook(BytesIO(book))["Findings"]["A3"]
     assert (cell.value, cell.data_type) == ("=1+1 #read(*x*)", "s")
     assert "All 3 6 9" in text

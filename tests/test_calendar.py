@@ -57,7 +57,7 @@ def test_each_pack_gives_a_permit_its_duties_and_clause(office, pack, clause):
     office.load(PEOPLE + "permits: [{id: p1, site: s1, party: dev, type: erosion}]")
     office.record("{type: work_started, under: p1, at: 2026-01-01}")
     office.at("2026-01-02T12:00").rain("2026-01-02T10:00,0.5")
-    owed = office.status()["obligations"]
+    owed = [one for one in office.status()["obligations"] if one["kind"] != "permit"]
     assert rows(owed, "duty", "due") == [("storm", "2026-01-03T10:00:00-06:00"), ("weekly", "2026-01-08")]
     assert all(found.startswith(clause) for found in rows(owed, "clause"))
 
@@ -70,4 +70,4 @@ def test_a_towns_own_pack_changes_the_numbers_with_no_code(office):
     office.load(PEOPLE + "permits: [{id: p1, site: s1, party: dev, type: erosion}]")
     office.record("{type: work_started, under: p1, at: 2026-01-01}")
     office.at("2026-01-02T12:00").rain("2026-01-02T10:00,0.2")
-    assert rows(office.status()["obligations"], "due") == ["2026-01-03T10:00:00-06:00", "2026-01-15"]
+    assert office.owed("storm", "due") + office.owed("weekly", "due") == ["2026-01-03T10:00:00-06:00", "2026-01-15"]

@@ -241,7 +241,7 @@ def test_an_export_in_the_first_format_still_loads(office):
     """That file is never made again. When the format changes, add another beside it."""
     printed = office.at("2026-06-30T09:00").run("import", ROOT / "tests" / "exports" / "format-1.zip")
     report = office.status()
-    assert "Obligations:" not in printed  # Each is as it was.
+    assert ", due " not in printed  # Each is as it was, though the shipped pack may have more clocks by now.
     assert rows(report["obligations"], "opens", "status", id="a1:storm:2026-03-02T1100") == [
         ("2026-03-02T10:00:00-06:00", "done")
     ]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.office import ADMIN, DEVELOPER, DIRECTOR, FINANCE, STAFF, rows
+from tests.office import ADMIN, DEVELOPER, DIRECTOR, FINANCE, PEOPLE, STAFF, rows
 from tests.visitor import PDF, link_in, pdf_text, photo
 
 FACTS = "{disturbed_acres: 2.5, site_acres: 3, impervious_acres: 1.2, connected_percent: 40, development: new"
@@ -92,6 +92,58 @@ def test_a_review_is_met_only_by_a_decision_and_a_void_reopens_it(site):
     assert owed(site, "ec") == [("review", "open"), ("permit_life", "withdrawn")]
 
 
+@pytest.mark.parametrize(
+    ("steps", "duty", "statuses", "standing"),
+    [
+        ("applied 03-02, denied 03-10, applied 03-10", "review", ["done", "missed"], "deemed_approved"),
+        ("applied 03-02T10:00, issued 03-02", "review", ["done"], "issued"),
+        ("issued 03-02, applied 03-02", "review", ["done"], "issued"),
+        ("issued 01-02, applied 03-02, denied 03-10", "review", ["done"], "expired"),
+        ("issued 01-02, work_started 01-05, issued 07-25", "permit_life", ["late", "open"], "issued"),
+        ("issued 01-02, issued 07-25", "permit_life", ["withdrawn", "open"], "issued"),
+        ("applied 03-02, issued 06-01", "permit_life", ["open"], "issued"),
+        ("issued 03-02, abandoned 04-01", "permit_life", ["withdrawn"], "abandoned"),
+    ],
+)
+def test_steps_on_one_day_and_second_applications(terminal, steps, duty, statuses, standing):
+    events = (
+        f"{{id: e{n}, type: {step.replace(' ', ', under: ec, at: 2026-')}}}" for n, step in enumerate(steps.split(", "))
+    )
+    frame = "settings: {pack: village-330}\nstart: 2026-01-01\nend: 2026-08-01"
+    scenario = f"{PEOPLE}{PERMITS}\n{frame}\nevents: [{', '.join(events)}]"
+    report = json.loads(terminal.run("simulate", terminal.file("scenario.yaml", scenario), "--json"))
+    assert rows(report["obligations"], "status", duty=duty) == statuses
+    assert rows(report["permits"], "status", id="ec") == [standing]
+
+
+def test_a_step_dated_by_day_follows_what_was_recorded_for_that_day(site):
+    steps = {"work_started": "01", "work_paused": "05T08:00", "work_resumed": "05"}
+    site.at("2026-01-09T09:00").record(
+        *(f"{{type: {step}, under: ec, at: 2026-01-{at}}}" for step, at in steps.items())
+    )
+    site.record(
+        "{type: notice, under: ec, of: bmps_installed, at: 2026-01-06T09:00}",
+        "{type: milestone, under: ec, reached: bmps_installed, at: 2026-01-06T15:00}",
+    )
+    site.rain("2026-01-09T08:00,0.6")
+    assert {("storm", "open"), ("idle_soil", "withdrawn"), ("bmp_notice", "done")} <= set(owed(site, "ec"))
+
+
+def test_an_announced_start_is_chased_until_it_is_confirmed_and_the_log_closes_what_is_ticked(site, mail):
+    page = holder(site, mail).follow("Construction started under ec").submit(at="2026-01-05")
+    accept_all(site)
+    site.at("2026-01-08T07:00").run("tick")
+    assert sorted(rows(site.status()["notices"], "to", duty="confirm_start", stage="overdue")) == [DEVELOPER, STAFF]
+    page.open(page.url).follow("Give notice : Confirm").submit(at="2026-01-05")
+    site.record(
+        *(f"{{id: pile{n}, type: milestone, under: ec, reached: stockpiled, at: 2026-01-0{n}}}" for n in (6, 7))
+    )
+    page.follow("Log an inspection").submit(by="Sam Sample", phase="Grading", also="ec:stockpile:pile7")
+    accept_all(site)
+    assert site.owed("stockpile", "status") == ["open", "done"]
+    assert site.owed("confirm_start", "status") == site.owed("weekly", "status")[:1] == ["done"]
+
+
 def test_silence_approves_until_a_timely_decision_is_entered_late(office):
     office.set(pack="village-330")
     office.load_usual()
@@ -138,7 +190,7 @@ def test_figures_are_checked_ruled_on_and_stay_with_the_facility_once_approved(s
     staff.submit(given | figures(overflow="yes"), engineer="A. Example")
     results = staff.section("Results")
     assert "TSS reduction for the site at least 80% 72% Fail" in results
-    assert "at least 90%, or Effective infiltration area at least 1,306.8 sq ft 85%; 1,306.8 sq ft Pass" in results
+    assert "at least 90%, or effective infiltration area at least 1,306.8 sq ft 85%; 1,306.8 sq ft Pass" in results
     for name, after in (("North", "2"), ("South", "2.1")):
         peaks = figures(before_1="2", after_1=after, before_2="3", after_2="3")
         staff.follow("Add: discharge point").submit(peaks, part=name)
@@ -187,13 +239,14 @@ def test_the_holder_gives_notices_and_keeps_the_log(site, mail):
     )
     assert page.section("What is due").count("waiting for our review") == 2
     site.at("2026-01-28T09:00").run("tick")
-    assert rows(site.status()["notices"], "to", stage="overdue") == [STAFF, STAFF]
+    assert rows(site.status()["notices"], "to", stage="overdue", under="ec") == [STAFF, STAFF]
     accept_all(site)
     assert {("storm", "done"), ("weekly", "done")} <= set(owed(site, "ec"))
     assert "Sweep the road" in page.open(home).section("What is due")
     assert "Phase Grading Note Fence mended" in page.section("History")
 
     site.rain("2026-01-28T08:00,0.6")
+    site.run("tick")
     page.open(home).follow("There was no runoff").submit(by="Sam Sample", reason="Frozen and dry at the outlet")
     page.follow("Ask for more time : Stabilize the site").submit(until="2026-07-10", reason="A late spring")
     assert "at least 70%" in page.follow("Site stabilized").submit(cover="60", status=422).errors["cover"]

@@ -109,7 +109,8 @@ def test_an_erosion_permit_owes_inspections_from_the_start_of_work_until_it_is_s
         "{type: stabilized, under: p1, at: 2026-05-18}",
     )
     report = office.status()
-    assert rows(report["obligations"], "duty", "due", "status", under="p1") == [
+    inspections = [one for one in report["obligations"] if one["kind"] != "permit"]
+    assert rows(inspections, "duty", "due", "status", under="p1") == [
         ("storm", "2026-05-07T10:00:00-05:00", "done"),
         ("weekly", "2026-05-11", "done"),
         ("weekly", "2026-05-14", "overdue"),

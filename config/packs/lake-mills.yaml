@@ -124,6 +124,9 @@ permits:
          ended_by: abandoned}
       - {id: start_notice, task: Tell the city that work has started, clause: § 565-9E(1), from: work_started,
          within: 48 hours, met_by: notice, early: true, remind: 24 hours}
+      # Our addition: inspections are owed from the real start, so someone must confirm an announced one.
+      - &confirm {id: confirm_start, task: Confirm that work has started or give a new day, from: announced, within: 2 business days,
+         met_by: work_started, early: true, ended_by: abandoned}
       - {id: bmp_notice, task: Tell the city that erosion controls are installed, clause: § 565-9E(2),
          from: bmps_installed, within: 14 days, met_by: notice}
       # Our reading of "shall commence when": 3 days, or day 14 if nobody knew that the pause would be long.
@@ -186,6 +189,7 @@ permits:
       - {<<: *review, clause: § 565-25C}
       - {id: advance_notice, task: Tell the city when stormwater work will start, clause: § 565-25D(3),
          from: work_started, before: 10 business days, met_by: notice, early: true, ended_by: abandoned}
+      - *confirm
       - {id: completion_notice, task: Tell the city that the stormwater practices are complete, clause: § 565-25D(3),
          from: practices_completed, within: 10 business days, met_by: notice}
       # Our reading: all the periods below, for which the ordinance gives none.
@@ -329,6 +333,7 @@ figures:
     figures:
       - {id: sediment_load, label: Sediment load by design, unit: tons/acre/year}
       - {id: practices, label: "Controls cover tracking, inlets, waters, drainage ways, dewatering, stockpiles and chemicals"}
+      - {id: placed_first, label: The controls come before the runoff enters waters of the state}
       - {id: larger_practices, label: Controls also cover erosive flows at outlets and vehicle wash water}
       - {id: prevention, label: "The plan keeps vegetation and topsoil, spares slopes of 20% or more, and covers spills"}
       - {id: tss_reduction, label: TSS reduction for the site, unit: "%"}
@@ -366,7 +371,7 @@ figures:
   practice:
     name: Infiltration practice
     at_facility: true
-    may_be_none: true
+    needed_if: given(infiltration_area) and infiltration_area > 0
     figures:
       - id: source
         label: The runoff comes from
@@ -419,7 +424,6 @@ figures:
     name: Design values of a facility
     always_under: stormwater
     at_facility: true
-    may_be_none: true
     figures:
       - {id: drainage_area, label: Drainage area, unit: acres}
       - {id: surface_area, label: Surface area, unit: sq ft}
@@ -433,18 +437,20 @@ figures:
 standards:
   - id: small_site
     name: Erosion controls, under 1 acre
-    clause: § 565-7B
+    clause: § 565-7B and C
     under: erosion
     applies:
       - &no_article_1 {if: not article_1, then: no, why: The erosion control article does not apply., clause: § 565-4}
       - {if: disturbed_acres >= 1, then: no, why: It disturbs 1 acre or more.}
-    requires: {figure: practices}
+    requires: {holds: practices and placed_first, says: "Every listed control, placed before the runoff reaches water"}
   - id: large_site
     name: Erosion controls, 1 acre or more
-    clause: § 565-8C and D
+    clause: § 565-8C to E
     under: erosion
     applies: &large [*no_article_1, {if: disturbed_acres < 1, then: no, why: It disturbs under 1 acre.}]
-    requires: {holds: practices and larger_practices and prevention, says: Every listed control and preventive measure}
+    requires:
+      holds: practices and larger_practices and prevention and placed_first
+      says: "Every listed control and preventive measure, placed before the runoff reaches water"
   - id: sediment
     name: Sediment load
     clause: § 565-8C(2)

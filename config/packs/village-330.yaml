@@ -120,6 +120,9 @@ permits:
          before: 2 business days, met_by: notice, early: true, ended_by: abandoned}
       - {id: start_notice, task: Tell the village that work has started, clause: § 330-17D(1), from: work_started,
          within: 2 business days, met_by: notice, early: true}
+      # Our addition: inspections are owed from the real start, so someone must confirm an announced one.
+      - {id: confirm_start, task: Confirm that work has started or give a new day, from: announced, within: 2 business days,
+         met_by: work_started, early: true, ended_by: abandoned}
       - {id: bmp_notice, task: Tell the village that erosion controls are installed, clause: § 330-17D(2),
          from: bmps_installed, within: 14 days, met_by: notice}
       - {id: completion_notice, task: Tell the village that land disturbance is complete, clause: § 330-17E(3),

@@ -57,15 +57,21 @@ def answered_by(session: Session, report: StepReport | LogEntry) -> list[Obligat
     if isinstance(report, LogEntry):
         routine = {duty.id for duty in history.duties(history.record)}
         return [o for o in owed if o.id in report.also or (o.duty in routine and o.arises <= calendar.end(report.at))]
-    clocks = [c for c in history.clocks if report.step in (*c.met_by, c.starts if "notice" in c.met_by else None)]
+    clocks = [
+        c for c in history.clocks if report.step in (*c.met_by, *c.ended_by, c.starts if "notice" in c.met_by else None)
+    ]
     return [one for one in owed if one.duty in {clock.id for clock in clocks}]
 
 
 def _work(session: Session, submission: Submission, entry: LogEntry, history: History) -> Fields:
     routine = [d.id for d in history.duties(history.record) if any(one.kind == "calendar" for one in d.schedule)]
     duties = list(dict.fromkeys([*routine, *(one.duty for one in answered_by(session, entry))]))
-    findings = [{"id": f"repair-{submission.id[:6]}-{n}", "text": text} for n, text in enumerate(entry.problems, 1)]
-    seen = entry.model_dump(mode="json", include={"at", "by", "phase", "note"})
+    # Until the entry is accepted, the holder has no repair that it could report as done.
+    due = history.calendar.after(session.now, history.pack_rules(history.record).cure)
+    problems = enumerate(entry.problems, 1)
+    findings = [{"id": f"repair-{submission.id[:6]}-{n}", "text": text, "due": due} for n, text in problems]
+    bound = [one.id for one in answered_by(session, entry) if one.id in entry.also]
+    seen = entry.model_dump(mode="json", include={"at", "by", "phase", "note"}) | {"obligations": bound}
     return seen | {"type": "work", "kind": "inspection", "done_by": "owner", "duties": duties, "findings": findings}
 
 

@@ -57,6 +57,17 @@ class History:
         found = [(entry, entry.event) for entry in self.standing if isinstance(entry.event, kind)]
         return sorted(found, key=lambda pair: self.calendar.start(pair[1].at))
 
+    @cached_property
+    def in_turn(self) -> list[tuple[datetime, Entry]]:
+        """In order, where one dated by day alone follows whatever had been recorded for that day before it."""
+        latest: dict[date, datetime] = {}
+        placed = []
+        for entry in self.standing:
+            at, day = self.calendar.start(entry.event.at), self.calendar.day(entry.event.at)
+            latest[day] = max(at, latest.get(day, at))
+            placed.append((at if isinstance(entry.event.at, datetime) else latest[day], entry))
+        return sorted(placed, key=lambda pair: pair[0])
+
     def findings(self) -> Iterator[tuple[Entry, Work, Finding]]:
         return ((entry, work, finding) for entry, work in self.events(Work) for finding in work.findings)
 

@@ -131,7 +131,7 @@ class Pack(Value):
     facts: Many[Figure] = ()
     figures: dict[Name, Group] = Field(default_factory=dict)
     terms: dict[Name, Written] = Field(default_factory=dict)
-    tables: dict[Name, dict[Name, Quantity | dict[Name, Quantity]]] = Field(default_factory=dict)
+    tables: dict[Name, dict[Name, dict[Name, Quantity] | Quantity]] = Field(default_factory=dict)
     standards: Many[Standard] = ()
 
     @classmethod

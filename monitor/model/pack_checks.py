@@ -28,6 +28,8 @@ def problems(pack: "Pack") -> Iterator[Problem]:
         TopologicalSorter({name: formula.names for name, formula in pack.terms.items()}).prepare()
     except CycleError as error:
         yield Problem(("terms", error.args[1][0]), "is defined by way of itself")
+    for name, group in pack.figures.items():
+        yield from _of_formulas(("figures", name), filter(None, [group.needed_if]), facts | by_id.keys(), by_id)
     for index, standard in enumerate(pack.standards):
         if standard.each not in pack.figures:
             yield Problem(("standards", index, "each"), unknown("group of figures", standard.each, pack.figures))

@@ -11,6 +11,8 @@ from monitor.model.standards import Case, Name
 
 APPROVED = "approved"
 """The start of a clock that runs from issue, or from approval through silence."""
+ANNOUNCED = "announced"
+"""The start of one that runs from the day which a notice gave for the start of work."""
 
 
 class DutyRules(Value):
@@ -52,7 +54,7 @@ class Clock(Value):
     restart: Restart | None = None
     met_by: Annotated[Many[Name], Field(min_length=1)]
     early: bool = False
-    """Whether what meets it may come before it starts."""
+    """Whether it is owed only once, and what meets it may come before it starts."""
     ended_by: Many[Name] = ()
     silence_approves: bool = False
     remind: Length | None = None
@@ -71,7 +73,7 @@ class Clock(Value):
     def steps(self) -> set[str]:
         """All that it listens for."""
         named = (self.starts, self.only_after, self.restart.on if self.restart else None, *self.met_by, *self.ended_by)
-        return {name for name in named if name and name != APPROVED}
+        return {name for name in named if name and name not in (APPROVED, ANNOUNCED)}
 
 
 class Life(Value):

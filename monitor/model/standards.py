@@ -81,8 +81,8 @@ class Group(Value):
     always_under: Many[PermitType] = ()
     """The permits that ask for it even when no standard needs it."""
     at_facility: bool = False
-    may_be_none: bool = False
-    """Whether a site can have none of these."""
+    needed_if: Written | None = None
+    """Otherwise a site may have none of these."""
 
 
 class Case(Value):

@@ -102,7 +102,9 @@ def _outcome(obligation: Obligation, history: History) -> str | None:
 
 def _of_a_clock(obligation: Obligation, step: str | None) -> str:
     if obligation.outcome in ("done", "late"):
-        return f"Met {'in time' if obligation.outcome == 'done' else 'after the deadline'}, by {step}."
+        return (
+            f"Met {'in time' if obligation.outcome == 'done' else 'after the deadline'}, by {step or 'a new approval'}."
+        )
     if obligation.outcome == "missed":
         return f"Never done. It was overdue at {step}." if step else "No decision came in time, so silence approved it."
     return f"No longer owed, after {step}." if step else "No longer owed: its step was voided, or work never began."

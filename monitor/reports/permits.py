@@ -19,7 +19,7 @@ from monitor.store import histories, records
 from monitor.store.session import Session
 
 _ONLY_ON_SITE = ("work_paused", "work_resumed", "stabilized")
-_ONLY_AFTER = {"as_built", "final_inspection"}
+_ONLY_AFTER = ("as_built", "final_inspection")
 
 
 class DesignValues(NamedTuple):
@@ -88,10 +88,11 @@ class PermitFile:
         """Those that mean something for this type of permit."""
         pack, heard = self.history.rules.pack, {step for clock in self.history.clocks for step in clock.steps}
         own = [name for name, one in pack.milestones.items() if name in heard and (one.holder or not by_holder)]
-        usual = [step for step in STEP_NAMES if step not in _ONLY_AFTER or not self.history.is_construction]
+        others = _ONLY_AFTER if self.history.is_construction else _ONLY_ON_SITE
+        usual = [step for step in STEP_NAMES if step not in others or step in heard]
         if by_holder:
-            on_site = _ONLY_ON_SITE if self.history.is_construction else ("as_built",)
-            usual = ["work_started"] * (not permits.first(self.history, "work_started")) + list(on_site)
+            once = [] if permits.first(self.history, "work_started") else ["work_started"]
+            usual = once + [step for step in usual if step in (*_ONLY_ON_SITE, "as_built")]
         return {step: pack.step_name(step) for step in (*usual, *own)}
 
     def submitted(self) -> list[DesignValues]:

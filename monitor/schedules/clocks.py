@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
+from itertools import zip_longest
 
 from monitor.model.calendar import INSTANT
 from monitor.model.history import History
@@ -19,7 +20,7 @@ def on_the_clock(history: History, clock: Clock, now: datetime) -> list[Obligati
     permit, calendar = history.record, history.calendar
     assert isinstance(permit, Permit)
     if clock.until_expiry:
-        owed = _until_expiry(history, clock, now)
+        owed = list(_until_expiry(history, clock, now))
     elif clock.before:
         owed = _ahead(history, permit, clock, clock.before, now)
     else:
@@ -38,20 +39,24 @@ def turns(clock: Clock, owed: list[Obligation], now: datetime) -> Iterator[datet
         yield from (one.deadline + INSTANT for one in owed if not one.outcome and one.deadline >= now)
 
 
-def _until_expiry(history: History, clock: Clock, now: datetime) -> list[Obligation]:
-    if not (life := permits.life(history, now)):
-        return []
-    approved, words = life.approved, history.calendar.words
-    basis = f"by the last day of the permit, {'issued' if approved.entry else 'approved by silence'} on "
-    start = Start("life", approved.day, life.expires, basis + words(approved.day), approved.entry)
-    started, owed = permits.first(history, "work_started"), Timer(history, clock).run(now, start)
-    for obligation in owed:
+def _until_expiry(history: History, clock: Clock, now: datetime) -> Iterator[Obligation]:
+    calendar, lives, started = history.calendar, permits.lives(history, now), permits.first(history, "work_started")
+    for number, (life, following) in enumerate(zip_longest(lives, lives[1:]), 1):
+        approved, key = life.approved, "life" if number == 1 else f"life-{number}"
+        basis = f"by the last day of the permit, {'issued' if approved.entry else 'approved by silence'} on "
+        start = Start(key, approved.day, life.expires, basis + calendar.words(approved.day), approved.entry)
+        (obligation,) = Timer(history, clock).run(now, start)
         obligation.first_due = life.first_expiry
         for entry, _ in life.extensions:
             obligation.extended_by, obligation.notices_from = entry.id, entry.recorded_at
-        if not obligation.outcome and not started and obligation.deadline < now:  # No ground was broken.
+        renewed = calendar.start(following.approved.day) if following else FAR_AHEAD
+        ended = min(obligation.closed_at or FAR_AHEAD, renewed, now)
+        if obligation.deadline < ended and (started or FAR_AHEAD) > ended:  # No ground was broken.
             obligation.close("withdrawn", None, obligation.deadline + INSTANT)
-    return owed
+        elif following and ended == renewed:
+            by = following.approved.entry
+            obligation.close("done" if renewed <= obligation.deadline else "late", by.id if by else None, renewed)
+        yield obligation
 
 
 def _ahead(history: History, permit: Permit, clock: Clock, before: Span, now: datetime) -> list[Obligation]:

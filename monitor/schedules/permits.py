@@ -7,23 +7,25 @@ from typing import NamedTuple
 from monitor.model.calendar import DAY, INSTANT
 from monitor.model.events import Entry, Event
 from monitor.model.history import History
-from monitor.model.obligations import Obligation
-from monitor.model.permit_events import Extended, Milestone, step_of
+from monitor.model.permit_events import Extended, step_of
 from monitor.model.records import Permit
-from monitor.model.times import FAR_AHEAD
+from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.schedules.timer import Timer
 
-_STATUSES = ("applied", "issued", "denied", "abandoned")
+_DECIDING = ("applied", "issued", "denied", "abandoned")
+_IN_FORCE = ("issued", "deemed_approved")
+_ON_SITE = ("work_started", "work_paused", "work_resumed", "stabilized")
 
 
-class Approval(NamedTuple):
+class Decision(NamedTuple):
+    step: str
     day: date
     entry: Entry | None
     """None if it came through silence."""
 
 
 class Life(NamedTuple):
-    approved: Approval
+    approved: Decision
     first_expiry: date
     extensions: list[tuple[Entry, Extended]]
 
@@ -42,54 +44,72 @@ def first(history: History, step: str) -> datetime | None:
 
 def working_spells(history: History) -> Iterator[tuple[datetime, datetime]]:
     """From the start of work to stabilization, less the pauses. Both ends of a spell are inside it."""
-    since, started = None, False
-    for _, milestone in history.events(Milestone):
-        at = history.calendar.start(milestone.at)
-        if milestone.type == "work_started" or (started and milestone.type == "work_resumed"):
+    since, started, at = None, False, LONG_AGO
+    for event in (entry.event for _, entry in history.in_turn if entry.event.type in _ON_SITE):
+        at = max(at, history.calendar.start(event.at))
+        if event.type == "work_started" or (started and event.type == "work_resumed"):
             since, started = since or at, True
-        elif milestone.type in ("work_paused", "stabilized"):
+        elif event.type in ("work_paused", "stabilized"):
             if since:
                 yield since, at - INSTANT
             since = None
-            if milestone.type == "stabilized":
+            if event.type == "stabilized":
                 return
     if since:
         yield since, FAR_AHEAD
 
 
-def silences(history: History, now: datetime) -> list[Obligation]:
-    """The reviews that ran out, and so approved the application."""
-    clocks = (clock for clock in history.clocks if clock.silence_approves)
-    return [o for clock in clocks for o in Timer(history, clock).run(now) if o.outcome == "missed" and not o.closed_by]
-
-
-def approval(history: History, now: datetime) -> Approval | None:
-    """The latest, since a permit that is issued again starts a new life."""
+def decisions(history: History, now: datetime) -> list[Decision]:
+    """Applications, and what became of each."""
     day = history.calendar.day
-    found = [Approval(day(review.due), None) for review in silences(history, now)]
-    found += [Approval(day(e.at), entry) for entry, e in history.events(Milestone) if e.type == "issued"]
-    return max(reversed(found), key=lambda one: one.day, default=None)
+    found = [(at, Decision(e.event.type, day(e.event.at), e)) for at, e in history.in_turn if e.event.type in _DECIDING]
+    for clock in (clock for clock in history.clocks if clock.silence_approves):
+        silent = (one for one in Timer(history, clock).run(now) if one.outcome == "missed" and not one.closed_by)
+        found += [(review.deadline, Decision("deemed_approved", day(review.due), None)) for review in silent]
+    return [decision for _, decision in sorted(found, key=lambda pair: pair[0])]
+
+
+def approvals(history: History, now: datetime) -> list[Decision]:
+    """Issuing a permit that silence has approved takes that approval's place."""
+    found: list[Decision] = []
+    is_silent = False
+    for decision in decisions(history, now):
+        if decision.step in _IN_FORCE:
+            found[len(found) - (is_silent and decision.step == "issued") :] = [decision]
+        is_silent = decision.step == "deemed_approved" or (is_silent and decision.step == "denied")
+    return found
+
+
+def approval(history: History, now: datetime) -> Decision | None:
+    return next(reversed(approvals(history, now)), None)
+
+
+def lives(history: History, now: datetime) -> list[Life]:
+    """One for each time that it was approved."""
+    permit, terms, day = history.record, history.permit_rules and history.permit_rules.life, history.calendar.day
+    if not isinstance(permit, Permit) or not terms:
+        return []
+    other = [permit.building_permit_ends] if terms.or_building_permit and permit.building_permit_ends else []
+    found = [
+        Life(one, max([history.calendar.day_after(one.day, terms.lasts), *other]), [])
+        for one in approvals(history, now)
+    ]
+    for entry, extension in history.events(Extended) if found else ():
+        begun = (one for one in reversed(found) if one.approved.day <= day(extension.at))
+        next(begun, found[0]).extensions.append((entry, extension))
+    return found
 
 
 def life(history: History, now: datetime) -> Life | None:
-    permit, terms = history.record, history.permit_rules and history.permit_rules.life
-    if not isinstance(permit, Permit) or not terms or not (approved := approval(history, now)):
-        return None
-    ends = [history.calendar.day_after(approved.day, terms.lasts)]
-    ends += [permit.building_permit_ends] if terms.or_building_permit and permit.building_permit_ends else []
-    since = [pair for pair in history.events(Extended) if history.calendar.day(pair[1].at) >= approved.day]
-    return Life(approved, max(ends), since)
+    return next(reversed(lives(history, now)), None)
 
 
 def permit_status(history: History, now: datetime) -> str:
-    calendar, rules = history.calendar, history.permit_rules
-    if first(history, rules.closed_by if rules else "stabilized"):
+    if first(history, history.permit_rules.closed_by if history.permit_rules else "stabilized"):
         return "closed"
-    steps = [(calendar.start(e.at), str(e.type)) for _, e in history.events(Milestone) if e.type in _STATUSES]
-    steps += [(review.deadline, "deemed_approved") for review in silences(history, now)]
-    status = "recorded"
-    for _, step in sorted(steps, key=lambda one: one[0]):
-        if (status, step) != ("deemed_approved", "denied"):  # A refusal then comes too late.
-            status = step
-    lasting = life(history, now) if status in ("issued", "deemed_approved") else None
-    return "expired" if lasting and lasting.expires < calendar.day(now) else status
+    status, expires, ends = "recorded", date.max, {one.approved: one.expires for one in lives(history, now)}
+    for decision in decisions(history, now):
+        # A permit stays in force through a later application or refusal.
+        if decision.step in (*_IN_FORCE, "abandoned") or status not in _IN_FORCE or expires < decision.day:
+            status, expires = decision.step, ends.get(decision, date.max)
+    return "expired" if expires < history.calendar.day(now) else status

@@ -88,8 +88,8 @@ def _check_extended(event: Extended, history: History) -> None:
     terms = history.permit_rules.life if history.permit_rules else None
     if not terms:
         raise BadInput("this type of permit does not expire, so it needs no extension", "under")
-    life = permits.life(history, history.calendar.end(event.at))
-    if not life or history.calendar.day(event.at) < life.approved.day:
+    day, until = history.calendar.day(event.at), history.calendar.end(event.at)
+    if not (life := next((one for one in reversed(permits.lives(history, until)) if one.approved.day <= day), None)):
         raise BadInput("is before the permit was issued", "at")
     if event.days > (left := terms.most_days_extended - life.days_extended):
         cited = f" ({terms.clause})" if terms.clause else ""

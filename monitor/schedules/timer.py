@@ -1,15 +1,14 @@
 """One clock of a permit, run through its events in the order that they happened."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
 from monitor.model.calendar import INSTANT
-from monitor.model.events import AboutDuties, Entry, Event
+from monitor.model.events import AboutDuties, Entry, Event, Extension
 from monitor.model.history import History
 from monitor.model.obligations import Obligation, duty_key, escaped
 from monitor.model.permit_events import NoticeGiven, step_of
-from monitor.model.permit_rules import Clock
+from monitor.model.permit_rules import ANNOUNCED, Clock
 from monitor.model.spans import Span
 from monitor.model.times import When
 from monitor.schedules.replay import settle
@@ -27,61 +26,77 @@ class Timer:
     def __init__(self, history: History, clock: Clock) -> None:
         self.history, self.clock, self.calendar = history, clock, history.calendar
         self.owed: list[Obligation] = []
-        self._early: Entry | None = None
+        self._unused: list[Entry] = []
+        """What would have met it, had it been running."""
 
     def run(self, now: datetime, start: Start | None = None) -> list[Obligation]:
         """`start` is for a clock that no one event starts."""
-        starts = [start] if start else list(self._starts())
-        steps: list[tuple[datetime, int, Start | Entry]] = [(self.calendar.start(one.at), 0, one) for one in starts]
-        steps += [(self._place(event.at, starts), 1, entry) for entry, event in self.history.events(Event)]
-        for at, _, step in sorted(steps, key=lambda one: one[:2]):
+        for at, entry in self.history.in_turn:
+            if start and self.calendar.start(start.at) <= at:
+                self._begin(start)
+                start = None
             self._note_silence(at)
-            self._begin(step) if isinstance(step, Start) else self._hear(step)
+            if self.clock.within and (own := self._start_by(entry, self.clock.within)):
+                self._begin(own)
+            else:
+                self._hear(entry)
+        if start:
+            self._begin(start)
         self._note_silence(now)
         return self.owed
 
-    def _starts(self) -> Iterator[Start]:
-        clock, calendar, events = self.clock, self.calendar, self.history.events(Event)
-        waited = next((event.at for _, event in events if step_of(event) == clock.only_after), None)
-        for entry, event in events:
-            if step_of(event) == clock.starts and clock.within and (waited or not clock.only_after):
-                span, until = clock.within, getattr(event, "until", None)
-                if clock.if_known_longer and until and until > calendar.day(calendar.after(event.at, span)):
-                    span = clock.if_known_longer
-                at = max(event.at, waited or event.at, key=calendar.start)
-                due = max(calendar.after(event.at, span), calendar.day(at) if waited else at, key=calendar.end)
-                yield Start(escaped(entry.id), at, due, self._basis(span, event), entry)
-
-    def _place(self, at: When, starts: list[Start]) -> datetime:
-        """What is dated by day alone comes after that day's start of the clock, and so can meet it."""
-        same_day = [one.at for one in starts if not isinstance(at, datetime) and self.calendar.day(one.at) == at]
-        return self.calendar.start(same_day[0] if same_day else at)
+    def _start_by(self, entry: Entry, span: Span) -> Start | None:
+        clock, calendar, event, key = self.clock, self.calendar, entry.event, escaped(entry.id)
+        if clock.starts == ANNOUNCED and isinstance(event, NoticeGiven) and event.of == "work_started" and event.day:
+            basis = f"within {span} of the start of work that was announced for {calendar.words(event.day)}"
+            return Start(key, event.at, calendar.after(event.day, span), basis, entry)
+        if step_of(event) != clock.starts:
+            return None
+        until = getattr(event, "until", None)
+        if clock.if_known_longer and until and until > calendar.day(calendar.after(event.at, span)):
+            span = clock.if_known_longer
+        start = Start(key, event.at, calendar.after(event.at, span), self._basis(span, event), entry)
+        if not clock.only_after:
+            return start
+        for _, other in self.history.in_turn:
+            step, at = step_of(other.event), max(event.at, other.event.at, key=calendar.start)
+            if step == clock.only_after:
+                return start._replace(at=at, due=max(start.due, calendar.day(at), key=calendar.end))
+            if step in clock.met_by and step not in ("work", "notice"):
+                break
+        return None
 
     def _begin(self, start: Start) -> None:
-        if self.clock.restart and (unclosed := self._unclosed()):  # One application has one review.
+        clock, calendar, under, unclosed = self.clock, self.calendar, self.history.record.id, self._unclosed()
+        if unclosed and (clock.restart or clock.starts == ANNOUNCED):  # One application has one review.
             self._move(unclosed[0], start.due, start.basis, start.entry)
             return
-        under, calendar = self.history.record.id, self.calendar
-        name, found_by = f"{duty_key(under, self.clock.id)}:{start.key}", start.entry.id if start.entry else None
+        steps = {entry.id for entry in self.history.standing if not isinstance(entry.event, AboutDuties)}
+        if clock.early and any(not one.outcome or one.closed_by in steps for one in self.owed):
+            return
+        name, found_by = f"{duty_key(under, clock.id)}:{start.key}", start.entry.id if start.entry else None
         dates = (start.at, start.due, start.due, calendar.start(start.at), calendar.end(start.due))
-        self.owed.append(
-            new := Obligation(name, under, self.clock.id, "permit", *dates, start.basis, found_by=found_by)
-        )
-        if self._early:
-            self._meet(new, self._early)
-            self._early = None
+        self.owed.append(new := Obligation(name, under, clock.id, "permit", *dates, start.basis, found_by=found_by))
+        for entry in self._unused:
+            if clock.early or calendar.day(start.at) in (
+                calendar.day(entry.event.at),
+                getattr(entry.event, "day", None),
+            ):
+                self._meet(new, entry)
+                self._unused.remove(entry)
+                break
 
     def _hear(self, entry: Entry) -> None:
         clock, event, step, unclosed = self.clock, entry.event, step_of(entry.event), self._unclosed()
         if isinstance(event, AboutDuties):
             if clock.id in event.named:
                 for obligation in [o for o in self.owed if o.id in event.obligations] or unclosed[:1]:
-                    settle(obligation, entry, event, self.calendar)
+                    if not isinstance(event, Extension) or self.calendar.end(event.until) > obligation.deadline:
+                        settle(obligation, entry, event, self.calendar)
         elif step in clock.met_by and (not isinstance(event, NoticeGiven) or event.of == clock.starts):
             for obligation in unclosed:
                 self._meet(obligation, entry)
-            if clock.early and not self.owed:
-                self._early = self._early or entry
+            self._unused += [] if unclosed else [entry]
         elif step in clock.ended_by:
             at = self.calendar.start(event.at)
             for obligation in unclosed:

@@ -22,6 +22,12 @@ _FIGURES: list[dict[str, Any]] = [
         "values": {"land_cover": "grassland", "soil_group": "b", "curve_number": "61"},
     },
     {"about": "water", "part": "Pretend Creek", "values": {"water": "stream", "setback": "42", "area_disturbed": "no"}},
+    {
+        "about": "practice",
+        "part": "Rain garden",
+        "values": {"source": "other", "separation": "4", "layer_depth": "3", "fines": "22", "well_distance": "2600"}
+        | dict.fromkeys(("near_private_well", "contaminated", "prohibited_source"), "no"),
+    },
     {"about": "facility", "part": "Pond", "facility": "F-30", "values": {"pool_depth": "5", "drainage_area": "7.2"}},
 ]
 

@@ -51,7 +51,7 @@ def check(standard: Standard, known: Known, part: str | None = None) -> Checked:
     if not requirement:
         return as_(NOT_APPLICABLE, why="It sets nothing for this case.")
     tried = [_try(test, known) for test in (requirement, requirement.otherwise) if test]
-    required, passes = ", or ".join(one.required for one in tried), any(one.met is True for one in tried)
+    required, passes = _either(tried), any(one.met is True for one in tried)
     waiting = None if passes else unknown_among(*(one.met for one in tried))
     if waiting or decided.needs:
         return incomplete(decided.needs | (waiting.needs if waiting else frozenset()), required)
@@ -64,7 +64,12 @@ def requirement_in_words(standard: Standard, known: Known) -> tuple[str, str | N
     if not isinstance(requirement := _requirement(standard, known), Requirement):
         return "", None
     tests = (test for test in (requirement, requirement.otherwise) if test)
-    return ", or ".join(_try(test, known).required for test in tests), requirement.clause
+    return _either([_try(test, known) for test in tests]), requirement.clause
+
+
+def _either(tried: list[_Tried]) -> str:
+    first, *others = (one.required for one in tried)
+    return first + "".join(f", or {other[0].lower()}{other[1:]}" for other in others)
 
 
 def _requirement(standard: Standard, known: Known) -> Requirement | Unknown | None:

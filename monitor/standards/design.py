@@ -50,7 +50,7 @@ def checks(pack: Pack, facts: Texts, design: Design, kind: str | None = None) ->
             for part, own in parts.items():
                 yield check(standard, Known(pack, facts, whole | {standard.each: own}), part)
         else:
-            result, why = (NOT_APPLICABLE, "None is entered") if group.may_be_none else (INCOMPLETE, "Needs")
+            result, why = (INCOMPLETE, "Needs") if known.value(group.needed_if) else (NOT_APPLICABLE, "None is entered")
             yield Checked(standard, None, result, standard.clause, why=f"{why}: {group.name}.")
 
 

@@ -2,9 +2,10 @@
 usual: {disturbed_acres: 8, site_acres: 10, impervious_acres: 4, connected_percent: 50, development: new, rock_lake: no,
         near_water: yes}
 cases:
-  - {given: {sediment_load: 5, practices: yes, larger_practices: yes, prevention: yes}, expect: {sediment: pass, large_site: pass}}
+  - {given: {sediment_load: 5, practices: yes, larger_practices: yes, prevention: yes, placed_first: yes}, expect: {sediment: pass, large_site: pass}}
   - {given: {sediment_load: 5.01, practices: yes, prevention: yes}, expect: {sediment: fail, large_site: fail}}
-  - {given: {disturbed_acres: 0.99, practices: yes}, expect: {small_site: pass}}
+  - {given: {disturbed_acres: 0.99, practices: yes, placed_first: yes}, expect: {small_site: pass}}
+  - {given: {disturbed_acres: 0.99, practices: yes}, expect: {small_site: fail}}
 
   - {given: {tss_reduction: 80, phosphorus_reduction: 0, overflow: yes}, expect: {tss: pass, phosphorus: pass, overflow: pass}}
   - {given: {tss_reduction: 79.9}, expect: {tss: fail, phosphorus: incomplete, overflow: fail}}
@@ -55,6 +56,8 @@ cases:
   - {given: {connected_percent: 80.1, infiltration: 60, infiltration_area: 0}, expect: {infiltration: pass}}
   - {given: {connected_percent: 80.1, infiltration: 59.9, infiltration_area: 8711}, expect: {infiltration: fail}}
   - {given: {connected_percent: 80.1, infiltration: 10, infiltration_area: 8712}, expect: {infiltration: pass}}
+  - {given: {infiltration_area: 1}, expect: {separation: incomplete, wells: incomplete}}
+  - {given: {infiltration_area: 0}, expect: {separation: not_applicable}}
   - {given: {soil_rate: 0.59}, expect: {infiltration: exempt}}
   - {given: {soil_rate: 0.6, infiltration: 10, infiltration_area: 10}, expect: {infiltration: fail}}
   - {given: {clay: yes}, expect: {infiltration: exempt}}

@@ -18,13 +18,14 @@ events:
   - {type: notice, under: timely, of: practices_completed, at: 2026-09-28}
   - {type: as_built, under: timely, engineer: A. Example, license: E-1, at: 2026-10-15}
   - {type: final_inspection, under: timely, by: Pat Placeholder, at: 2026-11-14}
+  - {type: as_built, under: timely, engineer: A. Example, license: E-1, note: Revised, at: 2026-11-20}
   - {type: issued, under: silent, at: 2026-04-14}
   - {type: work_started, under: silent, at: 2026-06-01}
   - {type: milestone, under: silent, reached: practices_completed, at: 2026-09-14}
   - {type: stabilized, under: silent, at: 2026-09-20}
   - {id: never-expires, type: extended, under: silent, days: 30, at: 2026-10-01}
   - {type: issued, under: delayed, at: 2026-04-14}
-  - {type: notice, under: delayed, of: work_started, at: 2026-05-29}
+  - {type: notice, under: delayed, of: work_started, day: 2026-06-08, at: 2026-05-29}
   - {type: work_started, under: delayed, at: 2026-06-12}
   - {type: applied, under: dropped, at: 2026-03-02}
   - {type: abandoned, under: dropped, at: 2026-03-20}
@@ -39,7 +40,10 @@ expect:
     - {under: silent, duty: completion_notice, status: overdue}
     - {under: silent, duty: as_builts, status: overdue}
     - {under: delayed, duty: advance_notice, due: 2026-05-29, status: done}
+    - {under: delayed, duty: confirm_start, due: 2026-06-10, status: late}
+    - {under: timely, duty: confirm_start, status: done}
     - {under: dropped, duty: review, status: withdrawn}
+    - {duty: final_inspection, count: 1}
     - {duty: weekly, count: 0}
   permits: [{id: timely, status: closed}, {id: silent, status: issued}, {id: dropped, status: abandoned}]
   refused: [{event: never-expires}, {count: 1}]

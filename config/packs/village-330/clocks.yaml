@@ -21,7 +21,7 @@ events:
   - {type: info_received, under: agreed, at: 2026-03-23}
   - {type: extension, under: agreed, duty: review, until: 2026-05-01, at: 2026-04-15}
   - {type: issued, under: agreed, at: 2026-04-30}
-  - {type: notice, under: agreed, of: work_started, at: 2026-05-07}
+  - {type: notice, under: agreed, of: work_started, day: 2026-05-11, at: 2026-05-07}
   - {type: work_started, under: agreed, at: 2026-05-11T08:00}
   - {type: milestone, under: agreed, reached: bmps_installed, at: 2026-05-11}
   - {type: milestone, under: agreed, reached: amendment_required, reason: The trap is too small, at: 2026-06-01}
@@ -46,6 +46,7 @@ expect:
     - {under: agreed, duty: start_notice, due: 2026-05-13, status: done}
     - {under: hasty, duty: advance_notice, due: 2026-09-10, status: late}
     - {under: hasty, duty: start_notice, due: 2026-09-16, status: done}
+    - {duty: confirm_start, due: 2026-05-13, status: done}
     - {duty: bmp_notice, due: 2026-05-25, status: overdue}
     - {duty: amend_plan, due: 2026-06-15, status: done}
     - {duty: amendment_review, party: city, due: 2026-07-14, status: overdue}

@@ -35,7 +35,7 @@ def a_step(asking: Asking) -> Asked:
         if "cover" in given and not given["cover"] and not given["equivalent"]:
             raise BadInput("is required, unless you describe equivalent measures", "cover")
         told = given.pop("told", None)
-        notice = {"type": "notice", "under": history.record.id, "of": step, "at": told}
+        notice = {"type": "notice", "under": history.record.id, "of": step, "at": told, "day": given["at"][:10]}
         return given | {"along": [notice] if told else []}
 
     fixed = {"under": history.record.id} | ({"reached": step} if own else {})
