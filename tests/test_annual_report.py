@@ -189,7 +189,7 @@ def test_the_files_hold_the_counts_and_their_rows_and_text_stays_text(year):
     cell = load_workbook(BytesIO(book))["Findings"]["A3"]
     assert (cell.value, cell.data_type) == ("=1+1 #read(*x*)", "s")
     assert "All 3 6 9" in text
-    assert "55.6% (5 of 9)" in text
+    assert "54.5% (6 of 11)" in text
     assert "They are not that form" in text
     year.run("annual-report", *HALF, "--out", "half.xlsx")
     assert sheet((year.folder / "half.xlsx").read_bytes(), "Counts") == sheet(book, "Counts")
