@@ -229,6 +229,7 @@ def test_one_site_from_application_to_transfer(running, mail, start, tab):
     assert dict(rows(report["obligations"], "duty", "status", under="SW-1")) == {
         "review": "done",
         "advance_notice": "late",
+        "confirm_start": "done",
         "completion_notice": "done",
         "as_builts": "done",
         "final_inspection": "done",
