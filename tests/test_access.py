@@ -21,6 +21,7 @@ WHO_MAY = {
     "staff director admin": """
         /party/edit /party/contact /party/links /site/edit /facility/edit /gauge/edit /gauge/corrections /permit/edit
         /agreement/edit /agreement/supersede /agreement/duty /agreement/documents /inspect /inspect/photo /mail/retry
+        /mail/resume
         /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress
         /reports/file /import /import/columns /import/next /import/blank /agreement/exhibit /agreement/drafts
         /templates /template /site/facts""",
@@ -36,7 +37,7 @@ WHO_MAY = {
         /owner/{secret}/no-runoff
         /api/v1/events /api/v1/status /api/v1/sources/{id}/readings /api/v1/sources/{id}/webhook
         /stations/{id}/{key:path} /weatherstation/updateweatherstation.php
-        /api/v1/register /api/v1/statement /api/v1/letters""",
+        /api/v1/register /api/v1/statement /api/v1/letters /metrics""",
 }
 ALLOWED = {path: set(roles.split()) for roles, paths in WHO_MAY.items() for path in paths.split()}
 

@@ -18,7 +18,7 @@ FAULTS = """async () => {
   return document.documentElement.scrollWidth > innerWidth ? [...faults, "scrolls sideways"] : faults;
 }"""
 NOT_PAGES = {"/file", "/owner/{secret}/file", "/calendar/{secret}.ics", "/session", "/inspect-worker.js"}
-NOT_PAGES |= {"/healthz", "/openapi.json", "/api/v1/status", "/gauge/upload/progress"}
+NOT_PAGES |= {"/healthz", "/metrics", "/openapi.json", "/api/v1/status", "/gauge/upload/progress"}
 NOT_PAGES |= {"/api/v1/register", "/api/v1/statement", "/letters/batch", "/import/blank"}
 NOT_PAGES |= {"/stations/{id}/{key:path}", "/weatherstation/updateweatherstation.php"}
 

@@ -80,7 +80,7 @@ def test_openapi_describes_every_route_and_event(terminal):
     assert set(document["paths"]) == {
         *("/api/v1/sources/{id}/readings", "/api/v1/sources/{id}/webhook", "/api/v1/events", "/api/v1/status"),
         *("/stations/{id}/{key}", "/weatherstation/updateweatherstation.php", "/healthz"),
-        *("/api/v1/register", "/api/v1/statement", "/api/v1/letters"),
+        *("/api/v1/register", "/api/v1/statement", "/api/v1/letters", "/metrics"),
     }
     assert all(f'"{name}"' in answer.text for name in EVENT_TYPES)
     referred = {part.partition('"')[0] for part in answer.text.split('"#/components/schemas/')[1:]}

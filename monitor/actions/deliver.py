@@ -95,6 +95,15 @@ def retry_now(town: Town, by: str) -> int:
         return len(stuck)
 
 
+def resume_sending(town: Town, by: str) -> bool:
+    """Returns whether it was paused."""
+    with town.change() as session:
+        if was_paused := bool(outbox.paused_because(session.db)):
+            outbox.resume(session.db)
+            audit.add(session, by, "resumed", "mail")
+        return was_paused
+
+
 def send_test(town: Town, transport: Transport, to: str, by: str) -> None:
     """At once and past the outbox, so that the server's answer can be shown."""
     letter = Letter("test", "Test message", "Messages are getting through", f"{by} sent this to try the settings.")

@@ -1,5 +1,6 @@
 """A town's database, rules and clock, and the transactions that change it."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,9 +9,10 @@ from secrets import token_hex
 
 from sqlalchemy import URL, Connection
 
+from monitor.actions.backups.write import backup_folder, write_backup
 from monitor.actions.gate import Gate
 from monitor.clock import Clock, wall_clock
-from monitor.ingest.settings import SettingsFile
+from monitor.ingest.settings import DATABASE_FILE, SettingsFile
 from monitor.model.errors import BadInput
 from monitor.model.obligations import duty_key
 from monitor.model.records import Guarantee
@@ -22,7 +24,7 @@ from monitor.store.database import Database
 from monitor.store.histories import INSTRUMENTS
 from monitor.store.session import Session
 
-DATABASE_FILE = "monitor.db"
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -60,13 +62,23 @@ class Town:
 
 
 def open_home(settings: SettingsFile, create: bool = False) -> Town:
-    home, url = settings.home, settings.rules().settings.database_url
-    file = home / DATABASE_FILE
+    home = settings.home
     if create:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    elif not url and not file.is_file():
+    elif not settings.rules().settings.database_url and not (home / DATABASE_FILE).is_file():
         raise BadInput(f"there is no database in {home}; run 'monitor init', or set MONITOR_HOME")
-    return open_town(Database(url or URL.create("sqlite", database=str(file))), settings, create=create)
+    database = database_of(settings)
+    if create and schema.is_outdated(database):
+        path = backup_folder(settings) / f"before-upgrade-{wall_clock():%Y-%m-%dT%H%M%S}Z.zip"
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_backup(database, settings, path, wall_clock())
+        log.info("Backed up to %s before upgrading the database", path)
+    return open_town(database, settings, create=create)
+
+
+def database_of(settings: SettingsFile) -> Database:
+    in_home = URL.create("sqlite", database=str(settings.home / DATABASE_FILE))
+    return Database(settings.rules().settings.database_url or in_home)
 
 
 def open_town(

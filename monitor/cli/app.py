@@ -8,7 +8,19 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli import exporting, gauges, importing, packs, programme, reporting, running, setup, showing, wording
+from monitor.cli import (
+    exporting,
+    gauges,
+    importing,
+    packs,
+    programme,
+    reporting,
+    running,
+    setup,
+    showing,
+    upkeep,
+    wording,
+)
 from monitor.model.errors import BadInput
 
 app = typer.Typer(
@@ -18,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.
     rich_markup_mode=None,
 )
-for commands in (setup, importing, wording, programme, packs, gauges, showing, reporting, exporting, running):
+for commands in (setup, importing, wording, programme, packs, gauges, showing, reporting, exporting, running, upkeep):
     app.add_typer(commands.app)
 
 
@@ -37,7 +49,7 @@ def _options(
 
 
 def main() -> None:
-    """Exit status: 0 done, 1 an `expect` failed, 2 bad input, 3 the database or disk is unusable."""
+    """Exit status: 0 done, 1 an `expect` or a check failed, 2 bad input, 3 the database or disk is unusable."""
     from sqlalchemy.exc import DBAPIError
 
     if isinstance(sys.stdout, TextIOWrapper):  # A terminal may have no way to show a name.

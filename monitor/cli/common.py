@@ -22,7 +22,15 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and store nothing.")]
-_COLOURS = {"overdue": "red", "failed": "red", "suspect": "red", "silent": "red", "missed": "yellow", "late": "yellow"}
+_COLOURS = {
+    "overdue": "red",
+    "failed": "red",
+    "suspect": "red",
+    "silent": "red",
+    "missed": "yellow",
+    "late": "yellow",
+    "warning": "yellow",
+}
 
 
 def home_settings() -> "SettingsFile":
@@ -42,6 +50,14 @@ def transport_of(town: "Town") -> "Transport | None":
     from monitor.notify.transport import Smtp
 
     return Smtp(url) if (url := town.rules.settings.smtp_url) else None
+
+
+def say_if_paused(town: "Town") -> None:
+    from monitor.store import outbox
+
+    with town.view() as session:
+        if paused := outbox.paused_because(session.db):
+            print(f"Sending is paused, because {paused}. To go on, run 'monitor resume'.")
 
 
 def operator() -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, live_town, print_json, transport_of
+from monitor.cli.common import AsJson, live_town, print_json, say_if_paused, transport_of
 
 app = typer.Typer()
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
@@ -18,6 +18,7 @@ LOOPBACK = "127.0.0.1"
 def tick() -> None:
     """Poll the public stations that are due, bring obligations up to date and send what is due, once."""
     from monitor.actions import deliver
+    from monitor.actions.heartbeat import beat
     from monitor.actions.polls import poll_stations
     from monitor.cli.tables import print_outbox
     from monitor.notify.channels import Channels
@@ -30,6 +31,8 @@ def tick() -> None:
     if channels := town.rules.settings.channels:
         tally += deliver.tick(town, Channels(channels))
     print(f"Up to date. Mails sent: {tally['sent']}." + ("" if transport else " No smtp_url is set, so mail waits."))
+    beat(town)
+    say_if_paused(town)
     with town.view() as session:
         print_outbox(outbox_rows(session))
 
@@ -38,10 +41,13 @@ def tick() -> None:
 def serve(
     port: Port = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK,
+    json_logs: Annotated[bool, typer.Option("--json-logs", help="Log one JSON object to a line.")] = False,
 ) -> None:
     """Run the web server, the scheduler, MQTT and mail delivery."""
-    from monitor.service import server
+    from monitor.service import logs, server
 
+    if json_logs:
+        logs.log_as_json()
     with server.listen(host, port) as listener:
         town = live_town(create=True)
         server.serve(town, lambda: transport_of(town), listener)

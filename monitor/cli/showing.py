@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, live_town, operator, print_json, print_table, short
+from monitor.cli.common import AsJson, live_town, operator, print_json, print_table, say_if_paused, short
 
 app = typer.Typer()
 
@@ -23,7 +23,11 @@ def status(
     reconcile(town)
     with town.view() as session:
         found = report(session)
-    print_json(found) if as_json else print_report(found, everything)
+    if as_json:
+        print_json(found)
+        return
+    say_if_paused(town)
+    print_report(found, everything)
 
 
 @app.command()
@@ -106,4 +110,5 @@ def outbox(
     reconcile(town)
     with town.view() as session:
         rows = outbox_rows(session)
+    say_if_paused(town)
     print_outbox(rows) if rows else print("The outbox is empty.")

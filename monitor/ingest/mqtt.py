@@ -104,26 +104,9 @@ class Subscriber:
             client.disconnect()
 
     def _connect(self, wanted: Wanted) -> Client:
-        address = urlsplit(wanted.url)
         self._asked, self._granted = {}, {}
-        # The broker keeps messages for a fixed id while we are away.
-        client = Client(
-            CallbackAPIVersion.VERSION2,
-            self._client_id,
-            clean_session=False,
-            protocol=MQTTProtocolVersion.MQTTv311,
-            manual_ack=True,
-        )
-        if address.username:
-            client.username_pw_set(unquote(address.username), unquote(address.password or ""))
-        if secure := address.scheme == "mqtts":
-            try:
-                client.tls_set_context(ssl.create_default_context(cafile=wanted.ca_file))
-            except OSError as error:
-                raise ConnectionError(f"cannot use the mqtt_ca_file {wanted.ca_file}: {error.strerror}") from None
-        client.on_connect = lambda _client, _data, _flags, reason, _properties: _check_welcome(reason)
+        client = _connected(wanted.url, wanted.ca_file, self._client_id)
         client.on_subscribe = lambda _client, _data, mid, reasons, _properties: self._answered(mid, reasons[0])
-        client.connect(address.hostname or "", address.port or (8883 if secure else 1883), keepalive=30)
         return client
 
     def _follow(self, client: Client, wanted: Wanted) -> None:
@@ -146,6 +129,39 @@ class Subscriber:
         if None not in self._granted.values():
             refused = [topic for topic, granted in self._granted.items() if not granted]
             self.trouble = f"the broker refused the subscription to {', '.join(refused)}" if refused else None
+
+
+def try_broker(url: str, ca_file: str | None) -> None:
+    """With no id, since the service's own would cut the service off."""
+    client, give_up = _connected(url, ca_file, ""), monotonic() + _LONGEST_PAUSE
+    try:
+        while not client.is_connected():
+            if client.loop(timeout=0.2) or monotonic() > give_up:
+                raise ConnectionError("it does not answer as an MQTT broker")
+    finally:
+        client.disconnect()
+
+
+def _connected(url: str, ca_file: str | None, client_id: str) -> Client:
+    address = urlsplit(url)
+    # The broker keeps messages for a fixed id while we are away.
+    client = Client(
+        CallbackAPIVersion.VERSION2,
+        client_id,
+        clean_session=not client_id,
+        protocol=MQTTProtocolVersion.MQTTv311,
+        manual_ack=True,
+    )
+    if address.username:
+        client.username_pw_set(unquote(address.username), unquote(address.password or ""))
+    if secure := address.scheme == "mqtts":
+        try:
+            client.tls_set_context(ssl.create_default_context(cafile=ca_file))
+        except OSError as error:
+            raise ConnectionError(f"cannot use the mqtt_ca_file {ca_file}: {error.strerror}") from None
+    client.on_connect = lambda _client, _data, _flags, reason, _properties: _check_welcome(reason)
+    client.connect(address.hostname or "", address.port or (8883 if secure else 1883), keepalive=30)
+    return client
 
 
 def _check_welcome(reason: ReasonCode) -> None:

@@ -20,7 +20,7 @@ from monitor.model.pack import Pack
 from monitor.model.settings import Rules, Settings
 
 T = TypeVar("T")
-SETTINGS_FILE = "monitor.toml"
+SETTINGS_FILE, DATABASE_FILE = "monitor.toml", "monitor.db"
 _PACKAGE = Path(monitor.__file__).parent
 # A wheel carries config/ inside the package; a checkout has it alongside.
 CONFIG = _PACKAGE / "config" if (_PACKAGE / "config").is_dir() else _PACKAGE.parent / "config"
@@ -34,7 +34,7 @@ class SettingsFile:
     """A home's monitor.toml, read again whenever it changes. The environment outranks it."""
 
     def __init__(self, home: Path, environment: Mapping[str, str]) -> None:
-        self.home, self.path = home, home / SETTINGS_FILE
+        self.home, self.path, self._environment = home, home / SETTINGS_FILE, environment
         names = {name: f"MONITOR_{name.upper()}" for name in Settings.model_fields}
         self.fixed: dict[str, Any] = {name: environment[key] for name, key in names.items() if environment.get(key)}
         if "closed_days" in self.fixed:
@@ -77,6 +77,14 @@ class SettingsFile:
         draft.write_text(tomlkit.dumps(document), encoding="utf-8")
         draft.replace(self.path)
         return [name for name in changes if getattr(before, name) != getattr(after, name)]
+
+    def restored_from(self, folder: Path) -> "SettingsFile":
+        """A backup's settings, with this home's database: the backup's own may still be live."""
+        folder.mkdir(exist_ok=True)
+        restored = SettingsFile(folder, self._environment)
+        own = {as_word(key): value for key, value in self._document().unwrap().items()}
+        restored.save({"database_url": own.get("database_url")}, restored.edition)
+        return restored
 
     def write_example(self) -> None:
         if not self.path.exists():

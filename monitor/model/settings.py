@@ -90,6 +90,9 @@ class Settings(Value):
     channels: dict[ChannelName, ChannelUrl] = Field(default={}, repr=False)
     fees: dict[Name, Price] = Field(default_factory=dict)
     quiet_hours: Annotated[Hours, written(Hours.parse, "22:00-06:00")] | None = None
+    heartbeat_url: Annotated[str, _url("https", "http")] | None = Field(default=None, repr=False)
+    backup_folder: Text = "backups"
+    backups_kept: Annotated[int, Field(ge=0)] = 7
 
 
 @dataclass(frozen=True)

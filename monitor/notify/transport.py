@@ -77,6 +77,11 @@ class Smtp:
             self._hang_up()
             raise SendError(_cause(error)) from None
 
+    def try_server(self) -> None:
+        """Signs in, and sends nothing."""
+        self._connected()
+        self.close()
+
     def close(self) -> None:
         self._unreachable = None
         if self._server:

@@ -10,8 +10,10 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import DBAPIError
 
+from monitor.actions.backups.taking import back_up_if_due
 from monitor.actions.deliver import has_mail_ready, tick
 from monitor.actions.devices import receive_messages, wanted_of_broker, write_refusals
+from monitor.actions.heartbeat import beat
 from monitor.actions.polls import poll_stations
 from monitor.actions.reconcile.run import reconcile
 from monitor.actions.town import Town, adopt_rules
@@ -24,6 +26,7 @@ WAKE_SECONDS = 2
 """How soon a deadline, a retry or another process's change is noticed."""
 CATCH_UP_SECONDS = 10
 STALLED_SECONDS = 120
+HEARTBEAT_SECONDS, BACKUP_SECONDS = 60, 600
 log = logging.getLogger(__name__)
 
 
@@ -70,12 +73,17 @@ class Worker:
         self._mailing = _Lane(self._scheduler, "Delivery", lambda: self._deliver(self._transport()))
         self._alerting = _Lane(self._scheduler, "Channels", lambda: self._deliver(self._channels()))
         self._polling = _Lane(self._scheduler, "Polling", self._poll)
+        self._beating = _Lane(self._scheduler, "Heartbeat", self._beat)
+        self._next_beat = monotonic()
+        self._backing_up = _Lane(self._scheduler, "Backup", lambda: back_up_if_due(town))
         with town.view() as session:
             name = f"monitor-{meta.get(session.db, 'town')}"
         self._subscriber = Subscriber(lambda: None if is_demo else wanted_of_broker(town), name, self._receive)
 
     def start(self) -> None:
         self._scheduler.add_job(self._on_timer, "interval", seconds=WAKE_SECONDS)
+        if not self._is_demo:
+            self._scheduler.add_job(self._backing_up.wake, "interval", seconds=BACKUP_SECONDS)
         self._scheduler.start()
         self._subscriber.start()
         self._on_timer()
@@ -86,7 +94,7 @@ class Worker:
         self._subscriber.stop()
         # The scheduler holds its lock while it waits for jobs, and a job may be about to add another.
         self._scheduler.shutdown(wait=False)
-        for lane in (self._reconciling, self._mailing, self._alerting, self._polling):
+        for lane in (self._reconciling, self._mailing, self._alerting, self._polling, self._beating, self._backing_up):
             lane.finish()
 
     def wake(self) -> None:
@@ -120,6 +128,9 @@ class Worker:
         reconcile(self._town)
         write_refusals(self._town)
         self.last_ran = self._town.clock()
+        if monotonic() >= self._next_beat and not self._stopping.is_set() and not self._is_demo:
+            self._next_beat = monotonic() + HEARTBEAT_SECONDS
+            self._beating.wake()
         for lane, transport in ((self._mailing, self._transport()), (self._alerting, self._channels())):
             if transport and not self._stopping.is_set():
                 lane.wake()
@@ -131,6 +142,10 @@ class Worker:
     def _deliver(self, transport: Transport | None) -> None:
         if transport and not self._stopping.is_set() and has_mail_ready(self._town, transport):
             tick(self._town, transport, self._stopping.is_set)
+
+    def _beat(self) -> None:
+        """Only reconcile wakes it, so the scheduler is known to be live."""
+        beat(self._town, is_well=not self.troubles().get("mqtt"))
 
     def _poll(self) -> None:
         try:

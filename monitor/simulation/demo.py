@@ -4,9 +4,9 @@ from pathlib import Path
 
 from monitor.actions.owners import Owner
 from monitor.actions.submissions import submit
-from monitor.actions.town import DATABASE_FILE, Town, open_town
+from monitor.actions.town import Town, open_town
 from monitor.clock import wall_clock
-from monitor.ingest.settings import SettingsFile
+from monitor.ingest.settings import DATABASE_FILE, SettingsFile
 from monitor.model.calendar import DAY
 from monitor.model.records import Party
 from monitor.model.submissions import Request, TimeRequest, WorkReport

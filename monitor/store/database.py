@@ -43,11 +43,26 @@ class Database:
             )
         self._turn = Lock() if self.is_sqlite else nullcontext()
 
+    @staticmethod
+    def in_file(file: Path) -> "Database":
+        return Database(URL.create("sqlite", database=str(file)))
+
     @property
     def name(self) -> str:
         """Where it is, with no secret in it."""
         url = self.url
         return str(url.database) if self.is_sqlite else f"{url.database} on PostgreSQL at {url.host or 'localhost'}"
+
+    @property
+    def is_missing(self) -> bool:
+        """Connecting would make the file."""
+        return self.is_sqlite and not Path(self.name).exists()
+
+    def damage(self) -> str | None:
+        """What SQLite finds wrong with its file. It reads the whole of it."""
+        with self.read() as db:
+            found = db.exec_driver_sql("PRAGMA quick_check(1)").scalar() if self.is_sqlite else "ok"
+        return None if found == "ok" else " ".join(str(found).split())
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -70,7 +85,7 @@ class Database:
         """For SQLite only."""
         with self.engine.connect() as db:
             db.exec_driver_sql("VACUUM INTO ?", (str(file),))
-        return Database(URL.create("sqlite", database=str(file)))
+        return Database.in_file(file)
 
     def close(self) -> None:
         self.engine.dispose()

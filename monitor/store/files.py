@@ -46,6 +46,10 @@ def add(session: Session, digest: str, name: str, media_type: str, by: str) -> s
     return key
 
 
+def names_by_digest(db: Connection) -> dict[str, str]:
+    return {row.digest: row.name for row in db.execute(select(_file.digest, _file.name))}
+
+
 def named(db: Connection, names: Iterable[str]) -> dict[str, AnyRow]:
     return {row.id: row for row in rows_for(db, select(tables.file).where(_file.id.in_(NAMES)), names)}
 

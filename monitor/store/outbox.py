@@ -6,10 +6,11 @@ from typing import Any
 
 from sqlalchemy import Boolean, Connection, bindparam, exists, func, or_, select, text, update
 
-from monitor.store import tables
+from monitor.store import meta, tables
 from monitor.store.database import NAMES, AnyRow, rows_for, run_for, upsert
 from monitor.store.session import Session
 
+_PAUSED = "sending paused"
 _c, _mail = tables.notice.c, tables.message.c
 _IS_WAITING = text("notice.state = 'waiting'")
 _leased = tables.message.alias("leased")
@@ -46,11 +47,23 @@ _REPLACE = update(tables.message).where(_mail.id.in_(NAMES)).values(state="repla
 _DROPPED = select(_c.topic, _c.subject, _c.obligation).where(_c.seq.in_(NAMES), _c.state == "dropped")
 
 
+def pause(db: Connection, because: str) -> None:
+    meta.put(db, _PAUSED, because)
+
+
+def resume(db: Connection) -> None:
+    meta.put(db, _PAUSED, "")
+
+
+def paused_because(db: Connection) -> str | None:
+    return meta.get(db, _PAUSED) or None
+
+
 def ready(session: Session, among: Sequence[str] | None = None) -> list[str]:
     """Who has something new or a retry that is due, and no mail on its way just now."""
     values = {"now": session.now, "is_quiet": bool(session.quiet_until)}
     if among is None:
-        return list(session.db.execute(_READY, values).scalars())
+        return [] if paused_because(session.db) else list(session.db.execute(_READY, values).scalars())
     return [row.recipient for row in rows_for(session.db, _READY_OF, among, **values)]
 
 

@@ -19,14 +19,24 @@ def revisions() -> list[str]:
     return sorted(path.name.partition("_")[0] for path in (_MIGRATIONS / "versions").glob("[0-9]*.py"))
 
 
+def revision(db: Connection) -> str | None:
+    """None for a new database."""
+    if not inspect(db).has_table("alembic_version"):
+        return None
+    found: str | None = db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if found and found not in revisions():
+        raise BadInput("the database was written by a newer release of stormwater-monitor; upgrade to open it")
+    return found
+
+
 def is_current(database: Database) -> bool:
     with database.read() as db:
-        if not inspect(db).has_table("alembic_version"):
-            return False
-        revision = db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    if revision and revision not in revisions():
-        raise BadInput("the database was written by a newer release of stormwater-monitor; upgrade to open it")
-    return revision == revisions()[-1]
+        return revision(db) == revisions()[-1]
+
+
+def is_outdated(database: Database) -> bool:
+    with database.read() as db:
+        return revision(db) in revisions()[:-1]
 
 
 def alembic_config(db: Connection) -> "Config":
@@ -37,7 +47,7 @@ def alembic_config(db: Connection) -> "Config":
     return config
 
 
-def upgrade(database: Database) -> None:
+def upgrade(database: Database, to: str | None = None) -> None:
     if is_current(database):
         return
     from alembic import command
@@ -48,7 +58,7 @@ def upgrade(database: Database) -> None:
             db.exec_driver_sql("PRAGMA foreign_keys=OFF")
         try:
             database.lock(db)
-            command.upgrade(alembic_config(db), "head")
+            command.upgrade(alembic_config(db), to or "head")
             if database.is_sqlite and db.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise RuntimeError("the upgrade broke a foreign key, and was undone")
             db.commit()

@@ -6,6 +6,7 @@ from os import utime
 from pathlib import Path
 from secrets import token_hex
 
+FOLDER = "scratch"
 KEPT_FOR = timedelta(days=1)
 
 
@@ -25,13 +26,13 @@ def get(home: Path, key: str, by: str, now: datetime) -> bytes | None:
 
 
 def tidy(home: Path, now: datetime) -> None:
-    for path in (home / "scratch").glob("*"):
+    for path in (home / FOLDER).glob("*"):
         if _is_old(path, now):
             path.unlink(missing_ok=True)
 
 
 def _path(home: Path, key: str, by: str) -> Path:
-    return home / "scratch" / sha256(f"{by}\n{key}".encode()).hexdigest()
+    return home / FOLDER / sha256(f"{by}\n{key}".encode()).hexdigest()
 
 
 def _is_old(path: Path, now: datetime) -> bool:

@@ -66,7 +66,7 @@ def schema_of(model: type[Value]) -> dict[str, Any]:
     return {"$ref": f"#/components/schemas/{model.__name__}"}
 
 
-def _caller(served: Served, given: Annotated[Credentials, Depends(_token)]) -> access.Caller:
+def caller_of(served: Served, given: Annotated[Credentials, Depends(_token)]) -> access.Caller:
     if given and (caller := access.caller_with(served.town, given.credentials)):
         return caller
     raise HTTPException(401, "send 'Authorization: Bearer <token>' with a valid token", {"WWW-Authenticate": "Bearer"})
@@ -88,7 +88,7 @@ Body = Annotated[bytes, Depends(_body)]
 )
 @allow(BY_BEARER)
 def post_event(
-    served: Served, caller: Annotated[access.Caller, Depends(_caller)], body: Body, response: Response
+    served: Served, caller: Annotated[access.Caller, Depends(caller_of)], body: Body, response: Response
 ) -> EventReceipt:
     """Record one event. The answer lists the obligations that it closed, extended or found."""
     recorded = record_event(served.town, parse_json(body), caller.name, [caller.role])
@@ -99,7 +99,9 @@ def post_event(
     return EventReceipt(id=recorded.id, obligations=rows)
 
 
-@router.get("/api/v1/status", response_model=shape.Report, responses=errors(401, 503), dependencies=[Depends(_caller)])
+@router.get(
+    "/api/v1/status", response_model=shape.Report, responses=errors(401, 503), dependencies=[Depends(caller_of)]
+)
 @allow(BY_BEARER)
 def get_status(served: Served) -> Response:
     """The report, as of now. Any role may read it."""
@@ -108,7 +110,7 @@ def get_status(served: Served) -> Response:
         return JSONResponse(status.report(session))
 
 
-@router.get("/api/v1/register", responses=errors(401, 422, 503), dependencies=[Depends(_caller)])
+@router.get("/api/v1/register", responses=errors(401, 422, 503), dependencies=[Depends(caller_of)])
 @allow(BY_BEARER)
 def get_register(served: Served, as_of: AsOf = None) -> list[shape.GuaranteeRow]:
     """Each guarantee's balances, from the entries dated up to `as_of`."""
@@ -117,7 +119,7 @@ def get_register(served: Served, as_of: AsOf = None) -> list[shape.GuaranteeRow]
     return [finance.guarantee_row(*one, as_of or session.today) for one in finance.register(found, as_of or date.max)]
 
 
-@router.get("/api/v1/statement", responses=errors(401, 422, 503), dependencies=[Depends(_caller)])
+@router.get("/api/v1/statement", responses=errors(401, 422, 503), dependencies=[Depends(caller_of)])
 @allow(BY_BEARER)
 def get_statement(served: Served, as_of: AsOf = None) -> list[shape.StatementRow]:
     """Each entry dated up to `as_of`. One with no `guarantee` changes what the party owes."""
@@ -132,7 +134,7 @@ def get_statement(served: Served, as_of: AsOf = None) -> list[shape.StatementRow
     responses={200: {"content": {PDF: {}}}, 204: {"description": "None is waiting."}, **errors(401, 422, 503)},
 )
 @allow(BY_BEARER)
-def post_letters(served: Served, caller: Annotated[access.Caller, Depends(_caller)]) -> Response:
+def post_letters(served: Served, caller: Annotated[access.Caller, Depends(caller_of)]) -> Response:
     """Make the letters that are waiting, and return them as one PDF to print. Each is returned once."""
     batch = print_batch(served.town, None, caller.name)
     return Response(batch_pdf(served.town, batch), media_type=PDF) if batch else Response(status_code=204)

@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from monitor.model.errors import BadInput, Forbidden, TooOften
-from monitor.web import api, devices
+from monitor.web import api, devices, metrics
 from monitor.web.backend import Backend
 from monitor.web.guard import LinkSpent, SignInNeeded, guard
 from monitor.web.headers import SecurityHeaders
@@ -55,6 +55,7 @@ from monitor.web.templating import STATIC, sentence, url
 from monitor.web.visit import Visit
 
 log = logging.getLogger(__name__)
+_PROGRAMS = (api, devices, metrics)
 _STAFF = (today, lists, details, records, agreements, events, inspection, review, mail, settings, users, credentials)
 _GAUGES = (gauges, gauge_readings, connections)
 _OFFICE = (finance, enforcement, letters, annual, packet, export)
@@ -96,7 +97,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(SecurityHeaders, town=backend.town)
-    for module in (api, devices, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE, *_STARTING, *_PERMITS):
+    for module in (*_PROGRAMS, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE, *_STARTING, *_PERMITS):
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
@@ -108,7 +109,7 @@ def _visit(request: Request) -> Visit:
 
 def _error(request: Request, status: int, detail: str) -> Response:
     visit = _visit(request)
-    if visit.wants_json or request.url.path.startswith(("/api/", "/stations/", "/weatherstation/")):
+    if visit.wants_json or request.url.path.startswith(("/api/", "/stations/", "/weatherstation/", "/metrics")):
         return JSONResponse({"detail": detail}, status)
     return visit.page("message.html", _TITLES.get(status, "That did not work"), status, text=sentence(detail))
 

@@ -2,7 +2,7 @@
 
 from fastapi import Response
 
-from monitor.actions.deliver import retry_now
+from monitor.actions.deliver import resume_sending, retry_now
 from monitor.reports.mail import outbox_rows
 from monitor.store import outbox
 from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
@@ -16,12 +16,12 @@ router = Pages()
 @router.page("/mail", ANY_ROLE)
 def list_mail(here: Here) -> Response:
     with here.town.view() as session:
-        waiting, sent = outbox_rows(session), outbox.sent(session.db)
+        waiting, sent, paused = outbox_rows(session), outbox.sent(session.db), outbox.paused_because(session.db)
     calendar = session.rules.calendar
     rows = [(Cell(subject, url("message", name)), to, dated(at, calendar)) for name, to, subject, at in reversed(sent)]
     lead = "The demo sends nothing. These are the mails that would have gone." if here.backend.is_demo else ""
     listing = Listing(here, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
-    return listing.show("mail.html", waiting=waiting)
+    return listing.show("mail.html", waiting=waiting, paused=paused)
 
 
 @router.page("/message", ANY_ROLE)
@@ -34,3 +34,9 @@ def show_message(here: Here) -> Response:
 @router.button("/mail/retry", KEEPERS)
 def retry(here: Here) -> Response:
     return here.go("/mail", f"{counted(retry_now(here.town, here.by), 'notice')} will be tried again now.")
+
+
+@router.button("/mail/resume", KEEPERS)
+def resume(here: Here) -> Response:
+    resume_sending(here.town, here.by)
+    return here.go("/mail", "Sending is resumed.")

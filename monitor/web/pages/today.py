@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Response
 
+from monitor.actions.backups import taking
 from monitor.actions.links import base_url
 from monitor.model.records import Agreement, Party, Permit, Site
 from monitor.reports.overview import Overview, overview
@@ -50,6 +51,10 @@ def _alerts(here: Visit, session: Session, today: Overview, in_use: bool) -> Ite
             yield f"The {part.replace('mqtt', 'MQTT subscription')} is not live: {trouble}.", None
     if trouble := here.town.settings_file.trouble:
         yield f"The settings file has an error, so the earlier settings are in use. {trouble}", None
+    if paused := outbox.paused_because(session.db):
+        yield f"Sending is paused, because {paused}.", "/mail"
+    if failure := taking.failure(session):
+        yield f"The daily backup failed: {failure}", None
     for problem in today.problems:
         yield f"{problem['subject']} could not be brought up to date: {problem['error']}", None
     for guarantee, expiry in today.expiring[:5]:

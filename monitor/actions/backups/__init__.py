@@ -1,0 +1,1 @@
+"""Backing up a home, and bringing it back."""
