@@ -5,7 +5,7 @@ RUN UV_PROJECT_ENVIRONMENT=/app uv sync --project /source --locked --no-dev --no
 
 FROM python:3.11-slim
 COPY --from=build /app /app
-RUN useradd --system monitor && install -d -o monitor -m 700 /data
+RUN useradd --system monitor && install -d -o monitor -m 700 /data /backups
 USER monitor
 ENV PATH=/app/bin:$PATH MONITOR_HOME=/data
 CMD ["monitor", "serve", "--host", "0.0.0.0"]

@@ -1,18 +1,41 @@
-# The service and a broker for its gauges. Put MQTT_PASSWORD (letters and digits) and SMTP_URL in .env.
+# The service, its database and a broker for its gauges. See docs/deploying.md for what goes in .env.
 services:
   monitor:
     build: .
     restart: unless-stopped
-    depends_on: [mosquitto]
+    depends_on:
+      postgres: {condition: service_healthy}
+      mosquitto: {condition: service_healthy}
     environment:
+      MONITOR_DATABASE_URL: postgresql://monitor@postgres/monitor
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
       MONITOR_MQTT_URL: mqtt://monitor:${MQTT_PASSWORD:?set it in .env}@mosquitto:1883
       MONITOR_SMTP_URL: ${SMTP_URL:-}
+      MONITOR_BASE_URL: ${DOMAIN:+https://${DOMAIN}}
+      MONITOR_BACKUP_FOLDER: /backups
+      # Docker's own networks. Only they and this machine can reach the port.
+      MONITOR_TRUSTED_PROXIES: 10.0.0.0/8 172.16.0.0/12 192.168.0.0/16
     ports: ["127.0.0.1:8000:8000"]
-    volumes: ["home:/data"]
+    volumes: ["home:/data", "backups:/backups"]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
     stop_grace_period: 40s
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 30s
+      start_period: 60s
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: monitor
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: ["database:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, since the server that first sets it up listens only on a socket.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=monitor]
+      interval: 10s
 
   mosquitto:
     image: eclipse-mosquitto:2
@@ -33,7 +56,26 @@ services:
       - ./config/mosquitto.acl:/mosquitto/config/mosquitto.acl:ro
       # - ./certs:/mosquitto/config/certs:ro
       - broker:/mosquitto/data
+    healthcheck:
+      test: [CMD-SHELL, 'mosquitto_sub -u monitor -P "$$MQTT_PASSWORD" -t monitor/health -E']
+      interval: 30s
+
+  proxy:
+    profiles: [tls]
+    image: caddy:2
+    restart: unless-stopped
+    environment:
+      DOMAIN: ${DOMAIN:-}
+      SERVICE: monitor:8000
+    ports: ["80:80", "443:443"]
+    volumes: ["./config/Caddyfile:/etc/caddy/Caddyfile:ro", "certificates:/data"]
+    healthcheck:
+      test: [CMD, nc, -z, 127.0.0.1, "443"]
+      interval: 30s
 
 volumes:
   home:
+  backups:
+  database:
   broker:
+  certificates:

@@ -37,8 +37,8 @@ class SettingsFile:
         self.home, self.path, self._environment = home, home / SETTINGS_FILE, environment
         names = {name: f"MONITOR_{name.upper()}" for name in Settings.model_fields}
         self.fixed: dict[str, Any] = {name: environment[key] for name, key in names.items() if environment.get(key)}
-        if "closed_days" in self.fixed:
-            self.fixed["closed_days"] = re.findall(r"[^\s,;\[\]\"']+", self.fixed["closed_days"])
+        for name in {"closed_days", "trusted_proxies"} & self.fixed.keys():
+            self.fixed[name] = re.findall(r"[^\s,;\[\]\"']+", self.fixed[name])
         if "channels" in self.fixed:
             named = (re.fullmatch(r"(?:([\w-]+)=)?(.*)", one) for one in self.fixed["channels"].split())
             self.fixed["channels"] = {one[1] or str(n): one[2] for n, one in enumerate(named, 1) if one}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
 from hashlib import sha256
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -60,6 +61,13 @@ def _channel_url(text: str) -> str:
     return text
 
 
+def _network(text: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(text, strict=False)
+    except ValueError:
+        raise ValueError("should be an address such as 10.0.0.5, or a network such as 10.0.0.0/24") from None
+
+
 ChannelName = Annotated[str, written(_channel_name, "on-call")]
 ChannelUrl = Annotated[str, written(_channel_url, "json://example.org/hook")]
 
@@ -79,6 +87,7 @@ class Settings(Value):
     map_tiles: Annotated[str, written(_tiles, "none")] = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
     map_credit: Line = "© OpenStreetMap contributors"
     base_url: Annotated[str, _url("https", "http")] | None = None
+    trusted_proxies: Many[Annotated[IPv4Network | IPv6Network, written(_network, "10.0.0.0/24")]] = ()
     database_url: Annotated[str, _url("postgresql", "postgres", "postgresql+psycopg", "sqlite")] | None = Field(
         default=None, repr=False
     )

@@ -80,13 +80,14 @@ class Visit:
 
     @property
     def client(self) -> str:
-        """Only a proxy on this machine is believed about whom it speaks for."""
+        """Only a proxy on this machine, or a listed one, is believed about whom it speaks for."""
         peer = self.request.client.host if self.request.client else ""
         try:
             forwarded = ip_address(self.request.headers.get("x-forwarded-for", "").rpartition(",")[2].strip())
+            is_listed = any(ip_address(peer) in network for network in self.town.rules.settings.trusted_proxies)
         except ValueError:
             return peer
-        return str(forwarded) if is_loopback(peer) else peer
+        return str(forwarded) if is_listed or is_loopback(peer) else peer
 
     @property
     def _is_direct(self) -> bool:

@@ -1,0 +1,64 @@
+"""The service behind the shipped TLS proxy."""
+
+import ssl
+import subprocess
+
+import httpx2
+import pytest
+import trustme
+from fastapi.testclient import TestClient
+
+from tests.conftest import needs
+from tests.office import PASSWORD, STAFF
+from tests.servers import LOOPBACK, ROOT, free_port, is_listening, wait_for
+from tests.visitor import Visitor
+
+
+@pytest.mark.thorough
+def test_staff_sign_in_over_https_and_no_link_reaches_the_proxys_log(terminal, start, tmp_path):
+    port, authority, log = free_port(), trustme.CA(), tmp_path / "caddy.log"
+    address = f"https://{LOOPBACK}:{port}"
+    terminal.at(None).set(base_url=address)
+    terminal.run("init")
+    terminal.load_usual()
+    service = start().ready()
+    # Only its certificate and address differ, so that it asks nobody for one.
+    authority.issue_cert(LOOPBACK).private_key_and_cert_chain_pem.write_to_path(tmp_path / "own.pem")
+    config = (ROOT / "config" / "Caddyfile").read_text().replace("\n{\n", "\n{\nadmin off\nauto_https off\n")
+    (tmp_path / "Caddyfile").write_text(
+        config.replace("\treverse_proxy", f"bind {LOOPBACK}\ntls own.pem own.pem\nreverse_proxy")
+    )
+    environment = {"HOME": str(tmp_path), "DOMAIN": address, "SERVICE": service.url}
+    with log.open("w") as file:
+        caddy = subprocess.Popen([needs("caddy", "caddy"), "run"], cwd=tmp_path, env=environment, stderr=file)
+    try:
+        wait_for(lambda: is_listening(port), "Caddy")
+        authority.configure_trust(trust := ssl.create_default_context())
+        with httpx2.Client(base_url=address, verify=trust, trust_env=False, follow_redirects=True) as http:
+            staff = Visitor(http).open(terminal.run("password", STAFF).strip()).submit(password=PASSWORD)
+            assert "Heron Hollow" in staff.open("/sites").text
+            assert {cookie.secure for cookie in http.cookies.jar} == {True}
+            service.stop()
+            assert http.get("/owner/hunter2", headers={"Referer": f"{address}/owner/hunter2"}).status_code == 502
+        wait_for(lambda: '"status":502' in log.read_text(), "the failure to be logged")
+    finally:
+        caddy.terminate()
+        caddy.wait()
+    assert "hunter2" not in log.read_text()
+
+
+@pytest.mark.parametrize(("trusted", "seen_as"), [(None, "172.18.0.5"), ("10.0.0.1, 172.16.0.0/12", "192.0.2.7")])
+def test_a_proxy_on_another_address_is_believed_only_if_it_is_listed(terminal, trusted, seen_as):
+    terminal.set(trusted_proxies=trusted)
+    terminal.run("init")
+    terminal.load_usual()
+    terminal.user(STAFF)
+    forwarded = {"X-Forwarded-For": "203.0.113.9, 192.0.2.7"}
+    http = TestClient(terminal.web().app, "http://127.0.0.1", client=("172.18.0.5", 50000), headers=forwarded)
+    Visitor(http).open("/sign-in").submit(email=STAFF, password=PASSWORD)
+    assert any(seen_as in row for row in terminal.contents()["audit"])
+
+
+def test_a_proxy_that_is_not_an_address_is_refused(terminal):
+    terminal.set(trusted_proxies="proxy.example")
+    assert "MONITOR_TRUSTED_PROXIES: should be an address" in terminal.run("init", status=2)
