@@ -12,14 +12,15 @@ from sqlalchemy.exc import DBAPIError
 
 from monitor.actions.backups.taking import back_up_if_due
 from monitor.actions.deliver import has_mail_ready, tick
-from monitor.actions.devices import receive_messages, wanted_of_broker, write_refusals
+from monitor.actions.devices import receive_messages, write_refusals
 from monitor.actions.heartbeat import beat
 from monitor.actions.polls import poll_stations
 from monitor.actions.reconcile.run import reconcile
 from monitor.actions.town import Town, adopt_rules
-from monitor.ingest.mqtt import Message, Subscriber
+from monitor.ingest.mqtt import Message
 from monitor.notify.channels import Channels
 from monitor.notify.transport import Transport
+from monitor.service.subscription import Subscription
 from monitor.store import meta
 
 WAKE_SECONDS = 2
@@ -76,22 +77,20 @@ class Worker:
         self._beating = _Lane(self._scheduler, "Heartbeat", self._beat)
         self._next_beat = monotonic()
         self._backing_up = _Lane(self._scheduler, "Backup", lambda: back_up_if_due(town))
-        with town.view() as session:
-            name = f"monitor-{meta.get(session.db, 'town')}"
-        self._subscriber = Subscriber(lambda: None if is_demo else wanted_of_broker(town), name, self._receive)
+        self._subscription = Subscription(town, self._receive, is_demo)
 
     def start(self) -> None:
         self._scheduler.add_job(self._on_timer, "interval", seconds=WAKE_SECONDS)
         if not self._is_demo:
             self._scheduler.add_job(self._backing_up.wake, "interval", seconds=BACKUP_SECONDS)
         self._scheduler.start()
-        self._subscriber.start()
+        self._subscription.start()
         self._on_timer()
 
     def stop(self) -> None:
         """Finishes the batch of readings and the mail in hand, and starts no other."""
         self._stopping.set()
-        self._subscriber.stop()
+        self._subscription.stop()
         # The scheduler holds its lock while it waits for jobs, and a job may be about to add another.
         self._scheduler.shutdown(wait=False)
         for lane in (self._reconciling, self._mailing, self._alerting, self._polling, self._beating, self._backing_up):
@@ -111,8 +110,8 @@ class Worker:
         last = self._reconciling.succeeded_at
         if not self._scheduler.running or not last or monotonic() - last > STALLED_SECONDS:
             found["scheduler"] = f"it has not run in the last {STALLED_SECONDS} seconds"
-        if self._town.rules.settings.mqtt_url and not self._is_demo:
-            found["mqtt"] = self._subscriber.trouble
+        if self._subscription.is_wanted:
+            found["mqtt"] = self._subscription.trouble()
         return found
 
     def _on_timer(self) -> None:
@@ -122,8 +121,8 @@ class Worker:
 
     def _reconcile(self) -> None:
         # After downtime every gauge looks silent, until what was kept for us has come in.
-        for caught_up in (self._subscriber.caught_up, self._polled):
-            caught_up.wait(max(self._started_at + CATCH_UP_SECONDS - monotonic(), 0))
+        self._subscription.wait_for_backlog(until := self._started_at + CATCH_UP_SECONDS)
+        self._polled.wait(max(until - monotonic(), 0))
         adopt_rules(self._town)  # The settings file may have been edited.
         reconcile(self._town)
         write_refusals(self._town)
