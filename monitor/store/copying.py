@@ -39,8 +39,11 @@ def fill(target: Database, source: Database) -> bool:
     if not is_unused(target):
         return False
     if target.is_sqlite:
-        with closing(sqlite3.connect(source.name)) as rows, closing(sqlite3.connect(target.name)) as out:
-            rows.backup(out)
+        try:
+            with closing(sqlite3.connect(source.name)) as rows, closing(sqlite3.connect(target.name)) as out:
+                rows.backup(out)
+        except sqlite3.Error as error:
+            raise OSError(f"cannot write {target.name}: {error}") from None
         return True
     schema.upgrade(target)
     with source.read() as db, target.write() as out_db:
