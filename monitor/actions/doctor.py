@@ -16,6 +16,7 @@ from monitor.ingest.text import MB
 from monitor.model.errors import BadInput
 from monitor.notify.transport import SendError, Smtp
 from monitor.store import files, looks, outbox, schema, vitals
+from monitor.store.database import cause_of
 from monitor.store.session import Session
 
 LEAST_FREE_MB = 500
@@ -52,7 +53,7 @@ def _database(town: Town) -> Finding:
     except BadInput as error:
         return Finding("Database", "failed", f"{database.name}: {error}")
     except DBAPIError as error:
-        return Finding("Database", "failed", f"{database.name}: {str(error.orig).splitlines()[0]}")
+        return Finding("Database", "failed", f"{database.name}: {cause_of(error)}")
     return Finding("Database", "ok", database.name)
 
 

@@ -65,12 +65,13 @@ def answered_by(session: Session, report: StepReport | LogEntry) -> list[Obligat
 
 def _work(session: Session, submission: Submission, entry: LogEntry, history: History) -> Fields:
     routine = [d.id for d in history.duties(history.record) if any(one.kind == "calendar" for one in d.schedule)]
-    duties = list(dict.fromkeys([*routine, *(one.duty for one in answered_by(session, entry))]))
+    answered = answered_by(session, entry)
+    duties = list(dict.fromkeys([*routine, *(one.duty for one in answered)]))
     # Until the entry is accepted, the holder has no repair that it could report as done.
     due = history.calendar.after(session.now, history.pack_rules(history.record).cure)
     problems = enumerate(entry.problems, 1)
     findings = [{"id": f"repair-{submission.id[:6]}-{n}", "text": text, "due": due} for n, text in problems]
-    bound = [one.id for one in answered_by(session, entry) if one.id in entry.also]
+    bound = [one.id for one in answered if one.id in entry.also]
     seen = entry.model_dump(mode="json", include={"at", "by", "phase", "note"}) | {"obligations": bound}
     return seen | {"type": "work", "kind": "inspection", "done_by": "owner", "duties": duties, "findings": findings}
 

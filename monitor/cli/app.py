@@ -60,7 +60,9 @@ def main() -> None:
         print(f"error: {error}".replace("\n", "\n       "), file=sys.stderr)
         sys.exit(2)
     except DBAPIError as error:
-        print(f"error: cannot use the database: {str(error.orig).splitlines()[0]}", file=sys.stderr)
+        from monitor.store.database import cause_of
+
+        print(f"error: cannot use the database: {cause_of(error)}", file=sys.stderr)
         sys.exit(3)
     except OSError as error:
         print(f"error: {error}", file=sys.stderr)

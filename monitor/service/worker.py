@@ -144,7 +144,7 @@ class Worker:
 
     def _beat(self) -> None:
         """Only reconcile wakes it, so the scheduler is known to be live."""
-        beat(self._town, is_well=not self.troubles().get("mqtt"))
+        beat(self._town, is_well=not (self._subscription.is_wanted and self._subscription.trouble()))
 
     def _poll(self) -> None:
         try:

@@ -96,6 +96,11 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
+def cause_of(error: Exception) -> str:
+    """The driver's own first line, without the SQL."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
+
+
 @contextmanager
 def savepoint(db: Connection) -> Iterator[None]:
     """Undoes its own part of a transaction on an error. `begin_nested` would compile its SQL afresh each time."""

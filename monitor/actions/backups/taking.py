@@ -10,6 +10,7 @@ from monitor.actions.backups.write import DRAFT, backup_folder, write_backup
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
 from monitor.store import audit, meta, outbox
+from monitor.store.database import cause_of
 from monitor.store.session import Session
 
 DAY_STARTS = timedelta(hours=2)
@@ -43,7 +44,7 @@ def back_up_daily(town: Town) -> Path:
         _delete_dead_drafts(town, path.parent)
         write_backup(town.database, town.settings_file, path, town.clock())
     except (OSError, DBAPIError) as error:
-        _note_failure(town, str(getattr(error, "orig", error)).partition("\n")[0])
+        _note_failure(town, cause_of(error))
         raise
     _note_failure(town, "")
     if kept := town.rules.settings.backups_kept:
