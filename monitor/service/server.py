@@ -32,6 +32,11 @@ def _reachable(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
+def _say(text: str) -> None:
+    """In one write. Unbuffered, print writes the newline apart, and another thread's log line can come between."""
+    print(f"{text}\n", end="", flush=True)
+
+
 def serve(
     town: Town, transport: Callable[[], Transport | None], listener: socket.socket, is_demo: bool = False
 ) -> None:
@@ -51,8 +56,8 @@ def serve(
         if not transport():
             log.warning("No smtp_url is set, so mail waits in the outbox")
         if not is_demo and (link := setup_link(town)):
-            print(f"To create the admin, open this link. It works once, for a day:\n  {link}")
-        print(f"Serving on {address}/  (Ctrl+C to stop)", flush=True)
+            _say(f"To create the admin, open this link. It works once, for a day:\n  {link}")
+        _say(f"Serving on {address}/  (Ctrl+C to stop)")
         server.run([listener])
     finally:
         worker.stop()
