@@ -94,7 +94,7 @@ def store_records(session: Session, found: Listed, by: str, events: Sequence[obj
         raise BadInput.of(problems)
     result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
     result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
-    result.changes = _store_versions(session, found, by)
+    result.changes = store_versions(session, found, by)
     for index, given in enumerate(events):
         with inside("events", index):
             entry, is_new = add_event(session, given, by)
@@ -109,7 +109,7 @@ def store_records(session: Session, found: Listed, by: str, events: Sequence[obj
     return result
 
 
-def _store_versions(session: Session, found: Listed, by: str) -> list[Change]:
+def store_versions(session: Session, found: Listed, by: str) -> list[Change]:
     by_kind: dict[type[Record], list[Record]] = defaultdict(list)
     for _, record in found:
         by_kind[type(record)].append(record)

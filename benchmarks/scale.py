@@ -1,0 +1,37 @@
+"""Builds the large case and a tenth of it, and prints each ratio beside its target."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import daily_work, figures, long_jobs, serving
+from benchmarks.case import LARGE, SMALL, YOUNG, build, town_in
+
+_TABLES = ("reading", "event", "obligation", "notice")
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--soak", type=float, default=3, metavar="MINUTES")
+    soak = parser.parse_args().soak
+    with TemporaryDirectory() as folder:
+        homes = {case: Path(folder) / case.name for case in (YOUNG, SMALL, LARGE)}
+        first = {case: build(case, home) for case, home in homes.items()}
+        figures.amount("The large case", _contents(homes[LARGE]))
+        figures.ratio("First reconcile", first[LARGE], first[SMALL], "the small case", 12)
+        daily_work.measure(homes)
+        long_jobs.measure(homes)
+        long_jobs.measure_readings()
+        serving.measure(homes[LARGE], soak)
+
+
+def _contents(home: Path) -> str:
+    database = town_in(home).database
+    with database.read() as db:
+        counts = [f"{db.exec_driver_sql(f'SELECT count(*) FROM {name}').scalar():,} {name}s" for name in _TABLES]
+    database.close()
+    return f"{', '.join(counts)}; {Path(database.name).stat().st_size / 1e6:,.0f} MB"
+
+
+if __name__ == "__main__":
+    main()
