@@ -11,16 +11,18 @@ from typing import Any
 
 from monitor.actions.deliver import tick
 from monitor.actions.imports import store_versions
+from monitor.actions.intake import store_readings
+from monitor.actions.readings import find_source
 from monitor.actions.reconcile.run import reconcile
 from monitor.actions.record_checks import listed
 from monitor.actions.town import Town, open_home
 from monitor.ingest.settings import SettingsFile
 from monitor.model.event_types import event_class
 from monitor.model.events import Entry
+from monitor.model.rain import Reading
 from monitor.model.records_file import Records
-from monitor.model.times import LONG_AGO
 from monitor.notify.transport import Nowhere
-from monitor.store import events, looks, rain, readings
+from monitor.store import events, looks
 from monitor.store.session import Session
 
 SITES_ON_A_GAUGE, YEARS = 25, 10
@@ -149,10 +151,8 @@ def _store_history(session: Session, case: Case, gauge: int) -> None:
     storms = [storm for storm in _storms(Random(gauge)) if min(storm) > since]
     values = {since + timedelta(hours=6 * n): 0 for n in range(365 * 4 * case.years_of_readings)}
     values |= {at: hundredths * HUNDREDTH for storm in storms for at, hundredths in storm.items()}
-    rows = (readings.Stored(name, at, 0, values[at], "counts", at, "the device, by MQTT") for at in sorted(values))
-    readings.append(session.db, rows)
-    rain.note_change(session.db, [name], LONG_AGO)
-    looks.mark(session.db, "source", [name])
+    new = [Reading(at, values[at]) for at in sorted(values)]
+    store_readings(session, find_source(session, name), new, "the device, by MQTT", from_device=True)
     calendar, entries = session.rules.calendar, []
     for site in case.sites[gauge * SITES_ON_A_GAUGE :][:SITES_ON_A_GAUGE]:
         for given in _events(site, storms):

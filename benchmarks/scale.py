@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import daily_work, figures, long_jobs, serving
 from benchmarks.case import LARGE, SMALL, YOUNG, build, town_in
+from monitor.cli.app import collect_garbage_less_often
 
 _TABLES = ("reading", "event", "obligation", "notice")
 
@@ -14,6 +15,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--soak", type=float, default=3, metavar="MINUTES")
     soak = parser.parse_args().soak
+    collect_garbage_less_often()  # As every command does.
     with TemporaryDirectory() as folder:
         homes = {case: Path(folder) / case.name for case in (YOUNG, SMALL, LARGE)}
         first = {case: build(case, home) for case, home in homes.items()}

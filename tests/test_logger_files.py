@@ -167,7 +167,7 @@ def test_a_damaged_or_swollen_workbook_is_refused(gauge):
 
 
 def test_a_long_file_shows_its_progress(gauge, monkeypatch):
-    monkeypatch.setattr("monitor.ingest.files.instants._PROGRESS_EVERY", 100)
+    monkeypatch.setattr("monitor.ingest.files.instants._AT_A_TIME", 100)
     load(gauge, "\n".join(f"{1780000000 + 60 * n},0" for n in range(250)))
     assert gauge.printed.err.splitlines() == [
         "Read 100 of 250 rows",

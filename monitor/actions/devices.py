@@ -8,7 +8,7 @@ from typing import NamedTuple
 from paho.mqtt.matcher import MQTTMatcher
 
 from monitor.actions.gate import MessageLog
-from monitor.actions.readings import Tally, store_readings
+from monitor.actions.intake import Intake, Tally, store_readings
 from monitor.actions.town import Town
 from monitor.ingest.devices import parse_form, read_fields, read_payload
 from monitor.ingest.mqtt import TOPIC, Message, Wanted
@@ -135,8 +135,10 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
                     log.note(Heard(name, result.fate, session.now, message.topic, text, str(result)))
                 elif source:
                     arrived[source].append(_Arrival(message, result))
+        intake = Intake(session, (source.id for source in arrived), "the device, by MQTT", from_device=True)
         for source, arrivals in arrived.items():
-            _store_arrivals(session, source, arrivals, log)
+            _store_arrivals(session, intake, source, arrivals, log)
+        intake.write()
         log.write(session.db)
 
 
@@ -182,17 +184,19 @@ def _read_message(
             yield source, NotStored.from_error(error)
 
 
-def _store_arrivals(session: Session, source: Source, arrivals: Sequence[_Arrival], log: MessageLog) -> None:
+def _store_arrivals(
+    session: Session, intake: Intake, source: Source, arrivals: Sequence[_Arrival], log: MessageLog
+) -> None:
     together = [reading for arrival in arrivals for reading in arrival.readings]
     try:
-        fates = iter(store_readings(session, source, together, "the device, by MQTT", from_device=True))
+        fates = iter(intake.take(source.id, together))
     except BadInput as error:  # An id was used for two values. Nothing has been written.
         if len(arrivals) == 1:
             message = arrivals[0].message
             log.note(Heard(source.id, "malformed", session.now, message.topic, _text_of(message), str(error)))
         else:
             for arrival in arrivals:
-                _store_arrivals(session, source, [arrival], log)
+                _store_arrivals(session, intake, source, [arrival], log)
         return
     for message, new in arrivals:
         log.note(_as_heard(session, source, message.topic, _text_of(message), new, [next(fates) for _ in new]))

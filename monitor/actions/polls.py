@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from time import sleep
 
 from monitor.actions.gate import MessageLog
-from monitor.actions.readings import Tally, store_readings
+from monitor.actions.intake import Tally, store_readings
 from monitor.actions.town import Town
 from monitor.ingest.public_stations import fetch, request_for
 from monitor.model.calendar import DAY

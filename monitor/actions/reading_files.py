@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from monitor.actions.readings import Tally, load_readings
+from monitor.actions.intake import Tally
+from monitor.actions.readings import load_readings
 from monitor.actions.town import Town
 from monitor.ingest.files.instants import Progress
 from monitor.ingest.files.layout import TableOptions

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import gc
 import logging
 import sys
 from importlib.metadata import version
@@ -48,12 +49,18 @@ def _options(
     logging.getLogger("monitor").setLevel(logging.INFO)
 
 
+def collect_garbage_less_often() -> None:
+    """At Python's own pace, a third of a large job's time goes on sweeping rows that are still in use."""
+    gc.set_threshold(50_000, 20, 20)
+
+
 def main() -> None:
     """Exit status: 0 done, 1 an `expect` or a check failed, 2 bad input, 3 the database or disk is unusable."""
     from sqlalchemy.exc import DBAPIError
 
     if isinstance(sys.stdout, TextIOWrapper):  # A terminal may have no way to show a name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    collect_garbage_less_often()
     try:
         app(prog_name="monitor")
     except BadInput as error:

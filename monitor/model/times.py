@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -38,6 +39,8 @@ _CLOCK = re.compile(
     r" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>[a-z]{1,4})? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?"
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]")
+_LOCAL_EPOCH = datetime(1970, 1, 1)
 _EPOCH = re.compile(r"\d{9,10}(\.\d+)?")
 
 
@@ -80,6 +83,16 @@ def parse_written(text: str, order: DateOrder | None = None) -> When:
     return when
 
 
+def parse_all_iso(texts: Sequence[str]) -> list[datetime] | None:
+    """What `parse_written` would give for each, many times quicker, if every one is a sound ISO 8601 time."""
+    try:
+        found = list(map(datetime.fromisoformat, texts)) if all(map(_ISO.match, texts)) else []
+    except ValueError:
+        return None
+    years = {when.year for when in found}
+    return found if years and min(years) >= FIRST_YEAR and max(years) <= LAST_YEAR else None
+
+
 def parse_when(text: str, zone: tzinfo) -> When:
     when = parse_written(text)
     return in_utc(when, zone) if isinstance(when, datetime) else when
@@ -93,12 +106,15 @@ def in_utc(when: When, zone: tzinfo) -> datetime:
 
 def in_sequence(written: Sequence[When], zone: tzinfo) -> list[datetime]:
     """Instants for a run of local times, where row order tells the two autumn 01:30s apart."""
-    instants = [in_utc(when, zone) for when in written]
-    twice = [
-        (row, when)
-        for row, when in enumerate(written)
-        if isinstance(when, datetime) and not when.tzinfo and _comes_twice(when, zone)
-    ]
+    instants, twice = [], []
+    for when in written:
+        if not isinstance(when, datetime) or when.tzinfo:
+            instants.append(in_utc(when, zone))
+        elif epoch := _steady_epoch(when.toordinal(), zone):
+            instants.append(epoch + (when - _LOCAL_EPOCH))
+        else:
+            twice += [(len(instants), when)] * (_fold_shift(when, zone) < timedelta(0))
+            instants.append(in_utc(when, zone))
     if twice and sum((b > a) - (b < a) for a, b in pairwise(instants)) < 0:
         twice.reverse()  # The newest row is first.
     for _, rows in groupby(twice, key=lambda found: found[1].date()):
@@ -113,18 +129,24 @@ def in_sequence(written: Sequence[When], zone: tzinfo) -> list[datetime]:
 
 def is_skipped(when: When, zone: tzinfo) -> bool:
     """Whether this local time lies in the hour that the clocks jump over in spring."""
-    return isinstance(when, datetime) and not when.tzinfo and _fold_shift(when, zone) > timedelta(0)
+    if not isinstance(when, datetime) or when.tzinfo or _steady_epoch(when.toordinal(), zone):
+        return False
+    return _fold_shift(when, zone) > timedelta(0)
 
 
 def date_order_shown(text: str) -> DateOrder | None:
     """Which of day and month comes first, if this one date settles it."""
-    if found := re.match(r"(\d\d?)[-/.](\d\d?)[-/.]", text):
+    if found := _DAY_AND_MONTH.match(text):
         return "dmy" if int(found[1]) > 12 else "mdy" if int(found[2]) > 12 else None
     return None
 
 
-def _comes_twice(when: datetime, zone: tzinfo) -> bool:
-    return _fold_shift(when, zone) < timedelta(0)
+@lru_cache(maxsize=64)
+def _steady_epoch(ordinal: int, zone: tzinfo) -> datetime | None:
+    """When 1970 began by this day's clocks, unless they change near it. Adding to it is far quicker than converting."""
+    start = datetime.fromordinal(ordinal)
+    offset, later = (zone.utcoffset(start + timedelta(days=days)) or timedelta(0) for days in (-1, 2))
+    return _LOCAL_EPOCH.replace(tzinfo=UTC) - offset if offset == later else None
 
 
 def _fold_shift(when: datetime, zone: tzinfo) -> timedelta:

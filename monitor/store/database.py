@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
@@ -135,6 +135,15 @@ def run_for(db: Connection, statement: Executable, names: Iterable[object], **va
 def insert(db: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
     for batch in batches(rows, 10_000):
         db.execute(_insert(table), batch)
+
+
+def insert_plain(db: Connection, table: Table, rows: Iterable[tuple[object, ...]]) -> None:
+    """Whole rows, in the table's order and as the driver takes them. SQLAlchemy would treble the time."""
+    marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(table.c))})"
+    names = ", ".join(f'"{column.name}"' for column in table.c)
+    for batch in batches(rows, 250):
+        statement = f'INSERT INTO "{table.name}" ({names}) VALUES {", ".join([marks] * len(batch))}'
+        db.exec_driver_sql(statement, tuple(chain.from_iterable(batch)))
 
 
 def upsert(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -1,7 +1,7 @@
 """Rain and gaps, which are derived from the readings."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, and_, bindparam, delete, func, select, text
@@ -11,7 +11,8 @@ from monitor.model.sources import Source
 from monitor.model.times import LONG_AGO
 from monitor.schedules.rainfall import with_backup
 from monitor.store import records, tables
-from monitor.store.database import NAMES, insert, rows_for
+from monitor.store.database import NAMES, insert, insert_plain, rows_for
+from monitor.store.tables.columns import as_count
 
 _rain, _change, _gap = tables.rain.c, tables.rain_change.c, tables.gap.c
 
@@ -28,7 +29,11 @@ _FORGET_GAPS = delete(tables.gap).where(_ENDING_AFTER)
 
 
 def note_change(db: Connection, sources: Iterable[str], since: datetime) -> None:
-    insert(db, tables.rain_change, ({"source": source, "since": since} for source in sources))
+    note_changes(db, dict.fromkeys(sources, since))
+
+
+def note_changes(db: Connection, changes: Mapping[str, datetime]) -> None:
+    insert(db, tables.rain_change, ({"source": source, "since": since} for source, since in changes.items()))
 
 
 def take_changes(db: Connection, sources: Iterable[str]) -> dict[str, datetime]:
@@ -40,7 +45,7 @@ def take_changes(db: Connection, sources: Iterable[str]) -> dict[str, datetime]:
 
 def since(db: Connection, source: str, start: datetime = LONG_AGO) -> list[Rain]:
     """Faults included."""
-    return [Rain(*row) for row in db.execute(_SINCE, {"source": source, "since": start})]
+    return [Rain(*row) for row in db.execute(_SINCE, {"source": source, "since": start}).all()]
 
 
 def believed_since(db: Connection, source: str, start: datetime = LONG_AGO) -> list[Rain]:
@@ -58,7 +63,7 @@ def at_site(db: Connection, gauges: Gauges, start: datetime = LONG_AGO) -> list[
 
 def replace_since(db: Connection, source: str, start: datetime, rain: Iterable[Rain]) -> None:
     db.execute(_FORGET, {"source": source, "since": start})
-    insert(db, tables.rain, ({"source": source, "at": r.at, "depth": r.depth, "fault": r.fault} for r in rain))
+    insert_plain(db, tables.rain, ((source, as_count(wet.at), wet.depth, wet.fault) for wet in rain))
 
 
 def end_of_dry_spell(db: Connection, gauges: Gauges, before: datetime, spell: timedelta) -> datetime:

@@ -9,10 +9,13 @@ from sqlalchemy import Connection, bindparam, exists, func, select, text, update
 from monitor.model.rain import Point, Verdict
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.store import tables
-from monitor.store.database import BATCH, NAMES, insert, rows_for
+from monitor.store.database import BATCH, NAMES, AnyRow, insert, insert_plain, rows_for
+from monitor.store.tables.columns import as_count, as_instant, counted
 
 State = Literal["counts", "replaced", "waiting", "accepted", "declined"]
-_c, _ids, _rain = tables.reading.c, tables.reading_id.c, tables.rain.c
+Added = tuple[str, datetime, int, int, State, Verdict | None]
+"""Source, time, revision, value, state and verdict. A plain tuple, since a file may make millions."""
+_c, _ids, _rain, _record = tables.reading.c, tables.reading_id.c, tables.rain.c, tables.record.c
 
 _OF_SOURCE = _c.source == bindparam("of_source")
 _COUNTS = _c.state == "counts"
@@ -20,7 +23,7 @@ _USED = _COUNTS & _c.verdict.is_distinct_from("struck")
 _AT = select(tables.reading).where(_OF_SOURCE, _c.at.in_(NAMES))
 _BETWEEN = select(tables.reading).where(_OF_SOURCE, _c.at.between(bindparam("first"), bindparam("last")))
 _SINCE = (
-    select(_c.at, _c.value, _c.verdict)
+    select(counted(_c.at), _c.value, _c.verdict)
     .where(_OF_SOURCE, _USED, _c.at.between(bindparam("since"), bindparam("until")))
     .order_by(_c.at)
 )
@@ -28,6 +31,11 @@ _FIRST = _SINCE.limit(1)
 _STORED_BEFORE = select(_c.at).where(_OF_SOURCE, _c.at < bindparam("before")).order_by(_c.at.desc()).limit(1)
 _BEFORE = _STORED_BEFORE.where(_USED)
 _SOUND = _BEFORE.where(~exists().where(_rain.source == _c.source, _rain.at == _c.at, _rain.fault.is_not(None)))
+_newest = select(_c.at).where(_c.source == _record.id).order_by(_c.at.desc()).limit(1)
+_LATEST_STORED, _LATEST = (
+    select(_record.id, newest.scalar_subquery()).where(_record.kind == "source", _record.id.in_(NAMES))
+    for newest in (_newest, _newest.where(_USED))
+)
 _WAITING = select(tables.reading).where(text("state = 'waiting'"))
 _SET_STATE = update(tables.reading).where(_OF_SOURCE, _c.at == bindparam("when"), _c.revision == bindparam("n"))
 _IDS = select(_ids.id, _ids.value).where(_ids.source == bindparam("of_source"), _ids.id.in_(NAMES))
@@ -55,19 +63,19 @@ def between(db: Connection, source: str, first: datetime, last: datetime) -> Ite
 
 
 def since(db: Connection, source: str, start: datetime, end: datetime = FAR_AHEAD) -> list[Point]:
-    return [Point(*row) for row in db.execute(_SINCE, {"of_source": source, "since": start, "until": end})]
+    return _points(db.execute(_SINCE, {"of_source": source, "since": start, "until": end}).all())
 
 
 def all_used(db: Connection, source: str) -> Iterator[Point]:
     """A few at a time, however many there are."""
     span = {"of_source": source, "since": LONG_AGO, "until": FAR_AHEAD}
     with db.execute(_SINCE, span, execution_options={"yield_per": 10_000}) as found:
-        yield from (Point(*row) for row in found)
+        for rows in found.partitions():
+            yield from _points(rows)
 
 
 def first_from(db: Connection, source: str, start: datetime) -> Point | None:
-    row = db.execute(_FIRST, {"of_source": source, "since": start, "until": FAR_AHEAD}).first()
-    return Point(*row) if row else None
+    return next(iter(_points(db.execute(_FIRST, {"of_source": source, "since": start, "until": FAR_AHEAD}))), None)
 
 
 def last_settled(db: Connection, source: str, change: datetime) -> datetime:
@@ -84,6 +92,11 @@ def last_stored(db: Connection, source: str, before: datetime = FAR_AHEAD) -> da
     return db.execute(_STORED_BEFORE, {"of_source": source, "before": before}).scalar()
 
 
+def latest(db: Connection, sources: Iterable[str], even_struck: bool = False) -> dict[str, datetime]:
+    """Of each that has any."""
+    return {name: at for name, at in rows_for(db, _LATEST_STORED if even_struck else _LATEST, sources) if at}
+
+
 def last_before(db: Connection, source: str, before: datetime = FAR_AHEAD) -> datetime | None:
     return db.execute(_BEFORE, {"of_source": source, "before": before}).scalar()
 
@@ -98,8 +111,10 @@ def counts(db: Connection) -> dict[str, int]:
     return {row[0]: row[1] for row in db.execute(query)}
 
 
-def append(db: Connection, rows: Iterable[Stored]) -> None:
-    insert(db, tables.reading, (row._asdict() for row in rows))
+def append(db: Connection, rows: Iterable[Added], now: datetime, by: str) -> None:
+    recorded = as_count(now)
+    plain = ((source, as_count(at), n, value, state, recorded, by, said) for source, at, n, value, state, said in rows)
+    insert_plain(db, tables.reading, plain)
 
 
 def set_state(db: Connection, rows: Collection[Stored], state: State) -> None:
@@ -126,3 +141,7 @@ def set_verdict(db: Connection, source: str, first: datetime, last: datetime, ve
 def newest_first(db: Connection, source: str, before: datetime, most: int) -> list[Stored]:
     query = select(tables.reading).where(_c.source == source, _c.at < before).order_by(_c.at.desc(), _c.revision.desc())
     return [Stored(*row) for row in db.execute(query.limit(most))]
+
+
+def _points(rows: Iterable[AnyRow]) -> list[Point]:
+    return [Point(as_instant(count), value, verdict) for count, value, verdict in rows]

@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from monitor.actions import devices
-from monitor.actions.readings import Tally
+from monitor.actions.intake import Tally
 from monitor.ingest.devices import split_key
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
 from monitor.model.devices import Way

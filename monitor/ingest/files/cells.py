@@ -42,7 +42,7 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
             io.StringIO(body),
             sep=layout.separator,
             names=range(width),
-            dtype=str,
+            dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=layout.separator != "\t",
@@ -50,7 +50,7 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     except pandas.errors.ParserError:
         raise ValueError("has a quotation mark that is never closed; if it was cut off, remove its last row") from None
     frame.index += layout.first_row + 1
-    frame = frame[~frame[0].str.startswith("#")]
+    frame = frame[~frame[0].str.startswith("#")] if "#" in body else frame
     for column in range(named, width) if layout.is_plain else ():
         if spilled := frame.index[frame[column].str.strip() != ""].tolist():
             raise RowError(spilled[0], "has more cells than the header; is there a decimal comma with no quotes?")
@@ -60,8 +60,9 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     keep, skipped = (times != "") | (values != ""), {}
     if layout.header:
         keep &= values != layout.header[layout.value]
-    if (is_sum := times.str.fullmatch(r"(?i)(grand |sub)?(total|sum)s?:?")).any():
-        keep, skipped["of totals"] = keep & ~is_sum, int(is_sum.sum())
+    worded = times[times >= "A"]  # Few are, and matching every row would be slow.
+    if sums := worded.index[worded.str.fullmatch(r"(?i)(grand |sub)?(total|sum)s?:?")].tolist():
+        keep[sums], skipped["of totals"] = False, len(sums)
     if not layout.is_plain:  # Its header may be several rows, and come again.
         keep &= times.str.contains(r"\d[-/.:]|^$")
     if layout.station_column is not None:

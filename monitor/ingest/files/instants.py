@@ -17,6 +17,7 @@ from monitor.model.times import (
     date_order_shown,
     in_sequence,
     is_skipped,
+    parse_all_iso,
     parse_written,
     parse_zone,
     zone_in,
@@ -25,7 +26,7 @@ from monitor.model.times import (
 Progress = Callable[[int, int], None]
 """Told how many rows have been read, and of how many."""
 
-_PROGRESS_EVERY = 20_000
+_AT_A_TIME = 20_000
 _SHORT_DATE = re.compile(r"(\d\d?)[-/.]\d\d?[-/.](\d+)")
 
 
@@ -37,8 +38,6 @@ def instants_of(
     row_zone = cache(lambda name: zone_in(name) or parse_zone(name))
 
     def time_of(row: int) -> When:
-        if progress and row and not row % _PROGRESS_EVERY:
-            progress(row, len(cells.rows))
         if not (cell := cells.times[row]):
             raise ValueError("has a value but no time")
         try:
@@ -54,10 +53,15 @@ def instants_of(
             )
         return when
 
-    written = each_row(cells.rows, range(len(cells.rows)), time_of)
-    if progress and len(written) > _PROGRESS_EVERY:
-        progress(len(written), len(written))
-    if not any(not isinstance(when, datetime) or not when.tzinfo for when in written):
+    written: list[When] = []
+    for start in range(0, count := len(cells.rows), _AT_A_TIME):
+        part = slice(start, start + _AT_A_TIME)
+        quick = None if cells.zones else parse_all_iso(cells.times[part])
+        is_sound = quick and not any(is_skipped(when, zone) for when in quick)
+        written += quick if quick and is_sound else each_row(cells.rows[part], range(count)[part], time_of)
+        if progress and count > _AT_A_TIME:
+            progress(len(written), count)
+    if all(isinstance(when, datetime) and when.tzinfo for when in written):
         notes.append("Each row states its own zone.")
     elif layout.zone or options.timezone:
         notes.append(f"Times were read as {zone}{', as the file states' if layout.zone else ''}.")

@@ -66,11 +66,12 @@ def read_lines(
     progress: Progress | None = None,
 ) -> Table:
     try:
-        text = re.sub(r"\r\n?", "\n", text)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
         layout = _layout(text, source, options)
         table, cells = Table(layout.format), cells_of(text, layout, options.station)
         instants = instants_of(cells, layout, options, calendar, table.notes, progress)
-        each_row(cells.rows, instants, lambda at: calendar.not_in_future(at, now))
+        if max(instants, default=now) > now:
+            each_row(cells.rows, instants, lambda at: calendar.not_in_future(at, now))
         values = _values(cells, layout, options, source, table)
     except (ValueError, csv.Error) as error:
         raise BadInput(str(error)) from None

@@ -3,12 +3,25 @@
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import BigInteger, Index, String, TypeDecorator, text
+from sqlalchemy import BigInteger, ColumnElement, Index, String, TypeDecorator, text, type_coerce
 
 from monitor.model.times import When
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+
+
+def as_count(at: datetime) -> int:
+    return (at - _EPOCH) // _MICROSECOND
+
+
+def as_instant(count: int) -> datetime:
+    return _EPOCH + count * _MICROSECOND
+
+
+def counted(column: ColumnElement[datetime]) -> ColumnElement[int]:
+    """A `Microseconds` column as it is stored, for a query that converts many rows itself."""
+    return type_coerce(column, BigInteger)
 
 
 class Microseconds(TypeDecorator[datetime]):
@@ -18,10 +31,10 @@ class Microseconds(TypeDecorator[datetime]):
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Any) -> int | None:
-        return None if value is None else (value - _EPOCH) // _MICROSECOND
+        return None if value is None else as_count(value)
 
     def process_result_value(self, value: int | None, dialect: Any) -> datetime | None:
-        return None if value is None else _EPOCH + value * _MICROSECOND
+        return None if value is None else as_instant(value)
 
 
 class DayOrInstant(TypeDecorator[When]):
