@@ -41,5 +41,6 @@ def test_the_example_town_fits_any_day(now):
         today = overview(session)
     assert report["refused"] == report["problems"] == []
     assert len({row["site"] for row in report["obligations"]}) == 26
-    assert all([today.overdue, today.after_rain, today.due_soon, today.releasable, report["messages"]])
+    assert all([today.agenda.overdue.first, today.agenda.after_rain.first, today.agenda.soon.first])
+    assert all([today.releasable, report["messages"]])
     assert [(g.raining, g.health) for g in today.gauges] == [(True, "ok"), (True, "ok"), (False, "silent")]

@@ -34,7 +34,7 @@ from monitor.model.records_file import Records
 from monitor.model.sources import Source
 from monitor.model.times import LONG_AGO
 from monitor.reports.wording import SaidBack, said_back
-from monitor.store import audit, keys, looks, notices, obligations, polls, rain, records
+from monitor.store import audit, keys, looks, notices, obligations, polls, rain, records, search
 from monitor.store.session import Session
 
 _MOST_PROBLEMS = 50
@@ -88,21 +88,21 @@ def import_records(town: Town, file: Records, by: str, dry_run: bool = False) ->
 
 def store_records(session: Session, found: Listed, by: str, events: Sequence[object] = ()) -> Imported:
     catch_up(session)  # So that the summary holds only what this file causes.
-    last_notice, issued = notices.newest(session.db), {o.id: o for o in obligations.every(session.db)}
+    last_notice = notices.newest(session.db)
     checks = Checks(session, found := with_wording_read(session, found))
     if problems := list(islice(checks.problems(), _MOST_PROBLEMS)):
         raise BadInput.of(problems)
     result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
     result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
-    result.changes = store_versions(session, found, by)
-    for index, given in enumerate(events):
-        with inside("events", index):
-            entry, is_new = add_event(session, given, by)
-        if is_new:
-            result.changes.append(Change("event", entry.id))
+    with obligations.noting_changes(session.db) as pairs:
+        result.changes = store_versions(session, found, by)
+        for index, given in enumerate(events):
+            with inside("events", index):
+                entry, is_new = add_event(session, given, by)
+            if is_new:
+                result.changes.append(Change("event", entry.id))
+        catch_up(session)
     result.unchanged = len(found) + len(events) - len(result.changes)
-    catch_up(session)
-    pairs = ((issued.get(new.id), new) for new in obligations.every(session.db))
     result.obligations = [(old, new) for old, new in pairs if not old or replace(old, version=new.version) != new]
     for notice in notices.in_state(session.db, "waiting", after=last_notice):
         result.mail.setdefault(notice.recipient, []).append(notice.stage)
@@ -124,6 +124,7 @@ def store_versions(session: Session, found: Listed, by: str) -> list[Change]:
                 new.append(Version(record, last.number + 1 if last else 1, session.now, by, applies_from))
                 changes.append(Change(record.noun, record.name_in_store, fields if last else None, applies_from))
     records.append(session.db, new)
+    search.index_changed(session, [version.record for version in new])
     for change in changes:
         action = "added" if change.fields is None else "changed"
         audit.add(session, by, action, change.noun, change.id, ", ".join(change.fields or ()))

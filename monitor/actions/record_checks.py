@@ -1,6 +1,8 @@
 """What must hold between the records of a file and those already stored."""
 
+from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
 
 from monitor.model.errors import Place, Problem, quoted, unknown
 from monitor.model.history import History
@@ -33,9 +35,10 @@ class Checks:
         self._session, self._file = session, file
         kinds: list[type[Record]] = [Party, Source, Site, Facility, Agreement, Permit, Guarantee]
         self._stored: dict[type[Record], Mapping[str, Record]] = {k: records.every(session.db, k) for k in kinds}
-        self._known = {kind: dict(stored) for kind, stored in self._stored.items()}
+        given: dict[type[Record], dict[str, Record]] = defaultdict(dict)
         for _, record in file:
-            self._known.setdefault(type(record), {})[record.name_in_store] = record
+            given[type(record)][record.name_in_store] = record
+        self._known = {kind: ChainMap(given[kind], cast(dict[str, Record], self._stored[kind])) for kind in kinds}
 
     def problems(self) -> Iterator[Problem]:
         seen: dict[tuple[type, str], Place] = {}

@@ -15,11 +15,11 @@ from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import DATABASE_FILE, SettingsFile
 from monitor.model.errors import BadInput
 from monitor.model.obligations import duty_key
-from monitor.model.records import Guarantee
+from monitor.model.records import Guarantee, Party
 from monitor.model.settings import Rules
 from monitor.model.sources import Source
 from monitor.model.times import LONG_AGO
-from monitor.store import audit, looks, meta, obligations, rain, records, schema
+from monitor.store import audit, looks, meta, obligations, rain, records, schema, search
 from monitor.store.database import Database
 from monitor.store.histories import INSTRUMENTS
 from monitor.store.session import Session
@@ -98,12 +98,19 @@ def adopt_rules(town: Town) -> None:
     with town.view() as session:
         unchanged = meta.get(session.db, "rules") == session.rules.fingerprint
     if not unchanged:
-        with town.change() as (db, rules, _):
-            meta.put(db, "town", meta.get(db, "town") or token_hex(6))
-            meta.put(db, "rules", rules.fingerprint)
-            rain.note_change(db, records.every(db, Source), LONG_AGO)
-            looks.mark(db, "under", (name for kind in INSTRUMENTS for name in records.every(db, kind)))
-            look_at_notices(db)
+        with town.change() as session:
+            meta.put(session.db, "town", meta.get(session.db, "town") or token_hex(6))
+            look_at_everything(session)
+
+
+def look_at_everything(session: Session) -> None:
+    db = session.db
+    meta.put(db, "rules", session.rules.fingerprint)
+    rain.note_change(db, records.names(db, Source), LONG_AGO)
+    looks.mark(db, "under", (name for kind in INSTRUMENTS for name in records.names(db, kind)))
+    looks.mark(db, "party", records.names(db, Party))
+    look_at_notices(db)
+    search.index_all(session)
 
 
 def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> None:
@@ -119,5 +126,5 @@ def look_at_notices(db: Connection) -> None:
     owed = obligations.unclosed(db)
     looks.mark(db, "obligation", (obligation.id for obligation in owed))
     looks.mark(db, "duty", (duty_key(obligation.under, obligation.duty) for obligation in owed))
-    looks.mark(db, "guarantee", records.every(db, Guarantee))
-    looks.mark(db, "source", records.every(db, Source))
+    looks.mark(db, "guarantee", records.names(db, Guarantee))
+    looks.mark(db, "source", records.names(db, Source))

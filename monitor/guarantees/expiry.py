@@ -24,6 +24,11 @@ class Expiry:
     def lapses(self) -> date | None:
         return None if self.renews else self.day
 
+    @property
+    def is_unknown(self) -> bool:
+        """It will lapse, but nobody has said when."""
+        return bool(self.why and not self.day)
+
     def is_past(self, today: date) -> bool:
         return bool(self.day and self.day < today)
 

@@ -105,8 +105,8 @@ def histories_of(session: Session, facility: Facility) -> dict[str, History]:
 def answered_for(session: Session, party: str) -> dict[str, History]:
     """The agreements and permits that a party is responsible for today, or has a duty of its own under."""
     db = session.db
-    named = {a.id for a in records.every(db, Agreement).values() if party in (a.party, *(d.party for d in a.duties))}
-    named |= {permit.id for permit in records.every(db, Permit).values() if permit.party == party}
+    named = {a.id for a in records.mentioning(db, Agreement, party)}
+    named |= {permit.id for permit in records.mentioning(db, Permit, party)}
     named |= {e.under for e in events.of_type(db, "transfer") if isinstance(e.event, Transfer) and e.event.to == party}
     return {
         name: history

@@ -37,7 +37,7 @@ def ledgers(session: Session, as_of: date = date.max) -> dict[str, Ledger]:
     """Of each agreement, permit or facility that has a guarantee or a cost."""
     secured = (guarantee.under for guarantee in records.every(session.db, Guarantee).values())
     names = dict.fromkeys([*secured, *events.unders_with(session.db, ["cost"])])
-    found = histories.load(session.db, session.rules, names)
+    found = histories.load(session.db, session.rules, names, without_visits=True)
     return {name: Ledger.of(found[name], as_of) for name in names}
 
 
@@ -178,17 +178,18 @@ def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
 
 def expiring(found: dict[str, Ledger], session: Session) -> list[tuple[Guarantee, Expiry]]:
     """Those that hold money and have lapsed, will within the first warning, or have an expiry that is not known."""
-    calendar, today = session.rules.calendar, session.today
-    horizon = max((calendar.day_after(today, span) for span in session.rules.pack.notices.before_expiry), default=today)
+    today, horizon = session.today, first_warning(session)
     held = [
         (one, ledger.expiry(name, today))
         for ledger in found.values()
         for name, one in ledger.guarantees.items()
         if ledger.holds(name)
     ]
-    near = [
-        (one, expiry)
-        for one, expiry in held
-        if (expiry.lapses <= horizon if expiry.lapses else expiry.why and not expiry.day)
-    ]
+    near = [(one, expiry) for one, expiry in held if expiry.is_unknown or (expiry.lapses or date.max) <= horizon]
     return sorted(near, key=lambda pair: pair[1].day or date.max)
+
+
+def first_warning(session: Session) -> date:
+    """The latest expiry that is warned of today."""
+    calendar, today = session.rules.calendar, session.today
+    return max((calendar.day_after(today, span) for span in session.rules.pack.notices.before_expiry), default=today)

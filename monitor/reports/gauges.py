@@ -1,8 +1,9 @@
 """The report's parts about gauges and sensors."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from monitor.model.calendar import DAY
 from monitor.model.depth import in_unit
@@ -17,6 +18,12 @@ from monitor.store import heard, rain, readings, records
 from monitor.store.session import Session
 
 Storms = dict[Source, list[Storm]]
+
+
+class Health(NamedTuple):
+    state: str
+    last: datetime | None
+    """The time of its latest reading."""
 
 
 def storms(session: Session) -> Storms:
@@ -59,32 +66,41 @@ def source_rows(session: Session, found: Storms) -> list[shape.SourceRow]:
 
 
 def health(session: Session, source: Source) -> str:
+    return healths(session, [source])[source.id].state
+
+
+def healths(session: Session, sources: Collection[Source]) -> dict[str, Health]:
     db, rules, now = session
-    silent_at = source.silent_after and source.silent_at(readings.last_before(db, source.id))
-    if silent_at and silent_at <= now:
-        return "silent"
-    recent = rain.since(db, source.id, now - rules.pack.rain.suspect_for.length)
-    return "suspect" if any(wet.fault == "spike" for wet in recent) else "ok"
+    latest = readings.latest(db, (source.id for source in sources))
+    suspect, found = rain.spiked_since(db, now - rules.pack.rain.suspect_for.length), {}
+    for source in sources:
+        silent_at = source.silent_at(last := latest.get(source.id))
+        state = "silent" if silent_at and silent_at <= now else "suspect" if source.id in suspect else "ok"
+        found[source.id] = Health(state, last)
+    return found
 
 
-def troubles(session: Session) -> Iterator[tuple[str, str]]:
+def troubles(session: Session, sources: Collection[Source]) -> Iterator[tuple[str, str]]:
     """For each source that needs someone's attention, its id and why."""
     db, rules, now = session
-    sources, words = records.every(db, Source), rules.calendar.words
-    relied_on = {site.gauge for site in records.every(db, Site).values()}
+    found, words = healths(session, sources), rules.calendar.words
     refused = {message.source: message for message in reversed(heard.refused(db, now - DAY))}
-    for name, source in sources.items():
-        title, state, last = source.name or name, health(session, source), readings.last_before(db, name)
+    for source in sources:
+        name, title, (state, last) = source.id, source.name or source.id, found[source.id]
         if last and state == "silent":
             yield name, f"{title} is silent: nothing has come since {words(last)}."
         elif state == "suspect":
             yield name, f"{title} sent a reading that was not believed."
         elif name in refused and refused[name].at > (last or LONG_AGO):
             yield name, f"The last message for {title} gave no reading: {refused[name].fate}."
-        elif not last and name in relied_on:
+        elif not last and source.measures == "rain" and sites_on(session, name):
             yield name, f"{title} has sent nothing yet, so no storm is being seen at its sites."
     if NOBODY in refused:
         yield NOBODY, "A device that belongs to no gauge sent a message in the last day."
+
+
+def sites_on(session: Session, gauge: str) -> list[Site]:
+    return [site for site in records.mentioning(session.db, Site, gauge) if site.gauge == gauge]
 
 
 def correction_rows(session: Session) -> list[shape.CorrectionRow]:

@@ -42,11 +42,11 @@ def message_rows(session: Session) -> list[shape.MessageRow]:
     ]
 
 
-def outbox_rows(session: Session) -> list[shape.OutboxRow]:
+def outbox_rows(session: Session, only_stuck: bool = False) -> list[shape.OutboxRow]:
     """A row for each person and state: `unsent`, `retrying` or `failed`."""
     iso = session.rules.calendar.iso
     groups: dict[tuple[str, str], list[AnyRow]] = defaultdict(list)
-    for notice in notices.in_state(session.db, "waiting", "failed"):
+    for notice in notices.stuck(session.db) if only_stuck else notices.in_state(session.db, "waiting", "failed"):
         groups[notice.recipient, state_of(notice)].append(notice)
     return [
         {

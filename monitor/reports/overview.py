@@ -1,26 +1,24 @@
 """What needs attention today."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from monitor.enforcement.cases import Case
-from monitor.enforcement.proposals import Proposal, proposal
-from monitor.guarantees.expiry import Expiry
-from monitor.guarantees.ledger import Balance
+from monitor.guarantees.ledger import Balance, Ledger
 from monitor.model.calendar import DAY
 from monitor.model.context import Context
-from monitor.model.obligations import Obligation
 from monitor.model.rain import Storm
-from monitor.model.records import Guarantee
 from monitor.model.sources import Source
 from monitor.model.submissions import Submission
 from monitor.reports import finance, gauges, mail, shape, status
-from monitor.store import cases, context, obligations, rain, readings, records, submissions
+from monitor.store import cases, context, histories, rain, readings, records, releasable, submissions
+from monitor.store.agenda import Agenda, agenda
+from monitor.store.cases import Proposed
 from monitor.store.session import Session
 
 DAYS = 30  # How far the overview looks ahead, and back.
+SHOWN, _CHARTED, _WARNINGS = 25, 6, 5
 
 
 @dataclass(frozen=True)
@@ -39,73 +37,71 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Overview:
-    now: datetime
+    """Each list holds only its first few, so that a state's Today takes no longer than a village's."""
+
     context: Context
-    overdue: list[list[Obligation]]
-    """One list for each duty and party, oldest first."""
-    after_rain: list[Obligation]
-    due_soon: list[Obligation]
-    due_later: int
+    agenda: Agenda
     gauges: list[Gauge]
+    has_more_gauges: bool
     releasable: list[Balance]
+    all_releasable: int
     held: int
-    expiring: list[tuple[Guarantee, Expiry]]
-    proposed: list[tuple[Case, Proposal]]
+    lapsing: list[tuple[str, date | None]]
+    proposed: list[Proposed]
     to_review: list[Submission]
     under_review: Collection[str]
-    outbox: list[shape.OutboxRow]
+    stuck: list[shape.OutboxRow]
     corrections: int
     gauge_troubles: list[tuple[str, str]]
     problems: list[shape.ProblemRow]
     days: int = DAYS
+    shown: int = SHOWN
 
     @property
     def storm_lines(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(self.context.trigger, self.after_rain))))
+        return list(dict.fromkeys(filter(None, map(self.context.trigger, self.agenda.after_rain.first))))
 
 
 def overview(session: Session) -> Overview:
     db, rules, now = session
-    unclosed, ledgers = obligations.unclosed(db), finance.ledgers(session)
-    overdue = defaultdict(list)
-    after_rain, soon, later = [], [], 0
-    for obligation in unclosed:
-        if obligation.deadline < now:
-            overdue[obligation.under, obligation.duty, obligation.party].append(obligation)
-        elif obligation.kind == "rain":
-            after_rain.append(obligation)
-        elif rules.calendar.day(obligation.due) <= rules.calendar.day(now) + DAYS * DAY:
-            soon.append(obligation)
-        else:
-            later += 1
-    balances = [balance for ledger in ledgers.values() for balance in ledger.balances()]
-    shown, to_review = rain_gauges(session, records.every(db, Source).values()), submissions.where(db, state="waiting")
-    proposed = [(case, proposal(case, now)) for case in cases.every(session).values()]
-    proposed = [(case, one) for case, one in proposed if one.status == "proposed"]
-    unders = [*ledgers, *(case.history.record.id for case, _ in proposed)]
+    owed = agenda(db, now, rules.calendar.end(session.today + DAYS * DAY), SHOWN)
+    secured = releasable.unders_with_some(db, SHOWN)
+    found = histories.load(db, rules, secured, without_visits=True)
+    balances = [one for name in dict.fromkeys(secured) for one in Ledger.of(found[name]).balances() if one.releasable]
+    held, all_releasable = releasable.totals(db)
+    sources = records.every(db, Source).values()
+    for_rain = [source for source in sources if source.measures == "rain"]
+    charted, to_review = for_rain[:_CHARTED], submissions.where(db, state="waiting")
+    proposed = cases.proposed(db, SHOWN)
     return Overview(
-        now=now,
-        context=context.load(db, rules, unclosed, unders, (g.source.id for g in shown), (s.party for s in to_review)),
-        overdue=list(overdue.values()),
-        after_rain=after_rain,
-        due_soon=soon,
-        due_later=later,
-        gauges=shown,
-        releasable=[balance for balance in balances if balance.releasable],
-        held=sum(balance.held for balance in balances),
-        expiring=finance.expiring(ledgers, session),
+        context=context.load(
+            db,
+            rules,
+            [*owed.overdue.first, *owed.after_rain.first, *owed.soon.first],
+            [*secured, *(one.under for one in proposed)],
+            (source.id for source in charted),
+            (sent.party for sent in to_review[:SHOWN]),
+        ),
+        agenda=owed,
+        gauges=rain_gauges(session, charted),
+        has_more_gauges=len(for_rain) > _CHARTED,
+        releasable=balances[:SHOWN],
+        all_releasable=all_releasable,
+        held=held,
+        lapsing=releasable.lapsing(db, finance.first_warning(session), _WARNINGS),
         proposed=proposed,
         to_review=to_review,
         under_review=submissions.under_review(db),
-        outbox=mail.outbox_rows(session),
+        stuck=mail.outbox_rows(session, only_stuck=True),
         corrections=len(readings.waiting(db)),
-        gauge_troubles=list(gauges.troubles(session)),
+        gauge_troubles=list(gauges.troubles(session, sources)),
         problems=status.problem_rows(session),
     )
 
 
-def rain_gauges(session: Session, sources: Iterable[Source]) -> list[Gauge]:
+def rain_gauges(session: Session, sources: Collection[Source]) -> list[Gauge]:
     db, rules, now = session
+    health = gauges.healths(session, sources)
     days = [session.today - back * DAY for back in reversed(range(DAYS))]
     since, found = rules.calendar.start(days[0]), []
     span = rules.calendar.end(days[-1]) - since
@@ -118,8 +114,7 @@ def rain_gauges(session: Session, sources: Iterable[Source]) -> list[Gauge]:
             found.append(
                 Gauge(
                     source,
-                    gauges.health(session, source),
-                    readings.last_before(db, source.id),
+                    *health[source.id],
                     {day: depths[day] for day in days},
                     [((start - since) / span, (end - since) / span) for start, end in gaps],
                     storms[::-1],

@@ -1,8 +1,9 @@
 """Which letters are waiting to be made, and the facts that each one's template is given."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from monitor.enforcement.cases import Case, Taken, cases_of, ladder_of, rungs_for
@@ -13,11 +14,10 @@ from monitor.model.events import Entry, Transfer, Void
 from monitor.model.history import History
 from monitor.model.money import as_dollars
 from monitor.model.money_events import DefaultNotice, Release
-from monitor.model.obligations import Obligation
 from monitor.model.permit_events import Milestone
-from monitor.model.records import CITY, Party
+from monitor.model.records import CITY
 from monitor.reports.event_words import title_of
-from monitor.store import context, events, histories, obligations, papers, records
+from monitor.store import context, events, histories, obligations, papers
 from monitor.store.database import AnyRow
 from monitor.store.session import Session
 
@@ -38,21 +38,39 @@ class Wanted(NamedTuple):
 
 def waiting(session: Session) -> list[Wanted]:
     db, rules, _ = session
-    covered, parties = papers.covered(db), records.every(db, Party)
-    no_email = {name for name, party in parties.items() if name != CITY and not party.emails_on(session.today)}
-    found = []
-    for history in histories.load(db, rules, events.unders_with(db, _WITH_LETTERS)).values():
-        past = _past_mailing(history)
-        for entry in history.standing:
-            if history.is_news(entry) and entry.id not in past and (wanted := for_event(session, entry, history)):
-                found += [wanted] if wanted.template != "welcome" or wanted.party in no_email else []
-    owed = defaultdict(list)
+    names = {row.event: row.under for row in papers.unmade(db)}
+    found = [
+        wanted
+        for history in histories.load(db, rules, names.values()).values()
+        for entry in history.standing
+        if entry.id in names and (wanted := for_event(session, entry, history))
+    ]
+    return found + [_reminder(session, party, owed) for party, owed in _to_remind(session).items()]
+
+
+def count_to_print(session: Session) -> int:
+    return len(papers.unmade(session.db)) + len(_to_remind(session)) + len(standing(session, batch=None))
+
+
+def unmade(session: Session, found: Iterable[History]) -> Iterator[papers.Unmade]:
+    """For reconcile, which keeps the list that `waiting` reads."""
+    news = [(e, one) for one in found for e in one.standing if e.event.type in _WITH_LETTERS and one.is_news(e)]
+    made = papers.made_for(session.db, (entry.id for entry, _ in news))
+    for entry, history in news:
+        is_needed = entry.id not in made and entry.id not in _past_mailing(history)
+        if is_needed and (wanted := for_event(session, entry, history)):
+            yield papers.Unmade(entry.id, entry.under, wanted.party, wanted.template == "welcome")
+
+
+def _to_remind(session: Session) -> dict[str, dict[str, str]]:
+    """For each party with no email that has yet to hear of something: its obligations, and how each stands."""
+    db, rules, now = session
     horizon = rules.calendar.end(rules.calendar.day_after(session.today, rules.pack.notices.by_post_within))
-    for obligation in obligations.unclosed(db) if no_email else ():
-        if obligation.party in no_email and obligation.deadline <= horizon:
-            owed[obligation.party].append(obligation)
-    found += [_reminder(session, party, own) for party, own in owed.items()]
-    return [wanted for wanted in found if not covered.issuperset(wanted.covers)]
+    owed: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, party, due, deadline in sorted(papers.owed_with_no_email(db, horizon), key=itemgetter(3, 0)):
+        owed[party][name] = f"{name} {due} {'overdue' if now > deadline else 'open'}"
+    covered = papers.reminded_of(db, owed)
+    return {party: covers for party, covers in owed.items() if not covered.issuperset(covers.values())}
 
 
 def _past_mailing(history: History) -> set[str]:
@@ -87,16 +105,16 @@ def for_event(session: Session, entry: Entry, history: History) -> Wanted | None
     return Wanted(key, template, title, party, [key], lambda: _values(session, entry, history), entry, is_certified)
 
 
-def _reminder(session: Session, party: str, owed: list[Obligation]) -> Wanted:
+def _reminder(session: Session, party: str, covers: dict[str, str]) -> Wanted:
     def values() -> Values:
+        owed = sorted(obligations.named(session.db, covers).values(), key=obligations.in_order)
         names, words = context.load(session.db, session.rules, owed), session.rules.calendar.words
         when = {"open": "Due", "overdue": "Overdue since"}
         return {
             "duties": [(f"{o.task}: {names.where(o)}", f"{when[o.status(session.now)]} {words(o.due)}") for o in owed]
         }
 
-    covers = [f"{o.id} {o.due} {o.status(session.now)}" for o in owed]
-    return Wanted(f"party {party}", "reminder", "Reminder", party, covers, values)
+    return Wanted(f"party {party}", "reminder", "Reminder", party, list(covers.values()), values)
 
 
 def _case(session: Session, entry: Entry, history: History) -> tuple[Case, Taken]:

@@ -1,11 +1,12 @@
 """Who did what, and when. Rows are written in the transaction that does it, and the database refuses to change them."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from sqlalchemy import Connection, select
 
 from monitor.store import tables
-from monitor.store.database import AnyRow, insert
+from monitor.store.database import AnyRow, insert, streamed
 from monitor.store.session import Session
 
 
@@ -14,8 +15,8 @@ def add(session: Session, who: str, action: str, kind: str, subject: str = "", d
     insert(session.db, tables.audit, [row])
 
 
-def newest_first(db: Connection) -> list[AnyRow]:
-    return list(db.execute(select(tables.audit).order_by(tables.audit.c.seq.desc())))
+def newest_first(db: Connection) -> Iterator[AnyRow]:
+    return streamed(db, select(tables.audit).order_by(tables.audit.c.seq.desc()))
 
 
 def first_time(db: Connection) -> datetime | None:

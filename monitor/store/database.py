@@ -127,6 +127,12 @@ def rows_for(db: Connection, query: Executable, names: Iterable[object], **value
         yield from db.execute(query, {"names": batch, **values}).all()
 
 
+def streamed(db: Connection, query: Executable) -> Iterator[AnyRow]:
+    """For more rows than memory should hold."""
+    with db.execute(query, execution_options={"yield_per": 2000}) as rows:
+        yield from rows
+
+
 def run_for(db: Connection, statement: Executable, names: Iterable[object], **values: object) -> None:
     for batch in batches(names):
         db.execute(statement, {"names": batch, **values})

@@ -1,21 +1,22 @@
 """The log of events."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
 
 from sqlalchemy import Connection, select
 
 from monitor.model.event_types import EVENT_TYPES
-from monitor.model.events import Entry, Event
+from monitor.model.events import Entry, Event, Void
 from monitor.store import tables
-from monitor.store.database import NAMES, AnyRow, insert, rows_for
+from monitor.store.database import NAMES, AnyRow, insert, rows_for, streamed
 
 _c = tables.event.c
 _ENTRIES = select(_c.id, _c.under, _c.type, _c.body, _c.recorded_at, _c.recorded_by).order_by(_c.seq)
 _NAMED = _ENTRIES.where(_c.id.in_(NAMES))
 _UNDER = _ENTRIES.where(_c.under.in_(NAMES))
+_WITHOUT_VISITS = _UNDER.where(_c.type != "work")
 
 
 def one(db: Connection, name: str) -> Entry | None:
@@ -27,9 +28,9 @@ def every(db: Connection) -> list[Entry]:
     return [_entry(row) for row in db.execute(_ENTRIES)]
 
 
-def under(db: Connection, names: Iterable[str]) -> dict[str, list[Entry]]:
+def under(db: Connection, names: Iterable[str], without_visits: bool = False) -> dict[str, list[Entry]]:
     found = defaultdict(list)
-    for entry in map(_entry, rows_for(db, _UNDER, names)):
+    for entry in map(_entry, rows_for(db, _WITHOUT_VISITS if without_visits else _UNDER, names)):
         found[entry.under].append(entry)
     return found
 
@@ -37,6 +38,13 @@ def under(db: Connection, names: Iterable[str]) -> dict[str, list[Entry]]:
 def of_type(db: Connection, kind: str) -> list[Entry]:
     """With every void, so that those which stand can be told."""
     return [_entry(row) for row in db.execute(_ENTRIES.where(_c.type.in_([kind, "void"])))]
+
+
+def visits_latest_first(db: Connection) -> Iterator[Entry]:
+    """A few at a time, without those that are void."""
+    voided = {entry.event.event for entry in of_type(db, "void") if isinstance(entry.event, Void)}
+    query = _ENTRIES.where(_c.type == "work").order_by(None).order_by(_c.at.desc(), _c.seq)
+    return (_entry(row) for row in streamed(db, query) if row.id not in voided)
 
 
 def unders_with(db: Connection, kinds: Iterable[str]) -> list[str]:

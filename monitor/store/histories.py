@@ -13,11 +13,12 @@ from monitor.store.session import Session
 INSTRUMENTS: tuple[type[Instrument], ...] = (Agreement, Permit, Facility)
 
 
-def load(db: Connection, rules: Rules, names: Iterable[str]) -> dict[str, History]:
+def load(db: Connection, rules: Rules, names: Iterable[str], without_visits: bool = False) -> dict[str, History]:
+    """Visits are most of the events, and a ledger needs none of them."""
     versions = records.versions(db, INSTRUMENTS, set(names))
     site_names = {version.record.site or "" for found in versions.values() for version in found}
     sites = records.versions(db, [Site], site_names)
-    entries = events.under(db, versions)
+    entries = events.under(db, versions, without_visits)
     guarantees = records.belonging_to(db, Guarantee, versions)
     return {name: History(rules, found, sites, entries[name], guarantees[name]) for name, found in versions.items()}
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
-from sqlalchemy import Connection, bindparam, delete, func, select
+from sqlalchemy import Connection, bindparam, delete, func, select, text
 
 from monitor.model.notices import Topic
 from monitor.model.times import LONG_AGO
@@ -36,4 +36,4 @@ def next_time(db: Connection) -> datetime | None:
 
 
 def failing(db: Connection) -> list[AnyRow]:
-    return list(db.execute(select(tables.look).where(_c.error.is_not(None)).order_by(_c.topic, _c.subject)))
+    return list(db.execute(select(tables.look).where(text("error IS NOT NULL")).order_by(_c.topic, _c.subject)))

@@ -34,11 +34,10 @@ _WAITING = select(_c.seq, _c.subject, _c.recipient, _c.stage, _c.obligation).whe
     text("state = 'waiting'"),  # A partial index is used only if its condition is written out.
 )
 _DROP = update(tables.notice).where(_c.seq.in_(NAMES)).values(state="dropped")
-_WITH_MAIL = (
-    select(tables.notice, _mail.sent_at, _mail.error, _mail.attempts, _mail.next_try)
-    .outerjoin(tables.message)
-    .order_by(_c.seq)
-)
+_WITH_MAIL = select(tables.notice, _mail.sent_at, _mail.error, _mail.attempts, _mail.next_try).outerjoin(tables.message)
+# Sorted afterwards, or SQLite would read every notice in order and pass over the partial indexes.
+_IN_STATE = {state: _WITH_MAIL.where(text(f"notice.state = '{state}'")) for state in ("waiting", "failed", "sent")}
+_STUCK = [_IN_STATE[state].where(_mail.error.is_not(None)) for state in ("waiting", "failed")]
 
 
 def told(db: Connection, topic: Topic, subjects: Iterable[str]) -> dict[str, dict[tuple[str, str], datetime]]:
@@ -75,8 +74,13 @@ def newest(db: Connection) -> int:
 
 
 def in_state(db: Connection, *states: str, after: int = 0) -> list[AnyRow]:
-    return list(db.execute(_WITH_MAIL.where(_c.state.in_(states), _c.seq > after)))
+    return sorted(row for state in states for row in db.execute(_IN_STATE[state]) if row.seq > after)
+
+
+def stuck(db: Connection) -> list[AnyRow]:
+    """Those that were tried and did not go."""
+    return sorted(row for query in _STUCK for row in db.execute(query))
 
 
 def about(db: Connection, obligations: Iterable[str]) -> list[AnyRow]:
-    return list(rows_for(db, _WITH_MAIL.where(_c.obligation.in_(NAMES)), obligations))
+    return sorted(rows_for(db, _WITH_MAIL.where(_c.obligation.in_(NAMES)), obligations))

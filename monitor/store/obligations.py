@@ -1,17 +1,22 @@
 """The obligations that have been issued."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
+from datetime import datetime
 from operator import attrgetter
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Executable, select
 
 from monitor.model.notices import Overdue
 from monitor.model.obligations import Obligation, duty_key
 from monitor.store import tables
-from monitor.store.database import NAMES, rows_for, upsert
+from monitor.store.database import NAMES, rows_for, streamed, upsert
 
+Change = tuple[Obligation | None, Obligation]
+"""Before, and after."""
+_BEFORE = "obligations before"
 _c = tables.obligation.c
 _FIELDS = [field.name for field in fields(Obligation)]
 _values = attrgetter(*_FIELDS)
@@ -19,11 +24,27 @@ _values = attrgetter(*_FIELDS)
 _EVERY = select(*(_c[name] for name in _FIELDS))
 _NAMED = _EVERY.where(_c.id.in_(NAMES))
 _UNDER = _EVERY.where(_c.under.in_(NAMES))
-_UNCLOSED = (
+UNCLOSED = _EVERY.where(_c.outcome.is_(None))
+_UNCLOSED_OF = UNCLOSED.where(_c.party.in_(NAMES))
+_CLOSED = _EVERY.where(_c.outcome.is_not(None)).order_by(_c.deadline.desc(), _c.id.desc())
+_BY_DUTY = (
     select(_c.duty_key, _c.id, _c.party, _c.deadline, _c.behind_since)
     .where(_c.duty_key.in_(NAMES), _c.outcome.is_(None))
     .order_by(_c.duty_key, _c.deadline)
 )
+
+
+@contextmanager
+def noting_changes(db: Connection) -> Iterator[list[Change]]:
+    """Afterwards the list holds each that was saved meanwhile, as it first was and as it now is, in order."""
+    before: dict[str, Obligation | None] = {}
+    changes: list[Change] = []
+    db.info[_BEFORE] = before
+    try:
+        yield changes
+    finally:
+        del db.info[_BEFORE]
+    changes += [(before[new.id], new) for new in sorted(named(db, before).values(), key=in_order)]
 
 
 def every(db: Connection) -> list[Obligation]:
@@ -31,7 +52,25 @@ def every(db: Connection) -> list[Obligation]:
 
 
 def unclosed(db: Connection) -> list[Obligation]:
-    return sorted((Obligation(*row) for row in db.execute(_EVERY.where(_c.outcome.is_(None)))), key=in_order)
+    return sorted(fetch(db, UNCLOSED), key=in_order)
+
+
+def overdue(db: Connection, now: datetime) -> list[Obligation]:
+    return sorted(fetch(db, UNCLOSED.where(_c.deadline < now)), key=in_order)
+
+
+def unclosed_of(db: Connection, parties: Iterable[str]) -> list[Obligation]:
+    return [Obligation(*row) for row in rows_for(db, _UNCLOSED_OF, parties)]
+
+
+def fetch(db: Connection, query: Executable, **values: object) -> list[Obligation]:
+    return [Obligation(*row) for row in db.execute(query, values).all()]
+
+
+def in_turn(db: Connection, closed: bool, matching: Mapping[str, str]) -> Iterator[Obligation]:
+    """A few at a time: the unclosed ones soonest first, or the closed ones latest first."""
+    query = _CLOSED if closed else UNCLOSED.order_by(_c.deadline, _c.id)
+    return (Obligation(*row) for row in streamed(db, query.where(*(_c[k] == v for k, v in matching.items()))))
 
 
 def named(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
@@ -56,13 +95,15 @@ def of_party(db: Connection, party: str) -> list[Obligation]:
 
 def unclosed_by_duty(db: Connection, duties: Iterable[str]) -> dict[str, list[Overdue]]:
     found = defaultdict(list)
-    for duty, *rest in rows_for(db, _UNCLOSED, duties):
+    for duty, *rest in rows_for(db, _BY_DUTY, duties):
         found[duty].append(Overdue(*rest))
     return found
 
 
-def save(db: Connection, changed: Sequence[Obligation]) -> None:
-    rows = [dict(zip(_FIELDS, _values(o), strict=True), duty_key=duty_key(o.under, o.duty)) for o in changed]
+def save(db: Connection, changed: Sequence[Change]) -> None:
+    for old, new in changed if _BEFORE in db.info else ():
+        db.info[_BEFORE].setdefault(new.id, old)
+    rows = [dict(zip(_FIELDS, _values(o), strict=True), duty_key=duty_key(o.under, o.duty)) for _, o in changed]
     upsert(db, tables.obligation, rows)
 
 

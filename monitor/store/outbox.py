@@ -1,13 +1,13 @@
 """The outbox as delivery sees it: whose turn it is, and what became of each mail."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Boolean, Connection, bindparam, exists, func, or_, select, text, update
 
 from monitor.store import meta, tables
-from monitor.store.database import NAMES, AnyRow, rows_for, run_for, upsert
+from monitor.store.database import NAMES, AnyRow, rows_for, run_for, streamed, upsert
 from monitor.store.session import Session
 
 _PAUSED = "sending paused"
@@ -101,9 +101,9 @@ def sent(db: Connection) -> list[AnyRow]:
     return sorted(found, key=lambda mail: (mail.sent_at, mail.recipient))
 
 
-def latest_sent(db: Connection, most: int) -> list[AnyRow]:
-    query = select(tables.message).where(_mail.state == "sent").order_by(_mail.sent_at.desc(), _mail.recipient)
-    return list(db.execute(query.limit(most)))
+def latest_sent(db: Connection) -> Iterator[AnyRow]:
+    query = select(_mail.id, _mail.recipient, _mail.subject, _mail.sent_at).where(_mail.state == "sent")
+    return streamed(db, query.order_by(_mail.sent_at.desc(), _mail.recipient))
 
 
 def message(db: Connection, name: str) -> AnyRow | None:

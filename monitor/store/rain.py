@@ -22,6 +22,7 @@ _FIRST = select(func.min(_rain.at)).where(_FROM, _rain.fault.is_(None))
 _FORGET = delete(tables.rain).where(_FROM)
 _FAULTS = select(tables.rain).where(text("fault IS NOT NULL"), _rain.source.in_(NAMES)).order_by(_rain.at)
 _SPIKES = _FAULTS.where(_rain.fault == "spike")
+_SPIKED = select(_rain.source).where(text("fault IS NOT NULL"), _rain.fault == "spike", _rain.at >= bindparam("since"))
 _TAKE_CHANGES = delete(tables.rain_change).where(_change.source.in_(NAMES)).returning(_change.source, _change.since)
 _ENDING_AFTER = and_(_gap.source == bindparam("source"), _gap.end > bindparam("after"))
 _GAPS = select(_gap.start, _gap.end).where(_ENDING_AFTER).order_by(_gap.start)
@@ -84,6 +85,10 @@ def spikes(db: Connection, sources: Iterable[str]) -> dict[str, list[Rain]]:
     for row in rows_for(db, _SPIKES, sources):
         found[row.source].append(Rain(row.at, row.depth, row.fault))
     return found
+
+
+def spiked_since(db: Connection, start: datetime) -> set[str]:
+    return set(db.execute(_SPIKED, {"since": start}).scalars())
 
 
 def gaps_after(db: Connection, source: str, after: datetime) -> list[Gap]:

@@ -1,7 +1,8 @@
 """Records and their versions."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
@@ -10,7 +11,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from monitor.model.named import Record
 from monitor.model.records import Version
 from monitor.store import tables
-from monitor.store.database import NAMES, insert, rows_for
+from monitor.store.database import NAMES, AnyRow, insert, rows_for
 
 R = TypeVar("R", bound=Record)
 _now, _all = tables.record.c, tables.record_version.c
@@ -23,8 +24,29 @@ _VERSIONS = select(tables.record_version).where(_all.id.in_(NAMES)).order_by(_al
 _REPLACE = update(tables.record).where(_now.kind == bindparam("of_kind"), _now.id == bindparam("name"))
 
 
-def every(db: Connection, kind: type[R]) -> dict[str, R]:
-    return {name: _read(kind, body) for name, body in db.execute(_EVERY, {"kind": kind.noun})}
+class _Shelf(Mapping[str, R]):
+    """Parses a record only when it is asked for, since most pages name a few of thousands."""
+
+    def __init__(self, kind: type[R], bodies: Iterable[AnyRow]) -> None:
+        self._kind, self._held = kind, dict[str, str | R]((name, body) for name, body in bodies)
+
+    def __getitem__(self, name: str) -> R:
+        if isinstance(found := self._held[name], str):
+            found = self._held[name] = _read(self._kind, found)
+        return found
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._held
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._held)
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+
+def every(db: Connection, kind: type[R]) -> Mapping[str, R]:
+    return _Shelf(kind, db.execute(_EVERY, {"kind": kind.noun}).all())
 
 
 def exist(db: Connection, kind: type[R]) -> bool:
@@ -38,6 +60,17 @@ def named(db: Connection, kind: type[R], names: Iterable[str | None]) -> dict[st
 
 def one(db: Connection, kind: type[R], name: str) -> R | None:
     return named(db, kind, [name]).get(name)
+
+
+def mentioning(db: Connection, kind: type[R], name: str) -> list[R]:
+    """Those in which any field is this id. The database finds them, which spares parsing all the rest."""
+    as_stored = json.dumps(name, ensure_ascii=False)
+    query = _EVERY.where(_now.body.contains(as_stored, autoescape=True))
+    return [_read(kind, body) for _, body in db.execute(query, {"kind": kind.noun})]
+
+
+def names(db: Connection, kind: type[R]) -> list[str]:
+    return list(db.execute(_EVERY.with_only_columns(_now.id), {"kind": kind.noun}).scalars())
 
 
 def belonging_to(db: Connection, kind: type[R], parents: Iterable[str]) -> dict[str, list[R]]:

@@ -1,12 +1,13 @@
 """The rain rules that agreements and permits follow, and the triggers of each."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select
 
 from monitor.model.rain import Gauges, RainRule, Trigger
+from monitor.model.times import LONG_AGO
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, upsert
 
@@ -21,7 +22,10 @@ def _for_rule(table: Table) -> ColumnElement[bool]:
 _RULES = select(*(_watch[name] for name in _KEY)).where(_watch.gauge.in_(NAMES) | _watch.backup.in_(NAMES)).distinct()
 _WATCHED = select(tables.watch).where(_watch.under.in_(NAMES))
 _WATCHERS = select(_watch.under).where(_for_rule(tables.watch))
-_TRIGGERS = select(*(_trigger[name] for name in Trigger._fields)).where(_for_rule(tables.trigger))
+_TRIGGERS = select(*(_trigger[name] for name in Trigger._fields)).where(
+    _for_rule(tables.trigger), _trigger.storm_end >= bindparam("since")
+)
+_KEYS = select(_trigger.key).where(_for_rule(tables.trigger))
 
 
 def rules_on(db: Connection, gauges: Iterable[str]) -> set[RainRule]:
@@ -42,9 +46,13 @@ def watch(db: Connection, rules: Mapping[str, set[RainRule]]) -> set[RainRule]:
     return unknown
 
 
-def of_rule(db: Connection, rule: RainRule) -> list[Trigger]:
-    """In order of time, withdrawn ones included."""
-    return sorted(Trigger(*row) for row in db.execute(_TRIGGERS, _key(rule)))
+def of_rule(db: Connection, rule: RainRule, since: datetime = LONG_AGO) -> list[Trigger]:
+    """Of the storms that lasted until `since`, in order of time, withdrawn ones included."""
+    return sorted(Trigger(*row) for row in db.execute(_TRIGGERS, _key(rule) | {"since": since}))
+
+
+def keys(db: Connection, rule: RainRule) -> set[str]:
+    return set(db.execute(_KEYS, _key(rule)).scalars())
 
 
 def save(db: Connection, rule: RainRule, changed: Sequence[Trigger]) -> None:

@@ -33,6 +33,7 @@ from monitor.web.pages import (
     gaps,
     gauge_readings,
     gauges,
+    history,
     holder,
     importing,
     inspection,
@@ -56,7 +57,21 @@ from monitor.web.visit import Visit
 
 log = logging.getLogger(__name__)
 _PROGRAMS = (api, devices, metrics)
-_STAFF = (today, lists, details, records, agreements, events, inspection, review, mail, settings, users, credentials)
+_STAFF = (
+    today,
+    lists,
+    history,
+    details,
+    records,
+    agreements,
+    events,
+    inspection,
+    review,
+    mail,
+    settings,
+    users,
+    credentials,
+)
 _GAUGES = (gauges, gauge_readings, connections)
 _OFFICE = (finance, enforcement, letters, annual, packet, export)
 _STARTING = (importing, exhibits, templates, gaps)

@@ -1,10 +1,12 @@
 """A list that filters, sorts, pages and exports."""
 
 import re
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
+from heapq import nlargest, nsmallest
+from itertools import islice
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -14,12 +16,12 @@ from monitor.model.calendar import Calendar
 from monitor.model.fields import slug
 from monitor.model.money import as_decimal, as_dollars
 from monitor.model.times import When
-from monitor.reports.search import matches
+from monitor.store.search import folded, words_of
 from monitor.web.exports import MEDIA_TYPES, as_csv, as_xlsx
 from monitor.web.templating import sentence, url
 from monitor.web.visit import Visit
 
-PAGE = 50
+PAGE, MOST_LISTED = 50, 5000
 
 
 class Cell(NamedTuple):
@@ -59,7 +61,8 @@ class Listing:
     here: Visit
     title: str
     columns: Sequence[str]
-    given: Sequence[Row]
+    given: Iterable[Row]
+    """If it is not a list, only the first `MOST_LISTED` that match are kept."""
     filters: Sequence[str] = ()
     """Columns whose values can be chosen from."""
     dates: str | None = None
@@ -68,27 +71,41 @@ class Listing:
     lead: str = ""
     by_name: bool = False
     """Whether the usual order is that of the first column, and not the one given."""
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a filter whose values the rows may not all show."""
 
-    @cached_property
-    def everything(self) -> list[list[Cell]]:
-        rows = [[cell if isinstance(cell, Cell) else Cell(cell or "") for cell in row] for row in self.given]
-        return sorted(rows, key=lambda row: _order(row[0])) if self.by_name else rows
+    def __post_init__(self) -> None:
+        self._seen: dict[str, set[str]] = {name: set() for name in self.filters}
+        self.has_any = False
+        # An export is whole. So is a list that is in memory already.
+        is_whole = isinstance(self.given, Sequence) or self.here.query("format") in MEDIA_TYPES
+        rows = self._in_order(self._matching(), None if is_whole else MOST_LISTED + 1)
+        self.is_cut = not is_whole and len(rows) > MOST_LISTED
+        self.rows = rows[:-1] if self.is_cut else rows
 
-    @cached_property
-    def rows(self) -> list[list[Cell]]:
-        rows, query = self.everything, self.here.query
-        for name in self.filters:
-            if wanted := query(slug(name)).casefold():
-                rows = [row for row in rows if row[self.columns.index(name)].text.casefold() == wanted]
-        if self.dates and (query("from") or query("to")):
-            first, last, column = query("from") or "0", query("to") or "9", self.columns.index(self.dates)
-            rows = [row for row in rows if first <= (row[column].plain or "")[:10] <= last]
-        if wanted := query("q"):
-            rows = [row for row in rows if matches(wanted, " ".join(cell.text for cell in row))]
-        for column, name in enumerate(self.columns):
-            if slug(name) == query("sort"):
-                rows = sorted(rows, key=lambda row: _order(row[column]), reverse=bool(query("down")))
-        return rows
+    def _matching(self) -> Iterator[list[Cell]]:
+        query, place = self.here.query, self.columns.index
+        wanted = [(place(name), query(slug(name)).casefold(), seen) for name, seen in self._seen.items()]
+        dates = place(self.dates) if self.dates and (query("from") or query("to")) else None
+        first, last, words = query("from") or "0", query("to") or "9", words_of(query("q"))
+        for given in self.given:
+            row, self.has_any = [cell if isinstance(cell, Cell) else Cell(cell or "") for cell in given], True
+            for column, _, seen in wanted:
+                seen.add(row[column].text)
+            if any(value and row[column].text.casefold() != value for column, value, _ in wanted):
+                continue
+            if dates is not None and not first <= (row[dates].plain or "")[:10] <= last:
+                continue
+            text = folded(" ".join(cell.text for cell in row)) if words else ""
+            if all(word in text for word in words):
+                yield row
+
+    def _in_order(self, rows: Iterable[list[Cell]], most: int | None) -> list[list[Cell]]:
+        rows = sorted(rows, key=lambda row: _order(row[0])) if self.by_name else rows
+        if (wanted := self.here.query("sort")) not in (slugs := [slug(name) for name in self.columns]):
+            return list(islice(rows, most))
+        column, first = slugs.index(wanted), nlargest if self.here.query("down") else nsmallest
+        return first(most or sys.maxsize, rows, key=lambda row: _order(row[column]))
 
     @property
     def pages(self) -> int:
@@ -103,8 +120,8 @@ class Listing:
     def shown(self) -> list[list[Cell]]:
         return self.rows[(self.page - 1) * PAGE : self.page * PAGE]
 
-    def options(self, name: str) -> list[str]:
-        return sorted({row[self.columns.index(name)].text for row in self.everything} - {""})
+    def options(self, name: str) -> Sequence[str]:
+        return self.choices.get(name) or sorted(self._seen[name] - {""})
 
     def link(self, **changes: object) -> str:
         return url(self.here.request.url.path, **{**self.here.request.query_params, "page": None, **changes})

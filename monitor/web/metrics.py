@@ -40,7 +40,7 @@ def get_metrics(served: Served) -> Response:
     one("backup_timestamp_seconds", "When the newest daily backup was made.", taking.newest_daily(served.town))
     with served.town.view() as session:
         db, since = session.db, vitals.waiting_since(session.db)
-        health = Counter[str](gauges.health(session, source) for source in records.every(db, Source).values())
+        health = Counter(one.state for one in gauges.healths(session, records.every(db, Source).values()).values())
         each("obligations", "Obligations that are not closed.", "status", vitals.unclosed(session))
         each("notices", "Notices in the outbox, and those that have left it.", "state", vitals.notices(db))
         each("sources", "Gauges and sensors.", "health", health)

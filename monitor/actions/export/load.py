@@ -15,7 +15,7 @@ from monitor.actions.export.records import KINDS, read_records
 from monitor.actions.export.settings import adopt, read_settings
 from monitor.actions.export.uploads import load_uploads
 from monitor.actions.reconcile.run import catch_up
-from monitor.actions.town import Town, look_at_notices
+from monitor.actions.town import Town, look_at_everything
 from monitor.ingest.documents import Document
 from monitor.ingest.export.names import CHECKSUMS, RECORDS, history_file
 from monitor.ingest.export.reader import AS_ORDINARY, Reader, open_export
@@ -23,10 +23,9 @@ from monitor.model.errors import BadInput, inside
 from monitor.model.events import Entry
 from monitor.model.named import Record
 from monitor.model.obligations import Obligation
-from monitor.model.records import Party, Staff, Version
+from monitor.model.records import Staff, Version
 from monitor.model.records_file import EXPORT_FORMAT, Exported
-from monitor.model.sources import Source
-from monitor.model.times import CLOCK_DRIFT, LONG_AGO
+from monitor.model.times import CLOCK_DRIFT
 from monitor.reports.status import report
 from monitor.store import (
     audit,
@@ -37,12 +36,10 @@ from monitor.store import (
     meta,
     notices,
     obligations,
-    rain,
     readings,
     records,
     submissions,
 )
-from monitor.store.histories import INSTRUMENTS
 from monitor.store.session import Session
 
 _LOADED = "export loaded"
@@ -136,7 +133,6 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
         cause = "lists something twice, or names something that is not in the export"
         raise BadInput(f"{export.path / history_file(name)}: {cause}") from None
     meta.put(db, _LOADED, export.identity)
-    meta.put(db, "rules", rules.fingerprint)
     added = [(one.record.noun, one.record.name_in_store) for one in new if one.number == 1]
     loaded = Loaded(added + [("event", entry.id) for entry in entries])
     loaded.unchanged = sum(one.number == 1 for one in versions) - len(added)
@@ -149,11 +145,8 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
 
 def _work_out(session: Session, export: Reader) -> list[tuple[Obligation | None, Obligation]]:
     db = session.db
-    rain.note_change(db, records.every(db, Source), LONG_AGO)
-    looks.mark(db, "under", (name for kind in INSTRUMENTS for name in records.every(db, kind)))
-    looks.mark(db, "party", records.every(db, Party))
+    look_at_everything(session)
     looks.mark(db, "obligation", (owed.id for owed in obligations.every(db)))
-    look_at_notices(db)
     changed = catch_up(session).changed
     try:  # Better refused now than found by a page later.
         report(session)

@@ -6,20 +6,20 @@ from monitor.actions.reconcile.sweep import NextLooks, Sweep, directory
 from monitor.model.calendar import DAY
 from monitor.model.notices import Topic
 from monitor.model.obligations import duty_key
-from monitor.model.records import Party
+from monitor.model.records import CITY, Party
 from monitor.notify import stages
-from monitor.store import notices, obligations, records, releasable, submissions
+from monitor.store import notices, obligations, papers, records, releasable, submissions
 
 
 def look_at_parties(sweep: Sweep, names: list[str]) -> NextLooks:
     """When a board changes, the new contacts hear how things stand, and the old ones hear no more."""
     db, rules, now = sweep.session
-    for owed in obligations.unclosed(db):
-        if owed.party in names:
-            sweep.to_look_at["obligation"].add(owed.id)
-            sweep.to_look_at["duty"].add(duty_key(owed.under, owed.duty))
-    changes = {}
-    for name, party in records.named(db, Party, names).items():
+    for owed in obligations.unclosed_of(db, names):
+        sweep.to_look_at["obligation"].add(owed.id)
+        sweep.to_look_at["duty"].add(duty_key(owed.under, owed.duty))
+    changes, found, today = {}, records.named(db, Party, names), sweep.session.today
+    papers.note_no_email(db, names, (name for name in found if name != CITY and not found[name].emails_on(today)))
+    for name, party in found.items():
         days = [c.since for c in party.contacts if c.since] + [c.until + DAY for c in party.contacts if c.until]
         changes[name] = min((at for at in map(rules.calendar.start, days) if at > now), default=None)
     return dict.fromkeys(names) | changes

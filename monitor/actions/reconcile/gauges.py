@@ -80,10 +80,9 @@ def find_triggers(session: Session, rule: RainRule, since: datetime = LONG_AGO) 
     """Returns whether obligations could be affected. Nothing before a long enough dry spell can be."""
     db, rules, _ = session
     start = rain.end_of_dry_spell(db, rule.gauges, since, max(rule.window, rules.dry_gap))
-    stored = triggers.of_rule(db, rule)
-    known = [trigger for trigger in stored if trigger.storm_end >= start]
-    found = storms.triggers_of(rain.at_site(db, rule.gauges, start), rule, rules.dry_gap)
-    updated = storms.keep_keys(known, found, rules.calendar.zone, {trigger.key for trigger in stored})
+    known = triggers.of_rule(db, rule, start)
+    found = list(storms.triggers_of(rain.at_site(db, rule.gauges, start), rule, rules.dry_gap))
+    updated = storms.keep_keys(known, found, rules.calendar.zone, triggers.keys(db, rule) if found else set())
     triggers.save(db, rule, list(set(updated) - set(known)))
     return _crossings(updated) != _crossings(known)
 

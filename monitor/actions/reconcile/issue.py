@@ -1,18 +1,26 @@
 """Works out what each agreement and permit owes and frees, and writes the differences."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from datetime import datetime
 
 from monitor.actions.reconcile.gauges import find_excursions, find_triggers
 from monitor.actions.reconcile.sweep import NextLooks, Sweep
+from monitor.enforcement.cases import cases_of
+from monitor.enforcement.proposals import proposal
+from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Ledger
+from monitor.model.calendar import INSTANT
+from monitor.model.case_events import Step
 from monitor.model.history import History
 from monitor.model.obligations import Obligation, duty_key
 from monitor.model.times import LONG_AGO
+from monitor.reports.papers import unmade
 from monitor.schedules.derive import derive
 from monitor.schedules.series import Triggers
 from monitor.schedules.terms import Terms, rain_rules, sensor_rules, terms_by_duty
-from monitor.store import histories, levels, obligations, readings, releasable, triggers
+from monitor.store import cases, histories, levels, obligations, papers, readings, releasable, triggers
 from monitor.store.releasable import Releasable
 from monitor.store.session import Session
 
@@ -23,9 +31,11 @@ def look_at_instruments(sweep: Sweep, names: list[str]) -> NextLooks:
     terms = {name: terms_by_duty(history) for name, history in found.items()}
     triggered = _triggers(sweep.session, terms)
     derived = {name: derive(history, terms[name], triggered, now) for name, history in found.items()}
-    _write_differences(sweep, names, [owed for result in derived.values() for owed in result.obligations])
+    owed = _write_differences(sweep, names, [one for result in derived.values() for one in result.obligations])
     _note_releasable(sweep, found.values())
-    return {name: derived[name].next_opening for name in names}
+    papers.note_unmade(db, names, unmade(sweep.session, found.values()))
+    turns = _note_proposals(sweep.session, found, owed)
+    return {name: min(filter(None, [derived[name].next_opening, *turns[name]]), default=None) for name in names}
 
 
 def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> Triggers:
@@ -39,19 +49,37 @@ def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> 
     return Triggers(storms, levels.StoredLevels(db))
 
 
-def _write_differences(sweep: Sweep, names: list[str], owed: list[Obligation]) -> None:
+def _write_differences(sweep: Sweep, names: list[str], owed: list[Obligation]) -> dict[str, Obligation]:
+    """Returns all that are now stored, withdrawn ones included."""
     db, _, now = sweep.session
-    issued = obligations.under(db, names)
+    stored = obligations.under(db, names)
+    issued = dict(stored)
     changed = [(old, new) for new in owed if (old := issued.pop(new.id, None)) != new]
     changed += [
         (old, replace(old, outcome="withdrawn", closed_by=None, closed_at=now))
         for old in issued.values()
         if old.outcome != "withdrawn"
     ]
-    obligations.save(db, [new for _, new in changed])
+    obligations.save(db, changed)
     sweep.changed += changed
     sweep.to_look_at["obligation"].update(new.id for _, new in changed)
     sweep.to_look_at["duty"].update(duty_key(new.under, new.duty) for _, new in changed)
+    return stored | {new.id: new for _, new in changed}
+
+
+def _note_proposals(
+    session: Session, found: Mapping[str, History], owed: Mapping[str, Obligation]
+) -> dict[str, list[datetime]]:
+    """Returns the times to come at which a step's deadline passes, which may call for another."""
+    proposed, turns = [], defaultdict[str, list[datetime]](list)
+    for name, history in found.items():
+        for case in cases_of(history, owed).values() if history.events(Step) else ():
+            if (next_step := proposal(case, session.now)).status == "proposed":
+                proposed.append(cases.Proposed(case.id, name, next_step.action, next_step.why))
+            ends = (history.calendar.end(taken.until) + INSTANT for taken in case.steps if taken.until)
+            turns[name] += [at for at in ends if at > session.now and not case.closed]
+    cases.note_proposed(session.db, found, proposed)
+    return turns
 
 
 def _note_releasable(sweep: Sweep, found: Collection[History]) -> None:
@@ -64,8 +92,9 @@ def _note_releasable(sweep: Sweep, found: Collection[History]) -> None:
             cents = {balance.portion: balance.releasable for balance in balances if balance.guarantee.id == name}
             old = before.get(name, Releasable(name))
             rose = any(amount > getattr(old, portion) for portion, amount in cents.items())
-            lapses = ledger.expiry(name, sweep.session.today).lapses if ledger.holds(name) else None
-            new = Releasable(name, cents.get("construction", 0), cents.get("maintenance", 0), old.rose_at, lapses)
+            expiry = ledger.expiry(name, sweep.session.today) if (held := ledger.holds(name)) else Expiry(None)
+            free = cents.get("construction", 0), cents.get("maintenance", 0)
+            new = Releasable(name, *free, old.rose_at, expiry.lapses, held, expiry.is_unknown)
             if new != old:
                 changed.append(new._replace(rose_at=now) if rose else new)
     releasable.save(db, changed)

@@ -5,7 +5,7 @@ Facts (versions, events, readings) are only appended. The other tables follow fr
 
 from sqlmodel import SQLModel
 
-from monitor.store.tables import access, gauges, obligations, records  # noqa: F401  They define the tables.
+from monitor.store.tables import access, gauges, obligations, records, summaries  # noqa: F401  They define the tables.
 
 _named = SQLModel.metadata.tables
 
@@ -21,3 +21,5 @@ watch, trigger = _named["watch"], _named["rain_trigger"]
 sensor_watch, excursion = _named["sensor_watch"], _named["excursion"]
 look, obligation, releasable = _named["look"], _named["obligation"], _named["releasable"]
 message, notice, letter = _named["message"], _named["notice"], _named["letter"]
+proposal, unmade_paper = _named["proposal"], _named["unmade_paper"]
+no_email, search = _named["no_email"], _named["search"]

@@ -12,6 +12,7 @@ class Look(SQLModel, table=True):
     """The next time at which reconcile must look at something."""
 
     __tablename__ = "look"
+    __table_args__ = (only("ix_look_failing", "error IS NOT NULL", "topic", "subject"),)
     topic: str = Field(primary_key=True)
     subject: str = Field(primary_key=True)
     at: datetime = Field(index=True, sa_type=Microseconds)
@@ -20,7 +21,13 @@ class Look(SQLModel, table=True):
 
 class ObligationRow(SQLModel, table=True):
     __tablename__ = "obligation"
-    __table_args__ = (only("ix_obligation_unclosed", "outcome IS NULL", "duty_key", "deadline"),)
+    __table_args__ = (
+        only("ix_obligation_unclosed", "outcome IS NULL", "duty_key", "deadline"),
+        # With these columns, Today's counts are read from the indexes alone.
+        only("ix_obligation_coming", "outcome IS NULL", "deadline", "id", "kind", "duty_key", "party", "outcome"),
+        only("ix_obligation_rain", "outcome IS NULL AND kind = 'rain'", "deadline", "id"),
+        only("ix_obligation_owed", "outcome IS NULL", "party", "deadline"),
+    )
     id: str = Field(primary_key=True)
     under: str = Field(index=True)
     duty: str
@@ -55,7 +62,7 @@ class ObligationRow(SQLModel, table=True):
 
 
 class Releasable(SQLModel, table=True):
-    """What was releasable at the last look, so that a rise is noticed."""
+    """How a guarantee stood at the last look, for Today and so that a rise is noticed."""
 
     __tablename__ = "releasable"
     guarantee: str = Field(primary_key=True)
@@ -63,6 +70,8 @@ class Releasable(SQLModel, table=True):
     maintenance: int = Field(sa_type=BigInteger)
     rose_at: datetime | None
     lapses: date | None
+    held: int | None = Field(sa_type=BigInteger)
+    is_undated: bool | None
 
 
 class LetterRow(SQLModel, table=True):
@@ -85,7 +94,7 @@ class MessageRow(SQLModel, table=True):
     attempts: int
     next_try: datetime
     error: str | None
-    sent_at: datetime | None
+    sent_at: datetime | None = Field(index=True)
 
 
 class NoticeRow(SQLModel, table=True):
@@ -95,6 +104,7 @@ class NoticeRow(SQLModel, table=True):
     __table_args__ = (
         Index("ix_notice_subject", "subject", "topic"),
         only("ix_notice_waiting", "state = 'waiting'", "recipient"),
+        only("ix_notice_failed", "state = 'failed'", "recipient"),
         only("ix_notice_waiting_on", "state = 'waiting'", "subject", "topic", "state"),
     )
     seq: int | None = Field(None, primary_key=True)

@@ -39,10 +39,11 @@ class RecordVersion(SQLModel, table=True):
 
 class EventRow(SQLModel, table=True):
     __tablename__ = "event"
+    __table_args__ = (Index("ix_event_type_at", "type", "at"),)
     seq: int | None = Field(None, primary_key=True)
     id: str = Field(unique=True, index=True)
     under: str = Field(index=True)
-    type: str = Field(index=True)
+    type: str
     at: datetime
     body: str
     recorded_at: datetime
@@ -107,7 +108,7 @@ class PaperRow(SQLModel, table=True):
     __tablename__ = "paper"
     file: str = Field(primary_key=True, foreign_key="file.id")
     subject: str
-    party: str
+    party: str = Field(index=True)
     event: str | None = Field(index=True)
     covers: str
     made_at: datetime

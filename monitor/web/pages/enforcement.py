@@ -22,8 +22,8 @@ def list_cases(here: Here) -> Response:
     with here.town.view() as session:
         db, rules, now = session
         every = list(cases.every(session).values())
-        overdue = without_a_case(now, obligations.unclosed(db), every)
-        unders = histories.load(db, rules, (group[0].under for group in overdue))
+        overdue = without_a_case(now, obligations.overdue(db, now), every)
+        unders = histories.load(db, rules, (group[0].under for group in overdue), without_visits=True)
         names = context.whole(db, rules)
     proposed = [(case, proposal(case, now)) for case in every]
     rows = [
@@ -47,7 +47,7 @@ def list_cases(here: Here) -> Response:
 @router.page("/case", ANY_ROLE)
 def show_case(here: Here) -> Response:
     with here.town.view() as session:
-        case = found(cases.every(session).get(here.query("id")))
+        case = found(cases.one(session, here.query("id")))
         under, next_step = case.history.record.id, proposal(case, session.now)
         names = context.load(session.db, session.rules, case.owed, [under], parties=[case.party])
         letters = {taken.entry.id: papers.where(session.db, event=taken.entry.id) for taken in case.steps}

@@ -1,76 +1,27 @@
-"""The lists of everything, and the map."""
+"""The list of each kind of record, and the map."""
 
 from collections import Counter
 
 from fastapi import Response
 
-from monitor.model.events import Work, standing
 from monitor.model.messages import NOBODY
 from monitor.model.records import Agreement, Permit
-from monitor.reports import event_words, gauges
+from monitor.reports import gauges
 from monitor.reports.enforcement import permit_status
 from monitor.reports.facilities import STATUSES, standings
-from monitor.store import audit, context, events, heard, histories, obligations, readings
-from monitor.web.guard import ANY_ROLE, OVERSEERS, Here, Pages
+from monitor.store import context, heard, histories, obligations, readings
+from monitor.web.guard import ANY_ROLE, Here, Pages
 from monitor.web.listing import Cell, Listing, Row, dated, number, status
 from monitor.web.templating import spaced, tone, url
 from monitor.web.visit import Visit
 
 router = Pages()
-_WITH_PAGES = ("site", "facility", "party", "agreement", "permit", "guarantee", "source", "event", "submission")
-
-
-@router.page("/obligations", ANY_ROLE)
-def list_obligations(here: Here) -> Response:
-    with here.town.view() as (db, rules, now):
-        names, owed = context.whole(db, rules), obligations.every(db)
-    for field in ("under", "site", "party"):
-        owed = [o for o in owed if here.query(field) in ("", getattr(o, field))]
-    owed = [o for o in owed if not o.outcome] + [o for o in reversed(owed) if o.outcome]
-    kinds = {"calendar": "Calendar", "rain": "After rain", "sensor": "Sensor", "finding": "Repair", "permit": "Permit"}
-    rows = [
-        (
-            Cell(o.task, url("obligation", o.id)),
-            Cell(names.site(o.site), url("site", o.site)),
-            names.party(o.party),
-            o.under,
-            kinds[o.kind],
-            dated(o.due, rules.calendar),
-            status(o.status(now)),
-        )
-        for o in owed
-    ]
-    columns = ("What", "Site", "Owed by", "Under", "Kind", "Due", "Status")
-    only = here.query("under") or here.query("site") or here.query("party")
-    return Listing(
-        here, "Obligations", columns, rows, ("Status", "Kind"), "Due", lead=only and f"Of {only} alone."
-    ).show()
-
-
-@router.page("/inspections", ANY_ROLE)
-def list_inspections(here: Here) -> Response:
-    with here.town.view() as (db, rules, _):
-        names, entries = context.whole(db, rules), standing(events.of_type(db, "work"))
-    visits = [(entry.id, entry.event) for entry in entries if isinstance(entry.event, Work)]
-    rows = [
-        (
-            Cell(names.place(work.under, work.facility), url("event", name)),
-            dated(work.at, rules.calendar),
-            event_words.title_of(work),
-            work.by,
-            work.under,
-            status(event_words.result_of(work)),
-        )
-        for name, work in sorted(visits, key=lambda visit: rules.calendar.start(visit[1].at), reverse=True)
-    ]
-    columns, lead = ("Where", "When", "Kind", "By", "Under", "Result"), "To start one, open a facility or permit."
-    return Listing(here, "Inspections and work", columns, rows, ("Kind", "Result"), "When", lead=lead).show()
 
 
 @router.page("/sites", ANY_ROLE)
 def list_sites(here: Here) -> Response:
     with here.town.view() as (db, rules, now):
-        names, late = context.whole(db, rules), Counter(o.site for o in obligations.unclosed(db) if o.deadline < now)
+        names, late = context.whole(db, rules), Counter(o.site for o in obligations.overdue(db, now))
     rows = [
         (
             Cell(names.site(name), url("site", name)),
@@ -128,8 +79,8 @@ def show_map(here: Here) -> Response:
 @router.page("/parties", ANY_ROLE)
 def list_parties(here: Here) -> Response:
     with here.town.view() as session:
-        names, owed = context.whole(session.db, session.rules), obligations.unclosed(session.db)
-    late = Counter(obligation.party for obligation in owed if obligation.deadline < session.now)
+        names, owed = context.whole(session.db, session.rules), obligations.overdue(session.db, session.now)
+    late = Counter(obligation.party for obligation in owed)
     rows = [
         (
             Cell(names.party(name), url("party", name)),
@@ -148,7 +99,7 @@ def list_parties(here: Here) -> Response:
 def list_agreements(here: Here) -> Response:
     with here.town.view() as session:
         names = context.whole(session.db, session.rules)
-        found = histories.load(session.db, session.rules, names.agreements)
+        found = histories.load(session.db, session.rules, names.agreements, without_visits=True)
     successors, today = {agreement.supersedes for agreement in names.agreements.values()}, session.today
     rows = [
         (
@@ -194,16 +145,17 @@ def list_gauges(here: Here) -> Response:
     with here.town.view() as session:
         names = context.whole(session.db, session.rules)
         waiting, refused = Counter(row.source for row in readings.waiting(session.db)), gauges.refusal_counts(session)
+        health = gauges.healths(session, names.sources.values())
         strays = heard.latest(session.db, NOBODY)
         rows: list[Row] = [
             (
                 Cell(names.source(name), url("gauge", name)),
                 f"{spaced(source.measures)}, {source.unit}",
-                dated(readings.last_before(session.db, name), session.rules.calendar),
+                dated(health[name].last, session.rules.calendar),
                 session.rules.devices.of(source).name if source.device else "",
                 number(refused[name]),
                 number(waiting[name]),
-                status(gauges.health(session, source).replace("ok", "OK")),
+                status(health[name].state.replace("ok", "OK")),
             )
             for name, source in names.sources.items()
         ]
@@ -211,24 +163,6 @@ def list_gauges(here: Here) -> Response:
     return Listing(here, "Gauges", columns, rows, actions=_add(here, "a gauge"), by_name=True).show(
         "gauges.html", strays=strays, stray_count=refused[NOBODY]
     )
-
-
-@router.page("/audit", OVERSEERS)
-def list_audit(here: Here) -> Response:
-    with here.town.view() as (db, rules, _):
-        rows = [
-            (
-                dated(row.at, rules.calendar),
-                row.who,
-                row.action,
-                row.kind.replace("source", "gauge"),
-                Cell(row.subject, url(row.kind, row.subject) if row.kind in _WITH_PAGES else None),
-                row.detail,
-            )
-            for row in audit.newest_first(db)
-        ]
-    columns, lead = ("When", "Who", "Did", "Kind", "Which", "Detail"), "Nothing here can be changed or removed."
-    return Listing(here, "Audit trail", columns, rows, ("Who", "Kind"), "When", lead=lead).show()
 
 
 def _add(here: Visit, what: str) -> dict[str, str]:

@@ -15,13 +15,13 @@ router = Pages()
 
 @router.page("/mail", ANY_ROLE)
 def list_mail(here: Here) -> Response:
-    with here.town.view() as session:
-        waiting, sent, paused = outbox_rows(session), outbox.sent(session.db), outbox.paused_because(session.db)
-    calendar = session.rules.calendar
-    rows = [(Cell(subject, url("message", name)), to, dated(at, calendar)) for name, to, subject, at in reversed(sent)]
     lead = "The demo sends nothing. These are the mails that would have gone." if here.backend.is_demo else ""
-    listing = Listing(here, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
-    return listing.show("mail.html", waiting=waiting, paused=paused)
+    with here.town.view() as session:
+        db, calendar = session.db, session.rules.calendar
+        waiting, paused, sent = outbox_rows(session), outbox.paused_because(db), outbox.latest_sent(db)
+        rows = ((Cell(subject, url("message", name)), to, dated(at, calendar)) for name, to, subject, at in sent)
+        listing = Listing(here, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
+        return listing.show("mail.html", waiting=waiting, paused=paused)
 
 
 @router.page("/message", ANY_ROLE)

@@ -1,6 +1,7 @@
 """Today, and search."""
 
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import urlsplit
 
 from fastapi import Response
@@ -9,9 +10,9 @@ from monitor.actions.backups import taking
 from monitor.actions.links import base_url
 from monitor.model.records import Agreement, Party, Permit, Site
 from monitor.reports.overview import Overview, overview
-from monitor.reports.papers import standing, waiting
-from monitor.reports.search import search
+from monitor.reports.papers import count_to_print
 from monitor.store import outbox, records
+from monitor.store.search import search
 from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, Here, Pages
 from monitor.web.listing import Cell, Listing
@@ -27,14 +28,14 @@ def show_today(here: Here) -> Response:
         today = overview(session)
         has = {kind.noun: records.exist(session.db, kind) for kind in (Party, Site, Agreement, Permit)}
         alerts = list(_alerts(here, session, today, in_use=has["agreement"] or has["permit"]))
-        mails = outbox.latest_sent(session.db, 6) if here.backend.is_demo else []
+        mails = list(islice(outbox.latest_sent(session.db), 6)) if here.backend.is_demo else []
     return here.page("today.html", "Today", mails=mails, today=today, names=today.context, alerts=alerts, has=has)
 
 
 @router.page("/search", ANY_ROLE)
 def show_search(here: Here) -> Response:
     with here.town.view() as session:
-        found = search(session, here.query("for"))
+        found = search(session.db, here.query("for"))
     rows = [
         (Cell(one.name, url(one.kind, one.id)), one.kind.replace("source", "gauge").capitalize(), one.id, one.details)
         for one in found
@@ -57,11 +58,11 @@ def _alerts(here: Visit, session: Session, today: Overview, in_use: bool) -> Ite
         yield f"The daily backup failed: {failure}", None
     for problem in today.problems:
         yield f"{problem['subject']} could not be brought up to date: {problem['error']}", None
-    for guarantee, expiry in today.expiring[:5]:
-        ends = "expired" if expiry.is_past(session.today) else "expires"
-        when = f"{ends} on {session.rules.calendar.words(expiry.day)}" if expiry.day else "has no known expiry"
-        yield f"Guarantee {guarantee.id} still holds money, and {when}.", "/finance#expiring"
-    if to_print := len(waiting(session)) + len(standing(session, batch=None)):
+    for guarantee, day in today.lapsing:
+        ends = "expired" if day and day < session.today else "expires"
+        when = f"{ends} on {session.rules.calendar.words(day)}" if day else "has no known expiry"
+        yield f"Guarantee {guarantee} still holds money, and {when}.", "/finance#expiring"
+    if to_print := count_to_print(session):
         yield f"{counted(to_print, 'letter')} to print and mail.", "/letters"
     if today.corrections:
         yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"
