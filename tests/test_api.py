@@ -1,5 +1,6 @@
 """The events and status API."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -71,6 +72,23 @@ def test_status_needs_a_token_and_is_the_commands_report(town):
         assert web.get("/api/v1/status", headers=headers).status_code == 401
         assert web.post("/api/v1/events", json=WORK, headers=headers).status_code == 401
     assert web.get("/api/v1/status", headers=town.token("finance")).json() == town.status()
+
+
+def test_a_deadline_that_could_not_be_read_again_is_refused(town, post):
+    extension = {"type": "extension", "under": "a1", "duty": "inspect", "until": "2199-12-31T23:00"}
+    assert "until: '2199-12-31T23:00' is outside the years" in post("staff", extension).json()["detail"]
+    assert town.status()["problems"] == []
+
+
+def test_half_a_character_is_refused_and_a_whole_one_is_kept(town):
+    web, token = town.web(), town.token("staff")
+    bodies = (json.dumps(WORK | {"at": "2026-01-01"} | more) for more in ({"\ud83c": 1}, {"note": "\U0001f327"}))
+    assert [web.post("/api/v1/events", content=body, headers=token).status_code for body in bodies] == [422, 201]
+
+
+def test_a_bad_parameter_is_refused_like_any_other_input(town):
+    answer = town.web().get("/api/v1/register?as_of=soon", headers=town.token("finance"))
+    assert (answer.status_code, answer.json()["detail"][:7]) == (422, "as_of: ")
 
 
 def test_openapi_describes_every_route_and_event(terminal):

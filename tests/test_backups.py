@@ -1,6 +1,7 @@
 """A backup brings back the same town, on either database, and sends nothing until someone says so."""
 
 import json
+import re
 import os
 import stat
 from datetime import UTC, datetime, timedelta
@@ -20,6 +21,8 @@ from tests.office import ASSOCIATION, FINANCE, KEY, PASSWORD, STAFF, rows
 from tests.servers import ROOT, wait_for
 from tests.test_export import all_in
 from tests.visitor import PDF
+
+LABEL = {"format": 1, "release": "0.1.0", "from_environment": []}
 
 
 def turn_to(office, name, database_url=None):
@@ -182,6 +185,11 @@ def test_restore_takes_a_home_that_was_only_initialised_and_keeps_its_settings_f
         (lambda content: content[:-200], "is damaged, or is not a backup"),
         (lambda content: content[:900] + b"xxxx" + content[904:], "is damaged, or is not a backup"),
         (lambda content: b"", "is damaged, or is not a backup"),
+        (lambda content: content[:40] + content[90:], "is damaged, or is not a backup"),
+        (lambda content: re.sub(b"(PK\1\2.{6})\x08", b"\\1\x0c", content), "is damaged, or is not a backup"),
+        (lambda content: content.replace(b"home/", b"\0ome/"), "is damaged, or is not a backup"),
+        ({"backup.json": json.dumps(LABEL | {"made": "2030-01-01T00:00"})}, "this machine's clock says"),
+        ({"backup.json": json.dumps(LABEL | {"made": "0001-01-01T00:00Z"})}, "is damaged, or is not a backup"),
         ({"backup.json": "[]"}, "is damaged, or is not a backup"),
         ({"backup.json": json.dumps({"format": 2})}, "newer release"),
         ({"database.sqlite": "words" * 300}, "its database is damaged"),

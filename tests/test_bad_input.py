@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.fuzzing import patience
 from tests.office import AGREEMENT, KEY
 
 MULTIPLYING = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
@@ -32,6 +33,7 @@ def loaded(terminal):
         (AGREEMENT.replace("id: storm", "id: inspect"), "duties[1].id: 'inspect' is already a duty"),
         (WORK.replace("a1", "a2"), "events[0].under: unknown agreement or permit 'a2'"),
         (WORK.replace("01-01", "01-01T09:11"), "events[0].at: January 1, 2026 at 9:11 AM is in the future"),
+        (WORK.replace("2026-01-01", "1900-01-01T00:00+09:00"), "outside the years 1900 to 2199 in UTC"),
         (WORK.replace("work", "wrok"), "did you mean 'work'?"),
         (WORK.replace(" by: Sam,", ""), "events[0].by: is required"),
         ("staff: [{email: 'a@example.org, b@example.org'}]", "is not one email address"),
@@ -65,6 +67,8 @@ def test_a_bad_records_file(loaded, text, said):
         ('{"value": 1, "at": 1767225600000}', 422, "looks like milliseconds"),
         ('{"value": 1', 422, "broken JSON at line 1"),
         (b"\xff\xfe\xfa", 422, "broken JSON"),
+        ('{"value": 1, "\\ud800": 1}', 422, "ends in half of a character"),
+        (b'{"value": 1, "\xed\xa0\x80": 1}', 422, "not UTF-8"),
         ("[" * 200_000, 422, "nested deeper"),
         (" " * 1_100_000, 413, "limit of 1 MB"),
         ([b" " * 100_000] * 11, 413, "limit of 1 MB"),
@@ -85,6 +89,7 @@ def test_a_bad_body(loaded, body, status, said):
     ("setting", "said"),
     [
         ({"timezone": "Mars/Olympus"}, "MONITOR_TIMEZONE: unknown time zone"),
+        ({"timezone": "America/" * 500 + "Chicago"}, "MONITOR_TIMEZONE: unknown time zone"),
         ({"pack": "lake-mils"}, "did you mean 'lake-mills'?"),
         ({"dry_gap": "0 hours"}, "MONITOR_DRY_GAP: '0 hours' must be more than zero"),
         ({"smtp_url": "http://clerk:hunter2@mail.example"}, "MONITOR_SMTP_URL: should start with smtp://"),
@@ -95,6 +100,12 @@ def test_a_bad_setting(loaded, setting, said):
     error = loaded.run("tick", status=2)
     assert said in error
     assert "hunter2" not in error
+
+
+def test_many_merges_take_no_longer_than_their_length(loaded):
+    merges = "".join(f"{{k{n}: 1}}," for n in range(100_000))
+    with patience():
+        assert "unknown key" in loaded.refuses("import", loaded.file("bad.yaml", f"<<: [{merges}]"))
 
 
 def test_the_real_command_prints_no_traceback(loaded):

@@ -176,6 +176,11 @@ def test_a_town_adds_a_preset_of_its_own(gauges):
     assert rows(gauges.status()["sources"], "last", "total", id="d") == [(SENT, "2.500")]
 
 
+def test_a_towns_usual_presets_must_exist(gauges):
+    gauges.set(devices=gauges.file("devices.yaml", "presets: {}\nusual: {json: acme}"))
+    assert "'usual' should name one of the presets for 'json'" in gauges.run("tick", status=2)
+
+
 def test_each_kind_of_bad_request_is_refused_and_counted_and_harms_no_other_gauge(town):
     town.set(messages_per_hour=5)
     add(town, "kind: increment, unit: in")

@@ -10,6 +10,7 @@ import typst
 from pypdf import PdfWriter
 from pypdf.generic import StreamObject
 
+from tests.fuzzing import patience
 from tests.office import rows
 from tests.visitor import PDF, photo
 
@@ -192,3 +193,10 @@ def test_the_attached_agreement_can_be_read(town, staff):
     staff.open("/agreement/documents?id=a1").submit(documents=("recorded.pdf", pdf())).follow("Read an exhibit")
     staff.submit(attached=staff.page.select("#attached option")[1]["value"])
     assert "Vacuum the pavement" in staff.section("Draft duties")
+
+
+def test_one_paragraph_of_very_many_sentences_is_read_to_its_end(terminal):
+    text = "Notwithstanding. " * 5500 + "Mow the berm monthly."
+    with patience():
+        drafts = json.loads(terminal.run("exhibit", terminal.file("exhibit", text), "--json"))["drafts"]
+    assert rows(drafts, "task") == ["Mow the berm"]

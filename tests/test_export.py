@@ -451,6 +451,7 @@ def test_history_that_cannot_be_right_is_refused_with_its_place(small):
         ("history/files.jsonl", lambda text: "", "attachments.jsonl: lists something twice, or names something"),
         ("history/versions.jsonl", lambda text: text.replace('"number": 1', '"number": 2'), "should be version 1"),
         ("history/versions.jsonl", lambda text: "", "does not cover all its records"),
+        ("history/versions.jsonl", lambda text: text.replace('"number"', '"\\ud800"'), "line 1: is not UTF-8 text"),
         ("records.yaml", lambda text: text.replace("3 months", "3 moons"), "records.yaml, line"),
         ("settings/monitor.toml", lambda text: 'smtp_url = "smtp://127.0.0.1"', "unknown setting for an export"),
         ("settings/monitor.toml", lambda text: 'pack = "../ours.yaml"', "pack: is neither in this release"),

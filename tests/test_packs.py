@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from monitor.ingest.settings import shipped_packs
+from monitor.model.standards import Figure
 from tests.office import PEOPLE
 
 HOLIDAYS = "hours_leave_out: {holidays: [07-04, last Monday of May], days: [2026-11-03]}\n"
@@ -57,6 +58,19 @@ def test_a_fault_in_a_pack_is_named_with_its_line(terminal, old, new, cause):
     error = terminal.run("pack", "check", adapted(terminal, old, new), status=2)
     assert cause in error
     assert "own.yaml, line " in error
+
+
+@pytest.mark.parametrize("limit", ["1 / 0", "'[1][steep]'", "\"'tall'\"", "'[1]'", "'[1] * steep'"])
+def test_a_formula_that_cannot_be_worked_out_is_named(terminal, limit):
+    terminal.set(pack=adapted(terminal, "3600 * disturbed_area / 43560", limit))
+    error = terminal.run("applies", "--fact", "disturbed_area=500000", "--fact", "steep=yes", status=2)
+    assert "does not fit these values" in error
+
+
+def test_a_very_large_limit_is_shown_and_a_very_small_number_is_kept(terminal):
+    terminal.set(pack=adapted(terminal, "3600 * disturbed_area / 43560", "1e30"))
+    assert "at least 1" + ",000" * 10 in terminal.run("applies", "--fact", "disturbed_area=500000", "--json")
+    assert Figure.parse({"id": "a", "label": "A", "most": "0.0000001"}).as_dict()["most"] == "0.0000001"
 
 
 @pytest.mark.parametrize(

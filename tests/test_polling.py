@@ -116,3 +116,11 @@ def test_an_impossible_value_does_not_stop_the_polls(town, station, device):
     station.rain = {local("2026-06-01T10:00"): "-0.01", local("2026-06-02T10:00"): "0.90"}
     town.at("2026-06-02T12:00").run("tick")
     assert town.owed("storm", "status") == ["open"]
+
+
+def test_a_broken_link_to_the_next_page_does_not_stop_the_tick(town, station):
+    use(town, "usgs", "00000001")
+    page = json.dumps({"features": [{}], "links": [{"rel": "next", "href": "http://[broken/?offset=1"}]})
+    station.answer = lambda request: (200, '{"features": []}' if "offset" in request.query else page)
+    town.run("tick")
+    assert station.requests[1].query == {"offset": "1"}

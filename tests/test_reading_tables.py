@@ -21,6 +21,7 @@ SAVED = {
     "wide brackets": "at,rain\uff08mm\uff09\n2026-06-13T10:00,7.62\n2026-06-13T14:15,6.35\n",
     "Excel's count of days": "at,value\n46186.4166666667,0.3\n46186.59375,0.25\n",
     "a place for a name": 'at,"Rain in the yard, Ft Example"\n2026-06-13T10:00,0.30\n2026-06-13T14:15,0.25\n',
+    "weekdays": "at,value\nSat 6/13/2026 10:00,0.30\nSat 6/13/2026 14:15,0.25\n",
     "a blank value": "at,value\n2026-06-13T10:00,0.30\n2026-06-13T11:00,\n2026-06-13T14:15,0.25\n",
 }
 
@@ -40,6 +41,15 @@ def storms(office):
 def test_each_way_of_saving_gives_the_same_storm(gauge, how):
     gauge.run("readings", gauge.file("rain.csv", SAVED[how]), "--source", "g1")
     assert storms(gauge) == STORM
+
+
+def test_a_very_wide_header_is_refused(gauge):
+    assert "limit of 500" in gauge.refuses("readings", gauge.file("rain.csv", "at," * 1000), "--source", "g1")
+
+
+def test_one_wide_row_among_very_many_is_refused(gauge):
+    table = gauge.file("rain.csv", SAVED["clean"] + "," * 400 + "\n" * 100_000)
+    assert "a few very long rows" in gauge.refuses("readings", table, "--source", "g1")
 
 
 def test_columns_and_zone_can_be_named(gauge):

@@ -12,6 +12,7 @@ from monitor.cli.common import live_town
 from monitor.ingest.sheets.columns import KINDS
 from monitor.model.records import Agreement, Facility, Guarantee, Party, Site
 from monitor.store import records
+from tests.fuzzing import patience, unzipped, zipped
 from tests.office import ASSOCIATION, DIRECTOR, PEOPLE, STAFF, rows
 
 FACILITIES = "id,name,type,site,Subbasin\n007,Café pond,wet_pond,s1,North\n008,,10,,\n"
@@ -371,6 +372,39 @@ def bomb():
 def test_a_file_that_is_too_large_or_damaged_is_refused(terminal, make, cause):
     terminal.run("init")
     assert cause in refusal(terminal, "facilities", make())
+
+
+def with_a_long_comment():
+    parts, sheet = unzipped(workbook(["id"], ["s9"])), "xl/worksheets/sheet1.xml"
+    return zipped(parts | {sheet: parts[sheet] + b"<!--" + b'<c r="A1" ' * 100_000 + b"-->"})
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: "id" + "," * 200_000 + "name\n" + "s9\n" * 2000,
+        with_a_long_comment,
+    ],
+)
+def test_a_long_run_of_anything_does_not_hang_an_import(people, make):
+    with patience():
+        bring(people, "sites", make())
+    assert "s9" in stored(Site)
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "cell", "cause"),
+    [
+        ("parties", "email", "(" * 5000, "not one email"),
+        ("parties", "email", "a:" * 4000, "not one email"),
+        ("parties", "email", "a" + " " * 120_000 + "b", "limit of 10,000"),
+        ("sites", "parcels", "a" + " " * 120_000 + "b", "limit of 10,000"),
+    ],
+    ids=lambda value: value[:8],
+)
+def test_a_tangled_list_is_refused(people, kind, column, cell, cause):
+    with patience():
+        assert cause in refusal(people, kind, f"name,{column}\nNew,{cell}")
 
 
 def test_the_wizard_matches_previews_and_saves(town, staff):

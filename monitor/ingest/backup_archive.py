@@ -6,13 +6,14 @@ import shutil
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from monitor.ingest.export.names import RECORDS, stays_inside
 from monitor.ingest.text import MB
 from monitor.model.errors import BadInput, quoted
+from monitor.model.times import in_utc, parse_written
 
 FORMAT = 1
 DATABASE, HOME = "database.sqlite", "home"
@@ -49,6 +50,8 @@ def unpack(path: Path, folder: Path) -> Label:
         raise BadInput(f"{path}: {error.strerror}") from None
     try:
         with file, ZipFile(file) as archive:
+            if not all(map(_is_sound, archive.infolist())):
+                raise BadZipFile
             label = _label(archive)
             _check_members(archive, shutil.disk_usage(folder).free)
             archive.extractall(folder)
@@ -59,6 +62,11 @@ def unpack(path: Path, folder: Path) -> Label:
     return label
 
 
+def _is_sound(member: ZipInfo) -> bool:
+    """Damage to these would be raised as an OSError, like a fault of the disk."""
+    return bool(member.filename) and member.header_offset >= 0 and member.compress_type in (ZIP_STORED, ZIP_DEFLATED)
+
+
 def _label(archive: ZipFile) -> Label:
     if RECORDS in archive.namelist():
         raise BadInput("is a full export and not a backup; load it with 'monitor import'")
@@ -66,7 +74,8 @@ def _label(archive: ZipFile) -> Label:
         given = json.loads(file.read(MB))
     if given["format"] > FORMAT:
         raise BadInput("was written by a newer release of stormwater-monitor; upgrade to restore it")
-    return Label(datetime.fromisoformat(given["made"]), str(given["release"]), [*map(str, given["from_environment"])])
+    made = in_utc(parse_written(given["made"]), UTC)
+    return Label(made, str(given["release"]), [*map(str, given["from_environment"])])
 
 
 def _check_members(archive: ZipFile, free: int) -> None:

@@ -1,6 +1,7 @@
 """YAML and JSON, with every scalar left as text for the schema to type: 007 stays 007, and 0.05 stays exact."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ MOST_REPEATED = 200_000
 """How many values a file's aliases may stand for, in all."""
 
 _NOTHING = {"", "~", "null", "Null", "NULL"}
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 @dataclass
@@ -59,11 +61,17 @@ def parse_document(path: Path, text: str) -> Document:
 
 def parse_json(text: str | bytes) -> Any:
     try:
+        text = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
         data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_once_each)
+        if _SURROGATE.search(text):  # One without its pair could be neither stored nor shown.
+            json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         raise BadInput(f"broken JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
     except UnicodeDecodeError:
         raise BadInput("broken JSON: it is not UTF-8 text") from None
+    except UnicodeEncodeError as error:
+        near = error.object[max(error.start - 30, 0) : error.start + 1]
+        raise BadInput(f"broken JSON: {quoted(near)} ends in half of a character") from None
     except RecursionError:
         raise _too_deep() from None
     level = [data]
@@ -147,11 +155,12 @@ class _Builder:
             fields[key.value] = self._value(next(self._events), (*place, key.value))
             merges |= key.value == "<<" and not key.style  # In quotes, it is a name like any other.
         merged = fields.pop("<<") if merges else []
-        for shared in merged if isinstance(merged, list) else [merged]:
+        inherited: dict[str, Any] = {}
+        for shared in reversed(merged) if isinstance(merged, list) else [merged]:
             if not isinstance(shared, dict):
                 raise BadInput("'<<' should name a set of fields", *place)
-            fields = shared | fields
-        return fields
+            inherited |= shared
+        return inherited | fields
 
     def _alias(self, name: str, line: int) -> Any:
         if name not in self._anchors:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from http.client import HTTPException
 from importlib.metadata import version
 from urllib.error import HTTPError
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
 from monitor.ingest.devices import find
@@ -70,7 +70,7 @@ def fetch(address: str, source: Source, device: Device, calendar: Calendar, now:
         if not onward or not features:
             return readings
         # Only the query is taken, so that an answer cannot send us to another host.
-        address = f"{device.url}?{urlsplit(str(onward[0])).query}"
+        address = f"{device.url}?{str(onward[0]).partition('?')[2]}"
     raise BadInput(f"the answer runs past the limit of {MOST_PAGES} pages")
 
 

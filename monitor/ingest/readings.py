@@ -4,6 +4,8 @@ import re
 from datetime import datetime
 from typing import Annotated
 
+from pydantic import WithJsonSchema
+
 from monitor.ingest.documents import parse_json
 from monitor.ingest.text import MB
 from monitor.model.calendar import Calendar
@@ -26,11 +28,15 @@ def parse_time(text: str) -> When:
 WrittenTime = Annotated[When, written(parse_time, "2026-06-01T14:30:00-05:00")]
 
 
+def _number_or_text(*examples: object) -> WithJsonSchema:
+    return WithJsonSchema({"type": ["number", "string"], "examples": list(examples)})
+
+
 class Posted(Value):
     """One reading, in the source's unit."""
 
-    value: Text
-    at: WrittenTime | None = None
+    value: Annotated[Text, _number_or_text(0.2)]
+    at: Annotated[WrittenTime, _number_or_text("2026-06-01T14:30:00-05:00", 1780342200)] | None = None
     id: Id | None = None
 
 

@@ -1,6 +1,8 @@
 """Presets: what each kind of device sends, and how it is set up. They are data, in config/devices.yaml."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import model_validator
 
 from monitor.model.errors import Problem, quoted, unknown
 from monitor.model.fields import Elapsed, Id, Line, Many, SourceUnit, Text, Value, Word
@@ -41,6 +43,13 @@ class Devices(Value):
     """Fields that are never increments."""
     units: dict[Line, SourceUnit]
     """By how a field's name ends."""
+
+    @model_validator(mode="after")
+    def _usual_for_each_way(self) -> Self:
+        for way in get_args(Way):
+            if way not in POLLED and self.usual.get(way) not in self.presets:
+                raise ValueError(f"'usual' should name one of the presets for {way!r}")
+        return self
 
     def of(self, source: Source, way: Way | None = None) -> Device:
         named = self.presets.get(source.device or "")

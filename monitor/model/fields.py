@@ -23,7 +23,7 @@ from monitor.model.depth import Depth, Threshold, parse_depth, parse_source_unit
 from monitor.model.errors import BadInput, Problem, quoted, unknown
 from monitor.model.money import as_decimal, parse_cents
 from monitor.model.spans import Span
-from monitor.model.times import When, parse_month, parse_when, parse_written
+from monitor.model.times import FIRST_YEAR, LAST_YEAR, When, parse_month, parse_when, parse_written
 from monitor.model.yearly import HolidayRule, MonthDay, Window
 
 T = TypeVar("T")
@@ -153,7 +153,10 @@ def _day(text: str) -> date:
 
 
 def _when(given: object, info: ValidationInfo) -> When:
-    return parse_when(as_text(given), info.context or UTC)
+    when = parse_when(text := as_text(given), info.context or UTC)
+    if not FIRST_YEAR <= when.year <= LAST_YEAR:  # It is stored in UTC, and has to be read again.
+        raise ValueError(f"{quoted(text)} is outside the years {FIRST_YEAR} to {LAST_YEAR} in UTC")
+    return when
 
 
 def _positive(number: T) -> T:

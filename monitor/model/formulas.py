@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Annotated, Any
 
-from monitor.model.errors import quoted
+from monitor.model.errors import BadInput, quoted
 from monitor.model.fields import written
 
 LONGEST = 500
@@ -74,11 +74,12 @@ class Formula:
                 words = (one.value for other in node.comparators for one in ast.walk(other) if hasattr(one, "value"))
                 yield from ((node.left.id, word) for word in words if isinstance(word, str))
 
-    def value(self, look_up: LookUp) -> Any:
+    def value(self, look_up: LookUp, as_number: bool = False) -> Any:
         try:
-            return _value(self.tree, look_up)
-        except (TypeError, KeyError, ArithmeticError):
-            raise ValueError(f"the rule pack's formula {quoted(self.text)} does not fit these values") from None
+            value = _value(self.tree, look_up)
+            return _number(value) if as_number and not unknown_among(value) else value
+        except (TypeError, LookupError, ArithmeticError, RecursionError):
+            raise BadInput(f"the rule pack's formula {quoted(self.text)} does not fit these values") from None
 
     def __str__(self) -> str:
         return self.text
@@ -117,10 +118,17 @@ def _value(node: ast.expr, look_up: LookUp) -> Any:
     if isinstance(node, ast.Compare):
         return all(_TESTS[type(test)](*pair) for test, pair in zip(node.ops, pairwise(parts), strict=True))
     if isinstance(node, ast.BinOp):
-        return _SUMS[type(node.op)](*parts)
+        return _SUMS[type(node.op)](*map(_number, parts))
     if isinstance(node, ast.Subscript):
         return parts[0][parts[1]]
     return parts if isinstance(node, ast.List) else not parts[0]
+
+
+def _number(value: object) -> Decimal:
+    """Yes counts as 1. Python would also multiply a word or a list, to any length."""
+    if not isinstance(value, Decimal | bool):
+        raise TypeError
+    return Decimal(value)
 
 
 def _operands(node: ast.expr) -> list[ast.expr]:

@@ -31,7 +31,7 @@ def _quantity(text: str) -> Decimal:
 
 
 Name = Annotated[str, written(_name, "disturbed_acres")]
-Quantity = Annotated[Decimal, written(_quantity, "1.5")]
+Quantity = Annotated[Decimal, written(_quantity, "1.5", "{:f}".format)]
 
 
 class Figure(Value):
@@ -68,7 +68,7 @@ class Figure(Value):
 
     def words(self, value: Given) -> str:
         if isinstance(value, Decimal):
-            number = f"{round(value, 6).normalize():,f}"
+            number = f"{value:,.6f}".rstrip("0").rstrip(".")
             return f"{number}%" if self.unit == "%" else number if self.unit == "number" else f"{number} {self.unit}"
         return ("Yes" if value else "No") if isinstance(value, bool) else self.choices.get(value, value)
 

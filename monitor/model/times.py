@@ -51,7 +51,7 @@ class AmbiguousDate(ValueError):
 def parse_zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo("UTC" if name.upper() == "UTC" else name)
-    except (KeyError, ValueError, OSError):
+    except (KeyError, ValueError, OSError, RecursionError):  # Each part of a name is tried as a package.
         raise ValueError(f"unknown time zone {quoted(name)}; use a name such as America/Chicago") from None
 
 
@@ -180,7 +180,7 @@ def _read_day(found: re.Match[str], text: str, order: DateOrder | None) -> date:
     first, second = int(found["first"]), int(found["second"])
     if order == "ymd" and len(found["y2"]) == 2:
         return date(2000 + first, second, int(found["y2"]))
-    order = date_order_shown(text) if order in (None, "ymd") else order
+    order = date_order_shown(f"{first}/{second}/") if order in (None, "ymd") else order
     if not order and first != second and first and second:
         raise AmbiguousDate(
             f"{quoted(text)} could be {MONTHS[first - 1]} {second} or {MONTHS[second - 1]} {first}; "

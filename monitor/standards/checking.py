@@ -91,7 +91,7 @@ def _try(test: Test, known: Known) -> _Tried:
     submitted = "" if unknown_among(value) else figure.words(value)
     for name, compare in _LIMITS.items():
         if formula := getattr(test, name):
-            limit = known.value(formula)
+            limit = formula.value(known.__getitem__, as_number=True)
             words = (test.says or "the limit") if unknown_among(limit) else figure.words(limit)
             met = unknown_among(value, limit) or bool(compare(value, limit))
             return _Tried(met, f"{figure.label} {name.replace('_', ' ')} {words}", submitted)

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic.json_schema import models_json_schema
@@ -102,6 +103,7 @@ def create_app(backend: Backend) -> FastAPI:
         dependencies=[Depends(guard)],
         exception_handlers={
             BadInput: _refuse,
+            RequestValidationError: _refuse_parameter,
             HTTPException: _plain_error,
             SignInNeeded: _ask_to_sign_in,
             LinkSpent: _offer_a_new_link,
@@ -133,6 +135,10 @@ async def _refuse(request: Request, error: BadInput) -> Response:
     return _error(
         request, 403 if isinstance(error, Forbidden) else 429 if isinstance(error, TooOften) else 422, str(error)
     )
+
+
+async def _refuse_parameter(request: Request, error: RequestValidationError) -> Response:
+    return _error(request, 422, "\n".join(f"{found['loc'][-1]}: {found['msg']}" for found in error.errors()))
 
 
 async def _plain_error(request: Request, error: HTTPException) -> Response:

@@ -21,6 +21,13 @@ router = APIRouter(responses=errors(401, 413, 422, 429, 503))
 Name = Annotated[str, Path(alias="id")]
 Key = Annotated[Credentials, Depends(HTTPBearer(scheme_name="key", description="The source's key.", auto_error=False))]
 _STATUSES = {"too large": 413, "too many": 429, "malformed": 422}
+_FIELDS = {
+    "dateutc": {"type": "string", "description": "In UTC, or `now`.", "examples": ["2026-06-01 19:30:00"]},
+    "dailyrainin": {"type": "string", "description": "Or whichever the source's `field` names.", "examples": ["0.52"]},
+}
+_IN_QUERY = {"parameters": [{"name": name, "in": "query", "schema": schema} for name, schema in _FIELDS.items()]}
+_FORM = {"application/x-www-form-urlencoded": {"schema": {"type": "object", "properties": _FIELDS}}}
+_IN_FORM = {"requestBody": {"content": _FORM}}
 
 
 @router.post(
@@ -40,8 +47,8 @@ async def post_webhook(request: Request, served: Served, name: Name, key: Key) -
     return await _receive(request, served, "lorawan", name, key.credentials if key else "")
 
 
-@router.get("/stations/{id}/{key:path}", operation_id="get_station")
-@router.post("/stations/{id}/{key:path}", operation_id="post_station")
+@router.get("/stations/{id}/{key:path}", operation_id="get_station", openapi_extra=_IN_QUERY)
+@router.post("/stations/{id}/{key:path}", operation_id="post_station", openapi_extra=_IN_FORM)
 @allow(BY_BEARER)
 async def station_upload(request: Request, served: Served, name: Name, key: str) -> Tally:
     """An Ecowitt or Ambient upload, in which the source's `field` picks the value."""
@@ -51,7 +58,7 @@ async def station_upload(request: Request, served: Served, name: Name, key: str)
     )
 
 
-@router.get("/weatherstation/updateweatherstation.php", response_class=PlainTextResponse)
+@router.get("/weatherstation/updateweatherstation.php", response_class=PlainTextResponse, openapi_extra=_IN_QUERY)
 @allow(BY_BEARER)
 async def wunderground_upload(request: Request, served: Served, ID: str = "", PASSWORD: str = "") -> str:
     """A Weather Underground upload. `ID` is the source and `PASSWORD` its key."""

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 VERBS = """inspect check examin monitor measur survey test sampl mow cut trim prun weed remov clean clear flush vacuum
     sweep swept dredg excavat scrap till aerat repair replac restor replenish reseed seed replant plant mulch water burn
@@ -28,14 +29,15 @@ _WHEN = re.compile(r"(frequency|schedule|when|how often):\s*(?=\S)", re.IGNORECA
 _FULL_LINE = 60
 
 
-class Block(NamedTuple):
+@dataclass(frozen=True)
+class Block:
     """A paragraph, an item of a list or a row of a table."""
 
     text: str
     number: str | None = None
     """As typed in front of it; empty for a bullet."""
 
-    @property
+    @cached_property
     def cells(self) -> list[str]:
         return [cell for cell in _CELLS.split(self.text) if cell]
 
@@ -56,10 +58,10 @@ def blocks(text: str) -> Iterator[Block]:
             continue
         marker = _MARKER.match(line)
         if block and (label := _WHEN.match(line)):
-            block = block._replace(text=f"{_WHAT.sub('', block.text)}\t{line[label.end() :]}")
+            block = replace(block, text=f"{_WHAT.sub('', block.text)}\t{line[label.end() :]}")
         elif block and line and not marker and _continues(before, line):
             is_broken_word = bool(re.search(r"[a-z]-$", before))
-            block = block._replace(text=f"{block.text}{'' if is_broken_word else ' '}{line}")
+            block = replace(block, text=f"{block.text}{'' if is_broken_word else ' '}{line}")
         elif line:
             yield from [block] if block else []
             block = Block(line[marker.end() :], marker["number"] or "") if marker else Block(line)

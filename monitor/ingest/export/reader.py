@@ -78,6 +78,8 @@ class Reader:
                     if not isinstance(row := json.loads(line), dict):
                         raise ValueError("should be a set of fields")
                     found = read(row)
+                except UnicodeError:
+                    raise BadInput(f"{self.path / name}, line {number}: is not UTF-8 text") from None
                 except (ValueError, RecursionError, BadInput) as error:
                     raise BadInput(f"{self.path / name}, line {number}: {error}") from None
                 yield found

@@ -10,6 +10,7 @@ from monitor.model.errors import unknown
 
 T = TypeVar("T")
 U = TypeVar("U")
+_MOST_PADDED = 20_000_000
 
 
 class RowError(ValueError):
@@ -37,6 +38,8 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     width = max(named, 1 + max(line.count(layout.separator) for line in body.split("\n")))
     if width > MOST_COLUMNS:
         raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")
+    if width * body.count("\n") > max(_MOST_PADDED, 2 * len(body)):  # pandas pads every row to the longest.
+        raise ValueError("has a few very long rows among many short ones; remove its empty rows and columns")
     try:
         frame = pandas.read_csv(
             io.StringIO(body),

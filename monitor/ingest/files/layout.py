@@ -8,6 +8,7 @@ from datetime import tzinfo
 from typing import Annotated, Literal
 from unicodedata import normalize
 
+from monitor.ingest.files.workbook import MOST_COLUMNS
 from monitor.model.depth import UNIT_SPELLINGS
 from monitor.model.errors import quoted
 from monitor.model.fields import Line, SourceUnit, Value, Word
@@ -64,6 +65,8 @@ def splits(line: str) -> Iterator[tuple[str, list[str]]]:
     line = normalize("NFKC", line)
     for separator in sorted((one for one in _SEPARATORS if one in line), key=line.count, reverse=True):
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        if len(cells) > MOST_COLUMNS:
+            raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")
         if len(cells) > 1:
             yield separator, cells
 

@@ -71,7 +71,7 @@ def _rows_as_shown(sheet: Any) -> Iterator[list[str]]:
         xml = source.read()
     merged = re.findall(rb'mergeCell ref="([A-Z]+\d+):[A-Z]+(\d+)"', xml)
     last_rows = {coordinate_to_tuple(first.decode()): int(last) for first, last in merged}
-    unsaved = re.findall(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>', xml)
+    unsaved = re.findall(rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>', xml)
     never_worked_out = {coordinate_to_tuple(name.decode()) for name in unsaved}
     above: dict[int, tuple[int, str]] = {}
     for down, cells in enumerate(sheet.iter_rows(), 1):

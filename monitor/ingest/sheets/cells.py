@@ -10,7 +10,7 @@ from unicodedata import normalize
 from monitor.ingest.files.workbook import serial_time
 from monitor.ingest.sheets.columns import Holds
 from monitor.model.errors import quoted
-from monitor.model.fields import parse_email
+from monitor.model.fields import as_text, parse_email
 from monitor.model.money import as_decimal, parse_cents
 from monitor.model.times import DateOrder, When, date_order_shown, parse_written
 
@@ -54,13 +54,21 @@ def respelled(cell: str, holds: Holds, order: DateOrder | None) -> Cell:
     if holds == "yes_no":
         return _ANSWERS[cell.lower()]
     if holds == "ids":
-        return [one for one in re.split(r"\s*(?:[;,|&\n]|\band\b)\s*", cell) if one]
+        return [one for one in map(str.strip, re.split(r"[;,|&\n]|\band\b", cell)) if one]
     if holds == "emails":
-        found = getaddresses([re.sub(r"(?i)mailto:", "", re.sub(r"\s*[;\n]\s*", ",", cell)).strip(",")])
-        return [parse_email(address or cell) for _, address in found]
+        return _emails(cell)
     if holds == "degrees":
         return cell.replace(",", ".").replace("\u2212", "-").rstrip("°")
     return _money(cell) if holds == "money" else " ".join(cell.split())
+
+
+def _emails(cell: str) -> list[str]:
+    listed = ",".join(filter(None, map(str.strip, re.split(r"[;\n]", as_text(cell)))))
+    try:
+        found = getaddresses([re.sub(r"(?i)mailto:", "", listed).strip(",")])
+    except RecursionError:  # Brackets and groups can be nested.
+        found = [("", "")]
+    return [parse_email(address or cell) for _, address in found]
 
 
 def _when(cell: str, order: DateOrder | None) -> When:

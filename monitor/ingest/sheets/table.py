@@ -52,10 +52,10 @@ def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) ->
         if any(cells[len(names) :]):
             table.faults[number] = f"has more cells than the header; put quotes round a cell that holds {separator!r}"
         table.rows[number] = {name: cell for name, cell in zip(table.header, cells, strict=False) if cell}
-    for name, typed in zip(list(table.header), names, strict=True):
-        if not typed and _says_nothing([row.get(name) for row in table.rows.values()]):
-            table.header.remove(name)
-            table.rows = {n: {key: cell for key, cell in row.items() if key != name} for n, row in table.rows.items()}
+    unnamed = {name for name, typed in zip(table.header, names, strict=True) if not typed}
+    if idle := _saying_nothing(unnamed, table.rows.values()):
+        table.header = [name for name in table.header if name not in idle]
+        table.rows = {n: {key: cell for key, cell in row.items() if key not in idle} for n, row in table.rows.items()}
     table.check_size()
     return table
 
@@ -99,6 +99,12 @@ def _distinct(names: Sequence[str]) -> list[str]:
     return header
 
 
-def _says_nothing(cells: Sequence[str | None]) -> bool:
-    """Of a column with no heading: it is empty, or only numbers the rows."""
-    return not any(cells) or any(cells == [str(n) for n in range(first, first + len(cells))] for first in (0, 1))
+def _saying_nothing(unnamed: set[str], rows: Collection[dict[str, str]]) -> set[str]:
+    """Of the columns with no heading, those that are empty or only number the rows."""
+    counting = {
+        name
+        for name in unnamed
+        for first in (0, 1)
+        if all(row.get(name) == str(n) for n, row in enumerate(rows, first))
+    }
+    return (unnamed - set(chain.from_iterable(rows))) | counting
