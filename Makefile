@@ -4,7 +4,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: install demo test test-thorough lint benchmark
+.PHONY: install demo test test-thorough test-long lint benchmark
 
 install: $(READY)
 
@@ -17,6 +17,10 @@ test: $(READY)
 # The rest: most of the same tests on PostgreSQL, a few slow ones, and axe-core on every page.
 test-thorough: $(READY)
 	$(BIN)/pytest -q -n 2 --dist worksteal -m thorough
+
+# More kills, and more years. SEED=2 and so on give other runs.
+test-long: $(READY)
+	LONG=1 $(BIN)/pytest -q tests/test_faults.py tests/test_years.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

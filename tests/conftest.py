@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.office import ADMIN, STAFF, Office
 from tests.servers import MailServer, Mosquitto, Postgres, Service, WebServer, find_program
 
+pytest.register_assert_rewrite("tests.promises")
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )
@@ -33,6 +34,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "[postgresql" in item.name and item.path.stem not in ("test_simulate", "test_records", "test_api"):
             item.add_marker(pytest.mark.thorough)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """The figures that docs/reliability.md gives."""
+    for report in terminalreporter.getreports("passed") if os.environ.get("LONG") else ():
+        if report.user_properties:
+            figures = ", ".join(f"{name}: {count:,}" for name, count in report.user_properties)
+            terminalreporter.write_line(f"{report.head_line}  {figures}")
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from sqlalchemy import select
 from monitor.actions.links import note_served
 from monitor.cli.app import main
 from monitor.cli.common import live_town, transport_of
-from monitor.store import tables
+from monitor.store import tables, timeline
 from monitor.store.database import Database
 from monitor.web.app import create_app
 from monitor.web.backend import Backend
@@ -66,7 +66,9 @@ def rows(found, *fields, **wanted):
 def contents(database):
     with database.read() as db:
         every = tables.meta.metadata.tables.values()
-        return {table.name: sorted(map(repr, db.execute(select(table)))) for table in every}
+        found = {table.name: db.execute(select(table)).all() for table in every}
+    found["meta"] = [row for row in found["meta"] if row.name != timeline.NAME]  # Any transaction notes the time.
+    return {name: sorted(map(repr, held)) for name, held in found.items()}
 
 
 class Office:

@@ -1,5 +1,6 @@
 """The real parts that tests and benchmarks start on loopback."""
 
+import asyncio
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from email import message_from_bytes, policy
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -159,6 +161,9 @@ class MailServer:
         self.busy_for = 0
         """How many mails to read in full and then turn down for now. They are kept in `turned_down`."""
         self.turned_down = []
+        self.hangs = lambda address: False
+        """For as long as this is true of an address, it gets no reply. Each that was kept waiting is in `hung`."""
+        self.hung = []
         self._options = options
         if login:
             check = lambda *given: AuthResult(success=tuple(given[-1]) == login, handled=False)  # noqa: E731
@@ -177,6 +182,10 @@ class MailServer:
         return [message_from_bytes(mail, policy=policy.default) for to, mail in self.mails if to == [address]]
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        if self.hangs(address):
+            self.hung.append(address)
+            while self.hangs(address):
+                await asyncio.sleep(0.02)
         if address in self.refused:
             return self.refused[address]
         envelope.rcpt_tos.append(address)
@@ -192,6 +201,8 @@ class MailServer:
 
 
 class Postgres:
+    _as_owner = ("runuser", "-u", "postgres", "--") if IS_ROOT else ()
+
     def __init__(self):
         self.port, self._folder, self._made = free_port(), tempfile.mkdtemp(prefix="monitor-postgres-"), 0
         if IS_ROOT:  # PostgreSQL will not run as root.
@@ -203,8 +214,23 @@ class Postgres:
         self._run("pg_ctl", "start", "--wait", "--log", f"{self._folder}/log", "-o", options)
         return self
 
-    def stop(self):
-        self._run("pg_ctl", "stop", "--mode=fast")
+    def stop(self, mode="fast"):
+        self._run("pg_ctl", "stop", f"--mode={mode}")
+
+    def crash(self):
+        """With no checkpoint, so the next start has to replay its log. It may have gone down by itself."""
+        with suppress(subprocess.CalledProcessError):
+            self.stop("immediate")
+
+    def fill_disk(self):
+        """None of its processes can write to a file from now on."""
+        first = (Path(self._folder) / "postmaster.pid").read_text().split()[0]
+        limit = [*self._as_owner, "prlimit", "--fsize=0:", "--pid"]
+        subprocess.run([*limit, first], check=True, cwd="/")
+        for status in Path("/proc").glob("[0-9]*/status"):
+            with suppress(OSError):  # It may have ended.
+                if f"PPid:\t{first}\n" in status.read_text():
+                    subprocess.run([*limit, status.parent.name], cwd="/")
 
     def remove(self):
         self.stop()
@@ -223,7 +249,7 @@ class Postgres:
             db.execute(statement)
 
     def _run(self, program, *arguments):
-        command = [*(["runuser", "-u", "postgres", "--"] if IS_ROOT else []), find_program(program)]
+        command = [*self._as_owner, find_program(program)]
         subprocess.run([*command, "-D", self._folder, *arguments], check=True, cwd="/", stdout=subprocess.DEVNULL)
 
 

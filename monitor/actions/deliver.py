@@ -6,7 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import count
+from time import sleep
 from uuid import uuid4
+
+from sqlalchemy.exc import DBAPIError
 
 from monitor.actions.links import base_url, links_for
 from monitor.actions.reconcile.run import catch_up
@@ -34,12 +38,12 @@ from monitor.store import (
     readings,
     records,
 )
-from monitor.store.database import AnyRow, batches
+from monitor.store.database import AnyRow, batches, cause_of
 from monitor.store.session import Session
 
-LEASE = timedelta(minutes=3)
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=15), timedelta(hours=1)
 MOST_ATTEMPTS = 32  # With those pauses, about a day.
+_SETTLE_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
@@ -73,9 +77,14 @@ def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] =
             for attempt in attempts:
                 _send(attempt, transport, town)
                 tally[attempt.state] += 1
-            with town.change() as session:
-                _settle(session, attempts)
-                attempts = [] if stopping() else _claim_next(session, turns)
+            try:
+                with town.change() as session:
+                    _settle(session, attempts)
+                    following = [] if stopping() else _claim_next(session, turns)
+            except Exception:
+                _settle_at_last(town, attempts, stopping)
+                raise
+            attempts = following
     return tally
 
 
@@ -162,7 +171,7 @@ def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
             "notices": len(attempt.notices),
             "state": "sending",
             "attempts": attempt.number,
-            "next_try": now + LEASE,
+            "next_try": now + outbox.LEASE,
             "error": None,
             "sent_at": None,
         }
@@ -209,6 +218,21 @@ def _about_source(session: Session, stage: str, name: str, around: Context) -> l
     return silence_facts(readings.last_before(db, name), sites, around)
 
 
+def _settle_at_last(town: Town, attempts: Sequence[_Attempt], stopping: Callable[[], bool]) -> None:
+    """Only this process knows that they went. If it gave up on the database, they would go again."""
+    for tries in count():
+        try:
+            with town.change() as session:
+                _settle(session, attempts)
+            return
+        except (DBAPIError, OSError) as error:
+            if stopping():
+                return
+            if not tries:
+                log.warning("Waiting to record the mail to %s: %s", attempts[0].mail.to, cause_of(error))
+            sleep(_SETTLE_SECONDS)
+
+
 def _settle(session: Session, attempts: Sequence[_Attempt]) -> None:
     db, _, now = session
     outbox.update_messages(
@@ -227,7 +251,9 @@ def _settle(session: Session, attempts: Sequence[_Attempt]) -> None:
     over = {seq: attempt for attempt in attempts if attempt.state != "retrying" for seq in attempt.notices}
     # One that was dropped while it was on its way has been read all the same, and may need taking back.
     _look_again(session, outbox.dropped_among(db, over))
-    outbox.update_notices(db, [{"notice": seq, "state": a.state, "told_at": a.claimed_at} for seq, a in over.items()])
+    # The clock may have gone back since the claim.
+    told = [{"notice": seq, "state": a.state, "told_at": min(a.claimed_at, now)} for seq, a in over.items()]
+    outbox.update_notices(db, told)
 
 
 def _look_again(session: Session, rows: Iterable[AnyRow]) -> None:

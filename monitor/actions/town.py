@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
@@ -11,6 +12,7 @@ from sqlalchemy import URL, Connection
 
 from monitor.actions.backups.write import backup_folder, write_backup
 from monitor.actions.gate import Gate
+from monitor.actions.timekeeping import STEP, follow_back, has_gone_back, keep_time
 from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import DATABASE_FILE, SettingsFile
 from monitor.model.errors import BadInput
@@ -27,12 +29,21 @@ from monitor.store.session import Session
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class _Kept:
+    at: datetime | None = None
+    """When this process last compared its clock with the database."""
+
+
 @dataclass(frozen=True)
 class Town:
     database: Database
     settings: Rules | SettingsFile
     clock: Clock = wall_clock
     gate: Gate = field(default_factory=Gate)
+    needs_true_clock: bool = False
+    """Whether to refuse every change while the clock is far behind, as what runs unattended must."""
+    _kept: _Kept = field(default_factory=_Kept, init=False)
 
     @property
     def rules(self) -> Rules:
@@ -56,9 +67,14 @@ class Town:
     def change(self, keep: bool = True) -> Iterator[Session]:
         """All or nothing. The time is read once it is our turn, so facts are recorded in order."""
         with self.database.write() as db:
-            yield Session(db, self.rules, self.clock())
+            session, last = Session(db, self.rules, self.clock()), self._kept.at
+            is_stale = not last or not last <= session.now < last + STEP
+            if is_stale and keep_time(session, last, self.needs_true_clock):
+                look_at_notices(db)
+            yield session
             if keep:
                 db.commit()
+                self._kept.at = session.now if is_stale else self._kept.at
 
 
 def open_home(settings: SettingsFile, create: bool = False) -> Town:
@@ -94,9 +110,12 @@ def open_town(
 
 
 def adopt_rules(town: Town) -> None:
-    """If the rules are not those that the obligations were worked out under, work everything out again."""
+    """If the rules have changed or the clock has gone back, work everything out again."""
     with town.view() as session:
-        unchanged = meta.get(session.db, "rules") == session.rules.fingerprint
+        unchanged, is_back = meta.get(session.db, "rules") == session.rules.fingerprint, has_gone_back(session)
+    if is_back:
+        with town.change():
+            pass  # Any change sees to it.
     if not unchanged:
         with town.change() as session:
             meta.put(session.db, "town", meta.get(session.db, "town") or token_hex(6))
@@ -111,6 +130,14 @@ def look_at_everything(session: Session) -> None:
     looks.mark(db, "party", records.names(db, Party))
     look_at_notices(db)
     search.index_all(session)
+
+
+def trust_clock(town: Town) -> bool:
+    """Returns whether the database was ahead of it."""
+    with town.change() as session:
+        if was_ahead := follow_back(session):
+            look_at_notices(session.db)
+        return was_ahead
 
 
 def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> None:

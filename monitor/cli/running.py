@@ -1,6 +1,7 @@
 """Commands that make time pass."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -24,7 +25,7 @@ def tick() -> None:
     from monitor.notify.channels import Channels
     from monitor.reports.mail import outbox_rows
 
-    town = live_town()
+    town = replace(live_town(), needs_true_clock=True)
     transport = transport_of(town)
     poll_stations(town)
     tally = deliver.tick(town, transport)
@@ -49,7 +50,7 @@ def serve(
     if json_logs:
         logs.log_as_json()
     with server.listen(host, port) as listener:
-        town = live_town(create=True)
+        town = replace(live_town(create=True), needs_true_clock=True)
         server.serve(town, lambda: transport_of(town), listener)
 
 

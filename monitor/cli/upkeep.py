@@ -42,11 +42,19 @@ def restore(file: Annotated[Path, typer.Argument(help="What 'monitor backup' wro
 
 
 @app.command()
-def resume() -> None:
+def resume(
+    clock: Annotated[
+        bool, typer.Option("--clock", help="Instead, accept a clock that is behind the database.")
+    ] = False,
+) -> None:
     """Let mail and alerts go again after a restore."""
     from monitor.actions.deliver import resume_sending
+    from monitor.actions.town import trust_clock
 
-    print("Sending is resumed." if resume_sending(live_town(), operator()) else "Sending was not paused.")
+    if clock:
+        print("The database now follows this clock." if trust_clock(live_town()) else "The clock was not behind.")
+    else:
+        print("Sending is resumed." if resume_sending(live_town(), operator()) else "Sending was not paused.")
 
 
 @app.command("move-database")

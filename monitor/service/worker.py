@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from threading import Event
+from threading import Event, Thread
 from time import monotonic
 
 from apscheduler.executors.pool import ThreadPoolExecutor
@@ -16,8 +16,10 @@ from monitor.actions.devices import receive_messages, write_refusals
 from monitor.actions.heartbeat import beat
 from monitor.actions.polls import poll_stations
 from monitor.actions.reconcile.run import reconcile
+from monitor.actions.timekeeping import ClockBehind
 from monitor.actions.town import Town, adopt_rules
 from monitor.ingest.mqtt import Message
+from monitor.model.times import LONG_AGO
 from monitor.notify.channels import Channels
 from monitor.notify.transport import Transport
 from monitor.service.subscription import Subscription
@@ -45,7 +47,8 @@ class _Lane:
     def wake(self) -> None:
         if not self._asked.is_set():
             self._asked.set()
-            self._scheduler.add_job(self._run, executor=self._name)
+            # Dated now, it would be left waiting if the clock went back just then.
+            self._scheduler.add_job(self._run, "date", run_date=LONG_AGO, executor=self._name)
 
     def finish(self) -> None:
         self._executor.shutdown(wait=True)
@@ -58,7 +61,9 @@ class _Lane:
         except Exception as error:
             failure = str(error).partition("\n")[0]
             if failure != self._failure:  # It is tried again every few seconds, so say it once.
-                log.error("%s failed: %s", self._name, failure, exc_info=not isinstance(error, DBAPIError))
+                log.error(
+                    "%s failed: %s", self._name, failure, exc_info=not isinstance(error, DBAPIError | ClockBehind)
+                )
             self._failure = failure
 
 
@@ -67,6 +72,7 @@ class Worker:
         """The demo reaches no broker, station or channel, whatever is typed into its settings."""
         self._town, self._transport, self._is_demo = town, transport, is_demo
         self.last_ran: datetime | None = None
+        self._wrong_clock: str | None = None
         self._stopping, self._polled, self._started_at = Event(), Event(), monotonic()
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
         # A lane each, so that a slow mail server, channel or station holds up nothing else.
@@ -80,10 +86,10 @@ class Worker:
         self._subscription = Subscription(town, self._receive, is_demo)
 
     def start(self) -> None:
-        self._scheduler.add_job(self._on_timer, "interval", seconds=WAKE_SECONDS)
-        if not self._is_demo:
-            self._scheduler.add_job(self._backing_up.wake, "interval", seconds=BACKUP_SECONDS)
         self._scheduler.start()
+        self._every(WAKE_SECONDS, self._on_timer)
+        if not self._is_demo:
+            self._every(BACKUP_SECONDS, self._backing_up.wake)
         self._subscription.start()
         self._on_timer()
 
@@ -110,9 +116,20 @@ class Worker:
         last = self._reconciling.succeeded_at
         if not self._scheduler.running or not last or monotonic() - last > STALLED_SECONDS:
             found["scheduler"] = f"it has not run in the last {STALLED_SECONDS} seconds"
+        if self._wrong_clock:
+            found["scheduler"] = self._wrong_clock
         if self._subscription.is_wanted:
             found["mqtt"] = self._subscription.trouble()
         return found
+
+    def _every(self, seconds: float, wake: Callable[[], None]) -> None:
+        """By elapsed time. An interval job sleeps through a jump back, and lists every run that a jump ahead skips."""
+
+        def run() -> None:
+            while not self._stopping.wait(seconds):
+                wake()
+
+        Thread(target=run, name="timer", daemon=True).start()
 
     def _on_timer(self) -> None:
         if not self._stopping.is_set():
@@ -123,7 +140,12 @@ class Worker:
         # After downtime every gauge looks silent, until what was kept for us has come in.
         self._subscription.wait_for_backlog(until := self._started_at + CATCH_UP_SECONDS)
         self._polled.wait(max(until - monotonic(), 0))
-        adopt_rules(self._town)  # The settings file may have been edited.
+        try:
+            adopt_rules(self._town)  # The settings file may have been edited, or the clock set.
+        except ClockBehind as error:
+            self._wrong_clock = str(error)
+            raise
+        self._wrong_clock = None
         reconcile(self._town)
         write_refusals(self._town)
         self.last_ran = self._town.clock()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Boolean, Connection, bindparam, exists, func, or_, select, text, update
@@ -10,6 +11,7 @@ from monitor.store import meta, tables
 from monitor.store.database import NAMES, AnyRow, rows_for, run_for, streamed, upsert
 from monitor.store.session import Session
 
+LEASE = timedelta(minutes=3)
 _PAUSED = "sending paused"
 _c, _mail = tables.notice.c, tables.message.c
 _IS_WAITING = text("notice.state = 'waiting'")

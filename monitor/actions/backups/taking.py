@@ -55,7 +55,9 @@ def back_up_daily(town: Town) -> Path:
 
 
 def newest_daily(town: Town) -> datetime | None:
-    newest = max(backup_folder(town.settings_file).glob(_DAILY), default=None)
+    """Not one that is named for a day still to come, or a clock that was once ahead would hide a lapse for years."""
+    today = _todays(town)
+    newest = max((path for path in today.parent.glob(_DAILY) if path <= today), default=None)
     return datetime.fromtimestamp(newest.stat().st_mtime, UTC) if newest else None
 
 
