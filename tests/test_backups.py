@@ -1,8 +1,8 @@
 """A backup brings back the same town, on either database, and sends nothing until someone says so."""
 
 import json
-import re
 import os
+import re
 import stat
 from datetime import UTC, datetime, timedelta
 from threading import Event, Thread

@@ -9,7 +9,7 @@ import pytest
 import trustme
 from sqlalchemy import func, select
 
-from monitor.actions.devices import receive_messages
+from monitor.actions.mqtt_messages import receive_messages
 from monitor.cli.common import live_town
 from monitor.ingest.mqtt import Message
 from monitor.store import tables

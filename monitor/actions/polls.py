@@ -75,5 +75,5 @@ def _poll(town: Town, source: Source, start: datetime, end: datetime, began: dat
             fate = fate_of_all(fates)
             detail = str(Tally.of(fates)) if fates else "the service has nothing for this station and time"
             polls.plan(session.db, source.id, end, began + _interval(session, source) * (end == began))
-        log.note(Heard(source.id, fate, session.now, "Poll", address, detail))
+        log.note([Heard(source.id, fate, session.now, "Poll", address, detail)])
         log.write(session.db)

@@ -81,7 +81,9 @@ def split_key(rest: str) -> tuple[str, str]:
 def without_secrets(text: str) -> str:
     """The start of a message, fit to keep and show."""
     cleaned = _SECRET.sub(r"\1(removed)", text[:_SHOWN])
-    return "".join(c if c.isprintable() else " " for c in cleaned) + ("..." if text[_SHOWN:] else "")
+    if not cleaned.isprintable():
+        cleaned = "".join(c if c.isprintable() else " " for c in cleaned)
+    return cleaned + ("..." if text[_SHOWN:] else "")
 
 
 def find(fields: Any, path: str) -> Any:

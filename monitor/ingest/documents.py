@@ -62,7 +62,7 @@ def parse_document(path: Path, text: str) -> Document:
 def parse_json(text: str | bytes) -> Any:
     try:
         text = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
-        data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_once_each)
+        data = _JSON.decode(text)
         if _SURROGATE.search(text):  # One without its pair could be neither stored nor shown.
             json.dumps(data, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
@@ -74,6 +74,8 @@ def parse_json(text: str | bytes) -> Any:
         raise BadInput(f"broken JSON: {quoted(near)} ends in half of a character") from None
     except RecursionError:
         raise _too_deep() from None
+    if text.count("{") + text.count("[") <= DEEPEST:
+        return data
     level = [data]
     for _ in range(DEEPEST + 1):
         nested = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
@@ -89,6 +91,9 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise BadInput(f"the key {quoted(key)} is given twice")
         fields[key] = value
     return fields
+
+
+_JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_once_each)
 
 
 def _too_deep(where: str = "") -> BadInput:

@@ -13,7 +13,8 @@ from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode, MQTTProtocolVersi
 from paho.mqtt.reasoncodes import ReasonCode
 
 TOPIC = "monitor/sources/+/readings"
-_BATCH = 500
+_BATCH = 1000
+"""As many as config/mosquitto.conf lets the broker send ahead."""
 _LONGEST_PAUSE = 10.0
 _CHECK_SECONDS = 1.0
 """How soon a change to the sources or settings is followed."""
@@ -85,7 +86,7 @@ class Subscriber:
                 was_live, status, seen = not self.trouble, client.loop(timeout=0.2), 0
                 while not status and seen < len(arrived) < _BATCH:
                     seen = len(arrived)
-                    status = client.loop(timeout=0)
+                    status = client.loop_read()
                 if arrived:
                     self._store([Message(m.topic, bytes(m.payload), bool(m.retain)) for m in arrived])
                     for message in arrived:

@@ -1,6 +1,7 @@
 """Readings as JSON, which is how they come by HTTP and MQTT."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated
 
@@ -10,13 +11,14 @@ from monitor.ingest.documents import parse_json
 from monitor.ingest.text import MB
 from monitor.model.calendar import Calendar
 from monitor.model.errors import inside, quoted
-from monitor.model.fields import Id, Text, Value, written
+from monitor.model.fields import Id, Text, Value, as_text, written
 from monitor.model.rain import Reading
 from monitor.model.sources import Source
-from monitor.model.times import When, in_sequence, parse_written
+from monitor.model.times import When, in_sequence, in_utc, parse_written
 
 LARGEST_BODY = MB
 TOO_LARGE = "the message is larger than the limit of 1 MB; send fewer readings at a time"
+_USUAL = {"at", "value"}
 
 
 def parse_time(text: str) -> When:
@@ -42,6 +44,11 @@ class Posted(Value):
 
 def parse_payload(payload: bytes, source: Source, calendar: Calendar, now: datetime) -> list[Reading]:
     data = parse_json(payload)
+    if isinstance(data, dict) and data.keys() == _USUAL:
+        # A burst is made of these. Whatever is wrong with one, the long way says it.
+        with suppress(ValueError):
+            instant = in_utc(parse_written(as_text(data["at"])), calendar.zone)
+            return [Reading(calendar.not_in_future(instant, now), source.value_of(as_text(data["value"])))]
     places = [(index,) for index in range(len(data))] if isinstance(data, list) else [()]
     posted = []
     for place, item in zip(places, data if isinstance(data, list) else [data], strict=True):

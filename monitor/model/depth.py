@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 from monitor.model.errors import quoted, unknown
 
@@ -39,6 +40,7 @@ def parse_depth(text: str, unit: str) -> int:
     return parse_scaled(text, NANOMETRES[unit])
 
 
+@lru_cache(maxsize=1024)  # A gauge sends the same few values over and over.
 def parse_scaled(text: str, nanometres_each: int) -> int:
     if len(text) > 60 or not _NUMBER.fullmatch(text):
         raise ValueError(f"{quoted(text)} is not a number")
@@ -53,6 +55,7 @@ def in_unit(nanometres: int, unit: str) -> str:
     return str((Decimal(nanometres) / NANOMETRES[unit]).quantize(Decimal("0.001"), ROUND_HALF_UP))
 
 
+@lru_cache(maxsize=1024)
 def in_words(nanometres: int, unit: str) -> str:
     return f"{Decimal(in_unit(nanometres, unit)).normalize():f} {unit}"
 

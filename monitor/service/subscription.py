@@ -6,7 +6,7 @@ from time import monotonic, sleep
 
 from sqlalchemy.exc import DBAPIError
 
-from monitor.actions.devices import wanted_of_broker
+from monitor.actions.mqtt_messages import wanted_of_broker
 from monitor.actions.town import Town
 from monitor.ingest.mqtt import Message, Subscriber, Wanted
 from monitor.store import meta

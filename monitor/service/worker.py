@@ -12,8 +12,9 @@ from sqlalchemy.exc import DBAPIError
 
 from monitor.actions.backups.taking import back_up_if_due
 from monitor.actions.deliver import has_mail_ready, tick
-from monitor.actions.devices import receive_messages, write_refusals
+from monitor.actions.devices import write_unwritten
 from monitor.actions.heartbeat import beat
+from monitor.actions.mqtt_messages import BURST, receive_messages
 from monitor.actions.polls import poll_stations
 from monitor.actions.reconcile.run import reconcile
 from monitor.actions.timekeeping import ClockBehind
@@ -147,7 +148,7 @@ class Worker:
             raise
         self._wrong_clock = None
         reconcile(self._town)
-        write_refusals(self._town)
+        write_unwritten(self._town)
         self.last_ran = self._town.clock()
         if monotonic() >= self._next_beat and not self._stopping.is_set() and not self._is_demo:
             self._next_beat = monotonic() + HEARTBEAT_SECONDS
@@ -176,4 +177,5 @@ class Worker:
 
     def _receive(self, messages: Sequence[Message]) -> None:
         receive_messages(self._town, messages)
-        self.wake()
+        if len(messages) < BURST:  # Otherwise the timer does, since one look costs the same for many batches.
+            self.wake()

@@ -76,7 +76,9 @@ def bring_back_readings(db: Connection, source: str, now: datetime, jump: timede
     taken = {row.at for row in readings.at_instants(db, source, {row.at - jump for row in stamped})}
     stamped = [row for row in stamped if row.at - jump not in taken]
     readings.set_state(db, stamped, "replaced")
-    readings.append(db, (row._replace(at=row.at - jump, recorded_at=row.recorded_at - jump) for row in stamped))
+    for row in stamped:
+        moved = (source, row.at - jump, 0, row.value, row.state, row.verdict)
+        readings.append(db, [moved], row.recorded_at - jump, row.recorded_by)
     return min((row.at - jump for row in stamped), default=None)
 
 
