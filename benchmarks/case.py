@@ -10,12 +10,13 @@ from time import perf_counter
 from typing import Any
 
 from monitor.actions.deliver import tick
+from monitor.actions.home import open_home
 from monitor.actions.imports import store_versions
 from monitor.actions.intake import store_readings
 from monitor.actions.readings import find_source
 from monitor.actions.reconcile.run import reconcile
 from monitor.actions.record_checks import listed
-from monitor.actions.town import Town, open_home
+from monitor.actions.town import Town
 from monitor.ingest.settings import SettingsFile
 from monitor.model.event_types import event_class
 from monitor.model.events import Entry

@@ -76,7 +76,7 @@ class Office:
         self.folder, self.home, self._patch, self._capsys = folder, folder / "home", monkeypatch, capsys
         self._opened, self._now, self._app = {}, local("2026-01-01T09:00"), None
         monkeypatch.setattr("monitor.clock.datetime", SimpleNamespace(now=lambda zone: self._now or datetime.now(zone)))
-        monkeypatch.setattr("monitor.actions.town.Database", self._database)
+        monkeypatch.setattr("monitor.actions.home.Database", self._database)
         monkeypatch.chdir(folder)
         self.set(home=self.home, map_tiles="none")
 

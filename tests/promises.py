@@ -7,10 +7,11 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
+from monitor.actions.home import open_town
 from monitor.actions.imports import import_records
 from monitor.actions.readings import find_source, load_readings
 from monitor.actions.reconcile.run import catch_up, reconcile
-from monitor.actions.town import look_at_notices, open_town
+from monitor.actions.rework import look_at_notices
 from monitor.clock import VirtualClock
 from monitor.model.rain import Reading
 from monitor.model.records import Agreement, Party
@@ -85,7 +86,7 @@ def _outcome(town):
 def check_notices(town, received, in_flight=(), misdated=()):
     """`received` has the id of each mail that the server accepted, in order.
 
-    `in_flight` has that of the mail in hand at each kill, and `misdated` those sent while the clock was far ahead.
+    `in_flight` has that of the mail in hand at each kill, and `misdated` those sent before the clock went back past them.
     """
     with town.view() as session:
         db, now = session.db, session.now

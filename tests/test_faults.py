@@ -381,6 +381,18 @@ def test_one_address_hangs_and_one_is_refused_and_the_others_get_their_mail(scen
 # A full disk. A limit of 0 on the size of files makes each write fail in the kernel, and needs no privilege.
 
 
+def test_a_tick_that_cannot_record_its_mail_gives_up_when_the_lease_ends(scene, monkeypatch):
+    def full(*_):
+        raise OSError("No space left on device")
+
+    scene.load(1).rain(NOON)
+    waits = []
+    monkeypatch.setattr("monitor.store.outbox.update_messages", full)
+    monkeypatch.setattr("monitor.actions.deliver.sleep", waits.append)
+    assert "No space" in scene.office.run("tick", status=3)
+    assert sum(waits) == pytest.approx(180, abs=1)
+
+
 @contextmanager
 def disk_full(request, database_url, service):
     if database_url:
@@ -443,7 +455,8 @@ def test_after_a_jump_of_years_and_back_each_notice_still_comes_on_its_day(scene
     misdated, last = set(scene.received) - before, newest_notice()
     assert misdated
 
-    scene.at(NOON + 5 * MINUTE).status()
+    assert "resume --clock" in scene.at(NOON + 5 * MINUTE).run("tick", status=3)
+    office.run("resume", "--clock")
     scene.check(misdated)
     assert len(scene.mail.to(FINANCE)) == 1
     assert stages(owner(0), last) == []
@@ -461,7 +474,7 @@ def test_after_a_jump_of_years_and_back_each_notice_still_comes_on_its_day(scene
     assert len(scene.mail.to(FINANCE)) == 2
 
 
-def test_what_was_stamped_during_a_jump_comes_back_with_the_clock(scene):
+def test_nothing_stays_dated_ahead_once_the_clock_is_trusted(scene):
     office, key = scene.load(1).office, {"Authorization": f"Bearer {KEY}"}
     scene.at(NOON + 1826 * DAY).run("backup")
     staff, stranger = office.user(STAFF), office.visitor()
@@ -470,13 +483,12 @@ def test_what_was_stamped_during_a_jump_comes_back_with_the_clock(scene):
     office.web().post("/api/v1/sources/g1/readings", json={"value": 0.6}, headers=key).raise_for_status()
     office.run("tick")
 
-    report = scene.at(NOON + 5 * MINUTE).status()
-    assert rows(report["sources"], "readings", "total", id="g1") == [(1, "0.600")]
-    assert [due[:15] for due in rows(report["obligations"], "due", duty="storm", status="open")] == ["2026-03-11T12:0"]
+    assert "are struck: 1." in scene.at(NOON + 5 * MINUTE).run("resume", "--clock")
+    report = office.status()
+    assert rows(report["sources"], "total", id="g1") == ["0.000"]
+    assert rows(report["obligations"], "status", duty="storm") == ["withdrawn"]
     assert max(rows(report["messages"], "sent")) < "2026-03-11"
     assert "There is no daily backup" in office.run("doctor")
-    assert staff.open("/").response.url.path == "/"
-    scene.at(NOON + DAY)
     assert staff.open("/").response.url.path == "/sign-in"
     assert "is wrong" in stranger.open("/sign-in").submit(422, email=FINANCE, password="a wrong guess").text
 
@@ -505,6 +517,35 @@ def test_a_clock_that_is_years_behind_changes_nothing_until_it_is_set_or_trusted
     assert "now follows" in scene.at(NOON - 100 * DAY).run("resume", "--clock")
     assert "Up to date" in office.run("tick")
     assert office.owed("mow", "status") == ["open", "open", "withdrawn", "withdrawn"]
+
+
+def test_one_command_on_a_clock_that_is_weeks_behind_leaves_the_rain_alone(scene):
+    office = scene.load(2).office
+    scene.at(NOON + 14 * DAY).rain(scene.now)
+    office.run("tick")
+    before = office.status()
+    scene.at(NOON).status()
+    assert scene.at(NOON + 14 * DAY).status() == before
+    scene.check()
+
+
+def test_a_clock_that_was_hours_ahead_does_not_use_up_a_storms_overdue_notice(scene):
+    scene.load(1).rain(NOON)
+    for hours in (0, 25, 5):
+        scene.at(NOON + 60 * hours * MINUTE).run("tick")
+    last = newest_notice()
+    scene.at(NOON + DAY + MINUTE).run("tick")
+    assert stages(owner(0), last) == ["overdue"]
+
+
+def test_a_suspect_reading_is_reported_once_though_the_clock_goes_back(scene):
+    office = scene.load(1).office
+    office.rain(f"{NOON - 5 * MINUTE},0", f"{NOON},9")
+    office.run("tick")
+    for minutes in (-59, -55, -50, 1):
+        scene.at(NOON + minutes * MINUTE).rain(f"{scene.now - DAY},0")
+        office.run("tick")
+    assert stages(STAFF).count("suspect") == 1
 
 
 @pytest.fixture
@@ -540,6 +581,8 @@ def test_a_running_service_follows_its_clock_either_way(scene, broker, start, se
     wait_for(lambda: (unclosed() or 0) > 40, "five years of periods, and their mail")
     misdated = set(scene.received) - before
     set_clock(0 * DAY)
+    wait_for(lambda: "resume --clock" in service.http.get("/healthz").text, "/healthz to ask")
+    scene.office.run("resume", "--clock")
     wait_for(lambda: unclosed() == 4, "those periods to be withdrawn")
 
     set_clock(-2000 * DAY)

@@ -12,10 +12,11 @@ from sqlalchemy import event
 
 from monitor.actions.deliver import tick
 from monitor.actions.events import record_event
+from monitor.actions.home import open_town
 from monitor.actions.imports import import_records
 from monitor.actions.readings import find_source, load_readings
 from monitor.actions.reconcile.run import reconcile
-from monitor.actions.town import look_at_notices, open_town
+from monitor.actions.rework import look_at_notices
 from monitor.clock import VirtualClock
 from monitor.ingest.settings import rules_of
 from monitor.model.rain import Reading

@@ -1,6 +1,8 @@
 """What keeps a large town quick gives the same answers as the long way. The times are in benchmarks/."""
 
+import gc
 import json
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -13,7 +15,8 @@ from monitor.ingest.mqtt import TOPIC, Message
 from monitor.ingest.readings import parse_payload
 from monitor.model.errors import BadInput
 from monitor.model.sources import Source
-from monitor.store import heard, readings, records
+from monitor.store import audit, heard, meta, readings, records
+from monitor.store.database import Database
 from tests.fuzzing import Damage
 from tests.office import STAFF, local
 
@@ -56,6 +59,26 @@ def test_a_long_list_is_cut_after_filtering_and_sorting_and_exports_whole(town, 
     assert staff.download("Export CSV").count(b",Calendar,") == len(town.status()["obligations"])
     assert set(staff.open("/obligations?q=court+11").column(1)) == {"Heron Court 11"}
     assert "There are more" not in staff.text
+
+
+def test_a_list_that_was_cut_offers_every_choice_and_leaves_the_database_usable(town, admin, monkeypatch):
+    monkeypatch.setattr("monitor.web.listing.MOST_LISTED", 7)
+    service = live_town()
+    with service.change() as session:
+        for who in ["left@city.example", *[STAFF] * 4500]:  # More than one fetch.
+            audit.add(session, who, "added", "site")
+    gc.disable()  # Or it might close the half-read list by chance.
+    try:
+        assert "left@city.example" in admin.open("/audit").page.select_one("select[name=who]").text
+        with closing(Database(service.database.url)) as other, other.write() as db:
+            meta.put(db, "written meanwhile", "yes")
+            db.commit()
+        for _ in range(5):  # Each connection in the pool.
+            with service.change() as session:
+                gc.collect(0)
+                assert meta.get(session.db, "written meanwhile")
+    finally:
+        gc.enable()
 
 
 def test_search_follows_a_sites_new_name_to_all_that_shows_it(town, staff):

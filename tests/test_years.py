@@ -13,9 +13,11 @@ import yaml
 
 from monitor.actions.deliver import tick
 from monitor.actions.events import record_event
+from monitor.actions.home import open_town
 from monitor.actions.imports import import_records
 from monitor.actions.readings import find_source, load_readings
-from monitor.actions.town import adopt_rules, open_town
+from monitor.actions.timekeeping import trust_clock
+from monitor.actions.town import adopt_rules
 from monitor.clock import VirtualClock
 from monitor.ingest.settings import rules_of
 from monitor.model.errors import BadInput
@@ -23,7 +25,7 @@ from monitor.model.rain import Reading
 from monitor.model.records_file import Records
 from monitor.model.settings import Settings
 from monitor.notify.transport import Nowhere, SendError
-from monitor.store import looks, obligations
+from monitor.store import looks, notices, obligations
 from monitor.store.database import IN_MEMORY, Database
 from tests.office import PEOPLE, local
 from tests.promises import LONG, SEED, Inputs, check_inputs, check_notices, check_obligations
@@ -70,10 +72,9 @@ class Post(Nowhere):
     """A mail server that is sometimes down, and never takes one address."""
 
     def __init__(self):
-        self.tried, self.received, self.is_down = [], [], False
+        self.received, self.is_down = [], False
 
     def send(self, mail):
-        self.tried.append(mail.id)
         if self.is_down or mail.to == "gone@example.org":
             raise SendError("turned down", permanent=not self.is_down)
         self.received.append(mail.id)
@@ -95,8 +96,8 @@ class Life:
     def plan_year(self, first):
         chance = self.chance
 
-        def times(how_many, within=YEAR - 5 * DAY):
-            return sorted(first + chance.randrange(within // MINUTE) * MINUTE for _ in range(how_many))
+        def times(how_many):
+            return sorted(first + chance.randrange((YEAR - 5 * DAY) // MINUTE) * MINUTE for _ in range(how_many))
 
         for at in times(45):
             self.plan_rain(at, [chance.choice([0, 0, 5, 20, 30, 60]) for _ in range(chance.randint(1, 5))])
@@ -178,10 +179,15 @@ class Life:
     def jump(self, offset):
         """The service wakes once with a wrong clock, which is then put right."""
         self.wake()
-        before, self.clock.now = len(self.post.tried), self.now + MINUTE + offset
-        self.wake()
-        self.misdated.update(self.post.tried[before:] if offset > DAY else ())
-        self.clock.now = self.now = self.now + 2 * MINUTE
+        for now in (self.now + MINUTE + offset, self.now + 2 * MINUTE):
+            self.clock.now = now
+            with self.town.view() as session:
+                told = notices.in_state(session.db, "sent", "failed")
+            self.misdated.update(notice.message for notice in told if notice.told_at and notice.told_at > now)
+            with self.town.change() as session:
+                trust_clock(session, "a test")
+            self.wake()
+        self.now = now
         self.figures["clock jumps"] += 1
 
     def wake(self):

@@ -10,7 +10,7 @@ from itertools import count
 from time import sleep
 from uuid import uuid4
 
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import InterfaceError, OperationalError
 
 from monitor.actions.links import base_url, links_for
 from monitor.actions.reconcile.run import catch_up
@@ -63,7 +63,7 @@ class _Attempt:
         return "failed" if self.error.permanent or self.number >= MOST_ATTEMPTS else "retrying"
 
 
-def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] = lambda: False) -> Counter[str]:
+def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] | None = None) -> Counter[str]:
     """Reconcile, then send each person at most one mail. Returns how many were sent, retrying or failed."""
     tally: Counter[str] = Counter()
     with town.change() as session:
@@ -80,7 +80,7 @@ def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] =
             try:
                 with town.change() as session:
                     _settle(session, attempts)
-                    following = [] if stopping() else _claim_next(session, turns)
+                    following = [] if stopping and stopping() else _claim_next(session, turns)
             except Exception:
                 _settle_at_last(town, attempts, stopping)
                 raise
@@ -218,15 +218,15 @@ def _about_source(session: Session, stage: str, name: str, around: Context) -> l
     return silence_facts(readings.last_before(db, name), sites, around)
 
 
-def _settle_at_last(town: Town, attempts: Sequence[_Attempt], stopping: Callable[[], bool]) -> None:
-    """Only this process knows that they went. If it gave up on the database, they would go again."""
+def _settle_at_last(town: Town, attempts: Sequence[_Attempt], stopping: Callable[[], bool] | None) -> None:
+    """Only this process knows that they went, so the service waits until it is stopped, and a command for the lease."""
     for tries in count():
         try:
             with town.change() as session:
                 _settle(session, attempts)
             return
-        except (DBAPIError, OSError) as error:
-            if stopping():
+        except (OperationalError, InterfaceError, OSError) as error:
+            if stopping() if stopping else tries * _SETTLE_SECONDS > outbox.LEASE.total_seconds():
                 return
             if not tries:
                 log.warning("Waiting to record the mail to %s: %s", attempts[0].mail.to, cause_of(error))

@@ -9,7 +9,8 @@ from sqlalchemy.exc import DBAPIError
 
 from monitor.actions.backups import taking
 from monitor.actions.backups.write import backup_folder
-from monitor.actions.town import Town, database_of
+from monitor.actions.home import database_of
+from monitor.actions.town import Town
 from monitor.ingest.mqtt import try_broker
 from monitor.ingest.settings import SettingsFile
 from monitor.ingest.text import MB

@@ -12,7 +12,8 @@ from monitor.actions.events import add_event
 from monitor.actions.export.load import load_export
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.record_checks import Checks, Listed, listed
-from monitor.actions.town import Town, look_at_notices
+from monitor.actions.rework import look_at_notices
+from monitor.actions.town import Town
 from monitor.actions.wording import with_wording_read
 from monitor.ingest.documents import Document, read_document
 from monitor.ingest.export.names import is_zip

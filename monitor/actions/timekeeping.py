@@ -3,19 +3,17 @@
 import logging
 from datetime import datetime, timedelta
 
+from monitor.actions.intake import ask_for_looks
+from monitor.actions.rework import look_at_notices, look_at_obligations
 from monitor.model.calendar import DAY
-from monitor.model.records import Party
 from monitor.model.sources import Source
-from monitor.model.times import CLOCK_DRIFT
-from monitor.store import looks, rain, records, timeline
-from monitor.store.histories import INSTRUMENTS
+from monitor.model.times import CLOCK_DRIFT, FAR_AHEAD
+from monitor.store import audit, readings, records, timeline
 from monitor.store.outbox import LEASE
 from monitor.store.session import Session
-from monitor.store.timeline import Timeline
 
 STEP = timedelta(seconds=10)
 """How often the time is noted, and so the least step back that is noticed."""
-_LEAPS_KEPT = 20
 log = logging.getLogger(__name__)
 
 
@@ -24,53 +22,51 @@ class ClockBehind(OSError):
 
 
 def has_gone_back(session: Session) -> bool:
-    known = timeline.load(session.db)
-    return bool(known and session.now < known.latest - STEP)
+    latest = timeline.latest(session.db)
+    return bool(latest and session.now < latest - STEP)
 
 
-def keep_time(session: Session, last: datetime | None, insist: bool) -> bool:
-    """`last` is when this process last did this. Returns whether the clock was followed back."""
+def keep_time(session: Session, last: datetime | None, insist: bool) -> None:
+    """`last` is when this process last did this. Past a day, only a person can say which time is the wrong one."""
     db, rules, now = session
-    known = timeline.load(db)
-    if not known or now >= known.latest + STEP:
-        leap = [(known.latest, now)] if known and now - known.latest > DAY else []
-        timeline.save(db, Timeline(now, ((known.leaps if known else []) + leap)[-_LEAPS_KEPT:]))
-    elif now < known.latest - STEP:
-        if known.latest - now > DAY and not _undone(known, now):
-            if insist:
-                raise ClockBehind(
-                    f"this machine's clock is behind: the database was written on {rules.calendar.words(known.latest)}."
-                    " Set the clock, or if it is right, run 'monitor resume --clock'"
-                )
-        # Otherwise only another machine's clock is ahead, and each would keep undoing the other's work.
-        elif not last or now < last:
-            return follow_back(session)
-    return False
+    latest = timeline.latest(db)
+    if not latest or now >= latest + STEP:
+        timeline.note(db, now)
+    elif latest - now > DAY:
+        if insist:
+            raise ClockBehind(
+                f"this machine's clock is behind: the database was written on {rules.calendar.words(latest)}."
+                " Set the clock, or if it is right, run 'monitor resume --clock'"
+            )
+    # Otherwise only another machine's clock is ahead, and each would keep undoing the other's work.
+    elif now < (min(last, latest - STEP) if last else latest - CLOCK_DRIFT):
+        _follow_back(session, latest)
 
 
-def follow_back(session: Session) -> bool:
-    """Takes the clock to be right, and all later times to be false. Returns whether there were any."""
+def trust_clock(session: Session, by: str) -> int | None:
+    """Returns how many readings it struck for being dated ahead, or None if the clock is not behind."""
     db, rules, now = session
-    if not (known := timeline.load(db)) or now >= known.latest:
-        return False
-    jump = known.latest + 2 * STEP - now  # The last stamp may be that much later than the last note.
+    if not (latest := timeline.latest(db)) or latest - now <= DAY:
+        return None
+    _follow_back(session, latest)
+    timeline.bring_back_stamps(db, now)
+    # Nobody knows by how much the clock was out when it stamped them, so they cannot be given their true times.
+    ahead, struck = now + CLOCK_DRIFT, 0
+    for name in records.names(db, Source):
+        if count := readings.set_verdict(db, name, ahead, FAR_AHEAD, "struck"):
+            audit.add(session, by, "struck readings of", "source", name, f"{count}, dated ahead of the clock")
+            ask_for_looks(session, {name: ahead})
+            struck += count
+    audit.add(session, by, "accepted", "clock", detail=f"back from {rules.calendar.words(latest)}")
+    return struck
+
+
+def _follow_back(session: Session, latest: datetime) -> None:
+    """Takes the clock to be right, and all later times to be false."""
+    db, rules, now = session
     timeline.forget_false_alarms(db, now)
     timeline.bring_back_notices(db, now, now + LEASE)
-    if known.latest - now > DAY:
-        timeline.bring_back_stamps(db, now, jump, _undone(known, now) or now - jump)
-        for name in records.every(db, Source):
-            if since := timeline.bring_back_readings(db, name, now, jump):
-                rain.note_change(db, [name], since)
-    timeline.save(db, Timeline(now, [leap for leap in known.leaps if leap[1] <= now]))
-    looks.mark(db, "under", (name for kind in INSTRUMENTS for name in records.every(db, kind)))
-    looks.mark(db, "party", records.every(db, Party))
-    log.warning("The clock has gone back from %s, so all is worked out again", rules.calendar.words(known.latest))
-    return True
-
-
-def _undone(known: Timeline, now: datetime) -> datetime | None:
-    """The start of the leap that going back to `now` undoes. With none, it is `now` that is in doubt."""
-    for start, end in known.leaps:
-        if start - CLOCK_DRIFT <= now < end or abs((known.latest - now) - (end - start)) < CLOCK_DRIFT:
-            return min(start, now)
-    return None
+    timeline.note(db, now)
+    look_at_obligations(db)
+    look_at_notices(db)
+    log.warning("The clock has gone back from %s, so all is worked out again", rules.calendar.words(latest))

@@ -41,7 +41,7 @@ def home_settings() -> "SettingsFile":
 
 
 def live_town(create: bool = False) -> "Town":
-    from monitor.actions.town import open_home
+    from monitor.actions.home import open_home
 
     return open_home(home_settings(), create)
 

@@ -49,12 +49,16 @@ def resume(
 ) -> None:
     """Let mail and alerts go again after a restore."""
     from monitor.actions.deliver import resume_sending
-    from monitor.actions.town import trust_clock
+    from monitor.actions.timekeeping import trust_clock
 
-    if clock:
-        print("The database now follows this clock." if trust_clock(live_town()) else "The clock was not behind.")
-    else:
+    if not clock:
         print("Sending is resumed." if resume_sending(live_town(), operator()) else "Sending was not paused.")
+        return
+    with live_town().change() as session:
+        struck = trust_clock(session, operator())
+    print("The clock was not far behind." if struck is None else "The database now follows this clock.")
+    if struck:
+        print(f"Readings dated ahead of it are struck: {struck:,}. Enter any rain among them again, at its true time.")
 
 
 @app.command("move-database")

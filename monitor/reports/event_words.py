@@ -47,6 +47,8 @@ TITLES = {
 } | STEP_NAMES
 RESULTS = {"ok": "OK", "problem": "Problem", "not_applicable": "Not applicable"}
 KINDS = {"inspection": "Inspection", "maintenance": "Maintenance"}
+VISITS = sorted({*KINDS.values(), TITLES["work"]})
+VISIT_RESULTS = ["Problems found", "No problem found", "Done"]
 DONE_BY = {"city": "The city", "owner": "The owner"}
 
 _LABELS = {
@@ -86,7 +88,7 @@ def title_of(event: Event, history: History | None = None) -> str:
 
 
 def result_of(work: Work) -> str:
-    return "Problems found" if work.findings else "No problem found" if work.checklist else "Done"
+    return VISIT_RESULTS[0 if work.findings else 1 if work.checklist else 2]
 
 
 def tasks_of(event: AboutDuties, history: History) -> list[str]:

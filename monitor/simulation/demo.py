@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from monitor.actions.home import open_town
 from monitor.actions.owners import Owner
 from monitor.actions.submissions import submit
-from monitor.actions.town import Town, open_town
+from monitor.actions.town import Town
 from monitor.clock import wall_clock
 from monitor.ingest.settings import DATABASE_FILE, SettingsFile
 from monitor.model.calendar import DAY

@@ -8,9 +8,10 @@ from itertools import groupby
 
 from monitor.actions.deliver import tick
 from monitor.actions.events import record_event
+from monitor.actions.home import open_town
 from monitor.actions.imports import import_records
 from monitor.actions.readings import load_readings
-from monitor.actions.town import Town, open_town
+from monitor.actions.town import Town
 from monitor.clock import VirtualClock
 from monitor.model.errors import BadInput
 from monitor.model.sources import Source

@@ -19,5 +19,9 @@ def newest_first(db: Connection) -> Iterator[AnyRow]:
     return streamed(db, select(tables.audit).order_by(tables.audit.c.seq.desc()))
 
 
+def values_of(db: Connection, column: str) -> list[str]:
+    return sorted(db.execute(select(tables.audit.c[column]).distinct()).scalars())
+
+
 def first_time(db: Connection) -> datetime | None:
     return db.execute(select(tables.audit.c.at).order_by(tables.audit.c.seq).limit(1)).scalar()

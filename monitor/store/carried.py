@@ -19,7 +19,7 @@ from monitor.model.obligations import Kind, Outcome
 from monitor.model.rain import Verdict
 from monitor.model.times import FAR_AHEAD, LONG_AGO, When
 from monitor.store import readings, tables
-from monitor.store.database import batches, insert, upsert
+from monitor.store.database import batches, insert, streamed, upsert
 from monitor.store.tables.columns import DayOrInstant, Microseconds
 
 Row = dict[str, Any]
@@ -59,13 +59,12 @@ def rows(db: Connection, name: str, zone: tzinfo) -> Iterator[Row]:
     writers = [(column.name, write) for column in columns if (write := _writer(column, zone))]
     order = [table.c.next_try] if table is tables.message else list(table.primary_key)
     names = [column.name for column in columns]
-    with db.execute(select(*columns).order_by(*order), execution_options={"yield_per": 10_000}) as found:
-        for values in found:
-            row = dict(zip(names, values, strict=True))
-            for key, write in writers:
-                if row[key] is not None:
-                    row[key] = write(row[key])
-            yield row
+    for values in streamed(db, select(*columns).order_by(*order)):
+        row = dict(zip(names, values, strict=True))
+        for key, write in writers:
+            if row[key] is not None:
+                row[key] = write(row[key])
+        yield row
 
 
 def reader(name: str) -> Callable[[Row], Row]:

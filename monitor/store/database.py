@@ -22,6 +22,7 @@ NAMES: Any = bindparam("names", expanding=True)
 """Stands for the list in a query that is run by `rows_for`."""
 
 _WRITER_LOCK = 0x53544F524D
+_STREAMS = "streams"
 
 
 class Database:
@@ -69,7 +70,11 @@ class Database:
         """One consistent view, which holds up no writer."""
         with self.engine.connect() as db:
             db.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-            yield db
+            try:
+                yield db
+            finally:  # One that was left half read would hold its snapshot while others use the connection.
+                for rows in db.info.pop(_STREAMS, ()):
+                    rows.close()
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
@@ -127,9 +132,10 @@ def rows_for(db: Connection, query: Executable, names: Iterable[object], **value
         yield from db.execute(query, {"names": batch, **values}).all()
 
 
-def streamed(db: Connection, query: Executable) -> Iterator[AnyRow]:
-    """For more rows than memory should hold."""
-    with db.execute(query, execution_options={"yield_per": 2000}) as rows:
+def streamed(db: Connection, query: Executable, **values: object) -> Iterator[AnyRow]:
+    """For more rows than memory should hold, within `Database.read`."""
+    with db.execute(query, values, execution_options={"yield_per": 2000}) as rows:
+        db.info.setdefault(_STREAMS, []).append(rows)
         yield from rows
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, exists, func, select, text, update
 from monitor.model.rain import Point, Verdict
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.store import tables
-from monitor.store.database import BATCH, NAMES, AnyRow, insert, insert_plain, rows_for
+from monitor.store.database import BATCH, NAMES, AnyRow, batches, insert, insert_plain, rows_for, streamed
 from monitor.store.tables.columns import as_count, as_instant, counted
 
 State = Literal["counts", "replaced", "waiting", "accepted", "declined"]
@@ -68,10 +68,8 @@ def since(db: Connection, source: str, start: datetime, end: datetime = FAR_AHEA
 
 def all_used(db: Connection, source: str) -> Iterator[Point]:
     """A few at a time, however many there are."""
-    span = {"of_source": source, "since": LONG_AGO, "until": FAR_AHEAD}
-    with db.execute(_SINCE, span, execution_options={"yield_per": 10_000}) as found:
-        for rows in found.partitions():
-            yield from _points(rows)
+    for rows in batches(streamed(db, _SINCE, of_source=source, since=LONG_AGO, until=FAR_AHEAD)):
+        yield from _points(rows)
 
 
 def first_from(db: Connection, source: str, start: datetime) -> Point | None:

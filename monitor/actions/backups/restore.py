@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from sqlalchemy.exc import DBAPIError
 
-from monitor.actions.town import Town, database_of
+from monitor.actions.home import database_of
+from monitor.actions.town import Town
 from monitor.clock import wall_clock
 from monitor.ingest import backup_archive
 from monitor.ingest.settings import SETTINGS_FILE, SettingsFile

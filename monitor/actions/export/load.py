@@ -15,7 +15,8 @@ from monitor.actions.export.records import KINDS, read_records
 from monitor.actions.export.settings import adopt, read_settings
 from monitor.actions.export.uploads import load_uploads
 from monitor.actions.reconcile.run import catch_up
-from monitor.actions.town import Town, look_at_everything
+from monitor.actions.rework import look_at_everything
+from monitor.actions.town import Town
 from monitor.ingest.documents import Document
 from monitor.ingest.export.names import CHECKSUMS, RECORDS, history_file
 from monitor.ingest.export.reader import AS_ORDINARY, Reader, open_export

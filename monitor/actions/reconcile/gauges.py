@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from monitor.actions.reconcile.sweep import NextLooks, Sweep, directory
-from monitor.model.calendar import INSTANT
+from monitor.model.calendar import DAY, INSTANT
 from monitor.model.levels import Limit
 from monitor.model.notices import Notice
 from monitor.model.rain import Gap, Point, RainRule, Trigger
@@ -112,5 +112,6 @@ def _tell_staff(session: Session, names: list[str], silent: set[str]) -> None:
         for name in names:
             spell = storms.last_spell(spikes[name], rules.pack.rain)
             since = min((row.recorded_at for row in waiting if row.source == name), default=None)
+            since = LONG_AGO if since and since > now + DAY else since  # Stamped by a clock that was far ahead.
             due[name] = stages.for_source(name in silent, spell[0].at if spell else None, since, told[name], people)
     notices.queue(db, "source", due, now)

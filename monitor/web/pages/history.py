@@ -59,7 +59,11 @@ def list_inspections(here: Here) -> Response:
             if isinstance(work := entry.event, Work)
         )
         columns, lead = ("Where", "When", "Kind", "By", "Under", "Result"), "To start one, open a facility or permit."
-        return Listing(here, "Inspections and work", columns, rows, ("Kind", "Result"), "When", lead=lead).show()
+        choices = {"Kind": event_words.VISITS, "Result": event_words.VISIT_RESULTS}
+        listing = Listing(
+            here, "Inspections and work", columns, rows, list(choices), "When", lead=lead, choices=choices
+        )
+        return listing.show()
 
 
 @router.page("/audit", OVERSEERS)
@@ -70,11 +74,16 @@ def list_audit(here: Here) -> Response:
                 dated(row.at, rules.calendar),
                 row.who,
                 row.action,
-                row.kind.replace("source", "gauge"),
+                _kind(row.kind),
                 Cell(row.subject, url(row.kind, row.subject) if row.kind in _WITH_PAGES else None),
                 row.detail,
             )
             for row in audit.newest_first(db)
         )
         columns, lead = ("When", "Who", "Did", "Kind", "Which", "Detail"), "Nothing here can be changed or removed."
-        return Listing(here, "Audit trail", columns, rows, ("Who", "Kind"), "When", lead=lead).show()
+        choices = {"Who": audit.values_of(db, "who"), "Kind": sorted(map(_kind, audit.values_of(db, "kind")))}
+        return Listing(here, "Audit trail", columns, rows, list(choices), "When", lead=lead, choices=choices).show()
+
+
+def _kind(stored: str) -> str:
+    return stored.replace("source", "gauge")
