@@ -86,7 +86,7 @@ def _outcome(town):
 def check_notices(town, received, in_flight=(), misdated=()):
     """`received` has the id of each mail that the server accepted, in order.
 
-    `in_flight` has that of the mail in hand at each kill, and `misdated` those sent before the clock went back past them.
+    `in_flight` has that of the mail in hand at each kill, and `misdated` those that the clock went back past.
     """
     with town.view() as session:
         db, now = session.db, session.now

@@ -2,7 +2,7 @@
 
 import pytest
 
-from monitor.ingest.settings import CONFIG
+from monitor.ingest.packs import CONFIG
 from tests.office import PEOPLE, rows
 
 

@@ -153,6 +153,7 @@ def test_emergency_work_is_billed_with_interest_on_what_is_unpaid(sites):
         f"{{type: payment, {owed}, amount: 400, at: 2026-04-02}}",
         bill,
     )
+    assert "Bill, May 1, 2026" in sites.user(STAFF).open("/letters").text
     # 600 for 60 days and 2,000 for 30, at 0.02% a day.
     sums = "Sandbags $1,000.00 April 1, 2026: Work $2,000.00 Already paid or recovered -$400.00 "
     assert f"{sums}Interest at 7.3% a year $19.20 Legal costs $250.00 Total $2,869.20" in letter_of(sites, "b")

@@ -16,7 +16,8 @@ from monitor.actions.export import readings as reading_tables
 from monitor.actions.export import records as records_files
 from monitor.ingest.documents import read_document
 from monitor.ingest.export import reader
-from monitor.ingest.settings import CONFIG, SettingsFile
+from monitor.ingest.packs import CONFIG
+from monitor.ingest.settings import SettingsFile
 from monitor.simulation.demo import demo_town
 from monitor.simulation.run import play
 from monitor.simulation.scenario import parse_scenario

@@ -343,11 +343,11 @@ def test_the_mail_server_hangs_and_stops_part_way_and_starts(scene, start):
     finally:
         mail.start()
     scene.office.run("outbox", "--retry")
-    wait_for(lambda: len(mail.to(owner(n))) > 1, "mail to go again")
+    wait_for(lambda: not waiting(), "mail to go again")
     assert service.stop() == 0
     scene.check()
     assert count(tables.notice, tables.notice.c.recipient == owner(n), tables.notice.c.state == "dropped") == 1
-    assert stages(owner(n)) == ["overdue", "overdue"]  # The period, and the older storm.
+    assert stages(owner(n)) == ["overdue"]  # Of the period. The visit closed both storms before their mail could go.
 
 
 def test_a_mail_server_that_never_greets_is_waited_for_once(scene, monkeypatch):

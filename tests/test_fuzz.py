@@ -24,8 +24,9 @@ from monitor.ingest.documents import parse_document, parse_json, read_document
 from monitor.ingest.exhibits import MOST_CHARACTERS, read_exhibit
 from monitor.ingest.files.layout import TableOptions
 from monitor.ingest.files.table import read_table
+from monitor.ingest.packs import CONFIG, rules_of, shipped_packs
 from monitor.ingest.readings import LARGEST_BODY, WrittenTime, parse_payload
-from monitor.ingest.settings import CONFIG, SettingsFile, rules_of, shipped_packs
+from monitor.ingest.settings import SettingsFile
 from monitor.ingest.sheets.columns import KINDS
 from monitor.ingest.sheets.opening import open_table
 from monitor.ingest.sheets.rows import Choices, Rows

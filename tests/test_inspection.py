@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from pillow_heif import register_heif_opener
 
-from monitor.ingest.settings import CONFIG
+from monitor.ingest.packs import CONFIG
 from tests.office import ASSOCIATION, STAFF, rows
 from tests.visitor import photo
 

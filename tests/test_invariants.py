@@ -18,7 +18,7 @@ from monitor.actions.readings import find_source, load_readings
 from monitor.actions.reconcile.run import reconcile
 from monitor.actions.rework import look_at_notices
 from monitor.clock import VirtualClock
-from monitor.ingest.settings import rules_of
+from monitor.ingest.packs import rules_of
 from monitor.model.rain import Reading
 from monitor.model.records_file import Records
 from monitor.model.settings import Settings

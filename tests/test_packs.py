@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from monitor.ingest.settings import shipped_packs
+from monitor.ingest.packs import shipped_packs
 from monitor.model.standards import Figure
 from tests.office import PEOPLE
 

@@ -16,7 +16,7 @@ from tests.visitor import Visitor
 
 @pytest.mark.thorough
 def test_staff_sign_in_over_https_and_no_link_reaches_the_proxys_log(terminal, start, tmp_path):
-    port, authority, log = free_port(), trustme.CA(), tmp_path / "caddy.log"
+    port, plain_port, authority, log = free_port(), free_port(), trustme.CA(), tmp_path / "caddy.log"
     address = f"https://{LOOPBACK}:{port}"
     terminal.at(None).set(base_url=address)
     terminal.run("init")
@@ -24,11 +24,11 @@ def test_staff_sign_in_over_https_and_no_link_reaches_the_proxys_log(terminal, s
     service = start().ready()
     # Only its certificate and address differ, so that it asks nobody for one.
     authority.issue_cert(LOOPBACK).private_key_and_cert_chain_pem.write_to_path(tmp_path / "own.pem")
-    config = (ROOT / "config" / "Caddyfile").read_text().replace("\n{\n", "\n{\nadmin off\nauto_https off\n")
-    (tmp_path / "Caddyfile").write_text(
-        config.replace("\treverse_proxy", f"bind {LOOPBACK}\ntls own.pem own.pem\nreverse_proxy")
-    )
-    environment = {"HOME": str(tmp_path), "DOMAIN": address, "SERVICE": service.url}
+    options = f"admin off\nauto_https off\nhttp_port {plain_port}\nhttps_port {port}\n"
+    config = (ROOT / "config" / "Caddyfile").read_text().replace("\n{\n", f"\n{{\n{options}")
+    config = config.replace("{$DOMAIN} {", f"{{$DOMAIN}} {{\nbind {LOOPBACK}")
+    (tmp_path / "Caddyfile").write_text(config.replace("\n\treverse_proxy", "\ntls own.pem own.pem\nreverse_proxy"))
+    environment = {"HOME": str(tmp_path), "DOMAIN": LOOPBACK, "SERVICE": service.url}
     with log.open("w") as file:
         caddy = subprocess.Popen([needs("caddy", "caddy"), "run"], cwd=tmp_path, env=environment, stderr=file)
     try:
@@ -38,6 +38,10 @@ def test_staff_sign_in_over_https_and_no_link_reaches_the_proxys_log(terminal, s
             staff = Visitor(http).open(terminal.run("password", STAFF).strip()).submit(password=PASSWORD)
             assert "Heron Hollow" in staff.open("/sites").text
             assert {cookie.secure for cookie in http.cookies.jar} == {True}
+            upload = f"http://{LOOPBACK}:{plain_port}/weatherstation/updateweatherstation.php"
+            assert http.get(upload, follow_redirects=False).status_code == 401
+            plain = http.get(f"http://{LOOPBACK}:{plain_port}/sign-in", follow_redirects=False)
+            assert plain.headers["Location"] == f"https://{LOOPBACK}/sign-in"
             service.stop()
             assert http.get("/owner/hunter2", headers={"Referer": f"{address}/owner/hunter2"}).status_code == 502
         wait_for(lambda: '"status":502' in log.read_text(), "the failure to be logged")

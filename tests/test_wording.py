@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.ingest.settings import rules_of
+from monitor.ingest.packs import rules_of
 from monitor.model.schedule import Schedule
 from monitor.model.settings import Settings
 from monitor.wording.reading import read_wording

@@ -19,7 +19,7 @@ from monitor.actions.readings import find_source, load_readings
 from monitor.actions.timekeeping import trust_clock
 from monitor.actions.town import adopt_rules
 from monitor.clock import VirtualClock
-from monitor.ingest.settings import rules_of
+from monitor.ingest.packs import rules_of
 from monitor.model.errors import BadInput
 from monitor.model.rain import Reading
 from monitor.model.records_file import Records

@@ -1,1 +1,1 @@
-"""Use cases. The only code that commits."""
+"""Use cases. Each is one or more whole transactions."""

@@ -115,9 +115,7 @@ def _check_references(session: Session, event: Event, history: History) -> None:
         catch_up(session)
         check_binding(event, obligations.under(db, [record.id]), history)
     if isinstance(event, Work | Figures) and event.facility:
-        at_site = [
-            facility.id for facility in records.belonging_to(db, Facility, [record.site or ""])[record.site or ""]
-        ]
+        at_site = [facility.id for facility in records.at_site(db, Facility, record.site or "")]
         if event.facility not in at_site:
             raise BadInput(unknown(f"facility at {record.site}:", event.facility, at_site), "facility")
     repairs = isinstance(event, Work) and event.duties and not event.findings

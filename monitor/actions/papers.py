@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from monitor.actions.links import base_url, owner_path
 from monitor.actions.town import Town
-from monitor.ingest.settings import CONFIG
+from monitor.ingest.packs import CONFIG
 from monitor.ingest.text import read_bytes, read_text
 from monitor.ingest.uploads import PDF
 from monitor.model.errors import BadInput

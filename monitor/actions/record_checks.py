@@ -137,7 +137,7 @@ class Checks:
     def _of_successor(self, agreement: Agreement) -> Iterator[Problem]:
         yield from self._refers(agreement.supersedes, [Agreement], "supersedes")
         earlier = self._known[Agreement].get(agreement.supersedes or "")
-        if isinstance(earlier, Agreement) and (earlier.ends or agreement.effective) >= agreement.effective:
+        if isinstance(earlier, Agreement) and not earlier.has_ended(agreement.effective):
             yield Problem(
                 ("supersedes",), f"give {earlier.id} an 'ends' before {agreement.effective}, or both are owed"
             )

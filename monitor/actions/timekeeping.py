@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 
 from monitor.actions.intake import ask_for_looks
 from monitor.actions.rework import look_at_notices, look_at_obligations
-from monitor.model.calendar import DAY
+from monitor.model.calendar import DAY, Calendar
+from monitor.model.errors import BadInput
 from monitor.model.sources import Source
 from monitor.model.times import CLOCK_DRIFT, FAR_AHEAD
 from monitor.store import audit, readings, records, timeline
@@ -24,6 +25,12 @@ class ClockBehind(OSError):
 def has_gone_back(session: Session) -> bool:
     latest = timeline.latest(session.db)
     return bool(latest and session.now < latest - STEP)
+
+
+def check_made_earlier(made: datetime, calendar: Calendar, now: datetime) -> None:
+    """Of a backup or an export. Or else what opened meanwhile would be withdrawn."""
+    if made > now + CLOCK_DRIFT:
+        raise BadInput(f"was made on {calendar.words(made)}, but this machine's clock says {calendar.words(now)}")
 
 
 def keep_time(session: Session, last: datetime | None, insist: bool) -> None:

@@ -14,7 +14,7 @@ def welcome(session: Session, entry: Entry, transfer: Transfer) -> None:
     history = histories.one(db, rules, entry.under)
     if history.is_news(entry) and history.responsible(session.today, history.record) == transfer.to:
         site = history.record.site or ""
-        facilities = (facility.id for facility in records.belonging_to(db, Facility, [site])[site])
+        facilities = (facility.id for facility in records.at_site(db, Facility, site))
         around = context.load(db, rules, [], [entry.under], parties=[transfer.to], facilities=facilities)
         recipients = directory(session, [transfer.to]).of_party(transfer.to)
         letters.post(session, wording.welcome(transfer, history, around), recipients, entry.id)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, live_town, operator, print_json
+from monitor.cli.common import AsJson, DryRun, live_town, operator, print_json
 from monitor.model.errors import BadInput, Problem, inside
 
 app = typer.Typer()
@@ -27,7 +27,7 @@ def readings(
     ] = None,
     station: Annotated[str | None, typer.Option(help="The station to take, if the file has several.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet to take, if the workbook has several.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the summary, and store nothing.")] = False,
+    dry_run: DryRun = False,
     as_json: AsJson = False,
 ) -> None:
     """Load a file of readings, all or nothing."""

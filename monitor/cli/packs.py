@@ -18,7 +18,7 @@ def check(
     name: Annotated[str | None, typer.Argument(metavar="[PACK]", help="If not given: the home's.")] = None,
 ) -> None:
     """Validate a pack, and run the scenarios and cases in the folder of its name."""
-    from monitor.ingest.settings import pack_path, rules_of
+    from monitor.ingest.packs import pack_path, rules_of
     from monitor.model.settings import Settings
     from monitor.simulation.pack_check import check_files, untried
 
@@ -26,7 +26,7 @@ def check(
         path = pack_path(name, Path())
     else:
         home = home_settings()
-        path = pack_path(home.rules().settings.pack, Path() if "pack" in home.fixed else home.home)
+        path = pack_path(home.rules().settings.pack, home.pack_folder)
     rules, covered, failed = rules_of(Settings.parse({"pack": str(path.absolute())}), Path()), set[str](), False
     print(f"{rules.pack.name}: the pack is valid.")
     for outcome in check_files(path, rules.pack):
@@ -49,7 +49,7 @@ def copy(
     """Copy a pack and its scenarios, as the start of your own."""
     from shutil import copyfile, copytree
 
-    from monitor.ingest.settings import pack_path
+    from monitor.ingest.packs import pack_path
 
     source = pack_path(name, Path())
     if file.suffix != ".yaml" or file.exists() or file.with_suffix("").exists():

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from monitor.ingest.documents import Document, read_document
-from monitor.ingest.settings import CONFIG
+from monitor.ingest.packs import CONFIG
 from monitor.model.checklists import Checklists
 from monitor.model.templates import Template, Templates
 

@@ -1,29 +1,20 @@
-"""Settings from monitor.toml and the environment, and the pack that they name."""
+"""Settings from monitor.toml and the environment."""
 
-import os
 import re
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-import monitor
-from monitor.ingest.documents import read_document
+from monitor.ingest.packs import CONFIG, rules_of
 from monitor.ingest.text import read_text
-from monitor.model.devices import Devices
-from monitor.model.errors import BadInput, Outdated, Problem, unknown
+from monitor.model.errors import BadInput, Outdated, Problem
 from monitor.model.fields import as_word
-from monitor.model.pack import Pack
 from monitor.model.settings import Rules, Settings
 
-T = TypeVar("T")
 SETTINGS_FILE, DATABASE_FILE = "monitor.toml", "monitor.db"
-_PACKAGE = Path(monitor.__file__).parent
-# A wheel carries config/ inside the package; a checkout has it alongside.
-CONFIG = _PACKAGE / "config" if (_PACKAGE / "config").is_dir() else _PACKAGE.parent / "config"
 
 
 def home_folder(environment: Mapping[str, str]) -> Path:
@@ -53,6 +44,11 @@ class SettingsFile:
         except (FileNotFoundError, NotADirectoryError):
             return ""
         return f"{found.st_mtime_ns}-{found.st_size}-{found.st_ino}"
+
+    @property
+    def pack_folder(self) -> Path:
+        """Where a pack's relative path starts."""
+        return Path() if "pack" in self.fixed else self.home
 
     def rules(self) -> Rules:
         if (edition := self.edition) != self._seen:
@@ -102,7 +98,7 @@ class SettingsFile:
         for name in {"devices", "mqtt_ca_file"} & given.keys():
             if isinstance(given[name], str) and given[name]:
                 given[name] = str(((Path() if name in self.fixed else self.home) / given[name]).absolute())
-        return rules_of(Settings.parse(given), Path() if "pack" in self.fixed else self.home)
+        return rules_of(Settings.parse(given), self.pack_folder)
 
     def _read(self) -> Rules:
         document = self._document()
@@ -114,46 +110,3 @@ class SettingsFile:
     def _blame(self, problem: Problem) -> str:
         name = str(problem.place[0]) if problem.place else ""
         return f"MONITOR_{name.upper()}: {problem.cause}" if name in self.fixed else f"{self.path}: {problem}"
-
-
-def shipped_packs() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((CONFIG / "packs").glob("*.yaml"))}
-
-
-def pack_path(name: str, folder: Path) -> Path:
-    path = shipped_packs().get(name.lower()) or folder / name
-    if not os.path.isfile(path):  # noqa: PTH113  Path.is_file raises on a name that is too long.
-        raise BadInput(unknown("pack or file", name, shipped_packs()), "pack")
-    return path
-
-
-def rules_of(settings: Settings, folder: Path) -> Rules:
-    """`folder` is where a pack's relative path starts."""
-    pack = _read(pack_path(settings.pack, folder), "pack", Pack.parse)
-    devices = _shipped_devices()
-    if settings.devices:
-        devices = _read(folder / settings.devices, "devices", _with_own_presets)
-    return Rules(settings, pack, devices)
-
-
-@cache
-def _shipped_devices() -> Devices:
-    return _read(CONFIG / "devices.yaml", "devices", Devices.parse)
-
-
-def _with_own_presets(given: dict[str, Any]) -> Devices:
-    """A preset with a shipped name keeps the shipped fields that it does not give."""
-    shipped = _shipped_devices().as_dict()
-    if not isinstance(own := given.get("presets"), dict) or not all(isinstance(one, dict) for one in own.values()):
-        raise BadInput("should hold a set of fields for each device", "presets")
-    presets = shipped["presets"] | {name: shipped["presets"].get(name, {}) | fields for name, fields in own.items()}
-    return Devices.parse(shipped | given | {"presets": presets})
-
-
-def _read(path: Path, setting: str, parse: Callable[[Any], T]) -> T:
-    try:
-        document = read_document(path)
-        with document.blamed():
-            return parse(document.data)
-    except BadInput as error:
-        raise BadInput(str(error), setting) from None

@@ -62,3 +62,8 @@ def _check_size(name: str, content: bytes) -> None:
 def _printable(name: str) -> str:
     last = name.replace("\\", "/").rpartition("/")[2]
     return "".join(filter(str.isprintable, last))[-100:] or "upload"
+
+
+def ending_of(media_type: str) -> str:
+    """By what it is, since a sender can call a file anything."""
+    return ".xlsx" if media_type.endswith(".sheet") else f".{media_type.rpartition('/')[2].replace('jpeg', 'jpg')}"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from monitor.model.fields import sentence
 from monitor.model.obligations import Obligation
 from monitor.model.records import CITY, Agreement, Facility, Party, Permit, Site
 from monitor.model.settings import Rules
@@ -64,7 +65,7 @@ class Context:
 
     def authority(self, obligation: Obligation) -> str:
         text = "; ".join(filter(None, [obligation.clause, self.instrument(obligation.under)]))
-        return text if obligation.clause else text[0].upper() + text[1:]
+        return text if obligation.clause else sentence(text)
 
     def trigger(self, obligation: Obligation) -> str | None:
         """The rain or the reading that made it."""

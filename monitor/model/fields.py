@@ -1,10 +1,11 @@
 """The base of every model, and the field types that turn users' text into values and back."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from datetime import UTC, date, datetime, time, tzinfo
 from decimal import Decimal
 from functools import cache
+from itertools import count
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -96,6 +97,15 @@ def as_word(given: Any) -> Any:
 
 def slug(name: str, longest: int = 40) -> str:
     return re.sub(r"\W+", "-", name.casefold()).strip("-")[:longest].strip("-")
+
+
+def free_id(stem: str, taken: Container[str]) -> str:
+    return next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
+
+
+def sentence(text: str | None) -> str:
+    """With a capital, and the rest left as it is."""
+    return text[0].upper() + text[1:] if text else ""
 
 
 def as_text(given: object) -> str:

@@ -170,6 +170,9 @@ class Agreement(WithExtra, AtSite, Amendable):
             raise ValueError(f"it ends on {self.ends}, before it takes effect on {self.effective}")
         return self
 
+    def has_ended(self, day: date) -> bool:
+        return bool(self.ends and self.ends < day)
+
     def covers(self, facility: Facility, day: date) -> bool:
         """One whose duties name no facility is for the whole site."""
         named = {duty.facility for duty in self.duties} - {None}

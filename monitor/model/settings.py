@@ -1,6 +1,7 @@
 """A town's settings, and the rules that they make together with its pack."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
@@ -128,6 +129,9 @@ class Rules:
         """Changes whenever the same facts could give other obligations, or notices to other channels."""
         chosen = self.settings.model_dump_json(include={"timezone", "closed_days", "dry_gap"})
         return sha256((chosen + self.pack.as_json() + " ".join(self.settings.channels)).encode()).hexdigest()
+
+    def words_of(self, schedules: Iterable[Schedule]) -> str:
+        return "; and ".join(self.with_defaults(schedule).words for schedule in schedules)
 
     def with_defaults(self, schedule: Schedule) -> Schedule:
         if schedule.sensor:

@@ -34,7 +34,7 @@ def welcome(transfer: Transfer, history: History, context: Context) -> Letter:
     lead = f"From {day}, {context.party(transfer.to)} is responsible for the stormwater upkeep here."
     facts = [("From", day), ("Under", context.instrument(transfer.under))]
     facts += [
-        (duty.task or duty.id, "; ".join(rules.with_defaults(schedule).words for schedule in duty.schedule))
+        (duty.task or duty.id, rules.words_of(duty.schedule))
         for duty in history.duties(history.record)
         if duty.party in (None, transfer.to)
     ]

@@ -1,9 +1,8 @@
-"""Letters for the post: a town's wording, run in Jinja2's sandbox, and set as a PDF. Reports are set here too."""
+"""Letters for the post: a town's wording, run in Jinja2's sandbox, and set as a PDF."""
 
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from io import BytesIO
 from itertools import groupby
 from pathlib import Path
@@ -13,11 +12,11 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from monitor.model.errors import BadInput
-from monitor.model.printout import Printout
 
 # No user's text can hold these, so only a template can make a heading, a row or a paragraph.
 _HEADING, _CELL, _BREAK = "\x01", "\x02", "\x03"
 _LONGEST = 200_000
+_DRAWING = {b"m", b"l", b"c", b"v", b"y", b"re", b"h", b"S", b"s", b"f", b"f*", b"B", b"B*", b"W", b"W*", b"n"}
 _LAYOUT = Path(__file__).parent / "templates" / "letter.typ"
 
 
@@ -78,13 +77,6 @@ def as_pdf(subject: str, parts: Sequence[Mapping[str, Any]], frame: Frame) -> by
         raise BadInput(f"the letter could not be set; is letters/logo.png a whole PNG? ({error})") from None
 
 
-def printed(printout: Printout) -> bytes:
-    import typst
-
-    layout = _LAYOUT.with_name("printout.typ").read_bytes()
-    return typst.compile(layout, sys_inputs={"printout": json.dumps(asdict(printout))})
-
-
 def text_of(pdf: bytes) -> str:
     """For a letter that was made here. Its pictures, and so its QR code, are left behind."""
     from pypdf import PdfReader
@@ -104,3 +96,27 @@ def joined(documents: Iterable[bytes]) -> bytes:
 
 def _kind(line: str) -> str:
     return "heading" if line.startswith(_HEADING) else "rows" if _CELL in line else "text" if line else ""
+
+
+def without_code(letter: bytes) -> bytes:
+    """The code is the only picture in a letter that is drawn with lines. Each picture has a description."""
+    from pypdf import PdfWriter
+
+    document, file = PdfWriter(clone_from=BytesIO(letter)), BytesIO()
+    for page in document.pages:
+        if (content := page.get_contents()) is None:
+            continue
+        is_picture: list[bool] = []
+        kept = []
+        for operands, operator in content.operations:
+            if operator in (b"BDC", b"BMC"):
+                is_picture.append(isinstance(operands[-1], dict) and "/Alt" in operands[-1])
+            elif operator == b"EMC":
+                is_picture.pop()
+            if not (operator in _DRAWING and any(is_picture)):
+                kept.append((operands, operator))
+        content.operations = kept
+        page.replace_contents(content)
+    document.compress_identical_objects()  # Drops the page as it was.
+    document.write(file)
+    return file.getvalue()

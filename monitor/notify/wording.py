@@ -9,6 +9,7 @@ from typing import NamedTuple
 from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance
 from monitor.model.context import Context
+from monitor.model.fields import sentence
 from monitor.model.money import as_dollars
 from monitor.model.notices import Letter
 from monitor.model.obligations import Obligation
@@ -209,7 +210,7 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
     if last.extended_by:
         facts.append(("Extended from", words(last.first_due)))
     facts.append(("Who", context.party(last.party)))
-    facts.append(("Why", last.basis[0].upper() + last.basis[1:]))
+    facts.append(("Why", sentence(last.basis)))
     if stage not in ("triggered", "withdrawn") and len(owed) == 1 and (trigger := context.trigger(last)):
         facts.append(("Reading" if last.sensor else "Rain", trigger))
     facts += [("Under", context.authority(last)), ("Reference", last.id)]

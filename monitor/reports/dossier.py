@@ -136,7 +136,7 @@ def _bears_on(history: History, facility: Facility) -> bool:
 
 
 def _at_site(session: Session, site: str, kinds: Sequence[type[Named]]) -> dict[str, History]:
-    own = [record for kind in kinds for record in records.belonging_to(session.db, kind, [site])[site]]
+    own = [record for kind in kinds for record in records.at_site(session.db, kind, site)]
     found = histories.load(session.db, session.rules, (record.id for record in own))
     # A file may give a facility the id of an agreement elsewhere, and that id then means the agreement.
     return {name: history for name, history in found.items() if history.record in own}

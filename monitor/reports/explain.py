@@ -50,8 +50,6 @@ def explain(session: Session, name: str) -> dict[str, Any]:
 
 def _find(session: Session, name: str) -> Obligation:
     """By any start of its id that leaves no doubt."""
-    if exact := obligations.one(session.db, name):
-        return exact
     owed = obligations.every(session.db)
     fitting = [o for o in owed if o.id.startswith(name)]
     if not fitting:

@@ -164,7 +164,7 @@ def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
     db, record = session.db, ledger.history.record
     site, found = record.site or "", []
     if balance.earned == balance.posted:
-        at_site = [one.id for kind in (Agreement, Permit) for one in records.belonging_to(db, kind, [site])[site]]
+        at_site = [one.id for kind in (Agreement, Permit) for one in records.at_site(db, kind, site)]
         if not any(one.events(FinalInspection) for one in histories.load(db, session.rules, at_site).values()):
             found.append("No final inspection is on record.")
     found += [

@@ -43,9 +43,7 @@ def gaps(session: Session) -> list[Gap]:
     live = {
         name: history
         for name, history in every.items()
-        if (
-            (one.ends or today) >= today if isinstance(one := history.record, Agreement) else _is_open(history, session)
-        )
+        if (not one.has_ended(today) if isinstance(one := history.record, Agreement) else _is_open(history, session))
     }
     found = [*_facilities(session, names), *_parties(session, names, every, live), *_guarantees(session, names)]
     for history in live.values():

@@ -52,7 +52,7 @@ def outlook(session: Session, found: Iterable[History], party: str) -> Outlook:
     last, coming, lines = date(today.year + YEARS, 12, 31), [], []
     no_storms = Triggers(defaultdict(list), StoredLevels(session.db))
     for history in found:
-        if not isinstance(agreement := history.record, Agreement) or (agreement.ends or today) < today:
+        if not isinstance(agreement := history.record, Agreement) or agreement.has_ended(today):
             continue
         derived = derive(history, terms_by_duty(history), no_storms, calendar.at(last, time.max))
         own = [o for o in derived.obligations if o.kind == "calendar" and o.party == party and not o.outcome]

@@ -46,7 +46,7 @@ class PermitFile:
         """Those in force at its site."""
         db, rules, _ = self.session
         site, today = self.history.record.site or "", self.session.today
-        names = [one.id for one in records.belonging_to(db, Agreement, [site])[site] if (one.ends or today) >= today]
+        names = [one.id for one in records.at_site(db, Agreement, site) if not one.has_ended(today)]
         return list(histories.load(db, rules, names).values())
 
     @cached_property
@@ -102,7 +102,7 @@ class PermitFile:
 def approved_design(session: Session, facility: Facility) -> list[DesignValues]:
     """The facility's own approved values, and then those of its site."""
     site, found = facility.site or "", []
-    names = [permit.id for permit in records.belonging_to(session.db, Permit, [site])[site]]
+    names = [permit.id for permit in records.at_site(session.db, Permit, site)]
     for history in histories.load(session.db, session.rules, names).values():
         for entry, figures in design.approved_figures(history, session.now):
             if figures.facility == facility.id or (figures.about == SITE and not history.is_construction):

@@ -1,11 +1,13 @@
 """A printout as a file, and values as the text of its cells."""
 
+import json
+from dataclasses import asdict
+from pathlib import Path
 from typing import Literal
 
 from monitor.model.calendar import Calendar
 from monitor.model.printout import Printout
 from monitor.model.times import When
-from monitor.notify.paper import printed
 from monitor.reports.spreadsheets import Rows, as_workbook
 
 Format = Literal["pdf", "xlsx"]
@@ -24,3 +26,10 @@ def as_file(printout: Printout, kind: Format) -> bytes:
 def stamp(when: When | None, calendar: Calendar) -> str:
     """Local time to the minute, in a form that sorts."""
     return calendar.iso(when)[:16].replace("T", " ") if when else ""
+
+
+def printed(printout: Printout) -> bytes:
+    import typst
+
+    layout = Path(__file__).with_name("printout.typ").read_bytes()
+    return typst.compile(layout, sys_inputs={"printout": json.dumps(asdict(printout))})

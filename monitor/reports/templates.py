@@ -25,7 +25,7 @@ def candidates(names: Context, today: date) -> dict[str, list[Candidate]]:
     in_force = defaultdict(list)
     found: dict[str, list[Candidate]] = defaultdict(list)
     for agreement in names.agreements.values():
-        if (agreement.ends or today) >= today:
+        if not agreement.has_ended(today):
             in_force[agreement.site].append(agreement)
     for facility in names.facilities.values():
         there = in_force[facility.site or ""]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from monitor.model.context import Context
 from monitor.model.events import Entry
+from monitor.model.fields import sentence
 from monitor.model.history import History
 from monitor.model.named import Named
 from monitor.model.obligations import Obligation
@@ -68,7 +69,7 @@ def _versions(session: Session, shown: Iterable[Named]) -> Iterator[Happened]:
             ]
             detail = "; ".join(filter(None, [*parts, f"by {version.recorded_by}"]))
             title = f"{kind.noun.capitalize()} {name} {'changed' if earlier else 'added'}"
-            yield Happened(version.recorded_at, title, detail[0].upper() + detail[1:], kind.noun, name, "quiet")
+            yield Happened(version.recorded_at, title, sentence(detail), kind.noun, name, "quiet")
 
 
 def _deadlines(session: Session, owed: Iterable[Obligation], context: Context) -> Iterator[Happened]:

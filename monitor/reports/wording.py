@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from monitor.model.fields import sentence
 from monitor.model.records import Agreement
 from monitor.model.schedule import Schedule
 from monitor.model.settings import Rules
@@ -33,8 +34,7 @@ def said_back(session: Session, agreements: Sequence[Agreement]) -> list[SaidBac
 
 
 def in_words(schedules: Sequence[Schedule], rules: Rules) -> str:
-    text = "; and ".join(rules.with_defaults(schedule).words for schedule in schedules)
-    return text[:1].upper() + text[1:]
+    return sentence(rules.words_of(schedules))
 
 
 def due_dates(schedules: Sequence[Schedule], anchor: date, rules: Rules, first: date = date.min) -> list[date]:

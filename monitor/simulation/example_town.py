@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from monitor.ingest.settings import rules_of
+from monitor.ingest.packs import rules_of
 from monitor.model.calendar import DAY
 from monitor.model.schedule import Schedule
 from monitor.model.settings import Settings

@@ -12,7 +12,9 @@ from monitor.reports.shape import Report
 
 Row = Mapping[str, Any]
 _AMOUNTS = {"depth", "total", "posted", "released", "drawn", "held", "withheld", "releasable", "approved", "amount"}
+_AMOUNTS |= {"costs", "paid", "charged", "refunded", "unpaid", "refundable"}
 _TIMES = {"opens", "due", "first_due", "start", "end", "sent", "last", "expires"}
+_TIMES |= {"until", "since", "next_try", "received", "at"}
 _TELLING = ("to", "stage", "event", "source", "guarantee", "id", "portion", "under", "duty", "due", "status", "reason")
 _MOST_SHOWN = 4
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from monitor.ingest.files.layout import TableOptions
 from monitor.ingest.files.table import LARGEST_MB, read_table
+from monitor.ingest.packs import rules_of
 from monitor.ingest.readings import WrittenTime
-from monitor.ingest.settings import rules_of
 from monitor.ingest.text import read_bytes
 from monitor.model.errors import BadInput, inside, unknown
 from monitor.model.fields import Id, Many, Moment, Text, as_text, as_word

@@ -1,1 +1,1 @@
-"""Tables and queries. Nothing here commits."""
+"""Tables and queries. Only upgrades and whole copies commit here."""

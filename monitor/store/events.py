@@ -40,11 +40,15 @@ def of_type(db: Connection, kind: str) -> list[Entry]:
     return [_entry(row) for row in db.execute(_ENTRIES.where(_c.type.in_([kind, "void"])))]
 
 
+def voided(db: Connection) -> set[str]:
+    return {entry.event.event for entry in of_type(db, "void") if isinstance(entry.event, Void)}
+
+
 def visits_latest_first(db: Connection) -> Iterator[Entry]:
     """A few at a time, without those that are void."""
-    voided = {entry.event.event for entry in of_type(db, "void") if isinstance(entry.event, Void)}
+    void = voided(db)
     query = _ENTRIES.where(_c.type == "work").order_by(None).order_by(_c.at.desc(), _c.seq)
-    return (_entry(row) for row in streamed(db, query) if row.id not in voided)
+    return (_entry(row) for row in streamed(db, query) if row.id not in void)
 
 
 def unders_with(db: Connection, kinds: Iterable[str]) -> list[str]:

@@ -81,6 +81,10 @@ def belonging_to(db: Connection, kind: type[R], parents: Iterable[str]) -> dict[
     return found
 
 
+def at_site(db: Connection, kind: type[R], site: str) -> list[R]:
+    return belonging_to(db, kind, [site])[site]
+
+
 def versions(db: Connection, kinds: Sequence[type[R]], names: Iterable[str]) -> dict[str, list[Version[R]]]:
     """Oldest first. Where two of the kinds share an id, the one listed first is meant."""
     by_noun = {kind.noun: kind for kind in kinds}

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from monitor.model.errors import BadInput, Forbidden, TooOften
+from monitor.model.fields import sentence
 from monitor.web import api, devices, metrics
 from monitor.web.backend import Backend
 from monitor.web.guard import LinkSpent, SignInNeeded, guard
@@ -22,12 +23,12 @@ from monitor.web.pages import (
     agreements,
     annual,
     connections,
-    credentials,
     details,
     enforcement,
     events,
     exhibits,
     export,
+    facility_map,
     fees,
     files,
     finance,
@@ -42,6 +43,7 @@ from monitor.web.pages import (
     lists,
     mail,
     owner,
+    owner_links,
     packet,
     permits,
     public,
@@ -49,11 +51,13 @@ from monitor.web.pages import (
     review,
     settings,
     sign_in,
+    site_log,
     templates,
     today,
+    tokens,
     users,
 )
-from monitor.web.templating import STATIC, sentence, url
+from monitor.web.templating import STATIC, url
 from monitor.web.visit import Visit
 
 log = logging.getLogger(__name__)
@@ -61,6 +65,8 @@ _PROGRAMS = (api, devices, metrics)
 _STAFF = (
     today,
     lists,
+    facility_map,
+    site_log,
     history,
     details,
     records,
@@ -71,7 +77,8 @@ _STAFF = (
     mail,
     settings,
     users,
-    credentials,
+    tokens,
+    owner_links,
 )
 _GAUGES = (gauges, gauge_readings, connections)
 _OFFICE = (finance, enforcement, letters, annual, packet, export)

@@ -16,8 +16,8 @@ from monitor.actions.uploads import MOST_FILES, keep_upload
 from monitor.ingest.text import MB
 from monitor.ingest.uploads import LARGEST_MB, read_pdf, read_photo
 from monitor.model.errors import BadInput, Outdated, Problem, TooOften
+from monitor.model.fields import sentence
 from monitor.store import files
-from monitor.web.templating import sentence
 from monitor.web.visit import Visit
 
 Kind = Literal[
@@ -46,6 +46,7 @@ class Field:
     """Other names under which an error belongs to it."""
 
 
+PHOTOS = Field("photos", "Photos", "photos", PHOTO_HINT)
 DOCUMENTS = Field("documents", "Documents", "documents", f"PDF, each at most {LARGEST_MB} MB.")
 
 

@@ -13,12 +13,14 @@ from typing import Any, NamedTuple
 from fastapi import Response
 
 from monitor.model.calendar import Calendar
-from monitor.model.fields import slug
+from monitor.model.fields import sentence, slug
 from monitor.model.money import as_decimal, as_dollars
 from monitor.model.times import When
+from monitor.reports.printouts import stamp
+from monitor.reports.spreadsheets import as_csv
 from monitor.store.search import folded, words_of
-from monitor.web.exports import MEDIA_TYPES, as_csv, as_xlsx
-from monitor.web.templating import sentence, url
+from monitor.web.exports import MEDIA_TYPES, as_download, as_xlsx
+from monitor.web.templating import url
 from monitor.web.visit import Visit
 
 PAGE, MOST_LISTED = 50, 5000
@@ -40,8 +42,7 @@ Row = Sequence[Cell | str | None]
 def dated(when: When | None, calendar: Calendar) -> Cell:
     if not when:
         return Cell("")
-    plain = calendar.iso(when)[:16].replace("T", " ")
-    return Cell(calendar.brief(when), style="when", plain=plain, order=calendar.start(when).timestamp())
+    return Cell(calendar.brief(when), style="when", plain=stamp(when, calendar), order=calendar.start(when).timestamp())
 
 
 def dollars(cents: int) -> Cell:
@@ -130,8 +131,7 @@ class Listing:
         if (kind := self.here.query("format")) not in MEDIA_TYPES:
             return self.here.page(template, self.title, listing=self, slug=slug, **values)
         rows = [self.columns, *([_exported(cell) for cell in row] for row in self.rows)]
-        headers = {"Content-Disposition": f'attachment; filename="{slug(self.title)}.{kind}"'}
-        return Response(as_csv(rows) if kind == "csv" else as_xlsx(rows), media_type=MEDIA_TYPES[kind], headers=headers)
+        return as_download(as_csv(rows) if kind == "csv" else as_xlsx(rows), slug(self.title), kind)
 
 
 def _exported(cell: Cell) -> str | Decimal:

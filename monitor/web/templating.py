@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from monitor.enforcement.cases import rungs_after
+from monitor.model.fields import sentence
 from monitor.model.messages import REFUSALS
 from monitor.model.money import as_dollars
 from monitor.reports import event_words
@@ -41,7 +42,7 @@ _TONES = {
         "retrying",
         "waiting",
         "unsent",
-        "invited",
+        "no password yet",
         "no value",
         "another device",
         "incomplete",
@@ -87,11 +88,6 @@ def roughly(length: timedelta) -> str:
         if length >= 2 * unit:
             return counted(length // unit, noun)
     return counted(max(length // timedelta(minutes=1), 0), "minute")
-
-
-def sentence(text: str | None) -> str:
-    """With a capital, and the rest left as it is."""
-    return text[0].upper() + text[1:] if text else ""
 
 
 def spaced(word: str | None) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from monitor.model import fields
 from monitor.model.pack import Pack
 from monitor.wording.phrases import JOINS, Amount, By, Deadline, During, Either, Mark, Often, Phrase, Question
 from monitor.wording.rain import is_about_rain
@@ -68,7 +69,7 @@ def _task(sentence: str, start: int, end: int, stretches: Sequence[Stretch]) -> 
     subject, doubt = _SUBJECT.match(rest), _HEDGE.search(rest)
     text = re.sub(r"^(\W|shall\b|must\b|be\b)+|[\s.,;:]+$", "", rest[subject.end() if subject else 0 :])
     hedge = doubt[0].rstrip(".,;: ") if doubt else ""
-    return Task(text[:1].upper() + text[1:], wording.strip(), hedge, subject["who"] if subject else "")
+    return Task(fields.sentence(text), wording.strip(), hedge, subject["who"] if subject else "")
 
 
 def _stretches(sentence: str, pack: Pack) -> list[Stretch]:

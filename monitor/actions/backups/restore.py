@@ -9,12 +9,12 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.exc import DBAPIError
 
 from monitor.actions.home import database_of
+from monitor.actions.timekeeping import check_made_earlier
 from monitor.actions.town import Town
 from monitor.clock import wall_clock
 from monitor.ingest import backup_archive
 from monitor.ingest.settings import SETTINGS_FILE, SettingsFile
 from monitor.model.errors import BadInput
-from monitor.model.times import CLOCK_DRIFT
 from monitor.store import audit, copying, outbox, schema
 from monitor.store.database import Database
 
@@ -56,9 +56,8 @@ def _check_and_upgrade(copy: Database) -> None:
 
 def _pause(town: Town, label: backup_archive.Label, by: str) -> None:
     """The backup does not know of the mail that went, or the work that was done, after it was made."""
-    words, now = town.rules.calendar.words, wall_clock()
-    if label.made > now + CLOCK_DRIFT:  # Or else what opened meanwhile would be withdrawn.
-        raise BadInput(f"was made on {words(label.made)}, but this machine's clock says {words(now)}")
+    words = town.rules.calendar.words
+    check_made_earlier(label.made, town.rules.calendar, wall_clock())
     with town.change() as session:
         outbox.pause(session.db, f"a backup from {words(label.made)} was restored")
         audit.add(session, by, "restored", "everything", detail=f"as of {words(label.made)}")

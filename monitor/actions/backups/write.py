@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from monitor.ingest import backup_archive
-from monitor.ingest.settings import DATABASE_FILE, SettingsFile, pack_path, shipped_packs
+from monitor.ingest.packs import pack_path, shipped_packs
+from monitor.ingest.settings import DATABASE_FILE, SettingsFile
 from monitor.store import copying, scratch
 from monitor.store.database import Database
 
@@ -34,7 +35,7 @@ def outside_home(settings: SettingsFile) -> list[Path]:
     chosen, home = settings.rules().settings, settings.home.resolve()
     named = [Path(name) for name in (chosen.devices, chosen.mqtt_ca_file) if name]
     if chosen.pack.lower() not in shipped_packs():
-        named.append(pack_path(chosen.pack, Path() if "pack" in settings.fixed else home))
+        named.append(pack_path(chosen.pack, settings.pack_folder))
     return [path for path in named if not path.resolve().is_relative_to(home)]
 
 

@@ -16,6 +16,7 @@ from monitor.actions.export.settings import adopt, read_settings
 from monitor.actions.export.uploads import load_uploads
 from monitor.actions.reconcile.run import catch_up
 from monitor.actions.rework import look_at_everything
+from monitor.actions.timekeeping import check_made_earlier
 from monitor.actions.town import Town
 from monitor.ingest.documents import Document
 from monitor.ingest.export.names import CHECKSUMS, RECORDS, history_file
@@ -26,7 +27,6 @@ from monitor.model.named import Record
 from monitor.model.obligations import Obligation
 from monitor.model.records import Staff, Version
 from monitor.model.records_file import EXPORT_FORMAT, Exported
-from monitor.model.times import CLOCK_DRIFT
 from monitor.reports.status import report
 from monitor.store import (
     audit,
@@ -114,10 +114,10 @@ def _is_repeat(session: Session, export: Reader) -> bool:
 
 
 def _check_clock(session: Session, made: datetime, path: Path) -> None:
-    """Or else what opened meanwhile would be withdrawn."""
-    if made > session.now + CLOCK_DRIFT:
-        words = session.rules.calendar.words
-        raise BadInput(f"{path}: was made on {words(made)}, but this machine's clock says {words(session.now)}")
+    try:
+        check_made_earlier(made, session.rules.calendar, session.now)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
 
 
 def _store(session: Session, export: Reader, versions: list[Version[Record]], entries: list[Entry]) -> Loaded:

@@ -16,7 +16,8 @@ from monitor.ingest.documents import read_document
 from monitor.ingest.export.reader import Reader
 from monitor.ingest.export.writer import Writer
 from monitor.ingest.export.yaml_text import as_yaml
-from monitor.ingest.settings import SETTINGS_FILE, SettingsFile, rules_of, shipped_packs
+from monitor.ingest.packs import rules_of, shipped_packs
+from monitor.ingest.settings import SETTINGS_FILE, SettingsFile
 from monitor.model.errors import BadInput, unknown
 from monitor.model.settings import Rules, Settings
 

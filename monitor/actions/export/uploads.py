@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from hashlib import sha256
-from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from monitor.ingest.export.names import file_name
 from monitor.ingest.export.reader import Reader
 from monitor.ingest.export.writer import Writer
+from monitor.ingest.uploads import ending_of
+from monitor.notify.paper import without_code
 from monitor.store import carried, files, papers, passes
 from monitor.store.carried import Row
 from monitor.store.session import Session
-
-_DRAWING = {b"m", b"l", b"c", b"v", b"y", b"re", b"h", b"S", b"s", b"f", b"f*", b"B", b"B*", b"W", b"W*", b"n"}
 
 
 def write_uploads(out: Writer, session: Session, home: Path, notes: list[str]) -> list[Row]:
@@ -25,11 +24,11 @@ def write_uploads(out: Writer, session: Session, home: Path, notes: list[str]) -
         if not original.is_file():
             notes.append(f"The upload {row['name']!r} is missing from the home folder, and so from the export.")
             continue
-        content = _without_code(original.read_bytes()) if row["id"] in opening else original.read_bytes()
+        content = without_code(original.read_bytes()) if row["id"] in opening else original.read_bytes()
         row["digest"] = digest = sha256(content).hexdigest()
         if digest not in written:
             written.add(digest)
-            stem, ending = PurePosixPath(row["name"]).stem, _ending(row["media_type"])
+            stem, ending = PurePosixPath(row["name"]).stem, ending_of(row["media_type"])
             out.put(f"files/{file_name(f'{stem[:40]}-{digest[:8]}', taken)}{ending}", content)
             if small.is_file():
                 out.put(_small_copy(digest), small.read_bytes())
@@ -52,11 +51,6 @@ def load_uploads(export: Reader, rows: Iterable[Row], home: Path, undo: ExitStac
         files.write(home, export.content(name), small)
 
 
-def _ending(media_type: str) -> str:
-    """By what it is, since a sender can call a file anything."""
-    return ".xlsx" if media_type.endswith(".sheet") else f".{media_type.rpartition('/')[2].replace('jpeg', 'jpg')}"
-
-
 def _small_copy(digest: str) -> str:
     return f"files/small/{digest}.jpg"
 
@@ -65,27 +59,3 @@ def _letters_that_open_a_page(session: Session) -> set[str]:
     """A letter's link is made in the same instant as the letter."""
     live = {(link.party, link.created_at) for link in passes.live(session, "owner")}
     return {paper.file for paper in papers.where(session.db) if (paper.party, paper.made_at) in live}
-
-
-def _without_code(letter: bytes) -> bytes:
-    """The code is the only picture in a letter that is drawn with lines. Each picture has a description."""
-    from pypdf import PdfWriter
-
-    document, file = PdfWriter(clone_from=BytesIO(letter)), BytesIO()
-    for page in document.pages:
-        if (content := page.get_contents()) is None:
-            continue
-        is_picture: list[bool] = []
-        kept = []
-        for operands, operator in content.operations:
-            if operator in (b"BDC", b"BMC"):
-                is_picture.append(isinstance(operands[-1], dict) and "/Alt" in operands[-1])
-            elif operator == b"EMC":
-                is_picture.pop()
-            if not (operator in _DRAWING and any(is_picture)):
-                kept.append((operands, operator))
-        content.operations = kept
-        page.replace_contents(content)
-    document.compress_identical_objects()  # Drops the page as it was.
-    document.write(file)
-    return file.getvalue()

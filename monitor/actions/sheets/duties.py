@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
 
 from monitor.actions.sheets.register import Register
 from monitor.ingest.sheets.rows import Row
 from monitor.model.errors import BadInput, inside, quoted
-from monitor.model.fields import LONGEST_ID, slug
+from monitor.model.fields import LONGEST_ID, free_id, slug
 from monitor.model.records import CITY, Agreement, Duty, Facility
 from monitor.store import histories
 from monitor.wording.reading import schedules_in
@@ -68,7 +67,7 @@ class Duties:
             return same[nth]
         taken, stem = {duty.id for duty in agreement.duties}, slug(task)
         stem = f"{stem}-{place}"[: LONGEST_ID - 5] if stem in taken and place else stem
-        return next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
+        return free_id(stem, taken)
 
     def _party(self, row: Row, agreement: Agreement) -> str | None:
         """Naming whoever is responsible anyway would keep the duty with them after a transfer."""

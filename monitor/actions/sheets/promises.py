@@ -1,4 +1,4 @@
-"""Rows of agreements, their duties and their guarantees."""
+"""Rows of agreements and guarantees."""
 
 from typing import Any
 

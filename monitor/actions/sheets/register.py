@@ -74,7 +74,7 @@ class Register:
     def agreement_at(self, site: str, field: str, facility: Facility | None = None) -> Agreement | None:
         """The one that is in force there, if any; with a facility, the one that covers it."""
         known, today = self.every(Agreement), self.session.today
-        found = [known[name] for name in self._at_site[site] if (known[name].ends or today) >= today]
+        found = [known[name] for name in self._at_site[site] if not known[name].has_ended(today)]
         found = [one for one in found if one.site == site and (not facility or one.covers(facility, today))]
         if found[1:]:
             raise BadInput(f"could be under {found[0].id} or {found[1].id}; add a column for the agreement", field)

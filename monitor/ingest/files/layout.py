@@ -20,7 +20,7 @@ HEADER_WITHIN = 300
 NOT_AMOUNTS = re.compile(
     r"rate|intens|_(max|min)|/ ?h|hourly_?rain|^rainin$|temp|humid|wind|batt|volt|pres\b|pressure", re.IGNORECASE
 )
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 
 
 class TableOptions(Value):
@@ -63,7 +63,7 @@ class Layout:
 def splits(line: str) -> Iterator[tuple[str, list[str]]]:
     """Each way of cutting a line into two or more cells, the likeliest first."""
     line = normalize("NFKC", line)
-    for separator in sorted((one for one in _SEPARATORS if one in line), key=line.count, reverse=True):
+    for separator in sorted((one for one in SEPARATORS if one in line), key=line.count, reverse=True):
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
         if len(cells) > MOST_COLUMNS:
             raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from io import StringIO
 from itertools import chain, islice
 
+from monitor.ingest.files.layout import SEPARATORS
 from monitor.ingest.sheets.columns import folded
 from monitor.model.extra import MOST_EXTRA
 
 MOST_ROWS, MOST_LINES = 100_000, 1_000_000
 HEADER_WITHIN = 50
-SEPARATORS = ",;\t|"
 _END = "\uffff"
 """A last line, which ends up inside a cell if that cell is never closed."""
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from monitor.guarantees.ledger import Ledger
 from monitor.guarantees.tax_roll import charges
 from monitor.model.events import Entry, Work
+from monitor.model.fields import sentence
 from monitor.model.history import History
 from monitor.model.money import as_dollars
 from monitor.model.printout import Cells, Part
@@ -53,14 +54,14 @@ def _instruments(scope: Scope) -> Iterator[Cells]:
             else ""
         )
         parties = (names.party(party) + f", from {since}" * bool(since) for since, party in history.responsibility())
-        yield title[0].upper() + title[1:], names.site_of(record.id), span, "\n".join(parties)
+        yield sentence(title), names.site_of(record.id), span, "\n".join(parties)
 
 
 def _duties(session: Session, scope: Scope) -> Iterator[Cells]:
     here = {None, *(facility.id for facility in scope.facilities)}
     for history in scope.instruments:
         for duty in (duty for duty in history.duties(history.record) if duty.facility in here):
-            when = "; ".join(session.rules.with_defaults(schedule).words for schedule in duty.schedule)
+            when = session.rules.words_of(duty.schedule)
             yield duty.task or duty.id, history.record.id, when, duty.clause or ""
 
 

@@ -1,7 +1,4 @@
-"""The schema. Every change here needs a migration.
-
-Facts (versions, events, readings) are only appended. The other tables follow from them, or are the outbox.
-"""
+"""The schema. Every change here needs a migration."""
 
 from sqlmodel import SQLModel
 

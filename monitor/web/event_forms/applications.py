@@ -63,7 +63,7 @@ def some_figures(asking: Asking) -> Asked:
             Field("part", "Which one", hint="A name of your own, such as North.", required=True, fixed=bool(old))
         )
     if group.at_facility:
-        there = {one.id: one.name or one.id for one in records.belonging_to(asking.session.db, Facility, [site])[site]}
+        there = {one.id: one.name or one.id for one in records.at_site(asking.session.db, Facility, site)}
         fields.append(Field("facility", "Facility", "select", "The approved values stay with it.", choices=there))
 
     def complete(given: Entered) -> Entered:

@@ -80,7 +80,7 @@ def a_completion(asking: Asking) -> Asked:
     if isinstance(record, Permit):
         others = file_of(asking).without_as_builts if asking.kind == "as_built" else []
     else:
-        names = [one.id for one in records.belonging_to(db, Permit, [site])[site] if one.type == "stormwater"]
+        names = [one.id for one in records.at_site(db, Permit, site) if one.type == "stormwater"]
         others = [name for name, one in histories.load(db, rules, names).items() if not permits.first(one, asking.kind)]
     if others:
         noun = "agreement" if isinstance(record, Permit) else "permit"

@@ -8,7 +8,7 @@ from monitor.store import context, records
 from monitor.store.session import Session
 from monitor.web.editing import party_choices
 from monitor.web.event_forms.asking import Asked, Asking
-from monitor.web.forms import PHOTO_HINT, Entered, Field, Group, key_of
+from monitor.web.forms import PHOTOS, Entered, Field, Group, key_of
 from monitor.web.visit import Visit
 from monitor.web.work_fields import bound_to, labelled, now_fields, phase_fields
 
@@ -58,7 +58,7 @@ def a_transfer(asking: Asking) -> Asked:
 
 def _work_fields(session: Session, history: History, listed: dict[str, str]) -> list[Field | Group]:
     site = history.record.site or ""
-    facilities = {f.id: f.name or f.id for f in records.belonging_to(session.db, Facility, [site])[site]}
+    facilities = {f.id: f.name or f.id for f in records.at_site(session.db, Facility, site)}
     duties = {duty.id: duty.task or duty.id for duty in history.duties(history.record)}
     unbound = Field(
         "duties", "Duties", "checks", "For work that was not due, or to let its date decide.", choices=duties
@@ -76,7 +76,7 @@ def _work_fields(session: Session, history: History, listed: dict[str, str]) -> 
         *phase_fields(history),
         *([Group("Other work", [unbound], folded=True)] if duties else []),
         Group("Problems found", found_there, folded=True),
-        Field("photos", "Photos", "photos", PHOTO_HINT),
+        PHOTOS,
     ]
 
 

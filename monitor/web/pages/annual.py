@@ -1,21 +1,21 @@
-"""The annual report, its rows and its filed versions, and a site's inspection log."""
+"""The annual report, its rows and its filed versions."""
 
 from fastapi import Response
 
 from monitor.actions.filings import count_now, file_report
+from monitor.model.fields import sentence
 from monitor.model.period import Period, reporting_period
 from monitor.model.records import Site
 from monitor.reports.annual.changes import changed_counts, changed_rows
 from monitor.reports.annual.files import file_name, report_file
 from monitor.reports.annual.report import COLUMNS, Report
-from monitor.reports.printouts import FORMATS, as_file
-from monitor.reports.site_log import SiteLog
+from monitor.reports.printouts import FORMATS
 from monitor.store import filings, records
 from monitor.store.database import AnyRow
 from monitor.web.exports import as_download
 from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
 from monitor.web.listing import Cell, Listing, number, status
-from monitor.web.templating import sentence, url
+from monitor.web.templating import url
 from monitor.web.visit import Visit, found
 
 router = Pages()
@@ -71,16 +71,6 @@ def list_rows(here: Here) -> Response:
     back = url("reports/filed", name) if name else url("reports/annual", **{"from": period.first, "to": period.last})
     listing = Listing(here, placed.label, table.columns, rows, lead=lead, actions={"Back to the report": back})
     return listing.show("counted_rows.html", placed=placed)
-
-
-@router.page("/reports/log", ANY_ROLE)
-def show_log(here: Here) -> Response:
-    with here.town.view() as session:
-        log = SiteLog(session, here.version(session, Site, "site").record, here.query("from"), here.query("to"))
-        printout, period = log.printout(), log.period
-    if kind := FORMATS.get(here.query("format")):
-        return as_download(as_file(printout, kind), f"inspection-log-{period.first}-to-{period.last}", kind)
-    return here.page("site_log.html", printout.title, printout=printout, period=period, site=log.site)
 
 
 def _period(here: Visit, first: str = "from", last: str = "to") -> Period:

@@ -29,7 +29,7 @@ def show_site(here: Here) -> Response:
         site = here.version(session, Site).record
         about = dossier.of_site(session, site)
         values: dict[str, Any] = {
-            "facilities": records.belonging_to(session.db, Facility, [site.id])[site.id],
+            "facilities": records.at_site(session.db, Facility, site.id),
             "gauge": records.one(session.db, Source, site.gauge or ""),
             "backup": records.one(session.db, Source, site.backup_gauge or ""),
             "chart": _chart(session, about, about.last_storm),
@@ -79,7 +79,7 @@ def show_agreement(here: Here) -> Response:
     with here.town.view() as session:
         agreement = here.version(session, Agreement).record
         about, db = dossier.of_instrument(session, agreement), session.db
-        at_site = records.belonging_to(db, Agreement, [agreement.site])[agreement.site]
+        at_site = records.at_site(db, Agreement, agreement.site)
         values: dict[str, Any] = {
             "documents": files.attached(db, "agreement", [agreement.id])[agreement.id],
             "successors": [other.id for other in at_site if other.supersedes == agreement.id],

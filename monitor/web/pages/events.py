@@ -14,6 +14,7 @@ from monitor.model.events import AboutDuties, AsBuilt, Entry, Event, FinalInspec
 from monitor.model.money_events import AboutGuarantee, Sum
 from monitor.model.permit_events import Extended, FeePaid, Figures, Milestone, NoticeGiven, Reached, Ruling, Submittal
 from monitor.reports import event_words
+from monitor.reports.papers import WITH_LETTERS
 from monitor.store import context, events, histories, obligations
 from monitor.web.event_forms import applications, cases, money, permits, upkeep
 from monitor.web.event_forms.asking import Asked, Asking
@@ -41,7 +42,7 @@ _FORMS: dict[type[Event], Callable[[Asking], Asked]] = {
     Figures: applications.some_figures,
     Ruling: applications.a_ruling,
 }
-_WRITTEN_TO_AT_ONCE = ("release", "default_notice", "enforcement", "bill", "denied")
+_WRITTEN_TO_AT_ONCE = WITH_LETTERS - {"transfer"}
 
 
 @router.form("/record", ANY_ROLE, uploads=True)

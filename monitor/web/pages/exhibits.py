@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Mapping
-from itertools import count, islice
+from itertools import islice
 
 from fastapi import Response
 
 from monitor.ingest.exhibits import Exhibit, read_exhibit
 from monitor.ingest.uploads import LARGEST_MB
 from monitor.model.errors import BadInput, Problem, inside
-from monitor.model.fields import slug
+from monitor.model.fields import free_id, slug
 from monitor.model.records import CITY, Agreement, Duty, Facility
 from monitor.reports.wording import due_dates, in_words
 from monitor.store import files
@@ -117,8 +117,7 @@ def _duty(given: Entered, duties: Mapping[str, Duty], editor: Editor[Agreement])
     for duty in duties.values():
         if (duty.task, duty.facility, duty.schedule) == (new.task, new.facility, new.schedule):
             return duty
-    free = (name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in duties)
-    return new.model_copy(update={"id": next(free)})
+    return new.model_copy(update={"id": free_id(stem, duties)})
 
 
 def _facility(draft: Draft, at_site: Mapping[str, Facility]) -> str | None:

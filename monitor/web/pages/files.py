@@ -3,16 +3,13 @@
 from fastapi import Response
 from fastapi.responses import FileResponse
 
-from monitor.ingest.uploads import PDF
+from monitor.ingest.uploads import ending_of
 from monitor.reports.holdings import may_open
 from monitor.store import files
-from monitor.web.exports import MEDIA_TYPES
 from monitor.web.guard import ANY_ROLE, OWNER, Here, Pages
 from monitor.web.visit import Visit, found
 
 router = Pages()
-_ENDINGS = {PDF: ".pdf", "image/jpeg": ".jpg", "image/png": ".png", "image/webp": ".webp", "image/heic": ".heic"}
-_ENDINGS[MEDIA_TYPES["xlsx"]] = ".xlsx"
 _HEADERS = {"Content-Security-Policy": "default-src 'none'; sandbox", "Cache-Control": "private, max-age=3600"}
 
 
@@ -36,5 +33,5 @@ def _send(here: Visit) -> Response:
     found(path.is_file() or None)
     if display:
         return FileResponse(path, headers=_HEADERS, media_type="image/jpeg")
-    name = (file.name.rpartition(".")[0] or file.name) + _ENDINGS[file.media_type]  # Whatever it was called.
+    name = (file.name.rpartition(".")[0] or file.name) + ending_of(file.media_type)  # Whatever it was called.
     return FileResponse(path, headers=_HEADERS, media_type=file.media_type, filename=name)

@@ -5,13 +5,14 @@ from datetime import date
 from fastapi import Response
 
 from monitor.model.errors import inside
+from monitor.model.fields import sentence
 from monitor.model.money import parse_cents
 from monitor.model.times import parse_when
 from monitor.reports import finance
 from monitor.store import context
 from monitor.web.guard import ANY_ROLE, Here, Pages
 from monitor.web.listing import Cell, Listing, Row, dated, dollars
-from monitor.web.templating import sentence, spaced, url
+from monitor.web.templating import spaced, url
 
 router = Pages()
 

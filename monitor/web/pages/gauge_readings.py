@@ -4,7 +4,6 @@ import re
 from datetime import datetime
 
 from fastapi import Response
-from starlette.datastructures import UploadFile
 
 from monitor.actions.reading_files import load_file
 from monitor.actions.readings import judge_readings, review_corrections, type_reading
@@ -13,6 +12,7 @@ from monitor.ingest.files.layout import TableOptions
 from monitor.ingest.files.table import LARGEST_MB
 from monitor.model.depth import NANOMETRES, TIPS
 from monitor.model.errors import BadInput, inside
+from monitor.model.fields import sentence
 from monitor.model.rain import Verdict
 from monitor.model.sources import KINDS, Source
 from monitor.model.times import FAR_AHEAD, When, parse_when
@@ -21,7 +21,8 @@ from monitor.store import readings
 from monitor.web.forms import Entered, Field, Form, Group, key_of, new_key
 from monitor.web.guard import ANY_ROLE, KEEPERS, Here, Pages
 from monitor.web.listing import PAGE
-from monitor.web.templating import counted, sentence, url
+from monitor.web.templating import counted, url
+from monitor.web.unfinished import uploaded
 from monitor.web.visit import Visit, found
 from monitor.web.work_fields import now_fields
 
@@ -140,17 +141,16 @@ def upload(here: Here) -> Response:
     source = _source(here)
 
     def save(entered: Entered) -> Response:
-        file, dry_run, key = here.form.get("file"), entered["dry_run"], key_of(here)
-        if not isinstance(file, UploadFile) or not file.filename:
+        dry_run, key = entered["dry_run"], key_of(here)
+        if not (file := uploaded(here, "file")):
             raise BadInput("is required", "file")
         options = TableOptions.parse({option.name: entered[option.name] for option in _OPTIONS})
-        name = "".join(filter(str.isprintable, file.filename))
 
         def progress(done: int, rows: int) -> None:
             _progress[key] = done, rows
 
         try:
-            loaded = load_file(here.town, source, name, file.file.read(), options, here.by, dry_run, progress)
+            loaded = load_file(here.town, source, *file, options, here.by, dry_run, progress)
             reconcile(here.town)
         except BadInput as error:
             raise BadInput(f"{_for_the_form(str(error))}. Then choose the file again.", "file") from None

@@ -11,6 +11,7 @@ from monitor.ingest.facility_types import read_checklists
 from monitor.model.depth import NANOMETRES, TIPS
 from monitor.model.devices import Devices
 from monitor.model.errors import BadInput, inside
+from monitor.model.fields import sentence
 from monitor.model.messages import REFUSALS
 from monitor.model.records import Site
 from monitor.model.sources import KINDS, Source
@@ -24,7 +25,7 @@ from monitor.store import context, heard, keys, readings, records
 from monitor.web.editing import Editor
 from monitor.web.forms import Entered, Field, Form, Group
 from monitor.web.guard import ADMIN, ANY_ROLE, KEEPERS, Here, Pages
-from monitor.web.templating import sentence, url
+from monitor.web.templating import url
 from monitor.web.visit import Visit
 
 router = Pages()

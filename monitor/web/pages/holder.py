@@ -8,7 +8,7 @@ from monitor.model.records import Permit
 from monitor.model.submissions import LogEntry, NoRunoff, StepReport
 from monitor.reports.permits import PermitFile
 from monitor.store import context, histories, obligations
-from monitor.web.forms import DOCUMENTS, PHOTO_HINT, Field
+from monitor.web.forms import DOCUMENTS, PHOTOS, Field
 from monitor.web.guard import OWNER, Here, Pages
 from monitor.web.sending import owed_by_holder, send
 from monitor.web.visit import Visit, found
@@ -38,7 +38,7 @@ def give_notice(here: Here) -> Response:
         Field("at", "When", "moment", hint, required=True),
         *_ASKED_WITH.get(step, ()),
         Field("note", "Details", "area"),
-        Field("photos", "Photos", "photos", PHOTO_HINT),
+        PHOTOS,
         DOCUMENTS,
     ]
     initial = clock_fields(here) | {"under": history.record.id, "step": step, "title": found(steps.get(step))}
@@ -59,7 +59,7 @@ def log_inspection(here: Here) -> Response:
         Field("note", "What you saw, and what you repaired", "area"),
         Field("problems", "Still to repair", "lines", "One on each line. Each gets a deadline."),
         *([Field("also", "Also done", "checks", choices=labelled(here, others))] if others else []),
-        Field("photos", "Photos", "photos", PHOTO_HINT),
+        PHOTOS,
     ]
     last = next(
         (entry.event for entry in reversed(history.standing) if getattr(entry.event, "done_by", "") == "owner"), None
@@ -80,7 +80,7 @@ def report_no_runoff(here: Here) -> Response:
     fields = [
         Field("by", "Who saw that", required=True),
         Field("reason", "How you know", "area", required=True),
-        Field("photos", "Photos", "photos", PHOTO_HINT),
+        PHOTOS,
     ]
     return send(here, "Report that there was no runoff", lead, fields, NoRunoff, owed)
 

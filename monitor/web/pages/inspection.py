@@ -17,7 +17,7 @@ from monitor.reports.event_words import RESULTS
 from monitor.reports.permits import approved_design
 from monitor.store import context, histories, obligations
 from monitor.store.session import Session
-from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group, keep, key_of, new_key
+from monitor.web.forms import PHOTOS, Entered, Field, Form, Group, keep, key_of, new_key
 from monitor.web.guard import KEEPERS, OPEN, Here, Pages
 from monitor.web.templating import STATIC, url
 from monitor.web.visit import Visit, found
@@ -105,7 +105,7 @@ def _parts(here: Visit, history: History, checklist: Checklist, owed: list[Oblig
         *(_item(item, cure) for item in checklist.items),
         Field("others", "Other problems", "lines", "One on each line. Each becomes a corrective action."),
         *([Group("Measurements", measures)] if measures else []),
-        Field("photos", "Photos", "photos", PHOTO_HINT),
+        PHOTOS,
         *phase_fields(history),
         Field("note", "Note", "area", "The owner can read this."),
         Field("at", "When", "moment", required=True),

@@ -3,10 +3,10 @@
 from fastapi import Response
 
 from monitor.actions.papers import batch_pdf, make_for_event, print_batch
-from monitor.ingest.uploads import PDF
 from monitor.model.errors import BadInput
 from monitor.reports.papers import standing, waiting
 from monitor.store import context, papers
+from monitor.web.exports import as_download
 from monitor.web.guard import ANY_ROLE, Here, Pages
 from monitor.web.listing import Cell, Listing, dated
 from monitor.web.templating import url
@@ -44,8 +44,7 @@ def print_letters(here: Here) -> Response:
 
 @router.page("/letters/batch", ANY_ROLE)
 def show_batch(here: Here) -> Response:
-    pdf = found(batch_pdf(here.town, here.query("id")))
-    return Response(pdf, media_type=PDF, headers={"Content-Disposition": 'attachment; filename="letters.pdf"'})
+    return as_download(found(batch_pdf(here.town, here.query("id"))), "letters", "pdf")
 
 
 @router.button("/letters/make", ANY_ROLE)

@@ -1,4 +1,4 @@
-"""The list of each kind of record, and the map."""
+"""The list of each kind of record."""
 
 from collections import Counter
 
@@ -12,7 +12,7 @@ from monitor.reports.facilities import STATUSES, standings
 from monitor.store import context, heard, histories, obligations, readings
 from monitor.web.guard import ANY_ROLE, Here, Pages
 from monitor.web.listing import Cell, Listing, Row, dated, number, status
-from monitor.web.templating import spaced, tone, url
+from monitor.web.templating import spaced, url
 from monitor.web.visit import Visit
 
 router = Pages()
@@ -55,27 +55,6 @@ def list_facilities(here: Here) -> Response:
     return Listing(here, "Facilities", columns, rows, ("Status", "Type"), actions=_add(here, "a facility")).show()
 
 
-@router.page("/map", ANY_ROLE)
-def show_map(here: Here) -> Response:
-    with here.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        found = standings(session, names)
-    rows, spots = [], {}
-    for facility, state, _ in found:
-        link = url("facility", facility.id)
-        rows.append((Cell(names.place_of(facility.id), link), status(state)._replace(order=STATUSES.index(state))))
-        for place in (names.sites[facility.site or ""], facility):
-            if place.latitude is not None:
-                spots[link] = [place.latitude, place.longitude]
-    listing = Listing(here, "Map", ("Facility", "Status"), rows, ["Status"])
-    markers = [
-        {"name": name.text, "url": name.link, "status": state.text, "tone": tone(state.text), "at": spots[name.link]}
-        for name, state in listing.rows
-        if name.link in spots
-    ]
-    return listing.show("map.html", markers=markers, statuses=STATUSES)
-
-
 @router.page("/parties", ANY_ROLE)
 def list_parties(here: Here) -> Response:
     with here.town.view() as session:
@@ -109,7 +88,7 @@ def list_agreements(here: Here) -> Response:
             one.document,
             dated(one.effective, session.rules.calendar),
             number(len(one.duties)),
-            status("active" if (one.ends or today) >= today else "superseded" if name in successors else "ended"),
+            status("active" if not one.has_ended(today) else "superseded" if name in successors else "ended"),
         )
         for name, one in names.agreements.items()
     ]

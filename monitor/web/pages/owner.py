@@ -5,14 +5,14 @@ from datetime import datetime
 from fastapi import Response
 
 from monitor.actions import owners
-from monitor.model.records import Permit
 from monitor.model.submissions import ContactChange, OtherWork, TimeRequest, WorkReport
 from monitor.reports.feed import feed
 from monitor.reports.holdings import holdings
-from monitor.web.forms import PHOTO_HINT, Entered, Field, Form, Group
+from monitor.web.forms import PHOTOS, Entered, Field, Form, Group
 from monitor.web.guard import OPEN, OWNER, Here, Pages
 from monitor.web.sending import owed_by_holder, send
 from monitor.web.visit import Visit, found
+from monitor.web.work_fields import phase_fields
 
 router = Pages()
 
@@ -42,17 +42,17 @@ def show_handover(here: Here) -> Response:
 def report_work(here: Here) -> Response:
     owed, other = None, _as_needed(here)
     if other:
-        lead, is_permit = f"{other['task']}.", False
+        lead, phase = f"{other['task']}.", []
     else:
         owed, lead, history = owed_by_holder(here)
-        is_permit = isinstance(history.record, Permit)
+        phase = phase_fields(history)
     timed = bool(owed and isinstance(owed.due, datetime))
     fields = [
         Field("at", "When it was done", "moment" if timed else "date", "Give the time too." * timed, True),
         Field("by", "Who did it", hint="A person or a company.", required=True),
-        *([Field("phase", "Phase of construction", required=True)] if is_permit else []),
+        *phase,
         Field("note", "What was done or seen", "area"),
-        Field("photos", "Photos", "photos", PHOTO_HINT),
+        PHOTOS,
     ]
     return send(here, "Report work", lead, fields, OtherWork if other else WorkReport, owed, other)
 

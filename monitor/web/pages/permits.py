@@ -45,7 +45,7 @@ def show_what_applies(here: Here) -> Response:
         values: dict[str, Any] = {
             "permits": permits_for(pack, dict(site.facts)),
             "standards": standards_for(pack, dict(site.facts)),
-            "held": records.belonging_to(session.db, Permit, [site.id])[site.id],
+            "held": records.at_site(session.db, Permit, site.id),
             "facts": in_words(pack.facts, site.facts),
         }
     return here.page("applies.html", "What applies here?", site=site, pack=pack, **values)

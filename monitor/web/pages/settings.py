@@ -5,7 +5,7 @@ from datetime import date
 from fastapi import Response
 
 from monitor.actions.deliver import send_test
-from monitor.ingest.settings import shipped_packs
+from monitor.ingest.packs import shipped_packs
 from monitor.model.errors import BadInput
 from monitor.model.settings import Settings
 from monitor.store import audit

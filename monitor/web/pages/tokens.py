@@ -1,17 +1,14 @@
-"""API tokens and owners' links. A secret is shown once, as it is made."""
+"""API tokens. Each is shown once, as it is made."""
 
 from fastapi import Response
 
-from monitor.actions import access, owners
-from monitor.actions.links import base_url
+from monitor.actions import access
 from monitor.model.errors import inside
 from monitor.model.fields import ROLES, as_text
-from monitor.model.records import Party
 from monitor.store import keys
 from monitor.web.forms import Entered, Field, Form
-from monitor.web.guard import ADMIN, KEEPERS, Here, Pages
+from monitor.web.guard import ADMIN, Here, Pages
 from monitor.web.pages.users import ROLE_WORDS
-from monitor.web.templating import counted, url
 
 router = Pages()
 
@@ -40,18 +37,3 @@ def tokens(here: Here) -> Response:
 def revoke_token(here: Here) -> Response:
     access.revoke_token(here.town, here.posted("token"), here.by)
     return here.go("/settings/tokens", "The token is revoked.")
-
-
-@router.button("/party/links", KEEPERS)
-def party_links(here: Here) -> Response:
-    with here.town.view() as session:
-        party, start = here.version(session, Party).record, base_url(session) or ""
-    back = url("party", party.id)
-    if here.posted("do") == "mail":
-        return here.go(back, f"A link is on its way to {', '.join(owners.mail_links(here.town, party.id, here.by))}.")
-    if here.posted("do") == "revoke":
-        count = owners.revoke_links(here.town, party.id, here.by)
-        return here.go(back, f"{counted(count, 'link')} revoked. Their next mail will carry a new one.")
-    link = start + owners.hand_over_link(here.town, party.id, here.by)
-    text = f"Whoever has this can open the page of {party.name or party.id}, for {session.rules.settings.link_lasts}."
-    return here.page("message.html", "New link", text=text, secret=link, onward=(back, "Done"))
