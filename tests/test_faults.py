@@ -479,7 +479,7 @@ def test_nothing_stays_dated_ahead_once_the_clock_is_trusted(scene):
     scene.at(NOON + 1826 * DAY).run("backup")
     staff, stranger = office.user(STAFF), office.visitor()
     for status in [422] * 5 + [429]:
-        stranger.open("/sign-in").submit(status, email=FINANCE, password="a wrong guess")
+        stranger.open("/sign-in").submit(status=status, email=FINANCE, password="a wrong guess")
     office.web().post("/api/v1/sources/g1/readings", json={"value": 0.6}, headers=key).raise_for_status()
     office.run("tick")
 
@@ -488,9 +488,10 @@ def test_nothing_stays_dated_ahead_once_the_clock_is_trusted(scene):
     assert rows(report["sources"], "total", id="g1") == ["0.000"]
     assert rows(report["obligations"], "status", duty="storm") == ["withdrawn"]
     assert max(rows(report["messages"], "sent")) < "2026-03-11"
+    office.run("tick")
     assert "There is no daily backup" in office.run("doctor")
     assert staff.open("/").response.url.path == "/sign-in"
-    assert "is wrong" in stranger.open("/sign-in").submit(422, email=FINANCE, password="a wrong guess").text
+    assert "is wrong" in stranger.open("/sign-in").submit(status=422, email=FINANCE, password="a wrong guess").text
 
 
 def test_a_step_back_over_a_digest_repeats_nothing_and_loses_nothing(scene):
@@ -521,7 +522,8 @@ def test_a_clock_that_is_years_behind_changes_nothing_until_it_is_set_or_trusted
 
 def test_one_command_on_a_clock_that_is_weeks_behind_leaves_the_rain_alone(scene):
     office = scene.load(2).office
-    scene.at(NOON + 14 * DAY).rain(scene.now)
+    scene.at(NOON + 14 * DAY)
+    scene.rain(scene.now)
     office.run("tick")
     before = office.status()
     scene.at(NOON).status()
