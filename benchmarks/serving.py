@@ -26,7 +26,7 @@ from tests.servers import LOOPBACK, MailServer, Mosquitto, Service, clean_enviro
 
 BURST, RUNS = 50_000, 3
 _EACH = BURST // LARGE.gauges
-_LISTS = ("obligations", "inspections", "sites", "facilities", "agreements", "gauges", "finance", "mail", "audit")
+_LISTS = ("obligations", "inspections", "sites", "facilities", "agreements", "gauges", "finance", "mail")
 
 
 def bare_loop(port: int, file: Path, subscribed: Event, stored: Event) -> None:

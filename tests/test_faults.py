@@ -278,16 +278,16 @@ def test_killed_during_an_import_of_records_and_of_readings(scene, chance, recor
 
 def test_the_broker_stops_and_starts_with_a_backlog(scene, broker, start):
     inputs, first = scene.load(3, None).inputs, ago(hours=20)
-    ends = [first + timedelta(seconds=20 * n) for n in range(3000)]
+    ends = [first + timedelta(seconds=20 * n) for n in range(4000)]
     service = start().ready()
     with live_town().change():  # The service has some in hand, and the broker has the rest.
-        publish(broker, inputs, ends[:2000])
+        publish(broker, inputs, ends[:3000])
         broker.stop()
     wait_for(lambda: "mqtt" in service.http.get("/healthz").json()["failing"], "/healthz to notice")
-    assert count(tables.reading) < 2000
+    assert count(tables.reading) < 3000
     assert post(service, inputs, {"id": "meanwhile", "value": "3"}) == 200
     broker.start()
-    publish(broker, inputs, ends[2000:])
+    publish(broker, inputs, ends[3000:])
     wait_for_readings(inputs)
     assert service.ready().stop() == 0
     scene.check()

@@ -64,10 +64,13 @@ class _Attempt:
 
 
 def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] | None = None) -> Counter[str]:
-    """Reconcile, then send each person at most one mail. Returns how many were sent, retrying or failed."""
+    """Reconcile, then send each person at most one mail. Returns how many were sent, retrying or failed.
+
+    The service gives `stopping`. It works out new readings elsewhere, or a burst of them would hold up each mail.
+    """
     tally: Counter[str] = Counter()
     with town.change() as session:
-        catch_up(session)
+        catch_up(session, with_readings=not stopping)
         if not transport:
             return tally
         turns = batches(filter(transport.reaches, outbox.ready(session)), transport.at_once)
@@ -80,7 +83,7 @@ def tick(town: Town, transport: Transport | None, stopping: Callable[[], bool] |
             try:
                 with town.change() as session:
                     _settle(session, attempts)
-                    following = [] if stopping and stopping() else _claim_next(session, turns)
+                    following = [] if stopping and stopping() else _claim_next(session, turns, not stopping)
             except Exception:
                 _settle_at_last(town, attempts, stopping)
                 raise
@@ -136,9 +139,9 @@ def _send(attempt: _Attempt, transport: Transport, town: Town) -> None:
         log.warning("Mail to %s was not sent: %s", attempt.mail.to, error)
 
 
-def _claim_next(session: Session, turns: Iterable[list[str]]) -> list[_Attempt]:
+def _claim_next(session: Session, turns: Iterable[list[str]], with_readings: bool) -> list[_Attempt]:
     for recipients in turns:
-        catch_up(session)  # The last check: whatever has been closed meanwhile is dropped.
+        catch_up(session, with_readings)  # The last check: whatever has been closed meanwhile is dropped.
         if attempts := _claim(session, outbox.ready(session, recipients)):
             return attempts
     return []

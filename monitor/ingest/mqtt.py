@@ -13,8 +13,9 @@ from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode, MQTTProtocolVersi
 from paho.mqtt.reasoncodes import ReasonCode
 
 TOPIC = "monitor/sources/+/readings"
-_BATCH = 1000
+_BATCH = 2000
 """As many as config/mosquitto.conf lets the broker send ahead."""
+_BATCH_BYTES = 8_000_000
 _LONGEST_PAUSE = 10.0
 _CHECK_SECONDS = 1.0
 """How soon a change to the sources or settings is followed."""
@@ -39,9 +40,14 @@ class Subscriber:
     """One thread drains the socket, stores the batch, and then acknowledges it."""
 
     def __init__(
-        self, wanted: Callable[[], Wanted | None], client_id: str, store: Callable[[Sequence[Message]], None]
+        self,
+        wanted: Callable[[], Wanted | None],
+        client_id: str,
+        store: Callable[[Sequence[Message]], None],
+        on_pause: Callable[[], None],
     ) -> None:
-        self._wanted, self._client_id, self._store = wanted, client_id, store
+        """`on_pause` is called when messages stop coming."""
+        self._wanted, self._client_id, self._store, self._on_pause = wanted, client_id, store, on_pause
         self._stopping = Event()
         self._thread = Thread(target=self._run, name="mqtt", daemon=True)
         self._asked: dict[int | None, str] = {}
@@ -78,20 +84,23 @@ class Subscriber:
     def _session(self, first: Wanted) -> None:
         """Until the connection is lost, or another broker is wanted."""
         arrived: list[MQTTMessage] = []
-        client, check_at = self._connect(first), monotonic()
+        client, check_at, is_flowing = self._connect(first), monotonic(), False
         # An exception in a callback would end paho's loop unseen, so this one only collects.
         client.on_message = lambda _client, _data, message: arrived.append(message)
         try:
             while not self._stopping.is_set():
-                was_live, status, seen = not self.trouble, client.loop(timeout=0.2), 0
-                while not status and seen < len(arrived) < _BATCH:
-                    seen = len(arrived)
+                was_live, status, seen, size = not self.trouble, client.loop(0.05 if is_flowing else 0.2), 0, 0
+                while not status and seen < len(arrived) < _BATCH and size < _BATCH_BYTES:
+                    seen, size = len(arrived), size + len(arrived[-1].payload)
                     status = client.loop_read()
+                was_flowing, is_flowing = is_flowing, bool(arrived)
                 if arrived:
                     self._store([Message(m.topic, bytes(m.payload), bool(m.retain)) for m in arrived])
                     for message in arrived:
                         client.ack(message.mid, message.qos)
                     arrived.clear()
+                elif was_flowing:
+                    self._on_pause()
                 elif was_live:
                     self.caught_up.set()
                 if status != MQTTErrorCode.MQTT_ERR_SUCCESS:

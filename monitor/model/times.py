@@ -83,14 +83,17 @@ def parse_written(text: str, order: DateOrder | None = None) -> When:
     return when
 
 
-def parse_all_iso(texts: Sequence[str]) -> list[datetime] | None:
+def parse_all_iso(texts: Sequence[str], zone: tzinfo) -> list[datetime] | None:
     """What `parse_written` would give for each, many times quicker, if every one is a sound ISO 8601 time."""
     try:
         found = list(map(datetime.fromisoformat, texts)) if all(map(_ISO.match, texts)) else []
     except ValueError:
         return None
-    years = {when.year for when in found}
-    return found if years and min(years) >= FIRST_YEAR and max(years) <= LAST_YEAR else None
+    days = set(map(datetime.toordinal, found))
+    if not days or not all(FIRST_YEAR <= date.fromordinal(day).year <= LAST_YEAR for day in (min(days), max(days))):
+        return None
+    changing = {day for day in days if not _steady_epoch(day, zone)}
+    return None if changing and any(is_skipped(when, zone) for when in found if when.toordinal() in changing) else found
 
 
 def parse_when(text: str, zone: tzinfo) -> When:

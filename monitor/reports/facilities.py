@@ -1,18 +1,20 @@
 """How each facility stands, and the results of its inspections."""
 
-from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from monitor.model.calendar import DAY
 from monitor.model.context import Context
 from monitor.model.events import Work
 from monitor.model.obligations import Obligation
-from monitor.model.records import Facility
+from monitor.model.records import Agreement, Facility
 from monitor.model.times import When
 from monitor.reports import event_words
 from monitor.reports.dossier import histories_of, is_at
 from monitor.reports.overview import DAYS
-from monitor.store import obligations
+from monitor.store import obligations, records
+from monitor.store.database import batches
 from monitor.store.session import Session
 
 STATUSES = ("overdue", "due after rain", "due soon", "up to date", "no agreement")
@@ -37,24 +39,35 @@ class PublicResult(NamedTuple):
 
 
 def standings(session: Session, names: Context) -> list[Standing]:
-    owed, agreements = defaultdict(list), defaultdict(list)
-    for obligation in obligations.unclosed(session.db):
-        if obligation.facility or obligation.under not in names.permits:
-            owed[obligation.site].append(obligation)
-    for agreement in names.agreements.values():
-        agreements[agreement.site].append(agreement)
-    found = []
-    for facility in names.facilities.values():
-        own = [o for o in owed[facility.site or ""] if o.facility in (None, facility.id)]
+    first: dict[tuple[str | None, str | None, bool], Obligation] = {}
+    for one in obligations.in_turn(session.db, False, {}):
+        if one.facility or one.under not in names.permits:
+            first.setdefault((one.site, one.facility, one.kind == "rain"), one)
+    unsure, found = [], {}
+    for name, facility in names.facilities.items():
+        keys = product([facility.site], [None, name], [False, True])
+        own = sorted((first[key] for key in keys if key in first), key=obligations.in_order)
         applies = [
             any(o.deadline < session.now for o in own),
             any(o.kind == "rain" for o in own),
             any(o.deadline < session.now + DAYS * DAY for o in own),
-            bool(own) or any(a.covers(facility, session.today) for a in agreements[facility.site or ""]),
             True,
         ]
-        found.append(Standing(facility, STATUSES[applies.index(True)], next(iter(own), None)))
-    return sorted(found, key=lambda standing: STATUSES.index(standing.status))
+        found[name] = Standing(facility, STATUSES[applies.index(True)], next(iter(own), None))
+        unsure += [] if own else [facility]
+    for facility, _ in uncovered(session, unsure):
+        found[facility.id] = Standing(facility, STATUSES[-1], None)
+    return sorted(found.values(), key=lambda standing: STATUSES.index(standing.status))
+
+
+def uncovered(session: Session, facilities: Iterable[Facility]) -> Iterator[tuple[Facility, list[Agreement]]]:
+    """Those that no agreement covers today, each with its site's agreements."""
+    for batch in batches(facilities):
+        at_site = records.belonging_to(session.db, Agreement, {facility.site or "" for facility in batch})
+        for facility in batch:
+            there = at_site[facility.site or ""]
+            if not any(agreement.covers(facility, session.today) for agreement in there):
+                yield facility, there
 
 
 def public_results(session: Session, facility: Facility) -> list[PublicResult]:

@@ -37,7 +37,7 @@ def ledgers(session: Session, as_of: date = date.max) -> dict[str, Ledger]:
     """Of each agreement, permit or facility that has a guarantee or a cost."""
     secured = (guarantee.under for guarantee in records.every(session.db, Guarantee).values())
     names = dict.fromkeys([*secured, *events.unders_with(session.db, ["cost"])])
-    found = histories.load(session.db, session.rules, names, without_visits=True)
+    found = histories.load(session.db, session.rules, names, visits=False)
     return {name: Ledger.of(found[name], as_of) for name in names}
 
 
@@ -165,14 +165,14 @@ def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
     site, found = record.site or "", []
     if balance.earned == balance.posted:
         at_site = [one.id for kind in (Agreement, Permit) for one in records.at_site(db, kind, site)]
-        if not any(one.events(FinalInspection) for one in histories.load(db, session.rules, at_site).values()):
+        if not any(one.events(FinalInspection) for one in histories.each(db, session.rules, at_site, visits=False)):
             found.append("No final inspection is on record.")
     found += [
         f"Costs are kept back from {one.guarantee.id}, which has expired and cannot be drawn on."
         for one in ledger.balances()
         if one.withheld and ledger.expiry(one.guarantee.id, session.today).is_past(session.today)
     ]
-    repairs = [o.task for o in obligations.listed_under(db, [record.id]) if o.kind == "finding" and not o.outcome]
+    repairs = [o.task for o in obligations.repairs(db, [record.id]) if not o.outcome]
     return found + ([f"Repairs are still open: {'; '.join(repairs)}."] if repairs else [])
 
 

@@ -1,7 +1,7 @@
 """What is missing from the programme: the ways in which a pond can still be forgotten."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from monitor.model.context import Context
@@ -10,6 +10,7 @@ from monitor.model.history import History
 from monitor.model.money import as_dollars
 from monitor.model.records import CITY, Agreement
 from monitor.reports import finance
+from monitor.reports.facilities import uncovered
 from monitor.schedules import permits
 from monitor.store import context, histories, notices, obligations, outbox
 from monitor.store.session import Session
@@ -38,16 +39,16 @@ class Gap(NamedTuple):
 
 
 def gaps(session: Session) -> list[Gap]:
-    names, today = context.whole(session.db, session.rules), session.today
-    every = histories.load(session.db, session.rules, [*names.agreements, *names.permits])
-    live = {
-        name: history
-        for name, history in every.items()
-        if (not one.has_ended(today) if isinstance(one := history.record, Agreement) else _is_open(history, session))
-    }
-    found = [*_facilities(session, names), *_parties(session, names, every, live), *_guarantees(session, names)]
-    for history in live.values():
-        found += [*_gauge(history, names), *_agreement(session, history, names)]
+    db, rules, _ = session
+    names, today = context.whole(db, rules), session.today
+    found, ever, current = [*_facilities(session, names), *_guarantees(session, names)], set(), set()
+    agreements = histories.each(db, rules, names.agreements, visits=False)
+    for history in chain(agreements, histories.each(db, rules, names.permits)):
+        ever |= {party for _, party in history.responsibility()}
+        if not one.has_ended(today) if isinstance(one := history.record, Agreement) else _is_open(history, session):
+            current |= {history.responsible(today, one), *(duty.party or "" for duty in history.duties(one))}
+            found += [*_gauge(history, names), *_agreement(session, history, names)]
+    found += _parties(session, names, ever - current - obligations.parties_owing(db))
     return sorted(found, key=lambda gap: (KINDS.index(gap.kind), gap.name.casefold()))
 
 
@@ -56,17 +57,11 @@ def _is_open(history: History, session: Session) -> bool:
 
 
 def _facilities(session: Session, names: Context) -> Iterator[Gap]:
-    at_site = defaultdict(list)
-    for agreement in names.agreements.values():
-        at_site[agreement.site].append(agreement)
-    for name, facility in names.facilities.items():
-        there = at_site[facility.site or ""]
-        if not any(agreement.covers(facility, session.today) for agreement in there):
-            detail = f"Agreement {there[-1].id} is for its site, but does not cover it today." if there else ""
-            detail = detail or ("It is public, and has no plan of duties." if facility.ownership == "public" else "")
-            yield Gap(
-                "No agreement", "facility", name, names.place_of(name), detail or "Nobody is bound to keep it up."
-            )
+    for facility, there in uncovered(session, names.facilities.values()):
+        detail = f"Agreement {there[-1].id} is for its site, but does not cover it today." if there else ""
+        detail = detail or ("It is public, and has no plan of duties." if facility.ownership == "public" else "")
+        detail = detail or "Nobody is bound to keep it up."
+        yield Gap("No agreement", "facility", facility.id, names.place_of(facility.id), detail)
 
 
 def _agreement(session: Session, history: History, names: Context) -> Iterator[Gap]:
@@ -106,19 +101,14 @@ def _gauge(history: History, names: Context) -> Iterator[Gap]:
         yield Gap("No gauge", "site", site.id, names.site(site.id), detail)
 
 
-def _parties(
-    session: Session, names: Context, every: Mapping[str, History], live: Mapping[str, History]
-) -> Iterator[Gap]:
-    """Leaves out those that have handed everything over."""
+def _parties(session: Session, names: Context, former: set[str]) -> Iterator[Gap]:
+    """`former` have handed everything over."""
     db, today = session.db, session.today
-    current = {history.responsible(today, history.record) for history in live.values()}
-    current |= {duty.party or "" for history in live.values() for duty in history.duties(history.record)}
-    current |= {obligation.party for obligation in obligations.unclosed(db)}
-    former = {party for history in every.values() for _, party in history.responsibility()} - current
-    last_sent = {mail.recipient: mail.sent_at for mail in outbox.sent(db)}
+    failed = notices.in_state(db, "failed")
+    last_sent = outbox.last_sent_to(db, {notice.recipient for notice in failed})
     refused = {
         notice.recipient: notice.error
-        for notice in notices.in_state(db, "failed")
+        for notice in failed
         if notice.recipient not in last_sent or last_sent[notice.recipient] < notice.told_at
     }
     for name, party in names.parties.items():

@@ -66,7 +66,7 @@ def overview(session: Session) -> Overview:
     db, rules, now = session
     owed = agenda(db, now, rules.calendar.end(session.today + DAYS * DAY), SHOWN)
     secured = releasable.unders_with_some(db, SHOWN)
-    found = histories.load(db, rules, secured, without_visits=True)
+    found = histories.load(db, rules, secured, visits=False)
     balances = [one for name in dict.fromkeys(secured) for one in Ledger.of(found[name]).balances() if one.releasable]
     held, all_releasable = releasable.totals(db)
     sources = records.every(db, Source).values()

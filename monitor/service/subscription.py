@@ -18,11 +18,13 @@ log = logging.getLogger(__name__)
 class Subscription:
     """All use one id at the broker, so whoever takes over gets what the last holder had not acknowledged."""
 
-    def __init__(self, town: Town, store: Callable[[Sequence[Message]], None], is_demo: bool) -> None:
+    def __init__(
+        self, town: Town, store: Callable[[Sequence[Message]], None], on_pause: Callable[[], None], is_demo: bool
+    ) -> None:
         self._town, self._is_demo, self._seat = town, is_demo, Seat(town.database)
         with town.view() as session:
             name = f"monitor-{meta.get(session.db, 'town')}"
-        self._subscriber = Subscriber(self._wanted, name, store)
+        self._subscriber = Subscriber(self._wanted, name, store, on_pause)
 
     @property
     def is_wanted(self) -> bool:

@@ -84,7 +84,7 @@ class Worker:
         self._beating = _Lane(self._scheduler, "Heartbeat", self._beat)
         self._next_beat = monotonic()
         self._backing_up = _Lane(self._scheduler, "Backup", lambda: back_up_if_due(town))
-        self._subscription = Subscription(town, self._receive, is_demo)
+        self._subscription = Subscription(town, self._receive, self.wake, is_demo)
 
     def start(self) -> None:
         self._scheduler.start()
@@ -177,5 +177,5 @@ class Worker:
 
     def _receive(self, messages: Sequence[Message]) -> None:
         receive_messages(self._town, messages)
-        if len(messages) < BURST:  # Otherwise the timer does, since one look costs the same for many batches.
+        if len(messages) < BURST:  # Otherwise a pause or the timer does, since one look serves many batches.
             self.wake()

@@ -9,9 +9,12 @@ from sqlalchemy import Connection, select
 
 from monitor.model.event_types import EVENT_TYPES
 from monitor.model.events import Entry, Event, Void
+from monitor.model.times import When
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, streamed
 
+Visits = bool | tuple[datetime, datetime]
+"""Which to load: all, none, or those between two times along with any that has findings."""
 _c = tables.event.c
 _ENTRIES = select(_c.id, _c.under, _c.type, _c.body, _c.recorded_at, _c.recorded_by).order_by(_c.seq)
 _NAMED = _ENTRIES.where(_c.id.in_(NAMES))
@@ -23,14 +26,20 @@ def one(db: Connection, name: str) -> Entry | None:
     return next(map(_entry, rows_for(db, _NAMED, [name])), None)
 
 
+def times_of(db: Connection, names: Iterable[str]) -> dict[str, When]:
+    return {entry.id: entry.event.at for entry in map(_entry, rows_for(db, _NAMED, names))}
+
+
 def every(db: Connection) -> list[Entry]:
     """In the order recorded."""
     return [_entry(row) for row in db.execute(_ENTRIES)]
 
 
-def under(db: Connection, names: Iterable[str], without_visits: bool = False) -> dict[str, list[Entry]]:
-    found = defaultdict(list)
-    for entry in map(_entry, rows_for(db, _WITHOUT_VISITS if without_visits else _UNDER, names)):
+def under(db: Connection, names: Iterable[str], visits: Visits = True) -> dict[str, list[Entry]]:
+    found, query = defaultdict(list), _UNDER if visits is True else _WITHOUT_VISITS
+    if isinstance(visits, tuple):
+        query = _UNDER.where((_c.type != "work") | _c.at.between(*visits) | _c.body.contains('"findings"'))
+    for entry in map(_entry, rows_for(db, query, names)):
         found[entry.under].append(entry)
     return found
 
@@ -73,6 +82,6 @@ def _entry(row: AnyRow) -> Entry:
     return Entry(name, under, _parsed(kind, body), recorded_at, recorded_by)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _parsed(kind: str, body: str) -> Event:
     return EVENT_TYPES[kind].model_validate_json(body)

@@ -59,6 +59,19 @@ def overdue(db: Connection, now: datetime) -> list[Obligation]:
     return sorted(fetch(db, UNCLOSED.where(_c.deadline < now)), key=in_order)
 
 
+def due_between(db: Connection, first: datetime, last: datetime) -> list[Obligation]:
+    return sorted(fetch(db, _EVERY.where(_c.deadline.between(first, last))), key=in_order)
+
+
+def repairs(db: Connection, unders: Iterable[str] | None = None) -> list[Obligation]:
+    query = _EVERY.where(_c.kind == "finding")
+    return sorted(fetch(db, query if unders is None else query.where(_c.under.in_(list(unders)))), key=in_order)
+
+
+def parties_owing(db: Connection) -> set[str]:
+    return set(db.execute(UNCLOSED.with_only_columns(_c.party).distinct()).scalars())
+
+
 def unclosed_of(db: Connection, parties: Iterable[str]) -> list[Obligation]:
     return [Obligation(*row) for row in rows_for(db, _UNCLOSED_OF, parties)]
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Boolean, Connection, bindparam, exists, func, or_, select, text, update
@@ -101,6 +101,11 @@ def sent(db: Connection) -> list[AnyRow]:
     query = select(_mail.id, _mail.recipient, _mail.subject, _mail.sent_at).where(_mail.state == "sent")
     found = db.execute(query.outerjoin(first, first.c.message == _mail.id).order_by(first.c.seq))
     return sorted(found, key=lambda mail: (mail.sent_at, mail.recipient))
+
+
+def last_sent_to(db: Connection, recipients: Iterable[str]) -> dict[str, datetime]:
+    query = select(_mail.recipient, func.max(_mail.sent_at)).where(_mail.state == "sent", _mail.recipient.in_(NAMES))
+    return {row[0]: row[1] for row in rows_for(db, query.group_by(_mail.recipient), recipients)}
 
 
 def latest_sent(db: Connection) -> Iterator[AnyRow]:

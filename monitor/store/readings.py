@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, func, select, text, update
@@ -63,7 +64,8 @@ def between(db: Connection, source: str, first: datetime, last: datetime) -> Ite
 
 
 def since(db: Connection, source: str, start: datetime, end: datetime = FAR_AHEAD) -> list[Point]:
-    return _points(db.execute(_SINCE, {"of_source": source, "since": start, "until": end}).all())
+    found = db.execute(_SINCE, {"of_source": source, "since": start, "until": end})
+    return _points(chain.from_iterable(found.partitions(2000)))
 
 
 def all_used(db: Connection, source: str) -> Iterator[Point]:
@@ -142,4 +144,5 @@ def newest_first(db: Connection, source: str, before: datetime, most: int) -> li
 
 
 def _points(rows: Iterable[AnyRow]) -> list[Point]:
-    return [Point(as_instant(count), value, verdict) for count, value, verdict in rows]
+    # Point's own constructor, which is Python, would take twice as long.
+    return [tuple.__new__(Point, (as_instant(count), value, verdict)) for count, value, verdict in rows]

@@ -9,9 +9,9 @@ from typing import Any, TypeVar, cast
 from sqlalchemy import Connection, bindparam, select, update
 
 from monitor.model.named import Record
-from monitor.model.records import Version
+from monitor.model.records import Agreement, Version
 from monitor.store import tables
-from monitor.store.database import NAMES, AnyRow, insert, rows_for
+from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for
 
 R = TypeVar("R", bound=Record)
 _now, _all = tables.record.c, tables.record_version.c
@@ -32,7 +32,9 @@ class _Shelf(Mapping[str, R]):
 
     def __getitem__(self, name: str) -> R:
         if isinstance(found := self._held[name], str):
-            found = self._held[name] = _read(self._kind, found)
+            found = _read(self._kind, found)
+            if not isinstance(found, Agreement):
+                self._held[name] = found
         return found
 
     def __contains__(self, name: object) -> bool:
@@ -124,9 +126,12 @@ def append(db: Connection, new: Sequence[Version[Record]]) -> None:
 
 
 def _read(kind: type[R], body: str) -> R:
-    return cast(R, _parsed(kind, body))
+    return cast(R, (_parsed_agreement if kind.noun == Agreement.noun else _parsed)(kind, body))
 
 
-@lru_cache(maxsize=4096)
-def _parsed(kind: Any, body: str) -> object:
+def _parse(kind: Any, body: str) -> object:
     return kind.model_validate_json(body)
+
+
+# With its duties, an agreement takes ten times the memory of any other record. So few are kept, and none on a shelf.
+_parsed, _parsed_agreement = lru_cache(4096)(_parse), lru_cache(BATCH + 100)(_parse)

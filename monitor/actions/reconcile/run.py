@@ -38,10 +38,11 @@ def reconcile(town: Town) -> Sweep | None:
         return catch_up(session)
 
 
-def catch_up(session: Session) -> Sweep:
+def catch_up(session: Session, with_readings: bool = True) -> Sweep:
     sweep = Sweep(session)
     for topic, subject in looks.due(session.db, session.now):
-        sweep.to_look_at[topic].add(subject)
+        if with_readings or topic != "source":
+            sweep.to_look_at[topic].add(subject)
     for topic in STEPS:
         for subjects in batches(sorted(sweep.to_look_at[topic])):
             _look(sweep, topic, subjects)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple, TypeVar
 
 from monitor.ingest.files.layout import Layout, letters
@@ -35,7 +36,7 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     if not body.strip():
         return Cells([], [], [], [], {})
     named = max(len(layout.header), layout.value + 1)
-    width = max(named, 1 + max(line.count(layout.separator) for line in body.split("\n")))
+    width = max(named, 1 + max(map(str.count, body.split("\n"), repeat(layout.separator))))
     if width > MOST_COLUMNS:
         raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")
     if width * body.count("\n") > max(_MOST_PADDED, 2 * len(body)):  # pandas pads every row to the longest.

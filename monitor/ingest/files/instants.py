@@ -33,8 +33,9 @@ _SHORT_DATE = re.compile(r"(\d\d?)[-/.]\d\d?[-/.](\d+)")
 def instants_of(
     cells: Cells, layout: Layout, options: TableOptions, calendar: Calendar, notes: list[str], progress: Progress | None
 ) -> list[datetime]:
-    order = options.date_order or _date_order(cells.times, layout, notes)
     zone = layout.zone or _zone(layout, options, calendar)
+    iso = None if cells.zones else parse_all_iso(cells.times, zone)
+    order = options.date_order or (None if iso else _date_order(cells.times, layout, notes))
     row_zone = cache(lambda name: zone_in(name) or parse_zone(name))
 
     def time_of(row: int) -> When:
@@ -56,9 +57,7 @@ def instants_of(
     written: list[When] = []
     for start in range(0, count := len(cells.rows), _AT_A_TIME):
         part = slice(start, start + _AT_A_TIME)
-        quick = None if cells.zones else parse_all_iso(cells.times[part])
-        is_sound = quick and not any(is_skipped(when, zone) for when in quick)
-        written += quick if quick and is_sound else each_row(cells.rows[part], range(count)[part], time_of)
+        written += iso[part] if iso else each_row(cells.rows[part], range(count)[part], time_of)
         if progress and count > _AT_A_TIME:
             progress(len(written), count)
     if all(isinstance(when, datetime) and when.tzinfo for when in written):

@@ -78,13 +78,14 @@ def read_lines(
     rows = list(zip(instants, values, cells.values, strict=True))
     if layout.holds == "hourly":
         rows = _routine_only(rows, layout, source, table)
+    has_marks = layout.report_column is not None
     table.readings = [
-        Reading(at, value, None, "doubtful" if layout.report_column is not None and cell.endswith("s") else None)
+        tuple.__new__(Reading, (at, value, None, "doubtful" if has_marks and cell.endswith("s") else None))  # Quicker.
         for at, value, cell in rows
         if value is not None
     ]
     table.skipped += Counter(cells.skipped | {"with no value": len(rows) - len(table.readings)})
-    if doubtful := sum(bool(reading.verdict) for reading in table.readings):
+    if doubtful := has_marks and sum(bool(reading.verdict) for reading in table.readings):
         table.notes.append(f"Values that the publisher marks as doubtful, which count all the same: {doubtful}.")
     _fit_to_source(table, layout, source, options)
     return table

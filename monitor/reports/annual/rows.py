@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from monitor.enforcement.cases import cases_of
+from monitor.model.calendar import DAY
 from monitor.model.case_events import Decision
 from monitor.model.events import Entry, FinalInspection
 from monitor.model.history import History
@@ -35,9 +36,13 @@ class Facts:
     def __init__(self, session: Session, period: Period) -> None:
         db, rules, self.now = session
         self.period, self.calendar, self.names = period, rules.calendar, context.whole(db, rules)
-        self.owed = [o for o in obligations.every(db) if o.outcome != "withdrawn"]
+        span = self.calendar.start(period.first), self.calendar.end(period.last)
+        self.due = [o for o in obligations.due_between(db, *span) if o.outcome != "withdrawn" and o.kind != "finding"]
+        self.found = [o for o in obligations.repairs(db) if o.outcome != "withdrawn" and self._holds(o.opens)]
+        self.closed_at = events.times_of(db, {o.closed_by for o in (*self.due, *self.found) if o.closed_by})
         unders = [*self.names.agreements, *self.names.permits, *events.unders_with(db, ["work"])]
-        self.histories = dict(sorted(histories.load(db, rules, unders).items()))
+        near = span[0] - 2 * DAY, span[1] + 2 * DAY  # A visit may have been recorded under another time zone.
+        self.histories = dict(sorted(histories.load(db, rules, unders, visits=near).items()))
         self.at_site: dict[str | None, list[Facility]] = defaultdict(list)
         for facility in self.names.facilities.values():
             self.at_site[facility.site].append(facility)
@@ -75,15 +80,13 @@ class Facts:
             yield {"id": site, "page": "site"} | place | self._inspected(None, visits)
 
     def deadlines(self) -> Iterator[Fact]:
-        for owed in self.owed:
-            if owed.kind != "finding" and self._holds(owed.due):
-                sides = {"Schedule": SCHEDULES[owed.kind], "Owed by": "city" if owed.party == CITY else "owner"}
-                yield self._obligation(owed) | sides
+        for owed in self.due:
+            sides = {"Schedule": SCHEDULES[owed.kind], "Owed by": "city" if owed.party == CITY else "owner"}
+            yield self._obligation(owed) | sides
 
     def findings(self) -> Iterator[Fact]:
-        for owed in self.owed:
-            if owed.kind == "finding" and self._holds(owed.opens):
-                yield self._obligation(owed) | {"Found": stamp(owed.opens, self.calendar)}
+        for owed in self.found:
+            yield self._obligation(owed) | {"Found": stamp(owed.opens, self.calendar)}
 
     def enforcement(self) -> Iterator[Fact]:
         for history in self.histories.values():
@@ -146,8 +149,7 @@ class Facts:
         return self._under(entry.id, "event", history) | {"When": stamp(entry.event.at, self.calendar)}
 
     def _obligation(self, owed: Obligation) -> Fact:
-        history = self.histories[owed.under]
-        closed = next((entry.event.at for entry in history.entries if entry.id == owed.closed_by), None)
+        history, closed = self.histories[owed.under], self.closed_at.get(owed.closed_by or "")
         return self._under(owed.id, "obligation", history) | {
             "Task": owed.task,
             "Due": stamp(owed.due, self.calendar),

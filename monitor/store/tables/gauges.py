@@ -43,7 +43,11 @@ class RainChange(SQLModel, table=True):
 
 class RainRow(SQLModel, table=True):
     __tablename__ = "rain"
-    __table_args__ = (only("ix_rain_fault", "fault IS NOT NULL", "source", "at"), {"sqlite_with_rowid": False})
+    # SQLite passes over the index unless it holds every column.
+    __table_args__ = (
+        only("ix_rain_fault", "fault IS NOT NULL", "source", "at", "fault", "depth"),
+        {"sqlite_with_rowid": False},
+    )
     source: str = Field(primary_key=True)
     at: datetime = Field(primary_key=True, sa_type=Microseconds)
     depth: int = Field(sa_type=BigInteger)

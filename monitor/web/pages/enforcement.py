@@ -23,7 +23,7 @@ def list_cases(here: Here) -> Response:
         db, rules, now = session
         every = list(cases.every(session).values())
         overdue = without_a_case(now, obligations.overdue(db, now), every)
-        unders = histories.load(db, rules, (group[0].under for group in overdue), without_visits=True)
+        unders = histories.load(db, rules, (group[0].under for group in overdue), visits=False)
         names = context.whole(db, rules)
     proposed = [(case, proposal(case, now)) for case in every]
     rows = [

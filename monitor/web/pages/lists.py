@@ -76,22 +76,26 @@ def list_parties(here: Here) -> Response:
 
 @router.page("/agreements", ANY_ROLE)
 def list_agreements(here: Here) -> Response:
+    rows, successors = [], set()
     with here.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        found = histories.load(session.db, session.rules, names.agreements, without_visits=True)
-    successors, today = {agreement.supersedes for agreement in names.agreements.values()}, session.today
-    rows = [
-        (
-            Cell(name, url(Agreement.noun, name)),
-            Cell(names.site(one.site), url("site", one.site)),
-            names.party(found[name].responsible(today, one)),
-            one.document,
-            dated(one.effective, session.rules.calendar),
-            number(len(one.duties)),
-            status("active" if not one.has_ended(today) else "superseded" if name in successors else "ended"),
-        )
-        for name, one in names.agreements.items()
-    ]
+        names, today = context.whole(session.db, session.rules), session.today
+        for history in histories.each(session.db, session.rules, names.agreements, visits=False):
+            one = names.agreements[history.record.id]
+            successors.add(one.supersedes)
+            rows.append(
+                [
+                    Cell(one.id, url(Agreement.noun, one.id)),
+                    Cell(names.site(one.site), url("site", one.site)),
+                    Cell(names.party(history.responsible(today, one))),
+                    Cell(one.document or ""),
+                    dated(one.effective, session.rules.calendar),
+                    number(len(one.duties)),
+                    status("ended" if one.has_ended(today) else "active"),
+                ]
+            )
+    for row in rows:
+        if row[0].text in successors and row[-1] == status("ended"):
+            row[-1] = status("superseded")
     columns = ("Id", "Site", "Responsible", "Document", "Effective", "Duties", "Status")
     return Listing(
         here, "Agreements", columns, rows, ["Status"], actions=_add(here, "an agreement"), by_name=True

@@ -11,6 +11,7 @@ _PARTIAL = {
     "ix_obligation_coming": ("obligation", "outcome IS NULL", "deadline id kind duty_key party outcome"),
     "ix_obligation_rain": ("obligation", "outcome IS NULL AND kind = 'rain'", "deadline id"),
     "ix_obligation_owed": ("obligation", "outcome IS NULL", "party deadline"),
+    "ix_rain_fault": ("rain", "fault IS NOT NULL", "source at fault depth"),
     "ix_notice_failed": ("notice", "state = 'failed'", "recipient"),
 }
 
@@ -22,6 +23,7 @@ def upgrade() -> None:
     op.drop_index("ix_event_type", "event")
     op.create_index("ix_event_type_at", "event", ["type", "at"])
     op.create_index("ix_paper_party", "paper", ["party"])
+    op.drop_index("ix_rain_fault", "rain")
     for name, (table, condition, columns) in _PARTIAL.items():
         only = sa.text(condition)
         op.create_index(name, table, columns.split(), sqlite_where=only, postgresql_where=only)
