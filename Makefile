@@ -18,9 +18,10 @@ test: $(READY)
 test-thorough: $(READY)
 	$(BIN)/pytest -q -n 2 --dist worksteal -m thorough
 
-# More kills, and more years. SEED=2 and so on give other runs.
+# More kills, years and damaged inputs. SEED=2 and so on give other kills and years.
 test-long: $(READY)
 	LONG=1 $(BIN)/pytest -q tests/test_faults.py tests/test_years.py
+	FUZZ_EXAMPLES=5000 $(BIN)/pytest -q -s tests/test_fuzz.py tests/test_schemathesis.py
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -29,6 +30,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 benchmark: $(READY)
+	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.storm_to_mail
 	$(BIN)/python -m benchmarks.simulated_year
 

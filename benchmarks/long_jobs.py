@@ -1,4 +1,4 @@
-"""Times the jobs that go through everything: an import, the annual report, and a file of a million readings."""
+"""Times the jobs that go through everything: an import, the annual report, a million readings, and copies."""
 
 import json
 import subprocess
@@ -55,9 +55,21 @@ def measure_readings() -> None:
         runs = []
         for run in range(RUNS):
             theirs = _seconds("-c", _PANDAS, file, Path(name) / f"pandas-{run}.db")
-            runs.append((_time_readings(file, Path(name) / f"home-{run}"), theirs))
-    ours, theirs = map(median, zip(*runs, strict=True))
-    figures.ratio("A million readings", ours, theirs, "pandas", 3)
+            runs.append((*_time_readings(file, Path(name) / f"home-{run}"), theirs))
+    stored, with_storms, theirs = map(median, zip(*runs, strict=True))
+    figures.ratio("A million readings, stored", stored, theirs, "pandas")
+    figures.ratio("A million readings, storms included", with_storms, theirs, "pandas", 3)
+
+
+def measure_copies(homes: dict[Case, Path]) -> None:
+    with TemporaryDirectory() as name:
+        for case, command, reverse in ((LARGE, "backup", "restore"), (SMALL, "export", "import")):
+            file, new = Path(name) / f"{command}.zip", Path(name) / f"from-{command}"
+            written = _seconds("-m", "monitor", command, file, home=homes[case])
+            _seconds("-m", "monitor", "init", home=new)
+            read = _seconds("-m", "monitor", reverse, file, home=new)
+            times = f"{figures.words(written)} for {file.stat().st_size / 1e6:.0f} MB; {reverse} {figures.words(read)}"
+            figures.amount(f"The {case.name} case's {command}", times)
 
 
 def write_readings(file: Path) -> None:
@@ -80,14 +92,14 @@ def prepare_gauge(home: Path) -> None:
     town.database.close()
 
 
-def _time_readings(file: Path, home: Path) -> float:
-    """The load, and then the tick that finds its storms and issues their obligations."""
+def _time_readings(file: Path, home: Path) -> tuple[float, float]:
+    """The load, and that with the tick that finds its storms and issues their obligations."""
     prepare_gauge(home)
     seconds = _seconds("-m", "monitor", "readings", file, "--source", "g", "--timezone", "Etc/GMT+6", home=home)
-    seconds += _seconds("-m", "monitor", "tick", home=home)
+    ticked = _seconds("-m", "monitor", "tick", home=home)
     with town_in(home).view() as session:
         assert len(obligations.every(session.db)) > 100
-    return seconds
+    return seconds, seconds + ticked
 
 
 def _seconds(*arguments: object, home: Path | None = None) -> float:

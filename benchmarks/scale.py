@@ -24,6 +24,7 @@ def main() -> None:
         daily_work.measure(homes)
         long_jobs.measure(homes)
         long_jobs.measure_readings()
+        long_jobs.measure_copies(homes)
         serving.measure(homes[LARGE], soak)
 
 

@@ -26,7 +26,7 @@ from tests.servers import LOOPBACK, MailServer, Mosquitto, Service, clean_enviro
 
 BURST, RUNS = 50_000, 3
 _EACH = BURST // LARGE.gauges
-_LISTS = ("obligations", "inspections", "sites", "facilities", "agreements", "gauges", "finance", "mail")
+_LISTS = ("obligations", "inspections", "sites", "facilities", "agreements", "gauges", "finance", "mail", "gaps")
 
 
 def bare_loop(port: int, file: Path, subscribed: Event, stored: Event) -> None:
@@ -203,6 +203,8 @@ def measure(home: Path, soak_minutes: float) -> None:
         figures.amount("Lists", times)
         after = bench.process.memory_info().rss
         figures.amount("Memory after the lists", f"{after / 1e6:.0f} MB", "under 250 MB", after < 250e6)
+        bench.page("/reports/annual")
+        figures.amount("Memory after the annual report", f"{bench.process.memory_info().rss / 1e6:.0f} MB")
 
 
 def _storms(bench: Bench) -> Iterator[float]:

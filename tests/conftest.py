@@ -1,10 +1,14 @@
 import os
+import shutil
 import sys
+from contextlib import closing
 from datetime import datetime, timedelta
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from monitor.store import schema
+from monitor.store.database import Database
 from tests.office import ADMIN, STAFF, Office
 from tests.servers import MailServer, Mosquitto, Postgres, Service, WebServer, find_program
 
@@ -52,6 +56,21 @@ def postgres():
     server.remove()
 
 
+@pytest.fixture(scope="session")
+def empty_tables(tmp_path_factory):
+    """Copying these is far quicker than running the migrations for each test."""
+    with closing(Database.in_file(file := tmp_path_factory.mktemp("tables") / "monitor.db")) as database:
+        schema.upgrade(database)
+    return file
+
+
+@pytest.fixture(scope="session")
+def empty_postgres_tables(postgres):
+    with closing(Database(url := postgres.new_database())) as database:
+        schema.upgrade(database)
+    return url
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request):
     """None stands for the SQLite file in the home."""
@@ -59,7 +78,8 @@ def database_url(request):
         yield None
         return
     server = request.getfixturevalue("postgres")
-    url = server.new_database()
+    like = [request.getfixturevalue("empty_postgres_tables")] if "office" in request.fixturenames else []
+    url = server.new_database(*like)
     yield url
     server.drop(url)
 
@@ -76,9 +96,12 @@ def terminal(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
-def office(database_url, terminal):
+def office(database_url, terminal, empty_tables):
     """The command line on an empty town, once for each database."""
     terminal.set(database_url=database_url)
+    if not database_url:
+        terminal.home.mkdir(mode=0o700)
+        shutil.copy(empty_tables, terminal.home)
     terminal.run("init")
     return terminal
 

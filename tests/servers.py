@@ -236,9 +236,9 @@ class Postgres:
         self.stop()
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, like="/template1"):
         self._made += 1
-        self._execute(f"CREATE DATABASE town{self._made}")
+        self._execute(f"CREATE DATABASE town{self._made} TEMPLATE {urlsplit(like).path[1:]}")
         return f"postgresql://monitor@{LOOPBACK}:{self.port}/town{self._made}"
 
     def drop(self, url):

@@ -1,7 +1,4 @@
-"""Schemathesis makes requests from /openapi.json, in this process. Each answer must be below 500 and as described.
-
-For a longer run: FUZZ_EXAMPLES=10000 pytest -s tests/test_schemathesis.py
-"""
+"""Schemathesis makes requests from /openapi.json, in this process. Each answer must be below 500 and as described."""
 
 import json
 import socket

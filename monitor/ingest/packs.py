@@ -32,11 +32,17 @@ def pack_path(name: str, folder: Path) -> Path:
 
 def rules_of(settings: Settings, folder: Path) -> Rules:
     """`folder` is where a pack's relative path starts."""
-    pack = _read(pack_path(settings.pack, folder), "pack", Pack.parse)
+    path = pack_path(settings.pack, folder)
+    pack = _shipped_pack(path) if settings.pack.lower() in shipped_packs() else _read(path, "pack", Pack.parse)
     devices = _shipped_devices()
     if settings.devices:
         devices = _read(folder / settings.devices, "devices", _with_own_presets)
     return Rules(settings, pack, devices)
+
+
+@cache
+def _shipped_pack(path: Path) -> Pack:
+    return _read(path, "pack", Pack.parse)
 
 
 @cache

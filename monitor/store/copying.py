@@ -30,7 +30,7 @@ def snapshot(source: Database, file: Path) -> None:
     with source.read() as db, closing(Database.in_file(file)) as copy:
         schema.upgrade(copy, to=schema.revision(db))
         with copy.write() as out:
-            _copy_rows(db, out)
+            copy_rows(db, out)
             out.commit()
 
 
@@ -49,7 +49,7 @@ def fill(target: Database, source: Database) -> bool:
     with source.read() as db, target.write() as out_db:
         if not _is_unused(out_db):  # Again, now that no other writer can come between.
             return False
-        _copy_rows(db, out_db)
+        copy_rows(db, out_db)
         out_db.commit()
     return True
 
@@ -85,7 +85,7 @@ def _keep_utc(_: object, __: object, column: dict[str, Any]) -> None:
         column["type"] = UTCDateTime()
 
 
-def _copy_rows(source: Connection, target: Connection) -> None:
+def copy_rows(source: Connection, target: Connection) -> None:
     originals = {table.name: table for table in _tables(source)}
     for table in _tables(target):
         if table.name in _NOBODYS_WORK:
