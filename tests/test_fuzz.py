@@ -326,7 +326,7 @@ def test_a_file_of_presets(model):
 
 def test_settings(tmp_path):
     lines = re.findall(r"(?m)^# (\w+ = .*)", (CONFIG / "monitor.example.toml").read_text())
-    lines += ['trusted_proxies = ["10.0.0.0/24", "::1"]', "fees = {erosion = 150.5}", 'quiet_hours = "10 PM to 6:30am"']
+    lines += ['trusted_proxies = "::1"', "fees = {erosion = 150.5}", 'quiet_hours = "10 PM to 6:30am"']
     shutil.copy(CONFIG / "devices.yaml", tmp_path)
 
     def make(damage):
