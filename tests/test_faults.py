@@ -278,7 +278,7 @@ def test_killed_during_an_import_of_records_and_of_readings(scene, chance, recor
 
 def test_the_broker_stops_and_starts_with_a_backlog(scene, broker, start):
     inputs, first = scene.load(3, None).inputs, ago(hours=20)
-    ends = [first + timedelta(seconds=20 * n) for n in range(4000)]
+    ends = [first + timedelta(seconds=10 * n) for n in range(4000)]
     service = start().ready()
     with live_town().change():  # The service has some in hand, and the broker has the rest.
         publish(broker, inputs, ends[:3000])
