@@ -103,8 +103,8 @@ def records_of(case: Case) -> dict[str, Any]:
     }
 
 
-def build(case: Case, home: Path) -> float:
-    """Stores the facts in bulk, as a full export is loaded. Returns the seconds that the first reconcile took."""
+def store_facts(case: Case, home: Path) -> None:
+    """In bulk, as a full export is loaded."""
     town, given = town_in(home), records_of(case)
     for agreement in given["agreements"]:
         agreement["track_from"] = agreement["effective"]
@@ -112,7 +112,12 @@ def build(case: Case, home: Path) -> float:
         store_versions(session, listed(Records.parse(given)), "the benchmark")
         for gauge in range(case.gauges):
             _store_history(session, case, gauge)
-    began = perf_counter()
+    town.database.close()
+
+
+def bring_up_to_date(home: Path) -> float:
+    """Returns the seconds that the first reconcile took."""
+    town, began = town_in(home), perf_counter()
     reconcile(town)
     seconds = perf_counter() - began
     with town.change() as session:

@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from benchmarks import daily_work, figures, long_jobs, serving
-from benchmarks.case import LARGE, SMALL, YOUNG, build, town_in
+from benchmarks.case import LARGE, SMALL, YOUNG, Case, bring_up_to_date, copy_of, store_facts, town_in
 from monitor.cli.app import collect_garbage_less_often
 
 _TABLES = ("reading", "event", "obligation", "notice")
@@ -18,14 +19,24 @@ def main() -> None:
     collect_garbage_less_often()  # As every command does.
     with TemporaryDirectory() as folder:
         homes = {case: Path(folder) / case.name for case in (YOUNG, SMALL, LARGE)}
-        first = {case: build(case, home) for case, home in homes.items()}
-        figures.amount("The large case", _contents(homes[LARGE]))
-        figures.ratio("First reconcile", first[LARGE], first[SMALL], "the small case", 12)
+        _build(homes)
         daily_work.measure(homes)
         long_jobs.measure(homes)
         long_jobs.measure_readings()
         long_jobs.measure_copies(homes)
         serving.measure(homes[LARGE], soak)
+
+
+def _build(homes: dict[Case, Path]) -> None:
+    """The small case is timed on both sides of the large, since the machine's speed drifts within those minutes."""
+    for case, home in homes.items():
+        store_facts(case, home)
+    bring_up_to_date(homes[YOUNG])
+    small = [bring_up_to_date(copy_of(homes[SMALL])) for _ in range(2)]
+    large = bring_up_to_date(homes[LARGE])
+    small += [bring_up_to_date(copy_of(homes[SMALL])), bring_up_to_date(homes[SMALL])]
+    figures.amount("The large case", _contents(homes[LARGE]))
+    figures.ratio("First reconcile", large, mean(small), "the small case", 12)
 
 
 def _contents(home: Path) -> str:
