@@ -52,7 +52,7 @@ def bare_loop(port: int, file: Path, subscribed: Event, stored: Event) -> None:
 
 class Bench:
     def __init__(self, home: Path, folder: Path, stack: ExitStack) -> None:
-        self.folder, self._bursts, self._storms, self._began = folder, count(), count(), datetime.now(UTC)
+        self.folder, self._bursts, self._storms, self._began = folder, count(), 0, datetime.now(UTC)
         town = town_in(home := copy_of(home))
         cookies, self._token = credentials(town)
         town.database.close()
@@ -74,16 +74,16 @@ class Bench:
         try:
             assert subscribed.wait(30)
             with _held(psutil.Process(loop.pid)):
-                self._publish(self._bare_broker, self._messages(0))
+                self._publish(self._bare_broker, self._messages(0, 0))
             began = monotonic()
             assert stored.wait(120)
             return monotonic() - began
         finally:
             loop.kill()
 
-    def burst(self, meanwhile: Callable[[], None] = lambda: None) -> float:
-        """Seconds until all are stored, and their rain and triggers worked out."""
-        before, messages = self._stored("g%"), self._messages(next(self._bursts))
+    def burst(self, meanwhile: Callable[[], None] = lambda: None, revises: bool = False) -> float:
+        """Seconds until all are stored and worked out. If it `revises`, it brings late rain for each storm so far."""
+        before, messages = self._stored("g%"), self._messages(next(self._bursts), 0 if revises else self._storms)
         last = self._stored(source := f"g{LARGE.gauges - 1}")
         with _held(self.process):
             self._publish(self.broker, messages)
@@ -96,7 +96,8 @@ class Bench:
 
     def storm(self, by_http: bool = False) -> float:
         """Seconds from sending two inches to the first mail about it."""
-        gauge, before, began = f"g{next(self._storms)}", len(self.mail.mails), monotonic()
+        gauge, before, began = f"g{self._storms}", len(self.mail.mails), monotonic()
+        self._storms += 1
         readings = [{"at": f"{datetime.now(UTC) + timedelta(minutes=n)}", "value": 0.7} for n in range(3)]
         if by_http:
             key = {"Authorization": f"Bearer {KEY}"}
@@ -140,11 +141,14 @@ class Bench:
         stack.callback(broker.start().stop)
         return broker
 
-    def _messages(self, burst: int) -> list[tuple[str, str]]:
+    def _messages(self, burst: int, dry_gauges: int) -> list[tuple[str, str]]:
         """One reading in ten is wet."""
-        times = [self._began - timedelta(seconds=2 * (2 * RUNS - burst) * _EACH - 2 * n) for n in range(_EACH)]
-        payloads = [json.dumps({"at": at.isoformat(), "value": 0.001 * (n % 10 == 0)}) for n, at in enumerate(times)]
-        return [(f"g{gauge}", payload) for payload in payloads for gauge in range(LARGE.gauges)]
+        times = [self._began - timedelta(seconds=2 * (2 * RUNS + 1 - burst) * _EACH - 2 * n) for n in range(_EACH)]
+        return [
+            (f"g{gauge}", json.dumps({"at": at.isoformat(), "value": 0.001 * (n % 10 == 0 and gauge >= dry_gauges)}))
+            for n, at in enumerate(times)
+            for gauge in range(LARGE.gauges)
+        ]
 
     def _publish(self, broker: Mosquitto, messages: list[tuple[str, str]]) -> None:
         client, taken = _client(broker.port), []
@@ -192,6 +196,10 @@ def measure(home: Path, soak_minutes: float) -> None:
         worst = f"{figures.words(max(mails))} at worst"
         figures.amount("Crossing reading to first mail, during a burst", worst, "under 2 s", max(mails) < 2)
         figures.ratio("Today, at worst during a burst", max(pages), quiet_page, "a quiet service")
+        seconds = bench.burst(meanwhile, revises=True)
+        bench.settle()
+        harsh = f"{figures.words(mails[-1])}; the burst took {figures.words(seconds)}"
+        figures.amount("First mail, during a burst that revises the storms so far", harsh, "under 2 s", mails[-1] < 2)
 
         sizes = bench.soak(soak_minutes * 60)
         middle, end, most = sizes[len(sizes) // 2], sizes[-1], max(sizes)

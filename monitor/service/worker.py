@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from math import inf
 from threading import Event, Thread
 from time import monotonic
 
@@ -42,6 +43,7 @@ class _Lane:
         self._asked = Event()
         self._failure: str | None = None
         self.succeeded_at: float | None = None
+        self._rests_until = 0.0
         self._executor = ThreadPoolExecutor(1)
         scheduler.add_executor(self._executor, name)
 
@@ -51,11 +53,17 @@ class _Lane:
             # Dated now, it would be left waiting if the clock went back just then.
             self._scheduler.add_job(self._run, "date", run_date=LONG_AGO, executor=self._name)
 
+    @property
+    def is_rested(self) -> bool:
+        """Whether it has been idle for as long as its last run took, up to the timer's period."""
+        return monotonic() >= self._rests_until
+
     def finish(self) -> None:
         self._executor.shutdown(wait=True)
 
     def _run(self) -> None:
         self._asked.clear()
+        began, self._rests_until = monotonic(), inf
         try:
             self._job()
             self._failure, self.succeeded_at = None, monotonic()
@@ -66,6 +74,8 @@ class _Lane:
                     "%s failed: %s", self._name, failure, exc_info=not isinstance(error, DBAPIError | ClockBehind)
                 )
             self._failure = failure
+        finally:
+            self._rests_until = monotonic() + min(monotonic() - began, WAKE_SECONDS)
 
 
 class Worker:
@@ -135,7 +145,8 @@ class Worker:
     def _on_timer(self) -> None:
         if not self._stopping.is_set():
             self._polling.wake()
-        self.wake()
+        if self._reconciling.is_rested:  # Long runs back to back would leave a burst one batch between each.
+            self.wake()
 
     def _reconcile(self) -> None:
         # After downtime every gauge looks silent, until what was kept for us has come in.
