@@ -1,4 +1,4 @@
-"""Times the jobs that go through everything: an import, the annual report, a million readings, and copies."""
+"""Times the jobs that go through everything: an import, the annual report, a storm, a million readings, copies."""
 
 import json
 import subprocess
@@ -11,10 +11,14 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks import figures
-from benchmarks.case import LARGE, NOW, SMALL, Case, records_of, town_in
+from benchmarks.case import HUNDREDTH, LARGE, NOW, SMALL, Case, copy_of, records_of, town_in
 from monitor.actions.filings import count_now
 from monitor.actions.imports import import_file
+from monitor.actions.intake import store_readings
+from monitor.actions.readings import find_source
+from monitor.actions.reconcile.run import reconcile
 from monitor.model.period import reporting_period
+from monitor.model.rain import Reading
 from monitor.store import obligations
 from tests.servers import clean_environment
 
@@ -27,6 +31,8 @@ def measure(homes: dict[Case, Path]) -> None:
         runs = [[work(case, homes[case]) for case in (LARGE, SMALL)] for _ in range(RUNS)]
         large, small = map(median, zip(*runs, strict=True))
         figures.ratio(name, large, small, "the small case", 12)
+    large, small = (time_storm(case, homes[case]) for case in (LARGE, SMALL))
+    figures.ratio("A storm that crosses at every gauge at once", large, small, "the small case")
 
 
 def time_import(case: Case, _: Path) -> float:
@@ -44,6 +50,22 @@ def time_report(_: Case, home: Path) -> float:
     town, began = town_in(home), perf_counter()
     assert count_now(town, reporting_period(None, None, NOW.date())).sections[0].table.rows
     seconds = perf_counter() - began
+    town.database.close()
+    return seconds
+
+
+def time_storm(case: Case, home: Path) -> float:
+    """Until every site's obligations are issued and its notices queued."""
+    town = town_in(copy_of(home))
+    reconcile(town)
+    with town.change() as session:
+        rain = [Reading(session.now - timedelta(minutes=minutes), 70 * HUNDREDTH) for minutes in (30, 15, 0)]
+        for gauge in range(case.gauges):
+            store_readings(session, find_source(session, f"g{gauge}"), rain, "the benchmark", from_device=True)
+    began, sweep = perf_counter(), reconcile(town)
+    seconds = perf_counter() - began
+    assert sweep
+    assert len(sweep.changed) >= 2 * len(case.sites)
     town.database.close()
     return seconds
 

@@ -79,6 +79,10 @@ def static(name: str) -> str:
     return f"/static/{name}?v={_EDITION}"
 
 
+def grouped(count: int) -> str:
+    return f"{count:,}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else re.sub(r'(?<=[^aeou])y$', 'ie', noun) + 's'}"
 
@@ -106,7 +110,9 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters |= {f.__name__: f for f in (roughly, counted, sentence, spaced, tone)} | {"dollars": as_dollars}
+templates.filters |= {f.__name__: f for f in (roughly, grouped, counted, sentence, spaced, tone)} | {
+    "dollars": as_dollars
+}
 templates.globals |= {
     "url": url,
     "static": static,
