@@ -206,6 +206,17 @@ def test_a_bad_archive_is_refused_and_leaves_the_home_empty(backed_up, changes, 
     assert not list(backed_up.home.iterdir())
 
 
+def test_damage_that_is_not_even_text_is_named_in_a_backup_and_in_a_home(backed_up):
+    path = backed_up.folder / "town.zip"
+    with ZipFile(path) as archive:
+        damaged = archive.read("database.sqlite").replace(b"CREATE TABLE", b"CREATE \x80ABLE", 1)
+    repack(path, {"database.sqlite": damaged})
+    assert "its database is damaged" in turn_to(backed_up, "new").run("restore", "town.zip", status=2)
+    (hurt := backed_up.folder / "hurt").mkdir()
+    (hurt / "monitor.db").write_bytes(damaged)
+    assert "malformed" in turn_to(backed_up, "hurt").run("status", status=3)
+
+
 def test_restore_needs_room_a_true_clock_and_no_file_in_its_way(backed_up, monkeypatch):
     town = turn_to(backed_up, "new")
     assert "this machine's clock" in town.at("2025-12-01T09:00").run("restore", "town.zip", status=2)

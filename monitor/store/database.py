@@ -97,8 +97,11 @@ class Database:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+    try:
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+            connection.execute(f"PRAGMA {pragma}")
+    except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes.
+        raise sqlite3.DatabaseError("malformed database schema") from None
 
 
 def cause_of(error: Exception) -> str:
