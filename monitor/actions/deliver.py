@@ -20,10 +20,11 @@ from monitor.guarantees.ledger import Ledger
 from monitor.model.context import Context
 from monitor.model.errors import BadInput
 from monitor.model.notices import Letter
-from monitor.model.records import Guarantee, Site
+from monitor.model.records import Guarantee
 from monitor.notify.mail import Mail, compose
 from monitor.notify.transport import SendError, Transport
 from monitor.notify.wording import Item, silence_facts, spike_facts
+from monitor.reports.gauges import sites_on
 from monitor.schedules.storms import last_spell
 from monitor.store import (
     audit,
@@ -217,7 +218,7 @@ def _about_source(session: Session, stage: str, name: str, around: Context) -> l
     db = session.db
     if stage == "suspect":
         return spike_facts(name, last_spell(rain.spikes(db, [name])[name], session.rules.pack.rain), around)
-    sites = [site for site in records.every(db, Site).values() if site.gauge == name] if stage == "silent" else []
+    sites = sites_on(session, name) if stage == "silent" else []
     return silence_facts(readings.last_before(db, name), sites, around)
 
 

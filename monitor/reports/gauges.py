@@ -47,10 +47,10 @@ def storm_rows(session: Session, found: Storms) -> list[shape.StormRow]:
 
 
 def source_rows(session: Session, found: Storms) -> list[shape.SourceRow]:
-    counts = readings.counts(session.db)
+    counts, health = readings.counts(session.db), healths(session, found)
     rows: list[shape.SourceRow] = []
     for source, of_source in found.items():
-        last = readings.last_before(session.db, source.id)
+        state, last = health[source.id]
         total = in_unit(sum(storm.depth for storm in of_source), source.depth_unit)
         rows.append(
             {
@@ -58,15 +58,11 @@ def source_rows(session: Session, found: Storms) -> list[shape.SourceRow]:
                 "readings": counts.get(source.id, 0),
                 "total": total if source.measures == "rain" else None,
                 "unit": source.depth_unit,
-                "health": health(session, source),
+                "health": state,
                 "last": session.rules.calendar.iso(last) if last else None,
             }
         )
     return rows
-
-
-def health(session: Session, source: Source) -> str:
-    return healths(session, [source])[source.id].state
 
 
 def healths(session: Session, sources: Collection[Source]) -> dict[str, Health]:

@@ -48,7 +48,7 @@ def noting_changes(db: Connection) -> Iterator[list[Change]]:
 
 
 def every(db: Connection) -> list[Obligation]:
-    return sorted((Obligation(*row) for row in db.execute(_EVERY)), key=in_order)
+    return sorted(fetch(db, _EVERY), key=in_order)
 
 
 def unclosed(db: Connection) -> list[Obligation]:

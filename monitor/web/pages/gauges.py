@@ -42,9 +42,9 @@ def show_gauge(here: Here) -> Response:
         values = {
             "gauge": rain_gauges(session, [source])[0] if is_rain else None,
             "level": None if is_rain else level_chart(session, source, _until(here)),
-            "health": gauges.health(session, source),
+            "health": gauges.healths(session, [source])[source.id].state,
             "last": readings.last_before(db, source.id),
-            "sites": [s for s in records.every(db, Site).values() if source.id in (s.gauge, s.backup_gauge)],
+            "sites": [s for s in records.mentioning(db, Site, source.id) if source.id in (s.gauge, s.backup_gauge)],
             "has_key": source.id in keys.with_keys(db),
             "setup": setup_of(source, rules, base_url(session) or ""),
             "corrections": [row for row in gauges.correction_rows(session) if row["source"] == source.id],
