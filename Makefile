@@ -20,8 +20,8 @@ test-thorough: $(READY)
 
 # More kills, years and damaged inputs. SEED=2 and so on give other kills and years.
 test-long: $(READY)
-	LONG=1 $(BIN)/pytest -q tests/test_faults.py tests/test_years.py
-	FUZZ_EXAMPLES=5000 $(BIN)/pytest -q -s tests/test_fuzz.py tests/test_schemathesis.py
+	LONG=1 $(BIN)/pytest -q tests/operations/test_faults.py tests/obligations/test_years.py
+	FUZZ_EXAMPLES=5000 $(BIN)/pytest -q -s tests/records/test_fuzz.py tests/web/test_schemathesis.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -9,21 +9,22 @@ from random import Random
 from time import perf_counter
 from typing import Any
 
-from monitor.actions.deliver import tick
-from monitor.actions.home import open_home
-from monitor.actions.imports import store_versions
-from monitor.actions.intake import store_readings
-from monitor.actions.readings import find_source
-from monitor.actions.reconcile.run import reconcile
-from monitor.actions.record_checks import listed
+from monitor.actions.gauges.intake import store_readings
+from monitor.actions.gauges.readings import find_source
+from monitor.actions.mail.deliver import tick
+from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.operations.home import open_home
+from monitor.actions.records.checks import listed
+from monitor.actions.records.imports import store_versions
 from monitor.actions.town import Town
 from monitor.ingest.settings import SettingsFile
-from monitor.model.event_types import event_class
-from monitor.model.events import Entry
-from monitor.model.rain import Reading
-from monitor.model.records_file import Records
+from monitor.model.events.any_event import event_class
+from monitor.model.events.entries import Entry
+from monitor.model.gauges.rain import Reading
+from monitor.model.records.records_file import Records
 from monitor.notify.transport import Nowhere
-from monitor.store import events, looks
+from monitor.store.obligations import reconcile_queue
+from monitor.store.records import events
 from monitor.store.session import Session
 
 SITES_ON_A_GAUGE, YEARS = 25, 10
@@ -121,7 +122,7 @@ def bring_up_to_date(home: Path) -> float:
     reconcile(town)
     seconds = perf_counter() - began
     with town.change() as session:
-        assert not looks.failing(session.db)
+        assert not reconcile_queue.failing(session.db)
         for statement in _PAST_MAIL:
             session.db.exec_driver_sql(statement)
     tick(town, Nowhere())

@@ -12,15 +12,15 @@ from sqlalchemy import event
 
 from benchmarks import figures
 from benchmarks.case import KEY, LARGE, SMALL, STAFF, YOUNG, Case, copy_of, site_name, town_in
-from monitor.actions.access import issue_token
-from monitor.actions.accounts import start_session
-from monitor.actions.deliver import tick
-from monitor.actions.reconcile.run import reconcile
+from monitor.actions.access.accounts import start_session
+from monitor.actions.access.tokens import issue_token
+from monitor.actions.mail.deliver import tick
+from monitor.actions.obligations.reconcile import reconcile
 from monitor.actions.town import Town
 from monitor.notify.transport import Nowhere
 from monitor.web.app import create_app
 from monitor.web.backend import Backend
-from monitor.web.visit import SESSION_COOKIE
+from monitor.web.page_request import SESSION_COOKIE
 
 ROUNDS = 41
 

@@ -12,14 +12,14 @@ from time import perf_counter
 
 from benchmarks import figures
 from benchmarks.case import HUNDREDTH, LARGE, NOW, SMALL, Case, copy_of, records_of, town_in
-from monitor.actions.filings import count_now
-from monitor.actions.imports import import_file
-from monitor.actions.intake import store_readings
-from monitor.actions.readings import find_source
-from monitor.actions.reconcile.run import reconcile
+from monitor.actions.gauges.intake import store_readings
+from monitor.actions.gauges.readings import find_source
+from monitor.actions.inspections.filings import count_now
+from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.records.imports import import_file
+from monitor.model.gauges.rain import Reading
 from monitor.model.period import reporting_period
-from monitor.model.rain import Reading
-from monitor.store import obligations
+from monitor.store.obligations import obligations
 from tests.servers import clean_environment
 
 RUNS, ROWS = 3, 1_000_000

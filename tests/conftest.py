@@ -12,7 +12,7 @@ from monitor.store.database import Database
 from tests.office import ADMIN, STAFF, Office
 from tests.servers import MailServer, Mosquitto, Postgres, Service, WebServer, find_program
 
-pytest.register_assert_rewrite("tests.promises")
+pytest.register_assert_rewrite("tests.operations.reliability")
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )

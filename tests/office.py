@@ -11,11 +11,12 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
-from monitor.actions.links import note_served
+from monitor.actions.mail.links import note_served
 from monitor.cli.app import main
 from monitor.cli.common import live_town, transport_of
-from monitor.store import tables, timeline
+from monitor.store import tables
 from monitor.store.database import Database
+from monitor.store.operations import clock_rollback
 from monitor.web.app import create_app
 from monitor.web.backend import Backend
 from tests.visitor import Visitor
@@ -67,7 +68,7 @@ def contents(database):
     with database.read() as db:
         every = tables.meta.metadata.tables.values()
         found = {table.name: db.execute(select(table)).all() for table in every}
-    found["meta"] = [row for row in found["meta"] if row.name != timeline.NAME]  # Any transaction notes the time.
+    found["meta"] = [row for row in found["meta"] if row.name != clock_rollback.NAME]  # Any transaction notes the time.
     return {name: sorted(map(repr, held)) for name, held in found.items()}
 
 
@@ -76,7 +77,7 @@ class Office:
         self.folder, self.home, self._patch, self._capsys = folder, folder / "home", monkeypatch, capsys
         self._opened, self._now, self._app = {}, local("2026-01-01T09:00"), None
         monkeypatch.setattr("monitor.clock.datetime", SimpleNamespace(now=lambda zone: self._now or datetime.now(zone)))
-        monkeypatch.setattr("monitor.actions.home.Database", self._database)
+        monkeypatch.setattr("monitor.actions.operations.home.Database", self._database)
         monkeypatch.chdir(folder)
         self.set(home=self.home, map_tiles="none")
 

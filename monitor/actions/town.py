@@ -7,13 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
-from monitor.actions.gate import Gate
-from monitor.actions.rework import look_at_everything
-from monitor.actions.timekeeping import STEP, has_gone_back, keep_time
+from monitor.actions.gauges.rate_limit import RateLimiter
+from monitor.actions.obligations.rebuild import queue_everything
+from monitor.actions.operations.clock_rollback import STEP, has_gone_back, keep_time
 from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import SettingsFile
 from monitor.model.settings import Rules
-from monitor.store import audit, meta
+from monitor.store import meta
+from monitor.store.access import audit
 from monitor.store.database import Database
 from monitor.store.session import Session
 
@@ -29,7 +30,7 @@ class Town:
     database: Database
     settings: Rules | SettingsFile
     clock: Clock = wall_clock
-    gate: Gate = field(default_factory=Gate)
+    rate_limiter: RateLimiter = field(default_factory=RateLimiter)
     needs_true_clock: bool = False
     """Whether to refuse every change while the clock is far behind, as what runs unattended must."""
     _kept: _Kept = field(default_factory=_Kept, init=False)
@@ -76,7 +77,7 @@ def adopt_rules(town: Town) -> None:
     if not unchanged:
         with town.change() as session:
             meta.put(session.db, "town", meta.get(session.db, "town") or token_hex(6))
-            look_at_everything(session)
+            queue_everything(session)
 
 
 def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> None:

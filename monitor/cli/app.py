@@ -9,19 +9,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli import (
-    exporting,
-    gauges,
-    importing,
-    packs,
-    programme,
-    reporting,
-    running,
-    setup,
-    showing,
-    upkeep,
-    wording,
-)
+from monitor.cli import export, gaps, gauges, importing, operations, packs, reports, running, setup, status, wording
 from monitor.model.errors import BadInput
 
 app = typer.Typer(
@@ -31,7 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.
     rich_markup_mode=None,
 )
-for commands in (setup, importing, wording, programme, packs, gauges, showing, reporting, exporting, running, upkeep):
+for commands in (setup, importing, wording, gaps, packs, gauges, status, reports, export, running, operations):
     app.add_typer(commands.app)
 
 

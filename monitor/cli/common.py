@@ -41,7 +41,7 @@ def home_settings() -> "SettingsFile":
 
 
 def live_town(create: bool = False) -> "Town":
-    from monitor.actions.home import open_home
+    from monitor.actions.operations.home import open_home
 
     return open_home(home_settings(), create)
 
@@ -53,7 +53,7 @@ def transport_of(town: "Town") -> "Transport | None":
 
 
 def say_if_paused(town: "Town") -> None:
-    from monitor.store import outbox
+    from monitor.store.mail import outbox
 
     with town.view() as session:
         if paused := outbox.paused_because(session.db):

@@ -31,8 +31,8 @@ def readings(
     as_json: AsJson = False,
 ) -> None:
     """Load a file of readings, all or nothing."""
-    from monitor.actions.reading_files import load_file
-    from monitor.actions.readings import find_source
+    from monitor.actions.gauges.reading_files import load_file
+    from monitor.actions.gauges.readings import find_source
     from monitor.ingest.files.layout import TableOptions
     from monitor.ingest.files.table import LARGEST_MB
     from monitor.ingest.text import read_bytes
@@ -67,10 +67,10 @@ def corrections(
     at: Annotated[str | None, typer.Option(help="Only the correction for this time.")] = None,
 ) -> None:
     """List, accept or decline the corrections that devices sent for old readings."""
-    from monitor.actions.readings import review_corrections
+    from monitor.actions.gauges.readings import review_corrections
     from monitor.cli.tables import print_corrections
     from monitor.model.times import parse_when
-    from monitor.reports.gauges import correction_rows
+    from monitor.reports.gauges.gauge_status import correction_rows
 
     if accept and decline:
         raise BadInput("give --accept or --decline, not both")
@@ -88,7 +88,7 @@ def corrections(
 @app.command()
 def acl() -> None:
     """Print Mosquitto's access rules: the service reads all, and each device writes only its own topic."""
-    from monitor.reports.device_setup import access_rules
+    from monitor.reports.gauges.device_setup import access_rules
 
     with live_town().view() as session:
         print(access_rules(session))

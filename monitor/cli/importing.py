@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from monitor.cli.common import DryRun, live_town, operator, pairs, print_table
-from monitor.cli.imported import print_import
+from monitor.cli.import_summary import print_import
 from monitor.model.errors import BadInput, Problem
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ def import_(
     dry_run: DryRun = False,
 ) -> None:
     """Load records, all or nothing. The same file again changes nothing."""
-    from monitor.actions.imports import import_file
-    from monitor.actions.sheets.load import import_rows
+    from monitor.actions.records.imports import import_file
+    from monitor.actions.records.sheets.load import import_rows
     from monitor.ingest.sheets.columns import kind_named
     from monitor.ingest.sheets.opening import LARGEST_MB, open_table
     from monitor.ingest.sheets.rows import Choices, Rows
@@ -71,7 +71,7 @@ def blank(
 ) -> None:
     """Write a blank workbook that shows what to fill in."""
     from monitor.ingest.sheets.columns import kind_named
-    from monitor.reports.blanks import blank_workbook
+    from monitor.reports.records.blank_workbooks import blank_workbook
 
     content = blank_workbook(kind_named(kind))
     try:

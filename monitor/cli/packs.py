@@ -69,10 +69,10 @@ def applies(
     as_json: AsJson = False,
 ) -> None:
     """Show which permits and standards apply to a site, each with its section."""
-    from monitor.model.records import Site
-    from monitor.model.standards import read_figures
+    from monitor.model.permits.standards import read_figures
+    from monitor.model.records.places import Site
     from monitor.standards.applying import permits_for, standards_for
-    from monitor.store import records
+    from monitor.store.records import records
 
     rules, facts, asked = home_settings().rules(), dict[str, str](), pairs(given, "--fact")
     if site:

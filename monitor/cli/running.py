@@ -18,12 +18,12 @@ LOOPBACK = "127.0.0.1"
 @app.command()
 def tick() -> None:
     """Poll the public stations that are due, bring obligations up to date and send what is due, once."""
-    from monitor.actions import deliver
-    from monitor.actions.heartbeat import beat
-    from monitor.actions.polls import poll_stations
+    from monitor.actions.gauges.polls import poll_stations
+    from monitor.actions.mail import deliver
+    from monitor.actions.operations.heartbeat import beat
     from monitor.cli.tables import print_outbox
     from monitor.notify.channels import Channels
-    from monitor.reports.mail import outbox_rows
+    from monitor.reports.mail.outbox import outbox_rows
 
     town = replace(live_town(), needs_true_clock=True)
     transport = transport_of(town)

@@ -24,7 +24,7 @@ def token(
     name: Annotated[str | None, typer.Option(help="Who or what will use it. Shown with each event it records.")] = None,
 ) -> None:
     """Print a new API token. Only its hash is kept, so it cannot be shown again."""
-    from monitor.actions.access import issue_token
+    from monitor.actions.access.tokens import issue_token
     from monitor.model.fields import ROLES, as_text
 
     chosen = next((known for known in ROLES if known == role.lower()), None)
@@ -38,6 +38,6 @@ def token(
 @app.command()
 def password(email: Annotated[str, typer.Argument(help="The address of an active user.")]) -> None:
     """Print a one-time link at which this user can choose a password."""
-    from monitor.actions.accounts import password_link
+    from monitor.actions.access.accounts import password_link
 
     print(password_link(live_town(), email, operator()))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from monitor.cli.common import print_table, short
-from monitor.reports import shape
+from monitor.reports import status_schema
 
 _LATEST = 10
 
 
-def print_report(report: shape.Report, everything: bool) -> None:
+def print_report(report: status_schema.Report, everything: bool) -> None:
     owed = report["obligations"]
     counts = ", ".join(f"{count} {status}" for status, count in Counter(o["status"] for o in owed).most_common())
     print(f"As of {short(report['as_of'])}. Obligations: {counts or 'none'}. Mails sent: {len(report['messages'])}.")
@@ -41,7 +41,7 @@ def print_report(report: shape.Report, everything: bool) -> None:
     print_table("Refused", ["Event", "Reason"], ([r["event"], r["reason"]] for r in report.get("refused", [])))
 
 
-def print_outbox(rows: Sequence[shape.OutboxRow]) -> None:
+def print_outbox(rows: Sequence[status_schema.OutboxRow]) -> None:
     print_table(
         "Mail not sent",
         ["To", "State", "About", "Since", "Next try", "Error"],
@@ -49,7 +49,7 @@ def print_outbox(rows: Sequence[shape.OutboxRow]) -> None:
     )
 
 
-def print_corrections(rows: Sequence[shape.CorrectionRow]) -> None:
+def print_corrections(rows: Sequence[status_schema.CorrectionRow]) -> None:
     print_table(
         "Corrections that wait for staff",
         ["Source", "At", "Counts now", "Proposed"],
@@ -57,7 +57,7 @@ def print_corrections(rows: Sequence[shape.CorrectionRow]) -> None:
     )
 
 
-def _print_rain(report: shape.Report, everything: bool) -> None:
+def _print_rain(report: status_schema.Report, everything: bool) -> None:
     units = {source["id"]: source["unit"] for source in report["sources"]}
     print_table(
         "Gauges and sensors",
@@ -85,7 +85,7 @@ def _print_rain(report: shape.Report, everything: bool) -> None:
     )
 
 
-def _print_money(report: shape.Report) -> None:
+def _print_money(report: status_schema.Report) -> None:
     print_table(
         "Guarantees",
         ["Id", "Portion", "Posted", "Released", "Drawn", "Held", "City costs", "Releasable", "Expires"],

@@ -20,7 +20,7 @@ def wording(
     """Show what an agreement's words for a schedule are read as, with the first due dates."""
     from monitor.clock import wall_clock
     from monitor.model.times import parse_when
-    from monitor.reports.wording import due_dates, in_words
+    from monitor.reports.records.wording import due_dates, in_words
     from monitor.wording.reading import read_wording
 
     rules = home_settings().rules()
@@ -48,7 +48,7 @@ def exhibit(
     from monitor.ingest.exhibits import read_exhibit
     from monitor.ingest.text import read_bytes
     from monitor.ingest.uploads import LARGEST_MB
-    from monitor.reports.wording import in_words
+    from monitor.reports.records.wording import in_words
     from monitor.wording.exhibit import drafts_of
 
     rules, content = home_settings().rules(), read_bytes(file, LARGEST_MB)

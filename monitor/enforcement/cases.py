@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from monitor.model.case_events import Appeal, CaseClosed, Decision, Mailing, Retraction, Step
-from monitor.model.events import Entry
-from monitor.model.history import History
-from monitor.model.ladders import Ladder, Rung
-from monitor.model.obligations import Obligation
-from monitor.model.records import Facility, Permit
+from monitor.model.enforcement.ladders import Ladder, Rung
+from monitor.model.events.enforcement import Appeal, CaseClosed, Decision, Mailing, Retraction, Step
+from monitor.model.events.entries import Entry
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.history import History
+from monitor.model.records.places import Facility
 from monitor.model.times import When
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from monitor.enforcement.cases import Case, Taken
 from monitor.guarantees.ledger import Ledger
-from monitor.model.ladders import BILL
-from monitor.model.money import as_dollars
+from monitor.model.enforcement.ladders import BILL
+from monitor.model.money.cents import as_dollars
 
 
 class Proposal(NamedTuple):

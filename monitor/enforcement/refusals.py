@@ -5,14 +5,14 @@ from datetime import date
 
 from monitor.enforcement.cases import Case, cases_of, ladder_of, rungs_after, rungs_for
 from monitor.guarantees.ledger import Ledger
-from monitor.model.case_events import AboutStep, Appeal, Bill, CaseClosed, Decision, Mailing, Retraction, Step
+from monitor.model.enforcement.ladders import BILL, Range, Rung
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.events import Event, Void
-from monitor.model.history import History
-from monitor.model.ladders import BILL, Range, Rung
-from monitor.model.money_events import Cost, DefaultNotice
-from monitor.model.obligations import Obligation
-from monitor.model.records import CITY
+from monitor.model.events.base import Event, Void
+from monitor.model.events.enforcement import AboutStep, Appeal, Bill, CaseClosed, Decision, Mailing, Retraction, Step
+from monitor.model.events.money import Cost, DefaultNotice
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY
 
 
 def check_case_event(event: Event, history: History, owed: Mapping[str, Obligation]) -> None:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 
 from monitor.model.calendar import Calendar
-from monitor.model.case_events import Bill
+from monitor.model.events.enforcement import Bill
+from monitor.model.events.money import Cost
 from monitor.model.fields import PORTIONS, Portion
-from monitor.model.money_events import Cost
 
 
 @dataclass(frozen=True)

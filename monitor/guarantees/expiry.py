@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from monitor.model.calendar import DAY
-from monitor.model.money_events import NonRenewal, Renewal
-from monitor.model.records import Guarantee
+from monitor.model.events.money import NonRenewal, Renewal
+from monitor.model.money.guarantee import Guarantee
 from monitor.model.settings import Rules
 from monitor.model.spans import Span
 
@@ -49,7 +49,7 @@ class Expiry:
 def expiry_of(guarantee: Guarantee, notices: Sequence[Renewal | NonRenewal], rules: Rules, today: date) -> Expiry:
     calendar, terms = rules.calendar, rules.pack.guarantees
     day, why, ending = guarantee.expires, "", None
-    if not day and (guarantee.is_letter or guarantee.evergreen):
+    if not day and (guarantee.is_letter_of_credit or guarantee.evergreen):
         life = terms.perpetual_letter_lasts if guarantee.perpetual else terms.undated_letter_lasts
         cited = f" ({terms.letter_law})" if terms.letter_law else ""
         why = f"It states no expiry, so by law it ends {life} after it was issued{cited}."

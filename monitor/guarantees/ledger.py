@@ -6,12 +6,9 @@ from datetime import date
 
 from monitor.guarantees.debts import Debts
 from monitor.guarantees.expiry import Expiry, expiry_of
-from monitor.model.case_events import Appeal, Bill, Decision
-from monitor.model.events import AsBuilt, Event, Transfer
-from monitor.model.fields import PORTIONS, Portion
-from monitor.model.history import History
-from monitor.model.money import as_dollars
-from monitor.model.money_events import (
+from monitor.model.events.base import Event
+from monitor.model.events.enforcement import Appeal, Bill, Decision
+from monitor.model.events.money import (
     AboutGuarantee,
     Approval,
     Cost,
@@ -26,7 +23,11 @@ from monitor.model.money_events import (
     Stage,
     TaxRoll,
 )
-from monitor.model.records import Guarantee
+from monitor.model.events.records import AsBuilt, Transfer
+from monitor.model.fields import PORTIONS, Portion
+from monitor.model.money.cents import as_dollars
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.records.history import History
 
 Key = tuple[str, Portion]
 

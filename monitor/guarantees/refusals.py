@@ -4,11 +4,9 @@ from collections.abc import Iterable
 
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.model.errors import Problem, quoted, unknown
-from monitor.model.events import Entry, Event
-from monitor.model.fields import PORTIONS
-from monitor.model.history import History
-from monitor.model.money import as_dollars
-from monitor.model.money_events import (
+from monitor.model.events.base import Event
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import (
     AboutGuarantee,
     Approval,
     DefaultNotice,
@@ -24,6 +22,9 @@ from monitor.model.money_events import (
     Stage,
     TaxRoll,
 )
+from monitor.model.fields import PORTIONS
+from monitor.model.money.cents import as_dollars
+from monitor.model.records.history import History
 
 
 def refusal(ledger: Ledger, event: Event) -> Problem | None:

@@ -6,9 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from monitor.model.events import Entry
-from monitor.model.history import History
-from monitor.model.money_events import TaxRoll
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import TaxRoll
+from monitor.model.records.history import History
 
 
 class Charge(NamedTuple):

@@ -10,15 +10,15 @@ from urllib.parse import parse_qsl, unquote
 from monitor.ingest.documents import parse_json
 from monitor.ingest.readings import parse_payload, parse_time
 from monitor.model.calendar import Calendar
-from monitor.model.devices import Device
 from monitor.model.errors import BadInput, inside, quoted
 from monitor.model.fields import as_text
-from monitor.model.messages import NotStored
-from monitor.model.rain import Reading
-from monitor.model.sources import Source
+from monitor.model.gauges.devices import Device
+from monitor.model.gauges.messages import NotStored
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import Source
 from monitor.model.times import in_utc, parse_zone
 
-MOST_FIELDS = 500
+MAX_FIELDS = 500
 _MISSING = re.compile(r"|unavailable|unknown|nan|none|null|n/a|-+|-9999(\.0+)?", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _AFTER_KEY = re.compile(r"[/&]|(?=stationtype=|PASSKEY=|MAC=)")
@@ -67,9 +67,9 @@ def read_fields(fields: Any, source: Source, device: Device, calendar: Calendar,
 
 def parse_form(text: str) -> dict[str, str]:
     try:
-        return dict(parse_qsl(text.lstrip("?&"), keep_blank_values=True, max_num_fields=MOST_FIELDS))
+        return dict(parse_qsl(text.lstrip("?&"), keep_blank_values=True, max_num_fields=MAX_FIELDS))
     except ValueError:
-        raise BadInput(f"it has more than the limit of {MOST_FIELDS} fields") from None
+        raise BadInput(f"it has more than the limit of {MAX_FIELDS} fields") from None
 
 
 def split_key(rest: str) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from monitor.model.errors import BadInput, Place, Problem, quoted
 
 LARGEST_MB = 32
 DEEPEST = 32
-MOST_REPEATED = 200_000
+MAX_REPEATED = 200_000
 """How many values a file's aliases may stand for, in all."""
 
 _NOTHING = {"", "~", "null", "Null", "NULL"}
@@ -172,8 +172,8 @@ class _Builder:
             raise BadInput(f"line {line}: the alias *{name} names nothing that is complete before it")
         value, size = self._anchors[name]
         self._size, self._repeated = self._size + size, self._repeated + size
-        if self._repeated > MOST_REPEATED:
-            raise BadInput(f"line {line}: aliases multiply past the limit of {MOST_REPEATED:,} values")
+        if self._repeated > MAX_REPEATED:
+            raise BadInput(f"line {line}: aliases multiply past the limit of {MAX_REPEATED:,} values")
         return value
 
     def _until_end(self) -> Iterator[Any]:

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from monitor.ingest.text import MB, decoded
 from monitor.ingest.uploads import LARGEST_MB
 
-MOST_CHARACTERS = 100_000
+MAX_CHARACTERS = 100_000
 LARGEST_UNPACKED_MB = 10
 PDF_SECONDS = 20
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -43,8 +43,8 @@ def read_exhibit(content: bytes) -> Exhibit:
             exhibit = Exhibit(decoded(content) if content else "")
         except ValueError:
             raise ValueError("is not a PDF, a DOCX or plain text") from None
-    if len(exhibit.text) > MOST_CHARACTERS:
-        raise ValueError(f"has more text than the limit of {MOST_CHARACTERS:,} characters; give only the exhibit")
+    if len(exhibit.text) > MAX_CHARACTERS:
+        raise ValueError(f"has more text than the limit of {MAX_CHARACTERS:,} characters; give only the exhibit")
     if not exhibit.text.strip():
         raise ValueError("has no text")
     return exhibit._replace(text="".join(c if c.isprintable() or c in "\t\r\n" else _blank(c) for c in exhibit.text))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from monitor.ingest.documents import Document, read_document
 from monitor.ingest.packs import CONFIG
-from monitor.model.checklists import Checklists
-from monitor.model.templates import Template, Templates
+from monitor.model.inspections.checklists import Checklists
+from monitor.model.records.templates import Template, Templates
 
 CHECKLISTS, TEMPLATES = FILES = "checklists.yaml", "templates.yaml"
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import monitor
 from monitor.ingest.documents import read_document
-from monitor.model.devices import Devices
 from monitor.model.errors import BadInput, unknown
+from monitor.model.gauges.devices import Devices
 from monitor.model.pack import Pack
 from monitor.model.settings import Rules, Settings
 

@@ -7,7 +7,7 @@ from io import BytesIO
 from pypdf import PdfReader
 from pypdf.errors import FileNotDecryptedError, LimitReachedError
 
-MOST_PAGES = 200
+MAX_PAGES = 200
 LARGEST_PAGE_MB = 4
 _TOO_DENSE = f"has a page that unpacks to more than the limit of {LARGEST_PAGE_MB} MB; give only the exhibit's pages"
 
@@ -15,8 +15,8 @@ _TOO_DENSE = f"has a page that unpacks to more than the limit of {LARGEST_PAGE_M
 def read(content: bytes) -> dict[str, object]:
     try:
         pages = PdfReader(BytesIO(content)).pages
-        if len(pages) > MOST_PAGES:
-            return {"refusal": f"has more pages than the limit of {MOST_PAGES}; give only the exhibit's pages"}
+        if len(pages) > MAX_PAGES:
+            return {"refusal": f"has more pages than the limit of {MAX_PAGES}; give only the exhibit's pages"}
         drawn = (page.get_contents() for page in pages)
         if any(one is not None and len(one.get_data()) > LARGEST_PAGE_MB * 1024 * 1024 for one in drawn):
             return {"refusal": _TOO_DENSE}

@@ -15,15 +15,15 @@ from monitor.ingest.files.table import read_lines
 from monitor.ingest.text import MB
 from monitor.model.calendar import Calendar
 from monitor.model.depth import parse_unit
-from monitor.model.devices import Device
 from monitor.model.errors import BadInput, inside
 from monitor.model.fields import as_text
-from monitor.model.messages import NotStored
-from monitor.model.rain import Reading
-from monitor.model.sources import Source
+from monitor.model.gauges.devices import Device
+from monitor.model.gauges.messages import NotStored
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import Source
 from monitor.model.times import parse_when
 
-LARGEST_MB, MOST_PAGES, PATIENCE = 32, 20, 30
+LARGEST_MB, MAX_PAGES, PATIENCE = 32, 20, 30
 _PARAMETERS = {"rain": "00045", "level": "00065"}
 
 
@@ -48,7 +48,7 @@ def fetch(address: str, source: Source, device: Device, calendar: Calendar, now:
             raise BadInput("the answer is not the Mesonet's table")
         return read_lines(text, source, TableOptions.parse({"timezone": "UTC"}), calendar, now).readings
     readings, series = [], set()
-    for _ in range(MOST_PAGES):
+    for _ in range(MAX_PAGES):
         page = parse_json(_get(address))
         features, links = find(page, "features"), find(page, "links")
         if not isinstance(features, list):
@@ -71,7 +71,7 @@ def fetch(address: str, source: Source, device: Device, calendar: Calendar, now:
             return readings
         # Only the query is taken, so that an answer cannot send us to another host.
         address = f"{device.url}?{str(onward[0]).partition('?')[2]}"
-    raise BadInput(f"the answer runs past the limit of {MOST_PAGES} pages")
+    raise BadInput(f"the answer runs past the limit of {MAX_PAGES} pages")
 
 
 def _get(address: str) -> bytes:

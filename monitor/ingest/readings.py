@@ -12,8 +12,8 @@ from monitor.ingest.text import MB
 from monitor.model.calendar import Calendar
 from monitor.model.errors import inside, quoted
 from monitor.model.fields import Id, Text, Value, as_text, written
-from monitor.model.rain import Reading
-from monitor.model.sources import Source
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import Source
 from monitor.model.times import When, in_sequence, in_utc, parse_written
 
 LARGEST_BODY = MB

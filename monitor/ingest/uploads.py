@@ -8,7 +8,7 @@ from monitor.ingest.text import MB
 from monitor.model.errors import BadInput, quoted
 
 LARGEST_MB = 25
-MOST_MEGAPIXELS = 64
+MAX_MEGAPIXELS = 64
 DISPLAY_PIXELS = 1600
 PDF = "application/pdf"
 _FORMATS = {"JPEG": "image/jpeg", "PNG": "image/png", "WEBP": "image/webp", "HEIF": "image/heic"}
@@ -36,10 +36,10 @@ def read_photo(name: str, content: bytes) -> Upload:
 
     _check_size(name, content)
     register_heif_opener(thumbnails=False)
-    too_many = BadInput(f"{quoted(name)} has more than the limit of {MOST_MEGAPIXELS} megapixels")
+    too_many = BadInput(f"{quoted(name)} has more than the limit of {MAX_MEGAPIXELS} megapixels")
     try:
         with _decoding, Image.open(BytesIO(content), formats=list(_FORMATS)) as photo:
-            if photo.width * photo.height > MOST_MEGAPIXELS * 1_000_000:
+            if photo.width * photo.height > MAX_MEGAPIXELS * 1_000_000:
                 raise too_many
             media_type = _FORMATS.get(photo.format or "", "image/jpeg")  # Some phones' JPEGs open as MPO.
             photo.thumbnail((DISPLAY_PIXELS, DISPLAY_PIXELS))

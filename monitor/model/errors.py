@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 Place = tuple[str | int, ...]
-MOST_SHOWN = 10
+MAX_SHOWN = 10
 
 
 class Problem(NamedTuple):
@@ -36,9 +36,9 @@ class BadInput(Exception):
         return error
 
     def __str__(self) -> str:
-        lines = [str(problem) for problem in self.problems[:MOST_SHOWN]]
-        if len(self.problems) > MOST_SHOWN:
-            lines.append(f"and {len(self.problems) - MOST_SHOWN} more")
+        lines = [str(problem) for problem in self.problems[:MAX_SHOWN]]
+        if len(self.problems) > MAX_SHOWN:
+            lines.append(f"and {len(self.problems) - MAX_SHOWN} more")
         return "\n".join(lines)
 
 

@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, Wi
 
 from monitor.model.fields import Line, Text, Value
 
-MOST_EXTRA = 200
+MAX_EXTRA = 200
 
 
 def _pairs(given: Any) -> Any:
@@ -18,7 +18,7 @@ def _pairs(given: Any) -> Any:
 
 Extra = Annotated[
     tuple[tuple[Line, Text], ...],
-    Field(max_length=MOST_EXTRA),
+    Field(max_length=MAX_EXTRA),
     BeforeValidator(_pairs),
     AfterValidator(lambda pairs: tuple(sorted(pairs, key=lambda pair: (pair[0].casefold(), pair[0])))),
     PlainSerializer(dict, return_type=dict[str, str]),

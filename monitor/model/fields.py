@@ -22,7 +22,7 @@ from pydantic_core import ErrorDetails, PydanticCustomError, core_schema
 
 from monitor.model.depth import Depth, Threshold, parse_depth, parse_source_unit
 from monitor.model.errors import BadInput, Problem, quoted, unknown
-from monitor.model.money import as_decimal, parse_cents
+from monitor.model.money.cents import as_decimal, parse_cents
 from monitor.model.spans import Span
 from monitor.model.times import FIRST_YEAR, LAST_YEAR, When, parse_month, parse_when, parse_written
 from monitor.model.yearly import HolidayRule, MonthDay, Window

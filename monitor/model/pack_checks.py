@@ -6,10 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING
 
 from monitor.model.errors import Place, Problem, quoted, unknown
-from monitor.model.formulas import Formula
-from monitor.model.permit_events import STEP_NAMES
-from monitor.model.permit_rules import PermitRules
-from monitor.model.standards import SITE, Figure
+from monitor.model.events.permits import STEP_NAMES
+from monitor.model.permits.formulas import Formula
+from monitor.model.permits.rules import PermitRules
+from monitor.model.permits.standards import SITE, Figure
 
 if TYPE_CHECKING:
     from monitor.model.pack import Pack

@@ -13,7 +13,7 @@ from monitor.model.times import When
 _FILED_BY_MONTH = 3
 
 
-class _Asked(Value):
+class _GivenDays(Value):
     first: Day | None = Field(None, alias="from")
     last: Day | None = Field(None, alias="to")
 
@@ -35,7 +35,7 @@ class Period:
 
 
 def days_asked(first: str | None, last: str | None) -> tuple[date | None, date | None]:
-    asked = _Asked.parse({"from": first, "to": last})
+    asked = _GivenDays.parse({"from": first, "to": last})
     return asked.first, asked.last
 
 

@@ -13,14 +13,14 @@ from urllib.parse import urlsplit
 from pydantic import Field, GetPydanticSchema
 
 from monitor.model.calendar import Calendar
-from monitor.model.devices import Devices
 from monitor.model.fields import Day, Elapsed, Email, Line, Many, Text, Value, written
+from monitor.model.gauges.devices import Devices
 from monitor.model.hours import Hours
+from monitor.model.obligations.schedule import Schedule
 from monitor.model.pack import Pack, ZoneName
-from monitor.model.permit_rules import Price
-from monitor.model.schedule import Schedule
+from monitor.model.permits.rules import Price
+from monitor.model.permits.standards import Name
 from monitor.model.spans import Span
-from monitor.model.standards import Name
 from monitor.model.times import parse_zone
 
 

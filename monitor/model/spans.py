@@ -26,7 +26,7 @@ _SPELLINGS = {
     "mo": "month",
     "yr": "year",
 }
-MOST_YEARS = 100
+MAX_YEARS = 100
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Span:
         count = int(found[1] or 1)
         if count <= 0:
             raise ValueError(f"{quoted(text)} must be more than zero")
-        if count > _LONGEST["year"] * MOST_YEARS / _LONGEST[unit]:
-            raise ValueError(f"{quoted(text)} is longer than the limit of {MOST_YEARS} years")
+        if count > _LONGEST["year"] * MAX_YEARS / _LONGEST[unit]:
+            raise ValueError(f"{quoted(text)} is longer than the limit of {MAX_YEARS} years")
         return cls(count, unit)
 
     @property

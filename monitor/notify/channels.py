@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from monitor.model.notices import CHANNEL
+from monitor.model.mail.notices import CHANNEL
 from monitor.notify.mail import Mail
 from monitor.notify.transport import SendError
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from apprise import NotifyBase
 
 _PATIENCE = 30
-_MOST_ENTRIES = 5
+_MAX_ENTRIES = 5
 _BRIEF_FACTS = ("By when", "Was due", "Last reading", "Not believed")
 _INERT = str.maketrans({"<": "(", ">": ")", "[": "(", "]": ")", "@": "(at)"})
 """Chat services read these as links, markup and calls to everyone."""
@@ -57,9 +57,9 @@ def brief(mail: Mail) -> str:
     lines = []
     for section in mail.sections:
         lines += [f"{section.heading}. {section.lead}".strip()]
-        for title, place, facts in section.entries[:_MOST_ENTRIES]:
+        for title, place, facts in section.entries[:_MAX_ENTRIES]:
             details = [f"{label}: {value}" for label, value in facts if label in _BRIEF_FACTS]
             lines.append(". ".join(["- " + ", ".join(filter(None, [title, place])), *details[:1]]))
-        if more := len(section.entries[_MOST_ENTRIES:]):
+        if more := len(section.entries[_MAX_ENTRIES:]):
             lines.append(f"And {more} more.")
     return "\n".join([*lines, *(link.url for link in mail.links if not link.is_private)])

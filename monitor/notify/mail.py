@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template, select_autoescape
 
-from monitor.model.context import Context
+from monitor.model.records.context import Context
+from monitor.notify.sections import Section
 from monitor.notify.stages import Directory
-from monitor.notify.wording import Item, Section, sections_of
+from monitor.notify.wording import Item, sections_of
 
 
 class Link(NamedTuple):

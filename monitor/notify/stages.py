@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
+from monitor.model.access.staff import Staff
 from monitor.model.calendar import DAY
-from monitor.model.notices import Notice, Overdue, Told
-from monitor.model.obligations import Obligation
-from monitor.model.records import CITY, Party, Staff
+from monitor.model.mail.notices import Notice, Overdue, Told
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.parties import CITY, Party
 from monitor.model.settings import Rules
 from monitor.model.spans import Span
 from monitor.model.times import CLOCK_DRIFT, LONG_AGO
@@ -44,7 +45,7 @@ class Directory:
 
 class Due(NamedTuple):
     notices: list[Notice]
-    look_again: datetime | None
+    next_run: datetime | None
 
 
 class _Stage(NamedTuple):

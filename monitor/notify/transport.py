@@ -11,7 +11,7 @@ from email.utils import format_datetime, formataddr
 from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
-from monitor.model.notices import CHANNEL
+from monitor.model.mail.notices import CHANNEL
 from monitor.notify.mail import Mail
 
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance
-from monitor.model.context import Context
 from monitor.model.fields import sentence
-from monitor.model.money import as_dollars
-from monitor.model.notices import Letter
-from monitor.model.obligations import Obligation
-from monitor.model.rain import Rain
-from monitor.model.records import Site
+from monitor.model.gauges.rain import Rain
+from monitor.model.mail.notices import Announcement
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.context import Context
+from monitor.model.records.places import Site
+from monitor.notify.money import about_expiry, about_money
+from monitor.notify.sections import Entry, Section
 
-_MOST_LISTED = 6
+_MAX_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Item:
     subject: str
     obligation: Obligation | None = None
     balances: Sequence[Balance] = ()
-    letter: Letter | None = None
+    announcement: Announcement | None = None
     facts: Sequence[tuple[str, str]] = ()
     """About a source."""
     expiry: Expiry | None = None
@@ -38,22 +39,8 @@ class Item:
 
     @property
     def party(self) -> str | None:
-        about = self.obligation or self.letter
+        about = self.obligation or self.announcement
         return about.party if about else None
-
-
-class Entry(NamedTuple):
-    title: str
-    place: str
-    facts: Sequence[tuple[str, str]]
-
-
-class Section(NamedTuple):
-    heading: str
-    subject: str
-    lead: str
-    entries: Sequence[Entry]
-    next_step: str
 
 
 class _Words(NamedTuple):
@@ -150,13 +137,19 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
             next_step = (words.for_staff if to_staff else words.for_party) if number == len(groups) else ""
             sections.append(Section(words.heading, _subject(words.heading, entries), lead, entries, next_step))
         if stage == "triggered":  # Only a storm is more pressing than what a person has just done.
-            sections += map(_as_section, dict.fromkeys(item.letter for item in items if item.letter))
+            sections += map(_as_section, dict.fromkeys(item.announcement for item in items if item.announcement))
     return sections
 
 
-def _as_section(letter: Letter) -> Section:
-    entry = Entry(letter.title, "", letter.facts)
-    return Section(letter.heading, _subject(letter.heading, [entry]), letter.lead, [entry], letter.next_step)
+def _as_section(announcement: Announcement) -> Section:
+    entry = Entry(announcement.title, "", announcement.facts)
+    return Section(
+        announcement.heading,
+        _subject(announcement.heading, [entry]),
+        announcement.lead,
+        [entry],
+        announcement.next_step,
+    )
 
 
 def _subject(heading: str, entries: Sequence[Entry]) -> str:
@@ -173,15 +166,13 @@ def _entry(items: Sequence[Item], context: Context) -> Entry:
     if owed := [item.obligation for item in items if item.obligation]:
         return _about_work(item.stage, sorted(owed, key=lambda obligation: obligation.deadline), context)
     if item.balances:
-        return (
-            _about_expiry(item.balances, item.expiry, context) if item.expiry else _about_money(item.balances, context)
-        )
+        return about_expiry(item.balances, item.expiry, context) if item.expiry else about_money(item.balances, context)
     return Entry(context.source(item.subject), "", item.facts)
 
 
 def spike_facts(source: str, spikes: Sequence[Rain], context: Context) -> list[tuple[str, str]]:
     words = context.rules.calendar.words
-    return [("Not believed", f"{context.depth(source, r.depth)} on {words(r.at)}") for r in spikes[-_MOST_LISTED:]]
+    return [("Not believed", f"{context.depth(source, r.depth)} on {words(r.at)}") for r in spikes[-_MAX_LISTED:]]
 
 
 def silence_facts(last: datetime | None, sites: Sequence[Site], context: Context) -> list[tuple[str, str]]:
@@ -189,8 +180,8 @@ def silence_facts(last: datetime | None, sites: Sequence[Site], context: Context
     facts = [("Last reading", context.rules.calendar.words(last))] if last else []
     for label, has_backup in (("Sites with no backup gauge", False), ("Sites covered by a backup gauge", True)):
         if names := [site.name or site.id for site in sites if bool(site.backup_gauge) == has_backup]:
-            more = f", and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-            facts.append((label, ", ".join(names[:_MOST_LISTED]) + more))
+            more = f", and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
+            facts.append((label, ", ".join(names[:_MAX_LISTED]) + more))
     return facts
 
 
@@ -204,8 +195,8 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
     elif stage in ("still_overdue", "escalated"):
         facts.append(("Overdue since", words(last.due)))
     else:
-        dates = "; ".join(words(obligation.due) for obligation in owed[-_MOST_LISTED:])
-        earlier = f"; and {len(owed) - _MOST_LISTED} earlier dates" if len(owed) > _MOST_LISTED else ""
+        dates = "; ".join(words(obligation.due) for obligation in owed[-_MAX_LISTED:])
+        earlier = f"; and {len(owed) - _MAX_LISTED} earlier dates" if len(owed) > _MAX_LISTED else ""
         facts.append(("Was due", dates + earlier))
     if last.extended_by:
         facts.append(("Extended from", words(last.first_due)))
@@ -215,37 +206,3 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
         facts.append(("Reading" if last.sensor else "Rain", trigger))
     facts += [("Under", context.authority(last)), ("Reference", last.id)]
     return Entry(" ".join(last.task.split()), context.site(last.site), facts)
-
-
-def _about_expiry(balances: Sequence[Balance], expiry: Expiry, context: Context) -> Entry:
-    guarantee, rules = balances[0].guarantee, context.rules
-    days = {"Last day": expiry.day, "Last day for a notice of default": expiry.last_day_for_notice(rules)}
-    facts = [("Where", context.site_of(guarantee.under))]
-    facts += [(label, rules.calendar.words(day, weekday=True)) for label, day in days.items() if day]
-    facts += [(label, text) for label, text in (("Why", expiry.why), ("Issuer", guarantee.issuer)) if text]
-    held = as_dollars(sum(balance.held for balance in balances))
-    return Entry(
-        f"{held} of {guarantee.title}", context.site_of(guarantee.under), [*facts, ("Reference", guarantee.id)]
-    )
-
-
-def _about_money(balances: Sequence[Balance], context: Context) -> Entry:
-    guarantee, rules = balances[0].guarantee, context.rules
-    facts = [("Where", context.site_of(guarantee.under))]
-    for balance in balances:
-        if balance.releasable and balance.earned_by:
-            sums = f"{as_dollars(balance.releasable)} ({balance.arithmetic})"
-            facts.append((f"{balance.portion.capitalize()} portion", sums))
-            day = rules.calendar.words(rules.calendar.day(balance.earned_by.at))
-            facts.append(("Why", f"{balance.reason.capitalize()} on {day}"))
-    if guarantee.posted_by:
-        facts.append(("Posted by", context.party(guarantee.posted_by)))
-    if guarantee.issuer:
-        facts.append(("Issuer", guarantee.issuer))
-    if rules.settings.release_needs_approval:
-        approved = sum(balance.ready for balance in balances)
-        facts.append(("Approved", f"{as_dollars(approved)} so far. A release needs the Director's approval."))
-    facts.append(("Under", "; ".join(filter(None, [balances[0].clause, context.instrument(guarantee.under)]))))
-    facts.append(("Reference", guarantee.id))
-    total = as_dollars(sum(balance.releasable for balance in balances))
-    return Entry(f"{total} of {guarantee.title}", context.site_of(guarantee.under), facts)

@@ -4,25 +4,31 @@ from collections.abc import Iterator
 from datetime import date, datetime
 
 from monitor.model.calendar import Calendar
-from monitor.model.money import as_decimal
-from monitor.model.obligations import Obligation
-from monitor.model.records import Facility, Permit
-from monitor.reports import enforcement, finance, gauges, mail, shape
-from monitor.reports.enforcement import permit_status
+from monitor.model.money.cents import as_decimal
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.places import Facility
+from monitor.reports import status_schema
+from monitor.reports.enforcement import cases
+from monitor.reports.enforcement.cases import permit_status
+from monitor.reports.gauges import gauge_status
+from monitor.reports.mail import outbox
+from monitor.reports.money import finance
 from monitor.schedules import permits
-from monitor.store import histories, looks, obligations, records
+from monitor.store.obligations import obligations, reconcile_queue
+from monitor.store.records import histories, records
 from monitor.store.session import Session
 
 
-def report(session: Session) -> shape.Report:
+def report(session: Session) -> status_schema.Report:
     db, rules, now = session
     owed, secured = obligations.every(db), finance.ledgers(session)
-    storms = gauges.storms(session)
+    storms = gauge_status.storms(session)
     return {
         "as_of": rules.calendar.iso(now),
         "obligations": [obligation_row(obligation, rules.calendar, session.now) for obligation in owed],
-        "storms": gauges.storm_rows(session, storms),
-        "sources": gauges.source_rows(session, storms),
+        "storms": gauge_status.storm_rows(session, storms),
+        "sources": gauge_status.source_rows(session, storms),
         "guarantees": [finance.guarantee_row(*one, session.today) for one in finance.register(secured, date.max)],
         "shortfalls": [
             {"under": under, "amount": as_decimal(ledger.shortfall)}
@@ -31,22 +37,22 @@ def report(session: Session) -> shape.Report:
         ],
         "accounts": finance.account_rows(secured),
         "charges": finance.charge_rows(secured),
-        "cases": enforcement.case_rows(session),
+        "cases": cases.case_rows(session),
         "facilities": [
             {"id": f.id, "site": f.site, "type": f.type, "name": f.name} for f in records.every(db, Facility).values()
         ],
         "permits": list(_permit_rows(session)),
-        "notices": mail.notice_rows(session, owed),
-        "messages": mail.message_rows(session),
-        "outbox": mail.outbox_rows(session),
-        "corrections": gauges.correction_rows(session),
-        "refusals": gauges.refusal_rows(session),
-        "set_aside": gauges.set_aside_rows(session),
+        "notices": outbox.notice_rows(session, owed),
+        "messages": outbox.message_rows(session),
+        "outbox": outbox.outbox_rows(session),
+        "corrections": gauge_status.correction_rows(session),
+        "refusals": gauge_status.refusal_rows(session),
+        "set_aside": gauge_status.set_aside_rows(session),
         "problems": problem_rows(session),
     }
 
 
-def obligation_row(obligation: Obligation, calendar: Calendar, now: datetime) -> shape.ObligationRow:
+def obligation_row(obligation: Obligation, calendar: Calendar, now: datetime) -> status_schema.ObligationRow:
     iso = calendar.iso
     return {
         "id": obligation.id,
@@ -66,11 +72,11 @@ def obligation_row(obligation: Obligation, calendar: Calendar, now: datetime) ->
     }
 
 
-def problem_rows(session: Session) -> list[shape.ProblemRow]:
-    return [{"subject": row.subject, "error": row.error} for row in looks.failing(session.db)]
+def problem_rows(session: Session) -> list[status_schema.ProblemRow]:
+    return [{"subject": row.subject, "error": row.error} for row in reconcile_queue.failing(session.db)]
 
 
-def _permit_rows(session: Session) -> Iterator[shape.PermitRow]:
+def _permit_rows(session: Session) -> Iterator[status_schema.PermitRow]:
     every = records.every(session.db, Permit)
     found = histories.load(session.db, session.rules, every)
     for name, permit in every.items():

@@ -5,11 +5,11 @@ from datetime import date, datetime
 from itertools import zip_longest
 
 from monitor.model.calendar import INSTANT
-from monitor.model.history import History
-from monitor.model.obligations import Obligation
-from monitor.model.permit_events import Milestone
-from monitor.model.permit_rules import Clock
-from monitor.model.records import Permit
+from monitor.model.events.permits import Milestone
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.permits.rules import Clock
+from monitor.model.records.history import History
 from monitor.model.spans import Span
 from monitor.model.times import FAR_AHEAD
 from monitor.schedules import permits

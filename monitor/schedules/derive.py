@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from monitor.model.events import AboutDuties, Entry, Finding, Work
-from monitor.model.history import History, Instrument
-from monitor.model.obligations import Obligation, duty_key
-from monitor.model.records import Facility, Version
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import AboutDuties, Finding, Work
+from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.model.records.base import Version
+from monitor.model.records.history import History, Instrument
+from monitor.model.records.places import Facility
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.schedules.clocks import on_the_clock, turns
 from monitor.schedules.replay import Happening, replay_duty, settle

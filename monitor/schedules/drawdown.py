@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from statistics import median, median_low
 from typing import NamedTuple
 
-from monitor.model.pack import SensorRules
-from monitor.model.rain import Point, Storm
+from monitor.model.gauges.rain import Point, Storm
+from monitor.model.gauges.rules import SensorRules
 
 LOOK_BACK, LONGEST = timedelta(hours=12), timedelta(days=14)
 LEAD = timedelta(hours=1)

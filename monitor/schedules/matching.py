@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from monitor.model.calendar import Calendar
-from monitor.model.obligations import Obligation
+from monitor.model.obligations.obligation import Obligation
 from monitor.model.times import When
 
 

@@ -6,7 +6,7 @@ from itertools import count, takewhile
 from typing import NamedTuple
 
 from monitor.model.calendar import DAY, Calendar
-from monitor.model.schedule import Recurrence, Schedule
+from monitor.model.obligations.schedule import Recurrence, Schedule
 from monitor.model.times import LAST_YEAR
 
 _HORIZON = LAST_YEAR + 100  # Ends a search that nothing would satisfy, such as every year but only in another month.

@@ -5,10 +5,11 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from monitor.model.calendar import DAY, INSTANT
-from monitor.model.events import Entry, Event
-from monitor.model.history import History
-from monitor.model.permit_events import Extended, step_of
-from monitor.model.records import Permit
+from monitor.model.events.base import Event
+from monitor.model.events.entries import Entry
+from monitor.model.events.permits import Extended, step_of
+from monitor.model.permits.permit import Permit
+from monitor.model.records.history import History
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.schedules.timer import Timer
 

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 
 from monitor.model.calendar import DAY
-from monitor.model.pack import RainRules
-from monitor.model.rain import Fault, Gap, Point, Rain
-from monitor.model.sources import Source
+from monitor.model.gauges.rain import Fault, Gap, Point, Rain
+from monitor.model.gauges.rules import RainRules
+from monitor.model.gauges.sources import Source
 
 _HOUR = timedelta(hours=1)
 TOGETHER = timedelta(seconds=1)

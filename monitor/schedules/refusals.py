@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.events import AboutDuties, Event, Extension, Transfer, Work
-from monitor.model.history import History
-from monitor.model.money_events import Cost
-from monitor.model.obligations import Obligation
-from monitor.model.permit_events import STEP_NAMES, AboutPermit, Extended, Milestone, NoticeGiven, Reached
-from monitor.model.records import Facility, Permit
+from monitor.model.events.base import Event
+from monitor.model.events.money import Cost
+from monitor.model.events.obligations import AboutDuties, Extension, Work
+from monitor.model.events.permits import STEP_NAMES, AboutPermit, Extended, Milestone, NoticeGiven, Reached
+from monitor.model.events.records import Transfer
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.history import History
+from monitor.model.records.places import Facility
 from monitor.schedules import permits
 
 

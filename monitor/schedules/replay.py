@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from monitor.model.calendar import Calendar
-from monitor.model.events import AboutDuties, Entry, Extension, Work
-from monitor.model.obligations import Obligation
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import AboutDuties, Extension, Work
+from monitor.model.obligations.obligation import Obligation
 from monitor.model.times import FAR_AHEAD
 from monitor.schedules.series import Series, Triggers
 from monitor.schedules.terms import Terms

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta, tzinfo
 from itertools import groupby
 from typing import Protocol
 
-from monitor.model.levels import Excursion, Limit
-from monitor.model.rain import Gauges, Point
-from monitor.model.schedule import Schedule
+from monitor.model.gauges.levels import Excursion, Limit
+from monitor.model.gauges.rain import Gauges, Point
+from monitor.model.obligations.schedule import Schedule
 from monitor.schedules.storms import take_key
 
 

@@ -5,9 +5,9 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from monitor.model.calendar import INSTANT, Calendar
-from monitor.model.obligations import Kind, Obligation, duty_key
-from monitor.model.rain import RainRule, Trigger
-from monitor.model.schedule import Schedule
+from monitor.model.gauges.rain import RainRule, Trigger
+from monitor.model.obligations.obligation import Kind, Obligation, duty_key
+from monitor.model.obligations.schedule import Schedule
 from monitor.model.times import LONG_AGO, When
 from monitor.schedules import matching
 from monitor.schedules.periods import periods

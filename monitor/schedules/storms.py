@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta, tzinfo
 from itertools import count
 
-from monitor.model.pack import RainRules
-from monitor.model.rain import Rain, RainRule, Storm, Trigger
+from monitor.model.gauges.rain import Rain, RainRule, Storm, Trigger
+from monitor.model.gauges.rules import RainRules
 
 
 def storms_of(rain: Iterable[Rain], dry_gap: timedelta) -> Iterator[Storm]:

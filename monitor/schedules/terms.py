@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from monitor.model.history import History, Instrument
-from monitor.model.levels import SensorWatch
-from monitor.model.rain import Gauges, RainRule
-from monitor.model.records import Agreement, Duty, Permit
-from monitor.model.schedule import Schedule
+from monitor.model.gauges.levels import SensorWatch
+from monitor.model.gauges.rain import Gauges, RainRule
+from monitor.model.obligations.schedule import Schedule
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement, Duty
+from monitor.model.records.history import History, Instrument
 from monitor.model.times import FAR_AHEAD
 from monitor.schedules import permits
 

@@ -4,11 +4,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from monitor.model.calendar import INSTANT
-from monitor.model.events import AboutDuties, Entry, Event, Extension
-from monitor.model.history import History
-from monitor.model.obligations import Obligation, duty_key, escaped
-from monitor.model.permit_events import NoticeGiven, step_of
-from monitor.model.permit_rules import ANNOUNCED, Clock
+from monitor.model.events.base import Event
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import AboutDuties, Extension
+from monitor.model.events.permits import NoticeGiven, step_of
+from monitor.model.obligations.obligation import Obligation, duty_key, escaped
+from monitor.model.permits.rules import ANNOUNCED, Clock
+from monitor.model.records.history import History
 from monitor.model.spans import Span
 from monitor.model.times import When
 from monitor.schedules.replay import settle

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import uvicorn
 
-from monitor.actions.accounts import setup_link
-from monitor.actions.links import note_served
+from monitor.actions.access.accounts import setup_link
+from monitor.actions.mail.links import note_served
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
 from monitor.notify.transport import Transport

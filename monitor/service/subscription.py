@@ -6,11 +6,11 @@ from time import monotonic, sleep
 
 from sqlalchemy.exc import DBAPIError
 
-from monitor.actions.mqtt_messages import wanted_of_broker
+from monitor.actions.gauges.mqtt_messages import wanted_of_broker
 from monitor.actions.town import Town
 from monitor.ingest.mqtt import Message, Subscriber, Wanted
 from monitor.store import meta
-from monitor.store.seat import Seat, holder_is_working
+from monitor.store.operations.leader_lock import LeaderLock, leader_is_working
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ class Subscription:
     def __init__(
         self, town: Town, store: Callable[[Sequence[Message]], None], on_pause: Callable[[], None], is_demo: bool
     ) -> None:
-        self._town, self._is_demo, self._seat = town, is_demo, Seat(town.database)
+        self._town, self._is_demo, self._seat = town, is_demo, LeaderLock(town.database)
         with town.view() as session:
             name = f"monitor-{meta.get(session.db, 'town')}"
         self._subscriber = Subscriber(self._wanted, name, store, on_pause)
@@ -41,7 +41,7 @@ class Subscription:
         if self._seat.is_ours:
             return self._subscriber.trouble
         try:
-            return None if holder_is_working(self._town.database) else "no process is subscribed"
+            return None if leader_is_working(self._town.database) else "no process is subscribed"
         except DBAPIError:
             return "the database cannot be reached"
 

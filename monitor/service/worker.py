@@ -11,14 +11,14 @@ from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import DBAPIError
 
-from monitor.actions.backups.taking import back_up_if_due
-from monitor.actions.deliver import has_mail_ready, tick
-from monitor.actions.devices import write_unwritten
-from monitor.actions.heartbeat import beat
-from monitor.actions.mqtt_messages import BURST, receive_messages
-from monitor.actions.polls import poll_stations
-from monitor.actions.reconcile.run import reconcile
-from monitor.actions.timekeeping import ClockBehind
+from monitor.actions.gauges.http_messages import write_unwritten
+from monitor.actions.gauges.mqtt_messages import BURST, receive_messages
+from monitor.actions.gauges.polls import poll_stations
+from monitor.actions.mail.deliver import has_mail_ready, tick
+from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.operations.backups.taking import back_up_if_due
+from monitor.actions.operations.clock_rollback import ClockBehind
+from monitor.actions.operations.heartbeat import beat
 from monitor.actions.town import Town, adopt_rules
 from monitor.ingest.mqtt import Message
 from monitor.model.times import LONG_AGO

@@ -2,18 +2,19 @@
 
 from pathlib import Path
 
-from monitor.actions.home import open_town
-from monitor.actions.owners import Owner
-from monitor.actions.submissions import submit
+from monitor.actions.operations.home import open_town
+from monitor.actions.owners.links import Owner
+from monitor.actions.owners.submissions import submit
 from monitor.actions.town import Town
 from monitor.clock import wall_clock
 from monitor.ingest.settings import DATABASE_FILE, SettingsFile
 from monitor.model.calendar import DAY
-from monitor.model.records import Party
-from monitor.model.submissions import Request, TimeRequest, WorkReport
+from monitor.model.owners.submissions import Request, TimeRequest, WorkReport
+from monitor.model.records.parties import Party
 from monitor.simulation.example_town import SETTINGS, example_town
 from monitor.simulation.run import play
-from monitor.store import obligations, records
+from monitor.store.obligations import obligations
+from monitor.store.records import records
 
 
 def demo_town(home: Path) -> Town:

@@ -9,7 +9,7 @@ from typing import Any
 
 from monitor.ingest.packs import rules_of
 from monitor.model.calendar import DAY
-from monitor.model.schedule import Schedule
+from monitor.model.obligations.schedule import Schedule
 from monitor.model.settings import Settings
 from monitor.schedules.periods import periods
 from monitor.simulation.example_permit import application

@@ -8,7 +8,7 @@ from typing import Any, get_args, get_type_hints
 
 from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.times import parse_when
-from monitor.reports.shape import Report
+from monitor.reports.status_schema import Report
 
 Row = Mapping[str, Any]
 _AMOUNTS = {"depth", "total", "posted", "released", "drawn", "held", "withheld", "releasable", "approved", "amount"}
@@ -16,7 +16,7 @@ _AMOUNTS |= {"costs", "paid", "charged", "refunded", "unpaid", "refundable"}
 _TIMES = {"opens", "due", "first_due", "start", "end", "sent", "last", "expires"}
 _TIMES |= {"until", "since", "next_try", "received", "at"}
 _TELLING = ("to", "stage", "event", "source", "guarantee", "id", "portion", "under", "duty", "due", "status", "reason")
-_MOST_SHOWN = 4
+_MAX_SHOWN = 4
 
 
 @dataclass(frozen=True)
@@ -59,10 +59,10 @@ def differences(expect: Expectations, report: Mapping[str, Any], zone: tzinfo) -
         fields = ", ".join(f"{name}: {value}" for name, value in pattern.fields.items())
         expected = f"{'at least ' if pattern.at_least else ''}{pattern.count}"
         lines = [f"{pattern.part} {{{fields}}}: expected {expected}, found {len(matching)}"]
-        lines += [f"    found    {_brief(row)}" for row in matching[:_MOST_SHOWN]]
+        lines += [f"    found    {_brief(row)}" for row in matching[:_MAX_SHOWN]]
         if len(matching) < pattern.count:
             others = sorted(((row, names) for row, names in rows if names), key=lambda pair: len(pair[1]))
-            for row, names in others[:_MOST_SHOWN]:
+            for row, names in others[:_MAX_SHOWN]:
                 if len(names) == len(others[0][1]):
                     instead = ", ".join(f"{name} is {row.get(name)}" for name in names)
                     lines.append(f"    nearest  {_brief(row)}  <- {instead}")

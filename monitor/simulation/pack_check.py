@@ -11,7 +11,7 @@ from monitor.model.errors import BadInput, inside, unknown
 from monitor.model.extra import Extra
 from monitor.model.fields import Line, Many, Value, Word
 from monitor.model.pack import Pack
-from monitor.model.standards import SITE, Name, read_figures
+from monitor.model.permits.standards import SITE, Name, read_figures
 from monitor.simulation.expect import differences
 from monitor.simulation.run import play
 from monitor.simulation.scenario import parse_scenario

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 
-from monitor.actions.deliver import tick
-from monitor.actions.events import record_event
-from monitor.actions.home import open_town
-from monitor.actions.imports import import_records
-from monitor.actions.readings import load_readings
+from monitor.actions.gauges.readings import load_readings
+from monitor.actions.mail.deliver import tick
+from monitor.actions.operations.home import open_town
+from monitor.actions.records.events import record_event
+from monitor.actions.records.imports import import_records
 from monitor.actions.town import Town
 from monitor.clock import VirtualClock
 from monitor.model.errors import BadInput
-from monitor.model.sources import Source
+from monitor.model.gauges.sources import Source
 from monitor.notify.transport import Nowhere
-from monitor.reports.shape import RefusedRow, Report
 from monitor.reports.status import report
+from monitor.reports.status_schema import RefusedRow, Report
 from monitor.simulation.scenario import Arrival, Scenario, event_name
-from monitor.store import looks
 from monitor.store.database import IN_MEMORY, Database
+from monitor.store.obligations import reconcile_queue
 
 BY = "the scenario"
 
@@ -51,7 +51,7 @@ def play(scenario: Scenario, database: Database | None = None) -> Played:
         if now == scenario.end:
             return Played(town, refused)
         with town.view() as session:
-            look = min(filter(None, [looks.next_time(session.db), session.quiet_until]), default=None)
+            look = min(filter(None, [reconcile_queue.next_time(session.db), session.quiet_until]), default=None)
         clock.now = min(
             scenario.end, max(now, look) if look else scenario.end, coming[0].at if coming else scenario.end
         )

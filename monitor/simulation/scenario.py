@@ -12,10 +12,10 @@ from monitor.ingest.readings import WrittenTime
 from monitor.ingest.text import read_bytes
 from monitor.model.errors import BadInput, inside, unknown
 from monitor.model.fields import Id, Many, Moment, Text, as_text, as_word
-from monitor.model.rain import Reading
-from monitor.model.records_file import Records
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import Source
+from monitor.model.records.records_file import Records
 from monitor.model.settings import Rules, Settings
-from monitor.model.sources import Source
 from monitor.model.times import in_sequence, parse_when, parse_zone
 from monitor.simulation.expect import Expectations, read_expectations
 

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from monitor.model.events import Entry
-from monitor.model.history import History
-from monitor.model.permit_events import FeePaid, Submittal
-from monitor.model.permit_rules import Fee, Item
+from monitor.model.events.entries import Entry
+from monitor.model.events.permits import FeePaid, Submittal
+from monitor.model.permits.rules import Fee, Item
+from monitor.model.records.history import History
 from monitor.standards.known import Known
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from monitor.model.pack import Pack
-from monitor.model.records import PermitType
-from monitor.model.standards import SITE, Standard
+from monitor.model.permits.permit import PermitType
+from monitor.model.permits.standards import SITE, Standard
 from monitor.standards.checking import requirement_in_words
 from monitor.standards.known import Decided, Known, Texts
 

@@ -3,8 +3,8 @@
 import operator
 from typing import NamedTuple
 
-from monitor.model.formulas import Unknown, unknown_among
-from monitor.model.standards import Requirement, Standard, Test
+from monitor.model.permits.formulas import Unknown, unknown_among
+from monitor.model.permits.standards import Requirement, Standard, Test
 from monitor.standards.known import Decided, Known
 
 NOT_APPLICABLE, INCOMPLETE = "not_applicable", "incomplete"

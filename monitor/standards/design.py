@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from monitor.model.events import Entry
-from monitor.model.history import History
+from monitor.model.events.entries import Entry
+from monitor.model.events.permits import Figures, Reached, Ruled, Ruling
 from monitor.model.pack import Pack
-from monitor.model.permit_events import Figures, Reached, Ruled, Ruling
-from monitor.model.records import Permit
-from monitor.model.standards import SITE
+from monitor.model.permits.permit import Permit
+from monitor.model.permits.standards import SITE
+from monitor.model.records.history import History
 from monitor.model.times import FAR_AHEAD
 from monitor.schedules import permits
 from monitor.standards.applying import by_facts, checked_under

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from monitor.model.formulas import Formula, Unknown
 from monitor.model.pack import Pack
-from monitor.model.standards import Case, Figure, Given, read_figures
+from monitor.model.permits.formulas import Formula, Unknown
+from monitor.model.permits.standards import Case, Figure, Given, read_figures
 
 Texts = Mapping[str, str]
 

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable
 
 from monitor.model.errors import BadInput, Forbidden, Problem, inside, unknown
-from monitor.model.events import Event
+from monitor.model.events.base import Event
+from monitor.model.events.permits import FeePaid, Figures, Ruled, Ruling, Submittal
 from monitor.model.fields import DIRECTORS, Role
-from monitor.model.history import History
-from monitor.model.permit_events import FeePaid, Figures, Ruled, Ruling, Submittal
-from monitor.model.standards import SITE, read_figures
+from monitor.model.permits.standards import SITE, read_figures
+from monitor.model.records.history import History
 from monitor.standards.checking import Checked
 from monitor.standards.design import checks_of
 
 
-def check_paperwork(event: Event, history: History, roles: Collection[Role]) -> None:
+def check_application_event(event: Event, history: History, roles: Collection[Role]) -> None:
     rules = history.permit_rules
     if isinstance(event, Submittal):
         for field in ("items", "not_needed"):

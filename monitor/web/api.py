@@ -9,17 +9,19 @@ from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
 
-from monitor.actions import access
-from monitor.actions.events import record_event
-from monitor.actions.papers import batch_pdf, print_batch
-from monitor.actions.reconcile.run import reconcile
+from monitor.actions.access import tokens
+from monitor.actions.mail.letters import batch_pdf, print_batch
+from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.records.events import record_event
 from monitor.ingest.documents import parse_json
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
 from monitor.ingest.uploads import PDF
-from monitor.model.event_types import EVENT_TYPES
+from monitor.model.events.any_event import EVENT_TYPES
 from monitor.model.fields import Value
 from monitor.model.times import FIRST_YEAR, LAST_YEAR
-from monitor.reports import finance, shape, status
+from monitor.reports import status, status_schema
+from monitor.reports.money import finance
+from monitor.reports.money.rows import GuaranteeRow, StatementRow
 from monitor.web.backend import Served
 from monitor.web.guard import BY_BEARER, OPEN, allow, limited
 
@@ -44,7 +46,7 @@ class Failure(BaseModel):
 
 class EventReceipt(BaseModel):
     id: str
-    obligations: list[shape.ObligationRow]
+    obligations: list[status_schema.ObligationRow]
 
 
 class Health(BaseModel):
@@ -66,8 +68,8 @@ def schema_of(model: type[Value]) -> dict[str, Any]:
     return {"$ref": f"#/components/schemas/{model.__name__}"}
 
 
-def caller_of(served: Served, given: Annotated[Credentials, Depends(_token)]) -> access.Caller:
-    if given and (caller := access.caller_with(served.town, given.credentials)):
+def caller_of(served: Served, given: Annotated[Credentials, Depends(_token)]) -> tokens.Caller:
+    if given and (caller := tokens.caller_with(served.town, given.credentials)):
         return caller
     raise HTTPException(401, "send 'Authorization: Bearer <token>' with a valid token", {"WWW-Authenticate": "Bearer"})
 
@@ -88,7 +90,7 @@ Body = Annotated[bytes, Depends(_body)]
 )
 @allow(BY_BEARER)
 def post_event(
-    served: Served, caller: Annotated[access.Caller, Depends(caller_of)], body: Body, response: Response
+    served: Served, caller: Annotated[tokens.Caller, Depends(caller_of)], body: Body, response: Response
 ) -> EventReceipt:
     """Record one event. The answer lists the obligations that it closed, extended or found."""
     recorded = record_event(served.town, parse_json(body), caller.name, [caller.role])
@@ -100,7 +102,7 @@ def post_event(
 
 
 @router.get(
-    "/api/v1/status", response_model=shape.Report, responses=errors(401, 503), dependencies=[Depends(caller_of)]
+    "/api/v1/status", response_model=status_schema.Report, responses=errors(401, 503), dependencies=[Depends(caller_of)]
 )
 @allow(BY_BEARER)
 def get_status(served: Served) -> Response:
@@ -112,7 +114,7 @@ def get_status(served: Served) -> Response:
 
 @router.get("/api/v1/register", responses=errors(401, 422, 503), dependencies=[Depends(caller_of)])
 @allow(BY_BEARER)
-def get_register(served: Served, as_of: AsOf = None) -> list[shape.GuaranteeRow]:
+def get_register(served: Served, as_of: AsOf = None) -> list[GuaranteeRow]:
     """Each guarantee's balances, from the entries dated up to `as_of`."""
     with served.town.view() as session:
         found = finance.ledgers(session, as_of or date.max)
@@ -121,7 +123,7 @@ def get_register(served: Served, as_of: AsOf = None) -> list[shape.GuaranteeRow]
 
 @router.get("/api/v1/statement", responses=errors(401, 422, 503), dependencies=[Depends(caller_of)])
 @allow(BY_BEARER)
-def get_statement(served: Served, as_of: AsOf = None) -> list[shape.StatementRow]:
+def get_statement(served: Served, as_of: AsOf = None) -> list[StatementRow]:
     """Each entry dated up to `as_of`. One with no `guarantee` changes what the party owes."""
     with served.town.view() as session:
         lines, day = finance.statement(finance.ledgers(session)), session.rules.calendar.day
@@ -134,7 +136,7 @@ def get_statement(served: Served, as_of: AsOf = None) -> list[shape.StatementRow
     responses={200: {"content": {PDF: {}}}, 204: {"description": "None is waiting."}, **errors(401, 422, 503)},
 )
 @allow(BY_BEARER)
-def post_letters(served: Served, caller: Annotated[access.Caller, Depends(caller_of)]) -> Response:
+def post_letters(served: Served, caller: Annotated[tokens.Caller, Depends(caller_of)]) -> Response:
     """Make the letters that are waiting, and return them as one PDF to print. Each is returned once."""
     batch = print_batch(served.town, None, caller.name)
     return Response(batch_pdf(served.town, batch), media_type=PDF) if batch else Response(status_code=204)

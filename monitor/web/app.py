@@ -1,10 +1,13 @@
 """Puts the routes together behind the guard, and turns errors into answers."""
 
 import logging
+from collections.abc import Iterator
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import walk_packages
 from typing import Any
 
-from fastapi import Depends, FastAPI, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -15,75 +18,14 @@ from starlette.requests import ClientDisconnect
 
 from monitor.model.errors import BadInput, Forbidden, TooOften
 from monitor.model.fields import sentence
-from monitor.web import api, devices, metrics
+from monitor.web import api, devices, metrics, pages
 from monitor.web.backend import Backend
 from monitor.web.guard import LinkSpent, SignInNeeded, guard
 from monitor.web.headers import SecurityHeaders
-from monitor.web.pages import (
-    agreements,
-    annual,
-    connections,
-    details,
-    enforcement,
-    events,
-    exhibits,
-    export,
-    facility_map,
-    fees,
-    files,
-    finance,
-    gaps,
-    gauge_readings,
-    gauges,
-    history,
-    holder,
-    importing,
-    inspection,
-    letters,
-    lists,
-    mail,
-    owner,
-    owner_links,
-    packet,
-    permits,
-    public,
-    records,
-    review,
-    settings,
-    sign_in,
-    site_log,
-    templates,
-    today,
-    tokens,
-    users,
-)
+from monitor.web.page_request import PageRequest
 from monitor.web.templating import STATIC, url
-from monitor.web.visit import Visit
 
 log = logging.getLogger(__name__)
-_PROGRAMS = (api, devices, metrics)
-_STAFF = (
-    today,
-    lists,
-    facility_map,
-    site_log,
-    history,
-    details,
-    records,
-    agreements,
-    events,
-    inspection,
-    review,
-    mail,
-    settings,
-    users,
-    tokens,
-    owner_links,
-)
-_GAUGES = (gauges, gauge_readings, connections)
-_OFFICE = (finance, enforcement, letters, annual, packet, export)
-_STARTING = (importing, exhibits, templates, gaps)
-_PERMITS = (permits, fees, holder)
 _TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many tries", 503: "Try again shortly"}
 
 
@@ -121,21 +63,29 @@ def create_app(backend: Backend) -> FastAPI:
     )
     app.state.backend = backend
     app.add_middleware(SecurityHeaders, town=backend.town)
-    for module in (*_PROGRAMS, sign_in, files, owner, public, *_STAFF, *_GAUGES, *_OFFICE, *_STARTING, *_PERMITS):
-        app.include_router(module.router)
+    for router in (api.router, devices.router, metrics.router, *_page_routers()):
+        app.include_router(router)
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 
 
-def _visit(request: Request) -> Visit:
-    return getattr(request.state, "visit", None) or Visit(request, request.app.state.backend)
+def _page_routers() -> Iterator[APIRouter]:
+    """So that a new page touches only its own folder."""
+    for found in walk_packages(pages.__path__, f"{pages.__name__}."):
+        module = import_module(found.name)
+        if hasattr(module, "router"):
+            yield module.router
+
+
+def _page_request(request: Request) -> PageRequest:
+    return getattr(request.state, "page_request", None) or PageRequest(request, request.app.state.backend)
 
 
 def _error(request: Request, status: int, detail: str) -> Response:
-    visit = _visit(request)
-    if visit.wants_json or request.url.path.startswith(("/api/", "/stations/", "/weatherstation/", "/metrics")):
+    page_request = _page_request(request)
+    if page_request.wants_json or request.url.path.startswith(("/api/", "/stations/", "/weatherstation/", "/metrics")):
         return JSONResponse({"detail": detail}, status)
-    return visit.page("message.html", _TITLES.get(status, "That did not work"), status, text=sentence(detail))
+    return page_request.render("message.html", _TITLES.get(status, "That did not work"), status, text=sentence(detail))
 
 
 async def _refuse(request: Request, error: BadInput) -> Response:
@@ -157,17 +107,17 @@ async def _plain_error(request: Request, error: HTTPException) -> Response:
 
 
 async def _ask_to_sign_in(request: Request, _: Exception) -> Response:
-    visit, wanted = _visit(request), f"{request.url.path}?{request.url.query}".rstrip("?")
-    if visit.wants_json:
+    page_request, wanted = _page_request(request), f"{request.url.path}?{request.url.query}".rstrip("?")
+    if page_request.wants_json:
         return _error(request, 401, "Sign in first.")
     if request.method == "GET":
-        return visit.go(url("sign-in", next=wanted if wanted != "/" else None))
-    return visit.go("/sign-in", "You were signed out, so that was not saved.")
+        return page_request.redirect(url("sign-in", next=wanted if wanted != "/" else None))
+    return page_request.redirect("/sign-in", "You were signed out, so that was not saved.")
 
 
 async def _offer_a_new_link(request: Request, _: Exception) -> Response:
     text = "This link has expired or was withdrawn. We can mail you a new one."
-    return _visit(request).page(
+    return _page_request(request).render(
         "message.html", "This link no longer works", 404, text=text, onward=("/owner", "Get a new link")
     )
 

@@ -7,12 +7,12 @@ from fastapi.responses import PlainTextResponse
 from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
-from monitor.actions import devices
-from monitor.actions.intake import Tally
+from monitor.actions.gauges import http_messages
+from monitor.actions.gauges.intake import Tally
 from monitor.ingest.devices import split_key
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
-from monitor.model.devices import Way
-from monitor.model.messages import NotStored
+from monitor.model.gauges.devices import Way
+from monitor.model.gauges.messages import NotStored
 from monitor.web.api import Credentials, errors, schema_of, takes
 from monitor.web.backend import Backend, Served
 from monitor.web.guard import BY_BEARER, allow, limited
@@ -72,13 +72,15 @@ async def _receive(request: Request, served: Backend, way: Way, name: str, key: 
     """`fields` are those that came in the address."""
     town = served.town
     try:
-        caller = await run_in_threadpool(devices.admit, town, name, key, way)
+        caller = await run_in_threadpool(http_messages.admit, town, name, key, way)
         try:  # The body is read only now, so that a stranger cannot make us hold a large one.
             body = await limited(request, LARGEST_BODY, TOO_LARGE).body()
         except HTTPException:
-            raise await run_in_threadpool(devices.refuse, town, name, way, NotStored("too large", TOO_LARGE)) from None
+            raise await run_in_threadpool(
+                http_messages.refuse, town, name, way, NotStored("too large", TOO_LARGE)
+            ) from None
         message = b"&".join(filter(None, [*(part.encode() for part in fields), body]))
-        tally = await run_in_threadpool(devices.receive_request, town, caller, message)
+        tally = await run_in_threadpool(http_messages.receive_request, town, caller, message)
     except NotStored as refusal:
         if status := _STATUSES.get(refusal.fate):
             raise HTTPException(status, str(refusal), {"Retry-After": "60"} if status == 429 else None) from None

@@ -6,18 +6,19 @@ from typing import Any, Generic, TypeVar
 
 from fastapi import Response
 
-from monitor.actions.edits import Edit, save_edits
-from monitor.model.context import Context
+from monitor.actions.records.edits import Edit, save_edits
 from monitor.model.errors import BadInput
 from monitor.model.fields import slug
-from monitor.model.named import Named
-from monitor.model.records import CITY, Agreement, Duty
-from monitor.reports.outlook import next_periods
+from monitor.model.records.agreements import Agreement, Duty
+from monitor.model.records.base import Named
+from monitor.model.records.context import Context
+from monitor.model.records.parties import CITY
+from monitor.reports.obligations.outlook import next_periods
 from monitor.schedules.periods import Period
-from monitor.store import context
+from monitor.store.records import context
 from monitor.web.forms import Entered, Field, Form, Group, Preview, version_seen
-from monitor.web.templating import url
-from monitor.web.visit import Visit
+from monitor.web.page_request import PageRequest
+from monitor.web.templating import spaced, url
 
 N = TypeVar("N", bound=Named)
 APPLIES_FROM = Field(
@@ -28,11 +29,11 @@ APPLIES_FROM = Field(
 class Editor(Generic[N]):
     """For the record that the address names, or else a new one."""
 
-    def __init__(self, here: Visit, kind: type[N], must_exist: bool = False) -> None:
-        self.here, self.kind = here, kind
-        with here.town.view() as session:
+    def __init__(self, request: PageRequest, kind: type[N], must_exist: bool = False) -> None:
+        self.request, self.kind = request, kind
+        with request.town.view() as session:
             self.names: Context = context.whole(session.db, session.rules)
-            version = here.version(session, kind) if here.query("id") or must_exist else None
+            version = request.version(session, kind) if request.query("id") or must_exist else None
         self.today, self.number = session.today, version.number if version else 0
         self.record = version.record if version else None
         self.stored: dict[str, Any] = self.record.as_dict() if self.record else {}
@@ -49,9 +50,9 @@ class Editor(Generic[N]):
 
     def form(self, title: str, parts: Sequence[Field | Group], initial: Mapping[str, Any] | None = None) -> Form:
         if initial is None:
-            initial = (self.stored | {"amended": None}) if self.record else dict(self.here.request.query_params)
+            initial = (self.stored | {"amended": None}) if self.record else dict(self.request.http.query_params)
         back = url(self.kind.noun, self.record.id) if self.record else _LISTS[self.kind.noun]
-        return Form(self.here, title, parts, initial, back=back, hidden={"version": self.number})
+        return Form(self.request, title, parts, initial, back=back, hidden={"version": self.number})
 
     def changed(self, entered: Entered) -> N:
         fields = self.stored | {name: value for name, value in entered.items() if value or name != "amended"}
@@ -72,7 +73,7 @@ class Editor(Generic[N]):
     def edit(self, form: Form, change: Callable[[Entered], N] | None = None, previews: bool = False) -> Response:
         def save(entered: Entered) -> Response | Preview:
             documents = entered.pop("documents", [])
-            edits = [((change or self.changed)(entered), version_seen(self.here))]
+            edits = [((change or self.changed)(entered), version_seen(self.request))]
             return self.save(form, edits, {} if previews else None, documents)
 
         form.submit = "Preview the effect" if previews else form.submit
@@ -83,11 +84,13 @@ class Editor(Generic[N]):
     ) -> Response | Preview:
         """If there is a `preview`, nothing is saved until the user has seen it along with the effect."""
         dry_run = preview is not None and not form.is_previewed
-        result = save_edits(self.here.town, edits, self.here.by, dry_run, documents)
+        result = save_edits(self.request.town, edits, self.request.by, dry_run, documents)
         if dry_run:
             return Preview({"schedules": [], "notes": []} | dict(preview or {}) | {"effect": result})
         onward = form.back if self.record and edits[0][0].id == self.record.id else None
-        return self.here.go(onward or url(self.kind.noun, edits[0][0].id), " ".join(["Saved.", *result.warnings]))
+        return self.request.redirect(
+            onward or url(self.kind.noun, edits[0][0].id), " ".join(["Saved.", *result.warnings])
+        )
 
 
 _LISTS = {"party": "/parties", "facility": "/facilities", "source": "/gauges"}
@@ -104,3 +107,7 @@ def _by_name(choices: dict[str, str]) -> dict[str, str]:
     first = {label: name for name, label in reversed(ordered)}
     doubled = {label for name, label in ordered if first[label] != name}
     return {name: f"{label} ({name})" if label in doubled else label for name, label in ordered}
+
+
+def word_choices(*words: str) -> dict[str, str]:
+    return {word: spaced(word) for word in words}

@@ -12,20 +12,20 @@ from fastapi import Response
 from fastapi.responses import JSONResponse
 from starlette.datastructures import UploadFile
 
-from monitor.actions.uploads import MOST_FILES, keep_upload
+from monitor.actions.records.uploads import MAX_FILES, keep_upload
 from monitor.ingest.text import MB
 from monitor.ingest.uploads import LARGEST_MB, read_pdf, read_photo
 from monitor.model.errors import BadInput, Outdated, Problem, TooOften
 from monitor.model.fields import sentence
-from monitor.store import files
-from monitor.web.visit import Visit
+from monitor.store.records import files
+from monitor.web.page_request import PageRequest
 
 Kind = Literal[
     "text", "email", "number", "password", "new-password", "area", "lines", "date", "moment",
     "select", "radios", "checks", "check", "photos", "documents", "file",
 ]  # fmt: skip
 Entered = dict[str, Any]
-PHOTO_HINT = f"Up to {MOST_FILES}, each at most {LARGEST_MB} MB: JPEG, PNG, WebP or HEIC."
+PHOTO_HINT = f"Up to {MAX_FILES}, each at most {LARGEST_MB} MB: JPEG, PNG, WebP or HEIC."
 _VERBS = ("is ", "are ", "should ", "must ", "cannot ", "needs ", "did ", "holds ")
 
 
@@ -67,7 +67,7 @@ class Preview:
 
 @dataclass
 class Form:
-    here: Visit
+    request: PageRequest
     title: str
     parts: Sequence[Field | Group]
     initial: Mapping[str, Any] = field(default_factory=dict)
@@ -87,7 +87,7 @@ class Form:
 
     @property
     def is_posted(self) -> bool:
-        return self.here.request.method == "POST"
+        return self.request.http.method == "POST"
 
     @property
     def fingerprint(self) -> str:
@@ -96,23 +96,23 @@ class Form:
     @property
     def is_previewed(self) -> bool:
         """Whether the user has seen the effect of exactly these entries."""
-        return self.here.posted("previewed") == self.fingerprint
+        return self.request.posted("previewed") == self.fingerprint
 
     def values(self, name: str) -> list[str]:
         if self.is_posted and not any(one.name == name and one.fixed for one in self.fields):
-            return list(dict.fromkeys(self.here.all_posted(name) + self._uploaded.get(name, [])))
+            return list(dict.fromkeys(self.request.all_posted(name) + self._uploaded.get(name, [])))
         value = self.initial.get(name)
         return [str(one) for one in (value if isinstance(value, list | tuple) else [value]) if one]
 
     def kept_files(self, name: str) -> dict[str, str]:
-        with self.here.town.view() as session:
+        with self.request.town.view() as session:
             found = files.named(session.db, self.values(name))
-        return {key: file.name for key, file in found.items() if file.uploaded_by == self.here.by}
+        return {key: file.name for key, file in found.items() if file.uploaded_by == self.request.by}
 
     def handle(self, save: Callable[[Entered], Response | Preview]) -> Response:
         if not self.is_posted:
             return self._show(self.hidden)
-        hidden: Mapping[str, object] = {name: self.here.posted(name) for name in self.hidden}
+        hidden: Mapping[str, object] = {name: self.request.posted(name) for name in self.hidden}
         try:
             result = save(self._read())
         except Outdated as error:
@@ -126,9 +126,9 @@ class Form:
         return result
 
     def _show(self, hidden: Mapping[str, object], status: int = 200, preview: object = None) -> Response:
-        if self.errors and self.here.wants_json:
+        if self.errors and self.request.wants_json:
             return JSONResponse({"errors": self.errors}, status)
-        return self.here.page(
+        return self.request.render(
             self.template, self.title, status, form=self, hidden=hidden, preview=preview, **self.extra
         )
 
@@ -153,16 +153,16 @@ class Form:
             return self.values(one.name)
         if one.kind == "lines":
             return [line.strip() for line in text.splitlines() if line.strip()]
-        if one.kind == "moment" and text and (time := self.here.posted(f"{one.name}-time")):
+        if one.kind == "moment" and text and (time := self.request.posted(f"{one.name}-time")):
             return f"{text} {time}"
         return bool(text) if one.kind == "check" else text if "password" in one.kind else text.strip()
 
     def _keep_uploads(self, one: Field) -> Iterator[Problem]:
         if one.kind in ("photos", "documents"):
-            for upload in self.here.form.getlist(one.name):
+            for upload in self.request.form.getlist(one.name):
                 if isinstance(upload, UploadFile) and upload.filename:
                     try:
-                        self._uploaded.setdefault(one.name, []).append(keep(self.here, upload, one.kind))
+                        self._uploaded.setdefault(one.name, []).append(keep(self.request, upload, one.kind))
                     except BadInput as error:
                         yield Problem((one.name,), str(error))
 
@@ -176,10 +176,10 @@ class Form:
                 self.errors.setdefault(one.name, f"{one.label}{' ' if cause.startswith(_VERBS) else ': '}{cause}")
 
 
-def keep(here: Visit, upload: UploadFile, kind: str) -> str:
+def keep(request: PageRequest, upload: UploadFile, kind: str) -> str:
     read = read_photo if kind == "photos" else read_pdf
     content = read(upload.filename or "", upload.file.read(LARGEST_MB * MB + 1))
-    return keep_upload(here.town, content, here.by, here.holder.party.id if here.holder else None)
+    return keep_upload(request.town, content, request.by, request.holder.party.id if request.holder else None)
 
 
 def new_key() -> dict[str, str]:
@@ -187,13 +187,13 @@ def new_key() -> dict[str, str]:
     return {"key": token_hex(12)}
 
 
-def key_of(here: Visit) -> str:
-    if not re.fullmatch(r"[0-9a-f]{24}", key := here.posted("key")):
+def key_of(request: PageRequest) -> str:
+    if not re.fullmatch(r"[0-9a-f]{24}", key := request.posted("key")):
         raise BadInput("This form is incomplete. Reload it and try again.")
     return key
 
 
-def version_seen(here: Visit) -> int:
+def version_seen(request: PageRequest) -> int:
     with suppress(ValueError):
-        return int(here.posted("version"))
+        return int(request.posted("version"))
     return 0

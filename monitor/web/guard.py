@@ -9,11 +9,12 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Message
 
-from monitor.actions import accounts, owners
+from monitor.actions.access import accounts
+from monitor.actions.owners import links
 from monitor.ingest.text import MB
 from monitor.model.fields import FIELD_ROLES, ROLES, Role
 from monitor.web.backend import Served
-from monitor.web.visit import SESSION_COOKIE, VISITOR_COOKIE, Visit
+from monitor.web.page_request import SESSION_COOKIE, VISITOR_COOKIE, PageRequest
 
 F = TypeVar("F", bound=Callable[..., Any])
 LARGEST_FORM_MB, LARGEST_WITH_FILES_MB = 1, 100
@@ -30,8 +31,8 @@ OWNER = Access("owner's link")
 BY_BEARER = Access("bearer")
 """The route's own dependency checks the key or token."""
 ANY_ROLE = Access("session", frozenset(ROLES))
-KEEPERS = Access("session", FIELD_ROLES)
-OVERSEERS = Access("session", frozenset({"director", "admin"}))
+STAFF_OR_DIRECTOR = Access("session", FIELD_ROLES)
+DIRECTOR = Access("session", frozenset({"director", "admin"}))
 ADMIN = Access("session", frozenset({"admin"}))
 
 
@@ -71,48 +72,50 @@ class Pages(APIRouter):
         return add
 
 
-async def guard(request: Request, served: Served) -> AsyncIterator[Visit]:
-    route, visit = request.scope["endpoint"], Visit(request, served)
-    request.state.visit = visit
+async def guard(request: Request, served: Served) -> AsyncIterator[PageRequest]:
+    route, page_request = request.scope["endpoint"], PageRequest(request, served)
+    request.state.page_request = page_request
     access: Access | None = getattr(route, "access", None)
     if not access:
         raise HTTPException(403, "This address is closed.")
     if access.needs in ("session", "owner's link"):
-        await run_in_threadpool(_identify, visit, access)
+        await run_in_threadpool(_identify, page_request, access)
     if request.method != "POST" or access == BY_BEARER:
-        yield visit
+        yield page_request
         return
     # The body is read only now, so that a stranger cannot make us store a large one.
     most_mb = LARGEST_WITH_FILES_MB if route.uploads else LARGEST_FORM_MB
     body = limited(request, most_mb * MB, f"That is more than the limit of {most_mb} MB at a time. Nothing was saved.")
-    async with body.form(max_files=50 if route.uploads else 0, max_fields=2000) as visit.form:
+    async with body.form(max_files=50 if route.uploads else 0, max_fields=2000) as page_request.form:
         if access != OWNER:  # Its secret is in the address, where no other site can borrow it.
-            _check_origin(visit)
-        yield visit
+            _check_origin(page_request)
+        yield page_request
     served.wake()
 
 
-Here = Annotated[Visit, Depends(guard)]
+CurrentRequest = Annotated[PageRequest, Depends(guard)]
 
 
-def _identify(visit: Visit, access: Access) -> None:
+def _identify(page_request: PageRequest, access: Access) -> None:
     if access == OWNER:
-        visit.holder = owners.owner_with(visit.town, "owner", visit.request.path_params["secret"])
-        if not visit.holder:
+        page_request.holder = links.owner_with(page_request.town, "owner", page_request.http.path_params["secret"])
+        if not page_request.holder:
             raise LinkSpent
         return
-    secret = visit.request.cookies.get(SESSION_COOKIE)
-    visit.signed_in = accounts.signed_in(visit.town, secret) if secret else None
-    if not visit.signed_in:
+    secret = page_request.http.cookies.get(SESSION_COOKIE)
+    page_request.signed_in = accounts.signed_in(page_request.town, secret) if secret else None
+    if not page_request.signed_in:
         raise SignInNeeded
-    visit.require(access.roles)
+    page_request.require(access.roles)
 
 
-def _check_origin(visit: Visit) -> None:
-    request = visit.request
-    has_cookie = visit.signed_in or request.cookies.get(VISITOR_COOKIE)
+def _check_origin(page_request: PageRequest) -> None:
+    request = page_request.http
+    has_cookie = page_request.signed_in or request.cookies.get(VISITOR_COOKIE)
     from_here = request.headers.get("sec-fetch-site", "none") in ("same-origin", "none")
-    if not (has_cookie and from_here and compare_digest(visit.posted("csrf").encode(), visit.csrf.encode())):
+    if not (
+        has_cookie and from_here and compare_digest(page_request.posted("csrf").encode(), page_request.csrf.encode())
+    ):
         raise HTTPException(
             403, "This form is out of date, or came from another site. Go back, reload it and try again."
         )

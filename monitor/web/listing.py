@@ -14,16 +14,16 @@ from fastapi import Response
 
 from monitor.model.calendar import Calendar
 from monitor.model.fields import sentence, slug
-from monitor.model.money import as_decimal, as_dollars
+from monitor.model.money.cents import as_decimal, as_dollars
 from monitor.model.times import When
 from monitor.reports.printouts import stamp
 from monitor.reports.spreadsheets import as_csv
-from monitor.store.search import folded, words_of
-from monitor.web.exports import MEDIA_TYPES, as_download, as_xlsx
+from monitor.store.records.search import folded, words_of
+from monitor.web.downloads import MEDIA_TYPES, as_download, as_xlsx
+from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
-from monitor.web.visit import Visit
 
-PAGE, MOST_LISTED = 50, 5000
+PAGE, MAX_LISTED = 50, 5000
 
 
 class Cell(NamedTuple):
@@ -59,7 +59,7 @@ def status(text: str) -> Cell:
 
 @dataclass
 class Listing:
-    here: Visit
+    request: PageRequest
     title: str
     columns: Sequence[str]
     given: Iterable[Row]
@@ -79,13 +79,13 @@ class Listing:
         self._seen: dict[str, set[str]] = {name: set() for name in self.filters}
         self.has_any = False
         # An export is whole. So is a list that is in memory already.
-        is_whole = isinstance(self.given, Sequence) or self.here.query("format") in MEDIA_TYPES
-        rows = self._in_order(self._matching(), None if is_whole else MOST_LISTED + 1)
-        self.is_cut = not is_whole and len(rows) > MOST_LISTED
+        is_whole = isinstance(self.given, Sequence) or self.request.query("format") in MEDIA_TYPES
+        rows = self._in_order(self._matching(), None if is_whole else MAX_LISTED + 1)
+        self.is_cut = not is_whole and len(rows) > MAX_LISTED
         self.rows = rows[:-1] if self.is_cut else rows
 
     def _matching(self) -> Iterator[list[Cell]]:
-        query, place = self.here.query, self.columns.index
+        query, place = self.request.query, self.columns.index
         wanted = [(place(name), query(slug(name)).casefold(), seen) for name, seen in self._seen.items()]
         dates = place(self.dates) if self.dates and (query("from") or query("to")) else None
         first, last, words = query("from") or "0", query("to") or "9", words_of(query("q"))
@@ -103,9 +103,9 @@ class Listing:
 
     def _in_order(self, rows: Iterable[list[Cell]], most: int | None) -> list[list[Cell]]:
         rows = sorted(rows, key=lambda row: _order(row[0])) if self.by_name else rows
-        if (wanted := self.here.query("sort")) not in (slugs := [slug(name) for name in self.columns]):
+        if (wanted := self.request.query("sort")) not in (slugs := [slug(name) for name in self.columns]):
             return list(islice(rows, most))
-        column, first = slugs.index(wanted), nlargest if self.here.query("down") else nsmallest
+        column, first = slugs.index(wanted), nlargest if self.request.query("down") else nsmallest
         return first(most or sys.maxsize, rows, key=lambda row: _order(row[column]))
 
     @property
@@ -114,7 +114,7 @@ class Listing:
 
     @property
     def page(self) -> int:
-        text = self.here.query("page")
+        text = self.request.query("page")
         return min(max(int(text), 1), self.pages) if re.fullmatch(r"[0-9]{1,9}", text) else 1
 
     @property
@@ -125,11 +125,11 @@ class Listing:
         return self.choices.get(name) or sorted(self._seen[name] - {""})
 
     def link(self, **changes: object) -> str:
-        return url(self.here.request.url.path, **{**self.here.request.query_params, "page": None, **changes})
+        return url(self.request.http.url.path, **{**self.request.http.query_params, "page": None, **changes})
 
     def show(self, template: str = "list.html", **values: Any) -> Response:
-        if (kind := self.here.query("format")) not in MEDIA_TYPES:
-            return self.here.page(template, self.title, listing=self, slug=slug, **values)
+        if (kind := self.request.query("format")) not in MEDIA_TYPES:
+            return self.request.render(template, self.title, listing=self, slug=slug, **values)
         rows = [self.columns, *([_exported(cell) for cell in row] for row in self.rows)]
         return as_download(as_csv(rows) if kind == "csv" else as_xlsx(rows), slug(self.title), kind)
 
@@ -141,3 +141,7 @@ def _exported(cell: Cell) -> str | Decimal:
 def _order(cell: Cell) -> tuple[float, str]:
     """MA-2 comes before MA-10."""
     return cell.order or 0, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), cell.text.casefold())
+
+
+def add_action(request: PageRequest, what: str) -> dict[str, str]:
+    return {f"Add {what}": f"/{what.split()[1]}/edit"} if request.may("staff", "director") else {}

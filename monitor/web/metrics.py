@@ -7,10 +7,13 @@ from datetime import datetime
 from fastapi import APIRouter, Depends, Response
 from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
 
-from monitor.actions.backups import taking
-from monitor.model.sources import Source
-from monitor.reports import gauges
-from monitor.store import looks, outbox, records, vitals
+from monitor.actions.operations.backups import taking
+from monitor.model.gauges.sources import Source
+from monitor.reports.gauges import gauge_status
+from monitor.store.mail import outbox
+from monitor.store.obligations import reconcile_queue
+from monitor.store.operations import vitals
+from monitor.store.records import records
 from monitor.web.api import caller_of, errors
 from monitor.web.backend import Served
 from monitor.web.guard import BY_BEARER, allow
@@ -40,12 +43,14 @@ def get_metrics(served: Served) -> Response:
     one("backup_timestamp_seconds", "When the newest daily backup was made.", taking.newest_daily(served.town))
     with served.town.view() as session:
         db, since = session.db, vitals.waiting_since(session.db)
-        health = Counter(one.state for one in gauges.healths(session, records.every(db, Source).values()).values())
+        health = Counter(
+            one.state for one in gauge_status.healths(session, records.every(db, Source).values()).values()
+        )
         each("obligations", "Obligations that are not closed.", "status", vitals.unclosed(session))
         each("notices", "Notices in the outbox, and those that have left it.", "state", vitals.notices(db))
         each("sources", "Gauges and sensors.", "health", health)
         waited = (session.now - since).total_seconds() if since else 0
         one("oldest_waiting_notice_seconds", "How long it has waited.", waited)
         one("sending_paused", "Whether sending is paused.", bool(outbox.paused_because(db)))
-        one("failing_subjects", "Records that could not be brought up to date.", len(looks.failing(db)))
+        one("failing_subjects", "Records that could not be brought up to date.", len(reconcile_queue.failing(db)))
     return Response(generate_latest(registry), media_type=_TEXT)

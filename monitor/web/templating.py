@@ -10,9 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from monitor.enforcement.cases import rungs_after
 from monitor.model.fields import sentence
-from monitor.model.messages import REFUSALS
-from monitor.model.money import as_dollars
-from monitor.reports import event_words
+from monitor.model.gauges.messages import REFUSALS
+from monitor.model.money.cents import as_dollars
+from monitor.reports.records import event_words
 
 STATIC = Path(__file__).parent / "static"
 _TONES = {

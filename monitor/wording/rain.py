@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from monitor.model.depth import Threshold
-from monitor.model.pack import RainRules
+from monitor.model.gauges.rules import RainRules
 from monitor.wording.notation import Unclear
 from monitor.wording.phrases import Amount, Deadline, Falling, Mark, Meaning, Phrase
 

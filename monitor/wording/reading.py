@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from monitor.model.errors import BadInput
+from monitor.model.obligations.schedule import Schedule
 from monitor.model.pack import Pack
-from monitor.model.schedule import Schedule
 from monitor.wording import calendar_grammar, rain_grammar
 from monitor.wording.calendar import HOW_OFTEN, calendar_rules
 from monitor.wording.notation import Unclear

@@ -19,13 +19,13 @@ from monitor.model.errors import BadInput, quoted
 
 T = TypeVar("T")
 LARGEST_ZIP_MB, LARGEST_UNPACKED_MB = 2048, 4096
-MOST_FILES = 100_000
-MOST_GROWTH, ALWAYS_FINE_MB = 200, 100
+MAX_FILES = 100_000
+MAX_GROWTH, ALWAYS_FINE_MB = 200, 100
 """Past that size, a ZIP may unpack to this many times its own. Text gives under 50, and a bomb about 1,000."""
 LARGEST_FILE_MB = LONGEST_LINE_MB = 100
-_LARGEST_INDEX = MOST_FILES * 200
+_LARGEST_INDEX = MAX_FILES * 200
 _UNPACK_IT = "if you trust it, unpack it and import the folder"
-_TOO_MANY = f"holds more than the limit of {MOST_FILES:,} files; {_UNPACK_IT}"
+_TOO_MANY = f"holds more than the limit of {MAX_FILES:,} files; {_UNPACK_IT}"
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError)
 AS_ORDINARY = f"To load just the records, with no history, delete the line 'export:' from a copy of {RECORDS}."
 
@@ -137,13 +137,13 @@ def _checked_zip(file: _ZipBytes, size: int) -> ZipFile:
     if size > LARGEST_ZIP_MB * MB:
         raise BadInput(f"is larger than the limit of {LARGEST_ZIP_MB:,} MB; {_UNPACK_IT}")
     archive, file.largest_read = ZipFile(file), None
-    if len(members := archive.infolist()) > MOST_FILES:
+    if len(members := archive.infolist()) > MAX_FILES:
         raise BadInput(_TOO_MANY)
     unpacked = sum(member.file_size for member in members)
     if unpacked > LARGEST_UNPACKED_MB * MB:
         raise BadInput(f"unpacks to more than the limit of {LARGEST_UNPACKED_MB:,} MB; {_UNPACK_IT}")
-    if unpacked > max(ALWAYS_FINE_MB * MB, MOST_GROWTH * size):
-        raise BadInput(f"unpacks to more than the limit of {MOST_GROWTH} times its size; {_UNPACK_IT}")
+    if unpacked > max(ALWAYS_FINE_MB * MB, MAX_GROWTH * size):
+        raise BadInput(f"unpacks to more than the limit of {MAX_GROWTH} times its size; {_UNPACK_IT}")
     for member in members:
         _check_member(member)
     return archive

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from typing import NamedTuple, TypeVar
 
-from monitor.ingest.files.layout import Layout, letters
-from monitor.ingest.files.workbook import MOST_COLUMNS
+from monitor.ingest.files.layout import Layout, squashed
+from monitor.ingest.files.workbook import MAX_COLUMNS
 from monitor.model.errors import unknown
 
 T = TypeVar("T")
 U = TypeVar("U")
-_MOST_PADDED = 20_000_000
+_MAX_PADDED = 20_000_000
 
 
 class RowError(ValueError):
@@ -37,9 +37,9 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
         return Cells([], [], [], [], {})
     named = max(len(layout.header), layout.value + 1)
     width = max(named, 1 + max(map(str.count, body.split("\n"), repeat(layout.separator))))
-    if width > MOST_COLUMNS:
-        raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")
-    if width * body.count("\n") > max(_MOST_PADDED, 2 * len(body)):  # pandas pads every row to the longest.
+    if width > MAX_COLUMNS:
+        raise ValueError(f"has more columns than the limit of {MAX_COLUMNS}")
+    if width * body.count("\n") > max(_MAX_PADDED, 2 * len(body)):  # pandas pads every row to the longest.
         raise ValueError("has a few very long rows among many short ones; remove its empty rows and columns")
     try:
         frame = pandas.read_csv(
@@ -75,7 +75,7 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
             skipped["from other stations"] = int((keep & (stations != chosen)).sum())
             keep &= stations == chosen
     if layout.report_column is not None:
-        is_routine = frame[layout.report_column].map(letters) == "fm15"
+        is_routine = frame[layout.report_column].map(squashed) == "fm15"
         skipped["special reports or summaries"] = int((keep & ~is_routine).sum())
         keep &= is_routine
     zones = [] if layout.zone_column is None else frame[layout.zone_column].str.strip()[keep].tolist()

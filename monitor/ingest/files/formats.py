@@ -13,9 +13,9 @@ from monitor.ingest.files.layout import (
     Layout,
     TableOptions,
     either,
-    letters,
     matching,
     splits,
+    squashed,
     unit_in,
 )
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
@@ -37,7 +37,7 @@ class _Header:
     options: TableOptions
 
     def column(self, *names: str) -> int | None:
-        return next((column for column, cell in enumerate(self.cells) if letters(cell) in names), None)
+        return next((column for column, cell in enumerate(self.cells) if squashed(cell) in names), None)
 
     def below(self, rows: int) -> list[str]:
         line = "".join(self.lines[self.index + rows :][:1])
@@ -120,8 +120,8 @@ def _asos(header: _Header) -> Layout | None:
         "Iowa Mesonet ASOS",
         [time],
         value,
-        unit={"p01i": "in", "p01m": "mm"}.get(letters(header.cells[value])),
-        zone=UTC if "utc" in letters(header.cells[time]) else None,
+        unit={"p01i": "in", "p01m": "mm"}.get(squashed(header.cells[value])),
+        zone=UTC if "utc" in squashed(header.cells[time]) else None,
         usual_zone="UTC",
         station_column=header.column("station"),
         holds="hourly",

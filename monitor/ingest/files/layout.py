@@ -8,12 +8,12 @@ from datetime import tzinfo
 from typing import Annotated, Literal
 from unicodedata import normalize
 
-from monitor.ingest.files.workbook import MOST_COLUMNS
+from monitor.ingest.files.workbook import MAX_COLUMNS
 from monitor.model.depth import UNIT_SPELLINGS
 from monitor.model.errors import quoted
 from monitor.model.fields import Line, SourceUnit, Value, Word
+from monitor.model.gauges.sources import RainKind
 from monitor.model.pack import ZoneName
-from monitor.model.sources import RainKind
 from monitor.model.times import DateOrder
 
 HEADER_WITHIN = 300
@@ -65,8 +65,8 @@ def splits(line: str) -> Iterator[tuple[str, list[str]]]:
     line = normalize("NFKC", line)
     for separator in sorted((one for one in SEPARATORS if one in line), key=line.count, reverse=True):
         cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-        if len(cells) > MOST_COLUMNS:
-            raise ValueError(f"has more columns than the limit of {MOST_COLUMNS}")
+        if len(cells) > MAX_COLUMNS:
+            raise ValueError(f"has more columns than the limit of {MAX_COLUMNS}")
         if len(cells) > 1:
             yield separator, cells
 
@@ -82,13 +82,13 @@ def unit_in(heading: str) -> str | None:
     return units.pop() if len(units) == 1 else None
 
 
-def letters(name: str) -> str:
+def squashed(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
 def matching(cells: Sequence[str], wanted: str) -> list[int]:
     exact = [column for column, cell in enumerate(cells) if cell == wanted]
-    return exact or [column for column, cell in enumerate(cells) if letters(cell) == letters(wanted)]
+    return exact or [column for column, cell in enumerate(cells) if squashed(cell) == squashed(wanted)]
 
 
 def either(cells: Sequence[str], columns: Sequence[int]) -> str:

@@ -10,9 +10,9 @@ from monitor.ingest.files.layout import (
     Layout,
     TableOptions,
     either,
-    letters,
     matching,
     splits,
+    squashed,
     unit_in,
 )
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
@@ -89,7 +89,7 @@ def _name(cell: str) -> str:
     """ "Rain (mm)" is rain, and "Time UTC" is time."""
     suffix = _suffix(cell)
     stated = suffix in _UNITS or suffix == "local" or zone_in(suffix)
-    return letters(cell.lower().rpartition(suffix)[0] if stated else cell)
+    return squashed(cell.lower().rpartition(suffix)[0] if stated else cell)
 
 
 def _is_time(cell: str) -> bool:

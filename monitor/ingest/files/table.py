@@ -19,8 +19,8 @@ from monitor.ingest.text import decoded
 from monitor.model.calendar import Calendar
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.rain import Reading
-from monitor.model.sources import KINDS, Source
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import KINDS, Source
 
 LARGEST_MB = 100
 _MISSING = re.compile(r"|na|n/a|m|-+|\*+|-9{3,}(\.0+)?", re.IGNORECASE)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from openpyxl.cell.read_only import ReadOnlyCell
 
 LARGEST_UNPACKED_MB = 200
-MOST_ROWS, MOST_COLUMNS = 1_048_576, 500
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 500
 
 
 def is_workbook(content: bytes) -> bool:
@@ -51,8 +51,8 @@ def _sheets(content: bytes, unpacked_mb: int, as_shown: bool) -> Iterator[tuple[
             writer = csv.writer(text := StringIO())
             plain = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
             for number, row in enumerate(_rows_as_shown(sheet) if as_shown else plain, 1):
-                if number > MOST_ROWS or len(row) > MOST_COLUMNS or text.tell() > unpacked_mb * MB:
-                    raise _TooLarge(f"is past the limit of {MOST_ROWS:,} rows and {MOST_COLUMNS} columns")
+                if number > MAX_ROWS or len(row) > MAX_COLUMNS or text.tell() > unpacked_mb * MB:
+                    raise _TooLarge(f"is past the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS} columns")
                 writer.writerow(row)
             yield sheet.title, text.getvalue()
 

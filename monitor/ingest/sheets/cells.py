@@ -11,7 +11,7 @@ from monitor.ingest.files.workbook import serial_time
 from monitor.ingest.sheets.columns import Holds
 from monitor.model.errors import quoted
 from monitor.model.fields import as_text, parse_email
-from monitor.model.money import as_decimal, parse_cents
+from monitor.model.money.cents import as_decimal, parse_cents
 from monitor.model.times import DateOrder, When, date_order_shown, parse_written
 
 Cell = str | list[str] | None

@@ -11,7 +11,7 @@ from monitor.ingest.sheets.columns import KINDS, matched
 from monitor.ingest.sheets.table import Table
 from monitor.model.errors import BadInput, Place, Problem, quoted
 
-MOST_FAULTS = 200
+MAX_FAULTS = 200
 _TOTALS = re.compile(r"(grand |sub)?totals?\b[\s:\d]*", re.IGNORECASE)
 _FOOTNOTE = re.compile(
     r"\W{3,}$|[#*] \D|(notes?|source|count):|(last )?(updated|printed|exported|generated|as of) ", re.I
@@ -80,7 +80,7 @@ class Rows:
         names = [step for step in reversed(place) if isinstance(step, str)]
         column = next((self.columns[name] for name in names if name in self.columns), "")
         self._faults.append(Fault(row, column, cause if column or not names else f"{names[0]}: {cause}"))
-        if len(self._faults) >= MOST_FAULTS:
+        if len(self._faults) >= MAX_FAULTS:
             self.check()
 
     def check(self) -> None:

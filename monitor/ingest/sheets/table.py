@@ -11,9 +11,9 @@ from itertools import chain, islice
 
 from monitor.ingest.files.layout import SEPARATORS
 from monitor.ingest.sheets.columns import folded
-from monitor.model.extra import MOST_EXTRA
+from monitor.model.extra import MAX_EXTRA
 
-MOST_ROWS, MOST_LINES = 100_000, 1_000_000
+MAX_ROWS, MAX_LINES = 100_000, 1_000_000
 HEADER_WITHIN = 50
 _END = "\uffff"
 """A last line, which ends up inside a cell if that cell is never closed."""
@@ -31,22 +31,22 @@ class Table:
     sheets: Sequence[str] = ()
 
     def check_size(self) -> None:
-        if len(self.header) > MOST_EXTRA:
-            raise ValueError(f"has more columns than the limit of {MOST_EXTRA}")
-        if len(self.rows) > MOST_ROWS:
-            raise ValueError(f"has more {self.noun}s than the limit of {MOST_ROWS:,}; split it")
+        if len(self.header) > MAX_EXTRA:
+            raise ValueError(f"has more columns than the limit of {MAX_EXTRA}")
+        if len(self.rows) > MAX_ROWS:
+            raise ValueError(f"has more {self.noun}s than the limit of {MAX_ROWS:,}; split it")
 
 
 def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) -> Table:
     """`known` are folded headings, by which the header is told from a title."""
-    if (text := text.rstrip(f"{separators}\r\n ") + "\n").count("\n") > MOST_LINES:
-        raise ValueError(f"has more lines than the limit of {MOST_LINES:,}; split it")
+    if (text := text.rstrip(f"{separators}\r\n ") + "\n").count("\n") > MAX_LINES:
+        raise ValueError(f"has more lines than the limit of {MAX_LINES:,}; split it")
     headers = {one: _header(text, one, known) for one in separators}
     separator = max(headers, key=lambda one: headers[one][:2])
     place = headers[separator][2]
     lines = _lines(text, separator)
     names = next(islice(lines, -place, None), (0, []))[1]
-    rows = dict(islice(((n, cells) for n, cells in lines if any(cells) and cells != names), MOST_ROWS + 1))
+    rows = dict(islice(((n, cells) for n, cells in lines if any(cells) and cells != names), MAX_ROWS + 1))
     table = Table(_distinct(names), {})
     for number, cells in rows.items():
         if any(cells[len(names) :]):

@@ -1,22 +1,57 @@
-"""The schema. Every change here needs a migration."""
+"""The schema, in a file for each capability. Every change here needs a migration."""
 
 from sqlmodel import SQLModel
 
-from monitor.store.tables import access, gauges, obligations, records, summaries  # noqa: F401  They define the tables.
+from monitor.store.tables import (  # noqa: F401  Importing a file declares its tables.
+    access,
+    enforcement,
+    gauges,
+    inspections,
+    mail,
+    money,
+    obligations,
+    owners,
+    records,
+)
 
 _named = SQLModel.metadata.tables
 
 # Queries use these directly: rows go in and out several times faster than through the ORM.
-meta, record, record_version = _named["meta"], _named["record"], _named["record_version"]
-event, audit, submission = _named["event"], _named["audit"], _named["submission"]
-file, attachment, paper, filing = _named["file"], _named["attachment"], _named["paper"], _named["filing"]
-source_key, token, password = _named["source_key"], _named["token"], _named["password"]
-pass_, attempt = _named["pass"], _named["attempt"]
-reading, reading_id, heard, poll = _named["reading"], _named["reading_id"], _named["heard"], _named["poll"]
-rain_change, rain, gap = _named["rain_change"], _named["rain"], _named["gap"]
-watch, trigger = _named["watch"], _named["rain_trigger"]
-sensor_watch, excursion = _named["sensor_watch"], _named["excursion"]
-look, obligation, releasable = _named["look"], _named["obligation"], _named["releasable"]
-message, notice, letter = _named["message"], _named["notice"], _named["letter"]
-proposal, unmade_paper = _named["proposal"], _named["unmade_paper"]
-no_email, search = _named["no_email"], _named["search"]
+meta = _named["meta"]
+record = _named["record"]
+record_version = _named["record_version"]
+event = _named["event"]
+audit = _named["audit"]
+submission = _named["submission"]
+file = _named["file"]
+attachment = _named["attachment"]
+filing = _named["filing"]
+source_key = _named["source_key"]
+token = _named["token"]
+password = _named["password"]
+attempt = _named["attempt"]
+reading = _named["reading"]
+reading_id = _named["reading_id"]
+poll = _named["poll"]
+rain_change = _named["rain_change"]
+rain = _named["rain"]
+gap = _named["gap"]
+watch = _named["watch"]
+sensor_watch = _named["sensor_watch"]
+excursion = _named["excursion"]
+obligation = _named["obligation"]
+releasable = _named["releasable"]
+message = _named["message"]
+notice = _named["notice"]
+proposal = _named["proposal"]
+no_email = _named["no_email"]
+search = _named["search"]
+
+# These have other names in SQL, which users' databases and backups hold.
+printed_letter = _named["paper"]
+credential = _named["pass"]
+device_log = _named["heard"]
+trigger = _named["rain_trigger"]
+reconcile_queue = _named["look"]
+announcement = _named["letter"]
+unmade_letter = _named["unmade_paper"]

@@ -1,8 +1,10 @@
-"""Secrets, stored as hashes, and the tries at them."""
+"""Secrets, stored as hashes, the tries at them, and the audit trail."""
 
 from datetime import datetime
 
 from sqlmodel import Field, SQLModel
+
+from monitor.store.tables.columns import Microseconds
 
 
 class SourceKey(SQLModel, table=True):
@@ -26,7 +28,7 @@ class Password(SQLModel, table=True):
     digest: str
 
 
-class PassRow(SQLModel, table=True):
+class CredentialRow(SQLModel, table=True):
     """A session, or a link that lets its holder in."""
 
     __tablename__ = "pass"
@@ -47,3 +49,16 @@ class Attempt(SQLModel, table=True):
     seq: int | None = Field(None, primary_key=True)
     digest: str = Field(index=True)
     counts_until: datetime = Field(index=True)
+
+
+class AuditRow(SQLModel, table=True):
+    """Triggers refuse any change to a row."""
+
+    __tablename__ = "audit"
+    seq: int | None = Field(None, primary_key=True)
+    at: datetime = Field(sa_type=Microseconds)
+    who: str
+    action: str
+    kind: str
+    subject: str
+    detail: str

@@ -109,7 +109,7 @@ class ExcursionRow(LimitKey, table=True):
     key: str
 
 
-class HeardRow(SQLModel, table=True):
+class DeviceLogRow(SQLModel, table=True):
     """The latest messages of each source and fate. `number` counts them all, and picks the slot to overwrite."""
 
     __tablename__ = "heard"

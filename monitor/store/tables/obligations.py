@@ -1,14 +1,14 @@
-"""What reconcile issues, and the outbox."""
+"""The obligations that were issued, and the reconcile queue."""
 
 from datetime import date, datetime
 
-from sqlalchemy import BigInteger, Index
+from sqlalchemy import BigInteger
 from sqlmodel import Field, SQLModel
 
 from monitor.store.tables.columns import DayOrInstant, Microseconds, only
 
 
-class Look(SQLModel, table=True):
+class ReconcileQueueRow(SQLModel, table=True):
     """The next time at which reconcile must look at something."""
 
     __tablename__ = "look"
@@ -59,62 +59,3 @@ class ObligationRow(SQLModel, table=True):
     clause: str | None
     remind: str | None
     version: int | None
-
-
-class Releasable(SQLModel, table=True):
-    """How a guarantee stood at the last look, for Today and so that a rise is noticed."""
-
-    __tablename__ = "releasable"
-    guarantee: str = Field(primary_key=True)
-    construction: int = Field(sa_type=BigInteger)
-    maintenance: int = Field(sa_type=BigInteger)
-    rose_at: datetime | None
-    lapses: date | None
-    held: int | None = Field(sa_type=BigInteger)
-    is_undated: bool | None
-
-
-class LetterRow(SQLModel, table=True):
-    __tablename__ = "letter"
-    id: str = Field(primary_key=True)
-    body: str
-
-
-class MessageRow(SQLModel, table=True):
-    """One mail. While it is `sending`, `next_try` is the end of the sender's lease."""
-
-    __tablename__ = "message"
-    __table_args__ = (only("ix_message_sending", "state = 'sending'", "recipient"),)
-    id: str = Field(primary_key=True)
-    recipient: str
-    subject: str
-    body: str
-    notices: int
-    state: str
-    attempts: int
-    next_try: datetime
-    error: str | None
-    sent_at: datetime | None = Field(index=True)
-
-
-class NoticeRow(SQLModel, table=True):
-    """The outbox: `waiting`, then `sent`, `failed` or `dropped`."""
-
-    __tablename__ = "notice"
-    __table_args__ = (
-        Index("ix_notice_subject", "subject", "topic"),
-        only("ix_notice_waiting", "state = 'waiting'", "recipient"),
-        only("ix_notice_failed", "state = 'failed'", "recipient"),
-        only("ix_notice_waiting_on", "state = 'waiting'", "subject", "topic", "state"),
-    )
-    seq: int | None = Field(None, primary_key=True)
-    recipient: str
-    topic: str
-    subject: str
-    stage: str
-    obligation: str | None = Field(index=True)
-    due: date | None = Field(sa_type=DayOrInstant)  # As the mail gave it.
-    state: str
-    queued_at: datetime = Field(sa_type=Microseconds)
-    told_at: datetime | None = Field(sa_type=Microseconds)
-    message: str | None = Field(foreign_key="message.id")

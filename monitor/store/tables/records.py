@@ -1,11 +1,20 @@
-"""Records, events and files, and the audit trail."""
+"""Records, events and files, and the search index."""
 
 from datetime import date, datetime
 
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
-from monitor.store.tables.columns import Microseconds
+
+class SearchRow(SQLModel, table=True):
+    """A record as search shows it. `words` holds the same, as search compares it."""
+
+    __tablename__ = "search"
+    words: str
+    kind: str = Field(primary_key=True)
+    id: str = Field(primary_key=True)
+    name: str
+    details: str
 
 
 class Meta(SQLModel, table=True):
@@ -50,19 +59,6 @@ class EventRow(SQLModel, table=True):
     recorded_by: str
 
 
-class AuditRow(SQLModel, table=True):
-    """Triggers refuse any change to a row."""
-
-    __tablename__ = "audit"
-    seq: int | None = Field(None, primary_key=True)
-    at: datetime = Field(sa_type=Microseconds)
-    who: str
-    action: str
-    kind: str
-    subject: str
-    detail: str
-
-
 class FileRow(SQLModel, table=True):
     """An upload. Its bytes are in the home folder, under `digest`."""
 
@@ -83,48 +79,3 @@ class AttachmentRow(SQLModel, table=True):
     subject: str = Field(primary_key=True)
     file: str = Field(primary_key=True, foreign_key="file.id", index=True)
     party: str | None
-
-
-class SubmissionRow(SQLModel, table=True):
-    """What an owner sent: `waiting`, then `accepted` or `returned`."""
-
-    __tablename__ = "submission"
-    id: str = Field(primary_key=True)
-    kind: str
-    party: str = Field(index=True)
-    sent_by: str
-    sent_at: datetime
-    obligation: str | None = Field(index=True)
-    body: str
-    state: str = Field(index=True)
-    decided_by: str | None
-    decided_at: datetime | None
-    reply: str | None
-
-
-class PaperRow(SQLModel, table=True):
-    """A letter that was made for the post. `covers` lists what it is about, so that it is made only once."""
-
-    __tablename__ = "paper"
-    file: str = Field(primary_key=True, foreign_key="file.id")
-    subject: str
-    party: str = Field(index=True)
-    event: str | None = Field(index=True)
-    covers: str
-    made_at: datetime
-    batch: str | None = Field(index=True)
-
-
-class FilingRow(SQLModel, table=True):
-    """An annual report as it was filed. `body` holds its counts and their rows. A row is only ever added."""
-
-    __tablename__ = "filing"
-    id: str = Field(primary_key=True)
-    first: date
-    last: date
-    filed_at: datetime
-    filed_by: str
-    body: str
-    note: str | None
-    pdf: str = Field(foreign_key="file.id")
-    xlsx: str = Field(foreign_key="file.id")

@@ -1,1 +1,1 @@
-"""The pages, a module for each thing that people come to do."""
+"""The pages, by capability. Each module that has a `router` is served."""

@@ -1,0 +1,42 @@
+"""Limits on how often something may be tried. They are kept in the database, so they outlast a restart."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from monitor.model.errors import TooOften, inside
+from monitor.model.fields import parse_email
+from monitor.store.access import credentials
+from monitor.store.session import Session
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    most: int
+    within: timedelta
+    wait: str
+
+    def key(self, who: str) -> str:
+        return f"{self.name}\n{who}"
+
+    def count(self, session: Session, who: str) -> None:
+        if credentials.attempts(session, self.key(who)) >= self.most:
+            raise TooOften(f"That is too many tries. Wait {self.wait}, then try again.")
+        credentials.note_attempt(session, self.key(who), self.within)
+
+
+SIGN_INS_TO_ACCOUNT = Limit("sign-in", 5, timedelta(minutes=15), "15 minutes")
+SIGN_INS_FROM_CLIENT = Limit("sign-in from", 30, timedelta(minutes=15), "15 minutes")
+LINKS_TO_ADDRESS = Limit("link", 3, timedelta(hours=1), "an hour")
+LINKS_FROM_CLIENT = Limit("link from", 20, timedelta(hours=1), "an hour")
+OWNER_SUBMISSIONS = Limit("submission", 50, timedelta(days=1), "a day")
+OWNER_UPLOADS = Limit("upload", 100, timedelta(days=1), "a day")
+
+
+def count_link_request(session: Session, email: str, client: str) -> str:
+    """Returns the address as it is stored."""
+    with inside("email"):
+        email = parse_email(email.strip())
+    LINKS_FROM_CLIENT.count(session, client)
+    LINKS_TO_ADDRESS.count(session, email)
+    return email

@@ -1,0 +1,1 @@
+"""Rain gauges and sensors."""

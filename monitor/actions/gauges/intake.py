@@ -1,0 +1,141 @@
+"""Stores readings, from whichever way they came, and tells new ones from repeats and corrections."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from monitor.model.calendar import INSTANT
+from monitor.model.errors import BadInput, quoted
+from monitor.model.gauges.messages import Fate
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import Source
+from monitor.model.times import LONG_AGO
+from monitor.store.gauges import rain, readings
+from monitor.store.gauges.readings import Added, Stored
+from monitor.store.obligations import reconcile_queue
+from monitor.store.session import Session
+
+
+@dataclass
+class Tally:
+    stored: int = 0
+    repeated: int = 0
+    corrected: int = 0
+    waiting: int = 0
+    """Corrections that wait for staff."""
+
+    @classmethod
+    def of(cls, fates: Iterable[str]) -> "Tally":
+        return cls(**Counter(fates))
+
+    def __str__(self) -> str:
+        waiting = f", {self.waiting:,} waiting for staff" if self.waiting else ""
+        return f"{self.stored:,} stored, {self.repeated:,} repeated, {self.corrected:,} corrected{waiting}"
+
+
+def store_readings(session: Session, source: Source, new: Sequence[Reading], by: str, from_device: bool) -> list[Fate]:
+    """Returns the fate of each."""
+    intake = Intake(session, [source.id], by, from_device)
+    fates = intake.take(source.id, new)
+    intake.write()
+    return fates
+
+
+def queue_sources(session: Session, changed_since: Mapping[str, datetime]) -> None:
+    rain.note_changes(session.db, changed_since)
+    reconcile_queue.mark(session.db, "source", changed_since)
+
+
+class Intake:
+    """Gathers the readings of several sources, so that a few statements write them all."""
+
+    def __init__(self, session: Session, sources: Iterable[str], by: str, from_device: bool) -> None:
+        self._session, self._by, self._from_device = session, by, from_device
+        self._latest = readings.latest(session.db, sources, even_struck=True)
+        self._added: list[Added] = []
+        self._changed_since: dict[str, datetime] = {}
+
+    def take(self, source: str, new: Sequence[Reading]) -> list[Fate]:
+        """Returns the fate of each. If it refuses them, it has taken none."""
+        if source in self._changed_since:
+            self.write()
+        added, fates = self._as_all_new(source, new) or self._compared(source, new)
+        if times := [row[1] for row in added]:
+            self._added += added
+            self._changed_since[source] = min(times)
+            self._latest[source] = max(max(times), self._latest.get(source, LONG_AGO))
+        return fates
+
+    def write(self) -> None:
+        readings.append(self._session.db, self._added, self._session.now, self._by)
+        queue_sources(self._session, self._changed_since)
+        self._added, self._changed_since = [], {}
+
+    def _as_all_new(self, source: str, new: Sequence[Reading]) -> tuple[list[Added], list[Fate]] | None:
+        """The usual case, which needs no query: each is later than the one before, and than any that is stored."""
+        added: list[Added] = []
+        before = self._latest.get(source, LONG_AGO)
+        for at, value, _, verdict in new:
+            if not at or at <= before:
+                return None
+            added.append((source, before := at, 0, value, "counts", verdict))
+        return added, ["stored"] * len(new)
+
+    def _compared(self, source: str, new: Sequence[Reading]) -> tuple[list[Added], list[Fate]]:
+        db, rules, now = self._session
+        arrived, latest = self._by_instant(source, new), self._latest.get(source, LONG_AGO)
+        earlier: dict[datetime, list[Stored]] = defaultdict(list)
+        for row in readings.at_instants(db, source, {at for at in arrived if at <= latest}):
+            earlier[row.at].append(row)
+
+        fates: list[Fate] = ["repeated"] * len(new)
+        added: list[Added] = []
+        replaced = []
+        settled_before = now - rules.pack.rain.corrections_wait_after.length
+        for at, places in arrived.items():
+            known = earlier.get(at, [])
+            waits = bool(known) and self._from_device and at < settled_before
+            if known and _is_repeat(new[places[-1]].value, known, waits):
+                continue
+            replaced += [row for row in known if row.state == "waiting" or (row.state == "counts" and not waits)]
+            for revision, place in enumerate(places, len(known)):
+                state: readings.State = "replaced" if place != places[-1] else "waiting" if waits else "counts"
+                added.append((source, at, revision, new[place].value, state, new[place].verdict))
+                fates[place] = "waiting" if state == "waiting" else "corrected" if revision else "stored"
+        readings.set_state(db, replaced, "replaced")
+        return added, fates
+
+    def _by_instant(self, source: str, new: Sequence[Reading]) -> dict[datetime, list[int]]:
+        """The places in `new` of the differing values for each instant. One with no time gets an instant of its own."""
+        db = self._session.db
+        seen = readings.known_ids(db, source, {r.id for r in new if r.id and not r.at})
+        ids: dict[str, int] = {}
+        arrived: dict[datetime, list[int]] = {}
+        free = None
+        for place, (at, value, name, _) in enumerate(new):
+            if not at:
+                if name and (before := seen.get(name, ids.get(name))) is not None:
+                    if before != value:
+                        raise BadInput(f"{quoted(name)} was already used for a reading with another value", "id")
+                    continue
+                if name:
+                    ids[name] = value
+                at = free or self._first_free(source)
+                free = at + INSTANT
+            places = arrived.setdefault(at, [])
+            if not places or new[places[-1]].value != value:
+                places.append(place)
+        readings.remember_ids(db, source, ids)
+        return arrived
+
+    def _first_free(self, source: str) -> datetime:
+        db, _, now = self._session
+        if self._latest.get(source, LONG_AGO) < now:
+            return now
+        return max(now, (readings.last_stored(db, source, now + timedelta(seconds=1)) or LONG_AGO) + INSTANT)
+
+
+def _is_repeat(value: int, known: Collection[Stored], would_wait: bool) -> bool:
+    states = ("counts", "waiting", "declined") if would_wait else ("counts",)
+    return any(row.value == value and row.state in states for row in known)

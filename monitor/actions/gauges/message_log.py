@@ -1,0 +1,58 @@
+"""Devices' messages on their way to the device log. They wait in memory, so that a refusal costs no write."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import count
+from threading import Lock
+
+from sqlalchemy import Connection
+
+from monitor.actions.gauges.intake import Tally
+from monitor.ingest.devices import without_secrets
+from monitor.model.gauges.messages import Fate, LoggedMessage, fate_of_all
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import Source
+from monitor.store.gauges import device_log
+
+TEXT_KEPT = 2000
+
+
+class MessageLog:
+    """Messages that have yet to be written down: the latest of each source and fate, and a count of the rest."""
+
+    def __init__(self) -> None:
+        self._lock, self._order = Lock(), count()
+        self._latest: dict[tuple[str, str], deque[tuple[int, LoggedMessage]]] = defaultdict(
+            lambda: deque(maxlen=device_log.KEPT)
+        )
+        self._unkept: Counter[tuple[str, str]] = Counter()
+
+    def __bool__(self) -> bool:
+        return bool(self._latest)
+
+    def note(self, messages: Iterable[LoggedMessage]) -> None:
+        with self._lock:
+            for message in messages:
+                latest = self._latest[key := message[:2]]
+                self._unkept[key] += len(latest) == device_log.KEPT
+                latest.append((next(self._order), message))
+
+    def write(self, db: Connection) -> None:
+        with self._lock:
+            kept, unkept = sorted(one for latest in self._latest.values() for one in latest), list(self._unkept.items())
+            self._latest.clear()
+            self._unkept.clear()
+        cleaned = [
+            m._replace(way=without_secrets(m.way), text=without_secrets(m.text), detail=without_secrets(m.detail))
+            for _, m in kept
+        ]
+        device_log.add(db, cleaned, unkept)
+
+
+def as_logged(
+    now: datetime, source: Source, way: str, text: str, new: Sequence[Reading], fates: Sequence[Fate]
+) -> LoggedMessage:
+    if len(new) == 1:
+        return LoggedMessage(source.id, fates[0], now, way, text, source.in_words(new[0].value))
+    return LoggedMessage(source.id, fate_of_all(fates), now, way, text, str(Tally.of(fates)))

@@ -1,0 +1,135 @@
+"""Takes in the messages that come by MQTT, and notes what became of each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from paho.mqtt.matcher import MQTTMatcher
+
+from monitor.actions.gauges.intake import Intake
+from monitor.actions.gauges.message_log import TEXT_KEPT, MessageLog, as_logged
+from monitor.actions.gauges.rate_limit import too_many
+from monitor.actions.town import Town
+from monitor.ingest.devices import read_payload
+from monitor.ingest.mqtt import TOPIC, Message, Wanted
+from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, parse_payload
+from monitor.model.errors import BadInput, quoted
+from monitor.model.gauges.messages import NOBODY, LoggedMessage, NotStored
+from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.sources import Source
+from monitor.store.records import records
+from monitor.store.session import Session
+
+BACKLOG_HOURS = 24
+"""A broker keeps messages while we are away, so by MQTT a source may send this many hours' worth at once."""
+BURST = 200
+"""So many messages in one batch mean that more are waiting."""
+
+
+def wanted_of_broker(town: Town) -> Wanted | None:
+    settings = town.rules.settings
+    if not settings.mqtt_url:
+        return None
+    with town.view() as (db, rules, _):
+        ever = records.versions(db, [Source], records.every(db, Source)).values()
+    topics = {TOPIC, *filter(None, (rules.devices.topic_of(found[-1].record) for found in ever))}
+    earlier = set(filter(None, (rules.devices.topic_of(version.record) for found in ever for version in found)))
+    return Wanted(settings.mqtt_url, settings.mqtt_ca_file, frozenset(topics), frozenset(earlier - topics))
+
+
+class _Arrival(NamedTuple):
+    source: Source
+    message: Message
+    readings: list[Reading]
+
+
+def receive_messages(town: Town, messages: Sequence[Message]) -> None:
+    """One that cannot be read is noted like any other, so that it can be acknowledged and hold up nothing."""
+    log: list[LoggedMessage] = []
+    arrived: dict[str, list[_Arrival]] = defaultdict(list)
+    with town.change() as session:
+        route = _router(session)
+        for message in messages:
+            if not message.payload:
+                continue  # This is how a retained message is cleared.
+            results = list(_read_message(town, session, message, route(message.topic)))
+            if len(results) > 1:
+                results = [one for one in results if getattr(one[1], "fate", None) != "another device"] or results
+            for source, result in results:
+                if isinstance(result, NotStored):
+                    name, text = source.id if source else NOBODY, _text_of(message)
+                    log.append(LoggedMessage(name, result.fate, session.now, message.topic, text, str(result)))
+                elif source:
+                    arrived[source.id].append(_Arrival(source, message, result))
+        intake = Intake(session, arrived, "the device, by MQTT", from_device=True)
+        for arrivals in arrived.values():
+            log += _store_arrivals(session, intake, arrivals)
+        intake.write()
+        # In a burst, noting each stored message would cost more than storing it. Its reading is the record.
+        later = [one for one in log if one.fate == "stored"] if len(messages) >= BURST else []
+        at_once = MessageLog()
+        at_once.note(one for one in log if not later or one.fate != "stored")
+        if not later:
+            town.rate_limiter.unwritten.write(session.db)
+        at_once.write(session.db)
+    town.rate_limiter.unwritten.note(later)
+
+
+def _router(session: Session) -> Callable[[str], list[tuple[Source, bool]]]:
+    """For a topic: the sources that listen to it, and whether each does so in its device's own format."""
+    sources, by_filter, matcher = records.every(session.db, Source), defaultdict(list), MQTTMatcher()
+    for source in sources.values():
+        if topic := session.rules.devices.topic_of(source):
+            by_filter[topic].append(source)
+            matcher[topic] = by_filter[topic]
+    standard = {TOPIC.replace("+", name): source for name, source in sources.items()}
+
+    @cache
+    def route(topic: str) -> list[tuple[Source, bool]]:
+        own = [source for found in matcher.iter_match(topic) for source in found]
+        named = standard.get(topic)
+        return [(source, True) for source in own] + ([(named, False)] if named and named not in own else [])
+
+    return route
+
+
+def _read_message(
+    town: Town, session: Session, message: Message, listeners: Sequence[tuple[Source, bool]]
+) -> Iterator[tuple[Source | None, list[Reading] | NotStored]]:
+    _, rules, now = session
+    per_hour = rules.settings.messages_per_hour
+    if not listeners:
+        yield None, NotStored("unknown device", f"unknown source: none has the topic {quoted(message.topic)}")
+    for source, in_own_format in listeners:
+        try:
+            if len(message.payload) > LARGEST_BODY:
+                raise NotStored("too large", TOO_LARGE)
+            if in_own_format:
+                new = read_payload(message.payload, source, rules.devices.of(source), rules.calendar, now)
+            else:
+                new = parse_payload(message.payload, source, rules.calendar, now)
+            # A retained message comes again at each subscribe, so with no time it is neither rain nor a sign of life.
+            if message.retained and not (new := [reading for reading in new if reading.at]):
+                raise NotStored("retained", "the broker kept it, and it does not say when it was sent")
+            if not town.rate_limiter.admits("MQTT", source.id, now, per_hour, per_hour * BACKLOG_HOURS):
+                raise too_many(rules)
+            yield source, new
+        except BadInput as error:
+            yield source, NotStored.from_error(error)
+
+
+def _store_arrivals(session: Session, intake: Intake, arrivals: Sequence[_Arrival]) -> list[LoggedMessage]:
+    """They are of one source."""
+    (source, first, _), now = arrivals[0], session.now
+    try:
+        fates = iter(intake.take(source.id, [reading for arrival in arrivals for reading in arrival.readings]))
+    except BadInput as error:  # An id was used for two values. Nothing has been written.
+        if len(arrivals) == 1:
+            return [LoggedMessage(source.id, "malformed", now, first.topic, _text_of(first), str(error))]
+        return [heard for arrival in arrivals for heard in _store_arrivals(session, intake, [arrival])]
+    return [as_logged(now, source, m.topic, _text_of(m), new, [next(fates) for _ in new]) for _, m, new in arrivals]
+
+
+def _text_of(message: Message) -> str:
+    return message.payload[:TEXT_KEPT].decode(errors="replace")

@@ -1,0 +1,80 @@
+"""Reads the public stations that are due, from where each left off."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from time import sleep
+
+from monitor.actions.gauges.intake import Tally, store_readings
+from monitor.actions.gauges.message_log import MessageLog
+from monitor.actions.town import Town
+from monitor.ingest.public_stations import fetch, request_for
+from monitor.model.calendar import DAY
+from monitor.model.errors import BadInput
+from monitor.model.gauges.messages import LoggedMessage, NotStored, fate_of_all
+from monitor.model.gauges.sources import Source
+from monitor.store.gauges import polls, readings
+from monitor.store.records import records
+from monitor.store.session import Session
+
+FIRST_REACH = 7 * DAY
+OVERLAP, LONGEST_OVERLAP = DAY, 30 * DAY
+"""Values come late and are revised, so each request goes back a day, or to the last reading if that is older."""
+AT_A_TIME = 60 * DAY
+LEAST_INTERVAL = timedelta(minutes=5)
+PAUSE_SECONDS = 1.1  # The Mesonet allows one request a second.
+
+
+def poll_stations(town: Town, stopping: Callable[[], bool] = lambda: False) -> None:
+    is_first = True
+    while not stopping() and _due(town):
+        if not is_first:
+            sleep(PAUSE_SECONDS)
+        is_first = False
+        with town.change() as session:  # The claim keeps a second process from asking too.
+            if not (due := _next_due(session)):
+                return
+            source, through = due
+            polls.plan(session.db, source.id, through, session.now + _interval(session, source))
+            last = readings.last_stored(session.db, source.id) or through
+        start = max(min(through - OVERLAP, last), through - LONGEST_OVERLAP)
+        _poll(town, source, start, min(start + AT_A_TIME, session.now), session.now)
+
+
+def _due(town: Town) -> bool:
+    with town.view() as session:
+        return bool(_next_due(session))
+
+
+def _next_due(session: Session) -> tuple[Source, datetime] | None:
+    db, _, now = session
+    planned = polls.every(db)
+    for name, source in records.every(db, Source).items():
+        plan = planned.get(name)
+        # The second test is for a clock that has been put back.
+        if source.station and (not plan or not now < plan.next_at <= now + _interval(session, source)):
+            return source, min(plan.through, now) if plan else now - FIRST_REACH + OVERLAP
+    return None
+
+
+def _interval(session: Session, source: Source) -> timedelta:
+    every = source.poll_every or session.rules.devices.of(source).poll_every
+    return max(every.length, LEAST_INTERVAL) if every else LEAST_INTERVAL
+
+
+def _poll(town: Town, source: Source, start: datetime, end: datetime, began: datetime) -> None:
+    device, log = town.rules.devices.of(source), MessageLog()
+    address = request_for(source, device, start, end)
+    try:
+        new, failure = fetch(address, source, device, town.rules.calendar, began), None
+    except BadInput as error:
+        new, failure = [], NotStored.from_error(error)
+    with town.change() as session:
+        if failure:
+            fate, detail = failure.fate, str(failure)
+        else:
+            fates = store_readings(session, source, new, device.name, from_device=True)
+            fate = fate_of_all(fates)
+            detail = str(Tally.of(fates)) if fates else "the service has nothing for this station and time"
+            polls.plan(session.db, source.id, end, began + _interval(session, source) * (end == began))
+        log.note([LoggedMessage(source.id, fate, session.now, "Poll", address, detail)])
+        log.write(session.db)

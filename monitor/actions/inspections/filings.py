@@ -1,0 +1,59 @@
+"""Files an annual report: its counts, its rows and its two files are kept as they are now."""
+
+from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.town import Town
+from monitor.ingest.uploads import PDF
+from monitor.model.errors import BadInput, inside
+from monitor.model.fields import as_text
+from monitor.model.period import Period
+from monitor.reports.inspections.annual.files import file_name, report_file
+from monitor.reports.inspections.annual.report import Report
+from monitor.reports.printouts import Format
+from monitor.reports.spreadsheets import XLSX
+from monitor.store.access import audit
+from monitor.store.inspections import filings
+from monitor.store.records import files
+from monitor.store.session import Session
+
+_MEDIA_TYPES: dict[Format, str] = {"pdf": PDF, "xlsx": XLSX}
+
+
+def count_now(town: Town, period: Period) -> Report:
+    from monitor.reports.inspections.annual.counting import annual_report  # It loads pandas, which is slow.
+
+    with town.view() as session:
+        return annual_report(session, period)
+
+
+def file_report(town: Town, period: Period, note: str | None, by: str, seen: str | None = None) -> str:
+    """Returns its id. `seen` is the fingerprint of the report that was on the screen."""
+    with inside("note"):
+        note = as_text(note) if note else None
+    reconcile(town)
+    report = count_now(town, period)
+    if seen is not None and seen != report.fingerprint:
+        raise BadInput("The records have changed since you opened the report. Look at it again, then file it.")
+    filed = f"Filed by {by}." + (f" {note}" if note else "")
+    # Setting the files takes seconds in a large town, so no other writer waits for it.
+    digests = {
+        kind: files.write(town.home, report_file(report, kind, town.rules.calendar, filed), None)
+        for kind in _MEDIA_TYPES
+    }
+    with town.change() as session:
+        if known := _filed_already(session, report, note):
+            return known
+        pdf, xlsx = (
+            files.add(session, digests[kind], f"{file_name(report)}.{kind}", media_type, by)
+            for kind, media_type in _MEDIA_TYPES.items()
+        )
+        name = filings.add(session, period, report.model_dump_json(), note, by, pdf, xlsx)
+        audit.add(session, by, "filed", "annual report", name, f"{period.first} to {period.last}")
+        return name
+
+
+def _filed_already(session: Session, report: Report, note: str | None) -> str | None:
+    """So that a form which is sent twice files once."""
+    latest = next((row.id for row in filings.every(session.db) if Period(row.first, row.last) == report.period), "")
+    row = filings.one(session.db, latest)
+    is_same = row and row.note == note and Report.model_validate_json(row.body).fingerprint == report.fingerprint
+    return latest if is_same else None

@@ -1,0 +1,51 @@
+"""The links in mail. A private one is made as the mail is sent, so it is never stored."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from monitor.actions.town import Town
+from monitor.notify.mail import Link
+from monitor.notify.stages import Directory
+from monitor.notify.wording import Item
+from monitor.store import meta
+from monitor.store.access import credentials
+from monitor.store.session import Session
+
+PASSWORD_LINK_LASTS = {"reset": timedelta(hours=2), "invited": timedelta(days=7)}
+
+
+def base_url(session: Session) -> str | None:
+    """Never taken from a request, which anyone can forge."""
+    url = session.rules.settings.base_url or meta.get(session.db, "served at")
+    return url and url.rstrip("/")
+
+
+def note_served(town: Town, url: str) -> None:
+    """So that `monitor tick` can write links too."""
+    with town.change() as session:
+        meta.put(session.db, "served at", url)
+
+
+def password_path(session: Session, email: str, lasts: timedelta) -> str:
+    return f"/password/{credentials.issue(session, 'password', lasts, email=email)}"
+
+
+def owner_path(session: Session, party: str, email: str | None) -> str:
+    lasts = session.rules.settings.link_lasts.length
+    return f"/owner/{credentials.issue(session, 'owner', lasts, party=party, email=email)}"
+
+
+def links_for(session: Session, start: str, to: str, items: Sequence[Item], people: Directory) -> list[Link]:
+    links = []
+    for name in dict.fromkeys(item.party for item in items):
+        if (party := people.parties.get(name or "")) and to in party.emails_on(people.today):
+            label = f"Open the page of {party.name or party.id}: see what is due, or report work"
+            links.append(Link(label, page := start + owner_path(session, party.id, to), is_private=True))
+            if any(item.stage == "welcome" and item.party == name for item in items):
+                links.append(Link("Open the handover pack", f"{page}/handover", is_private=True))
+    if to in people.channels or any(person.email == to and person.active for person in people.staff):
+        if lasts := [PASSWORD_LINK_LASTS[item.stage] for item in items if item.stage in PASSWORD_LINK_LASTS]:
+            links.append(Link("Choose a password", start + password_path(session, to, max(lasts)), is_private=True))
+        else:
+            links.append(Link("Open Today", f"{start}/"))
+    return links

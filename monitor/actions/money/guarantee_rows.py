@@ -1,0 +1,38 @@
+"""Rows of guarantees, from a town's own spreadsheet."""
+
+from typing import Any
+
+from monitor.actions.records.sheets.register import Register
+from monitor.ingest.sheets.rows import Row
+from monitor.model.errors import BadInput
+from monitor.model.fields import LONGEST_ID, as_word
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.records.places import Site
+
+_INSTRUMENTS = dict.fromkeys(("loc", "lc", "l/c", "iloc", "sblc"), "letter_of_credit")
+
+
+def add_guarantee(register: Register, row: Row) -> None:
+    fields = dict(row.fields)
+    site = fields.pop("site", None)
+    if not fields.keys() & {"id", "number"}:
+        raise BadInput("is required, unless there is an issuer's number", "id")
+    if "under" in fields:
+        fields["under"] = register.instrument(fields["under"], "under").id
+    elif site:
+        if not (agreement := register.agreement_at(register.need(Site, site, "site").id, "site")):
+            raise BadInput(f"{site} has no agreement; import that first", "site")
+        fields["under"] = agreement.id
+    if "posted_by" in fields:
+        fields["posted_by"] = register.party(fields["posted_by"], "posted_by")
+    if "instrument" in fields:  # The law on expiry depends on knowing a letter of credit.
+        fields["instrument"] = _INSTRUMENTS.get(as_word(fields["instrument"]), fields["instrument"])
+    name = register.id_for(Guarantee, fields["id"]) if "id" in fields else _by_number(register, fields)
+    register.put(Guarantee, name, row, fields)
+
+
+def _by_number(register: Register, fields: dict[str, Any]) -> str:
+    """Two banks may use one number, so it names a guarantee only within its agreement."""
+    known, number, under = register.every(Guarantee), fields["number"], fields.get("under")
+    same = (one.id for one in known.values() if one.number == number and under in (None, one.under))
+    return next(same, None) or (f"{number}-{under}"[:LONGEST_ID] if number in known else number)

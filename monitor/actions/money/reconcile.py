@@ -1,0 +1,43 @@
+"""Reconcile's work on guarantees: notes how each stands, and queues the notices to finance."""
+
+from collections.abc import Collection
+
+from monitor.actions.mail.directory import directory
+from monitor.actions.mail.reconcile import queue_due
+from monitor.actions.obligations.sweep import NextRuns, Sweep
+from monitor.guarantees.expiry import Expiry
+from monitor.guarantees.ledger import Ledger
+from monitor.model.records.history import History
+from monitor.notify import stages
+from monitor.store.mail import notices
+from monitor.store.money import releasable
+from monitor.store.money.releasable import Releasable
+
+
+def reconcile_guarantees(sweep: Sweep, names: list[str]) -> NextRuns:
+    db, rules, now = sweep.session
+    people, told = directory(sweep.session), notices.told(db, "guarantee", names)
+    due = {}
+    for name, row in releasable.named(db, names).items():
+        since = row.rose_at if row.construction or row.maintenance else None
+        due[name] = stages.for_guarantee(since, row.lapses, told[name], people, rules, now)
+    return queue_due(sweep, "guarantee", names, due)
+
+
+def note_releasable(sweep: Sweep, found: Collection[History]) -> None:
+    db, _, now = sweep.session
+    before = releasable.named(db, (guarantee.id for history in found for guarantee in history.guarantees))
+    changed = []
+    for ledger in (Ledger.of(history) for history in found if history.guarantees):
+        balances = ledger.balances()
+        for name in ledger.guarantees:
+            cents = {balance.portion: balance.releasable for balance in balances if balance.guarantee.id == name}
+            old = before.get(name, Releasable(name))
+            rose = any(amount > getattr(old, portion) for portion, amount in cents.items())
+            expiry = ledger.expiry(name, sweep.session.today) if (held := ledger.holds(name)) else Expiry(None)
+            free = cents.get("construction", 0), cents.get("maintenance", 0)
+            new = Releasable(name, *free, old.rose_at, expiry.lapses, held, expiry.is_unknown)
+            if new != old:
+                changed.append(new._replace(rose_at=now) if rose else new)
+    releasable.save(db, changed)
+    sweep.queued["guarantee"].update(row.guarantee for row in changed)

@@ -1,0 +1,62 @@
+"""Reconcile's step for agreements and permits: works out what each owes, and writes the differences."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from monitor.actions.enforcement.reconcile import note_proposals
+from monitor.actions.gauges.reconcile import find_excursions, find_triggers
+from monitor.actions.money.reconcile import note_releasable
+from monitor.actions.obligations.sweep import NextRuns, Sweep
+from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.model.times import LONG_AGO
+from monitor.reports.mail.letters import unmade
+from monitor.schedules.derive import derive
+from monitor.schedules.series import Triggers
+from monitor.schedules.terms import Terms, rain_rules, sensor_rules, terms_by_duty
+from monitor.store.gauges import levels, readings, triggers
+from monitor.store.mail import letters
+from monitor.store.obligations import obligations
+from monitor.store.records import histories
+from monitor.store.session import Session
+
+
+def reconcile_instruments(sweep: Sweep, names: list[str]) -> NextRuns:
+    db, rules, now = sweep.session
+    found = histories.load(db, rules, names)
+    terms = {name: terms_by_duty(history) for name, history in found.items()}
+    triggered = _triggers(sweep.session, terms)
+    derived = {name: derive(history, terms[name], triggered, now) for name, history in found.items()}
+    owed = _write_differences(sweep, names, [one for result in derived.values() for one in result.obligations])
+    note_releasable(sweep, found.values())
+    letters.note_unmade(db, names, unmade(sweep.session, found.values()))
+    turns = note_proposals(sweep.session, found, owed)
+    return {name: min(filter(None, [derived[name].next_opening, *turns[name]]), default=None) for name in names}
+
+
+def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> Triggers:
+    db, followed = session.db, {name: rain_rules(changes) for name, changes in terms.items()}
+    for rule in triggers.watch(db, followed):
+        find_triggers(session, rule)
+    for limit in levels.watch(db, {name: sensor_rules(changes) for name, changes in terms.items()}):
+        find_excursions(session, limit, readings.since(db, limit.sensor, LONG_AGO))
+    rules = set().union(*followed.values())
+    storms = {rule: [t for t in triggers.of_rule(db, rule) if not t.withdrawn] for rule in rules}
+    return Triggers(storms, levels.StoredLevels(db))
+
+
+def _write_differences(sweep: Sweep, names: list[str], owed: list[Obligation]) -> dict[str, Obligation]:
+    """Returns all that are now stored, withdrawn ones included."""
+    db, _, now = sweep.session
+    stored = obligations.under(db, names)
+    issued = dict(stored)
+    changed = [(old, new) for new in owed if (old := issued.pop(new.id, None)) != new]
+    changed += [
+        (old, replace(old, outcome="withdrawn", closed_by=None, closed_at=now))
+        for old in issued.values()
+        if old.outcome != "withdrawn"
+    ]
+    obligations.save(db, changed)
+    sweep.changed += changed
+    sweep.queued["obligation"].update(new.id for _, new in changed)
+    sweep.queued["duty"].update(duty_key(new.under, new.duty) for _, new in changed)
+    return stored | {new.id: new for _, new in changed}

@@ -1,0 +1,64 @@
+"""Writes a backup. It needs no up-to-date database, so that one can be taken before an upgrade."""
+
+import os
+from datetime import datetime
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from monitor.ingest import backup_archive
+from monitor.ingest.packs import pack_path, shipped_packs
+from monitor.ingest.settings import DATABASE_FILE, SettingsFile
+from monitor.store.database import Database
+from monitor.store.operations import copying
+from monitor.store.records import pending_uploads
+
+DRAFT = ".backup-"
+
+
+def backup_folder(settings: SettingsFile) -> Path:
+    return settings.home / Path(settings.rules().settings.backup_folder).expanduser()
+
+
+def write_backup(database: Database, settings: SettingsFile, path: Path, now: datetime) -> None:
+    """The file gets its name only once it is whole."""
+    label = backup_archive.Label(now, version("stormwater-monitor"), sorted(settings.fixed))
+    with TemporaryDirectory(prefix=DRAFT, dir=path.parent) as folder:
+        copy, draft = Path(folder) / "database", Path(folder) / "archive"
+        # An upload is on the disk before any row names it, so the files must be listed second.
+        copying.snapshot(database, copy)
+        backup_archive.pack(draft, label, copy, _homes_files(database, settings))
+        draft.replace(path)
+
+
+def outside_home(settings: SettingsFile) -> list[Path]:
+    """The files that the settings name and a backup does not hold."""
+    chosen, home = settings.rules().settings, settings.home.resolve()
+    named = [Path(name) for name in (chosen.devices, chosen.mqtt_ca_file) if name]
+    if chosen.pack.lower() not in shipped_packs():
+        named.append(pack_path(chosen.pack, settings.pack_folder))
+    return [path for path in named if not path.resolve().is_relative_to(home)]
+
+
+def _homes_files(database: Database, settings: SettingsFile) -> dict[str, Path]:
+    """Everything but what is named here, so that a new kind of file cannot be forgotten."""
+    home, found = settings.home, {}
+    left_out = {backup_folder(settings).resolve(), (home / pending_uploads.FOLDER).resolve()}
+    # With their journals. The home's own may be left from before a move to PostgreSQL.
+    databases = tuple(str(path.resolve()) for path in (Path(database.name), home / DATABASE_FILE))
+    for folder, folders, names in os.walk(home, onerror=_raise, followlinks=True):
+        here = Path(folder)
+        folders[:] = [name for name in folders if _is_kept(name) and (here / name).resolve() not in left_out]
+        for path in (here / name for name in sorted(names) if _is_kept(name)):
+            if path.is_file() and not str(path.resolve()).startswith(databases):
+                found[path.relative_to(home).as_posix()] = path
+    return found
+
+
+def _is_kept(name: str) -> bool:
+    """Not drafts, earlier backups and exports, or what a disk keeps for itself."""
+    return not name.startswith(".") and not name.lower().endswith(".zip") and name != "lost+found"
+
+
+def _raise(error: OSError) -> None:
+    raise error

@@ -1,0 +1,159 @@
+"""Records and events: as they stand in ordinary records files, and how they came to be in two files of history."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import tzinfo
+from itertools import count, takewhile
+from typing import Any
+
+from monitor.actions.records.checks import listed
+from monitor.ingest.documents import Document
+from monitor.ingest.export.names import RECORDS, history_file
+from monitor.ingest.export.reader import Reader
+from monitor.ingest.export.writer import Writer
+from monitor.ingest.export.yaml_text import as_yaml
+from monitor.ingest.text import MB
+from monitor.model.access.staff import Staff
+from monitor.model.errors import BadInput, inside, quoted, unknown
+from monitor.model.events.any_event import parse_event
+from monitor.model.events.base import Event
+from monitor.model.events.entries import Entry
+from monitor.model.fields import Day, Id, Moment, Text, Value
+from monitor.model.gauges.sources import Source
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.base import Record, Version
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Facility, Site
+from monitor.model.records.records_file import Exported, Records
+from monitor.model.times import in_utc
+from monitor.store.records import events, records
+from monitor.store.session import Session
+
+VERSIONS, EVENTS = history_file("versions"), history_file("events")
+PART_SIZE = 8 * MB
+"""Well inside the limit for a records file, and small enough for a text editor."""
+_SECTIONS: dict[type[Record], str] = {
+    Staff: "staff",
+    Party: "parties",
+    Source: "sources",
+    Site: "sites",
+    Agreement: "agreements",
+    Permit: "permits",
+    Guarantee: "guarantees",
+}
+KINDS = {kind.noun: kind for kind in _SECTIONS} | {Facility.noun: Facility}
+_Name = tuple[str, str]
+
+
+class _Stamp(Value):
+    id: Text
+    recorded_at: Moment
+    recorded_by: Text
+
+
+class _VersionRow(_Stamp):
+    kind: Id
+    number: int
+    applies_from: Day | None = None
+    record: dict[str, Any] | None = None
+    """Left out if it is the one in the records file."""
+
+
+class _EventRow(_Stamp):
+    under: Id
+
+
+def write_records(out: Writer, session: Session, mark: Exported) -> None:
+    zone, entries = session.rules.calendar.zone, events.every(session.db)
+    found = records.whole_history(session.db, KINDS)
+    current = [versions[-1].record for versions in found]
+    items = [*_items(current), *(("events", entry.event.as_dict()) for entry in entries)]
+    for number, part in enumerate(_parts(items, mark), 1):
+        out.put_all(_part_name(number), part)
+    out.put_rows(VERSIONS, (_version_row(one, one is versions[-1], zone) for versions in found for one in versions))
+    out.put_rows(EVENTS, ({"id": entry.id, "under": entry.under} | _stamp(entry, zone) for entry in entries))
+
+
+def read_records(export: Reader, opened: Document, zone: tzinfo) -> tuple[list[Version[Record]], list[Entry]]:
+    """Nothing is judged again: each was judged when it was recorded, by facts and rules that may since have changed."""
+    current: dict[_Name, Record] = {}
+    happened: list[Event] = []
+    for name in takewhile(export.checksums.__contains__, map(_part_name, count(1))):
+        document = opened if name == opened.path.name else export.document(name)
+        with document.blamed():
+            file = Records.parse({key: value for key, value in document.data.items() if key != "export"}, zone)
+            current |= {(record.noun, record.id_in_store): record for _, record in listed(file)}
+            for index, given in enumerate(file.events):
+                with inside("events", index):
+                    happened.append(parse_event(given, zone))
+    numbers: dict[_Name, int] = {}
+    versions = list(export.rows(VERSIONS, lambda row: _version(_VersionRow.parse(row), current, numbers, zone)))
+    stamps = list(export.rows(EVENTS, _EventRow.parse))
+    if len(stamps) != len(happened) or current.keys() - numbers.keys():
+        raise BadInput(f"{export.path}: its history does not cover all its records and events")
+    return versions, [
+        Entry(row.id, row.under, event, in_utc(row.recorded_at, zone), row.recorded_by)
+        for row, event in zip(stamps, happened, strict=True)
+    ]
+
+
+def _items(current: Sequence[Record]) -> Iterator[tuple[str, dict[str, Any]]]:
+    at_site: dict[str | None, list[dict[str, Any]]] = {}
+    for facility in (record for record in current if isinstance(record, Facility)):
+        fields = _fields(facility)
+        at_site.setdefault(fields.pop("site", None), []).append(fields)
+    for kind, section in _SECTIONS.items():
+        for record in (record for record in current if isinstance(record, kind)):
+            facilities = at_site.get(record.id_in_store) if kind is Site else None
+            yield section, _fields(record) | ({"facilities": facilities} if facilities else {})
+
+
+def _fields(record: Record) -> dict[str, Any]:
+    """With its id first, and a user's own columns last."""
+    return dict(sorted(record.as_dict().items(), key=lambda item: {"id": -1, "extra": 1}.get(item[0], 0)))
+
+
+def _parts(items: Iterable[tuple[str, dict[str, Any]]], mark: Exported) -> Iterator[list[str]]:
+    head = f"# Part of a full export; see README.txt.\nexport: {as_yaml(mark.as_dict(), on_one_line=True)}"
+    part, size, last = [head], 0, None
+    for section, fields in items:
+        text = as_yaml([fields])
+        if size and size + len(text.encode()) > PART_SIZE:
+            yield part
+            part, size, last = [head], 0, None
+        part.append(text if section == last else f"\n{section}:\n{text}")
+        size, last = size + len(text.encode()), section
+    yield part
+
+
+def _part_name(number: int) -> str:
+    return RECORDS if number == 1 else f"records-{number}.yaml"
+
+
+def _stamp(fact: Entry | Version[Record], zone: tzinfo) -> dict[str, object]:
+    return {"recorded_at": fact.recorded_at.astimezone(zone).isoformat(), "recorded_by": fact.recorded_by}
+
+
+def _version_row(version: Version[Record], is_latest: bool, zone: tzinfo) -> dict[str, object]:
+    record, since = version.record, version.applies_from
+    is_listed = is_latest and not (isinstance(record, Facility) and not record.site)
+    which: dict[str, object] = {"kind": record.noun, "id": record.id_in_store, "number": version.number}
+    what = {"applies_from": since and since.isoformat(), "record": None if is_listed else _fields(record)}
+    return which | _stamp(version, zone) | what
+
+
+def _version(
+    row: _VersionRow, current: dict[_Name, Record], numbers: dict[_Name, int], zone: tzinfo
+) -> Version[Record]:
+    """`numbers` has the last one seen for each record."""
+    if row.kind not in KINDS:
+        raise ValueError(unknown("kind", row.kind, KINDS))
+    name = row.kind, row.id
+    record = KINDS[row.kind].parse(row.record, zone) if row.record else current.get(name)
+    if not record or record.id_in_store != row.id:
+        raise ValueError(f"the {row.kind} {quoted(row.id)} is not among the records")
+    numbers[name] = numbers.get(name, 0) + 1
+    if row.number != numbers[name]:
+        raise ValueError(f"should be version {numbers[name]} of {quoted(row.id)}")
+    return Version(record, row.number, in_utc(row.recorded_at, zone), row.recorded_by, row.applies_from)

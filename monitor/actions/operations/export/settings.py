@@ -1,0 +1,125 @@
+"""The settings that are the town's and not the machine's, and the home's own pack, templates and other files."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import tomlkit
+
+from monitor.actions.mail import letters
+from monitor.ingest import facility_types
+from monitor.ingest.documents import read_document
+from monitor.ingest.export.reader import Reader
+from monitor.ingest.export.writer import Writer
+from monitor.ingest.export.yaml_text import as_yaml
+from monitor.ingest.packs import rules_of, shipped_packs
+from monitor.ingest.settings import SETTINGS_FILE, SettingsFile
+from monitor.model.errors import BadInput, unknown
+from monitor.model.settings import Rules, Settings
+
+# A setting that is not named here stays behind, so a new secret cannot leak by being forgotten.
+_RULES = ("pack", "timezone", "closed_days", "dry_gap", "release_needs_approval")
+_OTHERS = ("office", "office_contact", "office_address", "mail_from", "link_lasts", "public_results", "quiet_hours")
+CARRIED = (*_RULES, *_OTHERS, "messages_per_hour", "devices", "fees")
+_FOLDER = "settings/"
+_OWN = {"pack": "pack.yaml", "devices": "devices.yaml"}
+
+
+@dataclass(frozen=True)
+class Adopted:
+    rules: Rules
+    """The home's, once it has the export's settings."""
+    changes: dict[str, Any]
+    files: dict[str, bytes]
+    """By their paths in the home."""
+
+
+def write_settings(out: Writer, rules: Rules, home: Path) -> None:
+    settings = rules.settings
+    chosen = {name: value for name, value in settings.as_dict().items() if name in CARRIED} | {"pack": settings.pack}
+    if settings.pack.lower() not in shipped_packs():
+        chosen["pack"] = _OWN["pack"]
+        out.put(_FOLDER + _OWN["pack"], as_yaml(rules.pack.as_dict()))
+    if settings.devices:
+        chosen["devices"] = _OWN["devices"]
+        out.put(_FOLDER + _OWN["devices"], as_yaml(read_document(Path(settings.devices)).data))
+    out.put(_FOLDER + SETTINGS_FILE, tomlkit.dumps(chosen))
+    for path in (*(home / name for name in facility_types.FILES), *sorted((home / letters.FOLDER).glob("*"))):
+        if path.is_file() and _is_homes_own(name := path.relative_to(home).as_posix()):
+            out.put(_FOLDER + name, path.read_bytes())
+
+
+def left_behind(settings: Settings) -> list[str]:
+    return [name for name in settings.as_dict() if name not in CARRIED]
+
+
+def read_settings(export: Reader, home: SettingsFile) -> Adopted:
+    """Changes nothing yet. The export's rules win, even where they are the defaults; the report depends on them."""
+    listed = [name.removeprefix(_FOLDER) for name in export.checksums if name.startswith(_FOLDER)]
+    files = {name: export.content(_FOLDER + name, 32) for name in listed if _is_homes_own(name)}
+    text, before = export.content(_FOLDER + SETTINGS_FILE, 1), home.rules()
+    with TemporaryDirectory() as folder:
+        try:
+            changes = dict.fromkeys(_RULES) | _checked(tomllib.loads(text.decode()), files)
+            for name in files.keys() & _OWN.values():
+                (Path(folder) / name).write_bytes(files[name])
+            settings = Settings.parse(before.settings.as_dict() | changes)
+            rules = rules_of(settings, Path(folder))
+        except (BadInput, ValueError, RecursionError) as error:
+            cause = str(error).replace(f"{folder}/", "")
+            raise BadInput(f"{export.path / _FOLDER / SETTINGS_FILE}: {cause}") from None
+    if fixed := next(_overruled(home, before, rules), None):
+        raise BadInput(f"MONITOR_{fixed.upper()} differs from the export's {fixed}; unset it, and import again")
+    return Adopted(rules, {name: value for name, value in changes.items() if name not in home.fixed}, files)
+
+
+def adopt(adopted: Adopted, home: SettingsFile, undo: ExitStack) -> list[str]:
+    """Returns the names of the settings and files that it changed."""
+    replaced = []
+    for name, content in adopted.files.items():
+        if (path := home.home / name).is_file() and path.read_bytes() != content:
+            replaced.append(name)
+        _keep_for_undo(path, undo)
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content)
+    _keep_for_undo(home.path, undo)
+    return home.save(adopted.changes, home.edition) + replaced
+
+
+def _checked(given: dict[str, Any], files: dict[str, bytes]) -> dict[str, Any]:
+    """An export may not point the home at a server, or at a file that it did not bring."""
+    if stray := given.keys() - CARRIED:
+        raise ValueError(unknown("setting for an export", min(stray), CARRIED))
+    for name, own in _OWN.items():
+        is_shipped = name == "pack" and str(given.get(name)).lower() in shipped_packs()
+        if name in given and not is_shipped and (given[name] != own or own not in files):
+            raise ValueError(f"{name}: is neither in this release nor in the export")
+    return given
+
+
+def _overruled(home: SettingsFile, before: Rules, wanted: Rules) -> Iterator[str]:
+    """The rules that the environment holds at something else."""
+    old, new = _in_effect(before), _in_effect(wanted)
+    return (name for name in _RULES if name in home.fixed and old[name] != new[name])
+
+
+def _in_effect(rules: Rules) -> dict[str, object]:
+    settled = {"pack": rules.pack.as_json(), "timezone": rules.calendar.zone, "dry_gap": rules.dry_gap}
+    return {name: getattr(rules.settings, name) for name in _RULES} | settled
+
+
+def _is_homes_own(name: str) -> bool:
+    folder, _, file = name.rpartition("/")
+    is_for_letters = folder == letters.FOLDER and (file == "logo.png" or file.endswith(".txt"))
+    return is_for_letters or name in (*facility_types.FILES, *_OWN.values())
+
+
+def _keep_for_undo(path: Path, undo: ExitStack) -> None:
+    if path.is_file():
+        undo.callback(path.write_bytes, path.read_bytes())
+    else:
+        undo.callback(path.unlink, missing_ok=True)

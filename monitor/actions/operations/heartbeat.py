@@ -1,0 +1,27 @@
+"""Shows that the scheduler is alive: to `monitor doctor`, and to an outside service that notices silence."""
+
+import logging
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+from monitor.actions.town import Town
+from monitor.store.mail import outbox
+from monitor.store.operations import vitals
+
+_PATIENCE = 10
+log = logging.getLogger(__name__)
+
+
+def beat(town: Town, is_well: bool = True) -> None:
+    """A paused town reminds nobody, and may be a copy that must not speak for the original."""
+    with town.change() as session:
+        vitals.note_ran(session)
+        is_paused = outbox.paused_because(session.db)
+    if (url := town.rules.settings.heartbeat_url) and is_well and not is_paused:
+        try:
+            urlopen(url, timeout=_PATIENCE).close()
+        except (OSError, HTTPException, ValueError) as error:
+            # The address is a secret, and some errors repeat it.
+            cause = f"it answered {error.code}" if isinstance(error, HTTPError) else "it is out of reach"
+            log.warning("The heartbeat_url did not take the heartbeat: %s", cause)

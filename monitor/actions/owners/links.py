@@ -1,0 +1,86 @@
+"""Owners' links and calendar feeds. Each works only while its address is one of the party's contacts."""
+
+from typing import Literal, NamedTuple
+
+from monitor.actions.access import throttle
+from monitor.actions.mail.links import base_url, owner_path
+from monitor.actions.town import Town
+from monitor.model.errors import BadInput, quoted
+from monitor.model.records.parties import Party
+from monitor.notify.announcements import link_asked_for
+from monitor.store.access import audit, credentials
+from monitor.store.mail import announcements
+from monitor.store.records import context, records
+from monitor.store.session import Session
+
+
+class Owner(NamedTuple):
+    party: Party
+    email: str | None
+    """None for a link that staff handed over."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.email or 'a link'} for {self.party.id}"
+
+
+def owner_with(town: Town, purpose: Literal["owner", "feed"], secret: str) -> Owner | None:
+    with town.view() as session:
+        found = credentials.find(session, purpose, secret)
+        party = records.one(session.db, Party, found.party) if found else None
+    if not found or not party or (found.email and found.email not in party.emails_on(session.today)):
+        return None
+    return Owner(party, found.email)
+
+
+def ask_for_link(town: Town, email: str, client: str) -> None:
+    """Does the same to the eye whether or not the address is on file."""
+    with town.change() as session:
+        email = throttle.count_link_request(session, email, client)
+        for party in records.every(session.db, Party).values():
+            if email in party.emails_on(session.today):
+                _mail_link(session, party, [email], f"someone at {client}")
+
+
+def mail_links(town: Town, name: str, by: str) -> list[str]:
+    with town.change() as session:
+        party = _party(session, name)
+        if not (emails := party.emails_on(session.today)):
+            raise BadInput("This party has no email address.")
+        _mail_link(session, party, emails, by)
+        return emails
+
+
+def hand_over_link(town: Town, name: str, by: str) -> str:
+    """Returns its path."""
+    with town.change() as session:
+        audit.add(session, by, "made a link for", Party.noun, name)
+        return owner_path(session, _party(session, name).id, None)
+
+
+def revoke_links(town: Town, name: str, by: str) -> int:
+    with town.change() as session:
+        count = credentials.revoke(session, "owner", party=name) + credentials.revoke(session, "feed", party=name)
+        audit.add(session, by, "revoked the links of", Party.noun, _party(session, name).id, str(count))
+        return count
+
+
+def issue_feed(town: Town, owner: Owner) -> str:
+    """A calendar's address is seen by its provider, so it has a secret of its own that opens nothing else."""
+    with town.change() as session:
+        throttle.OWNER_SUBMISSIONS.count(session, owner.party.id)
+        audit.add(session, owner.name, "made a calendar feed for", Party.noun, owner.party.id)
+        secret = credentials.issue(session, "feed", None, party=owner.party.id, email=owner.email)
+        return f"{base_url(session) or ''}/calendar/{secret}.ics"
+
+
+def _mail_link(session: Session, party: Party, emails: list[str], by: str) -> None:
+    around = context.load(session.db, session.rules, [], parties=[party.id])
+    announcements.queue(session, link_asked_for(party.id, around), emails)
+    audit.add(session, by, "had a link mailed to", Party.noun, party.id, ", ".join(emails))
+
+
+def _party(session: Session, name: str) -> Party:
+    if party := records.one(session.db, Party, name):
+        return party
+    raise BadInput(f"unknown party {quoted(name)}")

@@ -1,0 +1,216 @@
+"""An owner sends a report or a request, and staff accept or return it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from monitor.actions.access import throttle
+from monitor.actions.mail.directory import directory
+from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.owners.links import Owner
+from monitor.actions.permits.holder_reports import answered_by, check_report, events_of
+from monitor.actions.records.events import add_event
+from monitor.actions.records.imports import store_records
+from monitor.actions.records.uploads import own_files
+from monitor.actions.town import Town
+from monitor.ingest.uploads import PDF
+from monitor.model.calendar import DAY
+from monitor.model.errors import BadInput, inside
+from monitor.model.events.any_event import parse_event
+from monitor.model.fields import Role, as_text
+from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.model.owners.submissions import (
+    ContactChange,
+    LogEntry,
+    NoRunoff,
+    OtherWork,
+    Request,
+    StepReport,
+    Submission,
+    TimeRequest,
+    WorkReport,
+)
+from monitor.model.records.context import Context
+from monitor.model.records.parties import CITY, Contact, Party
+from monitor.notify import announcements as wording
+from monitor.schedules.refusals import check_event
+from monitor.store.access import audit
+from monitor.store.mail import announcements
+from monitor.store.obligations import obligations, reconcile_queue
+from monitor.store.owners import submissions
+from monitor.store.records import context, files, histories, records
+from monitor.store.session import Session
+
+
+def submit(
+    town: Town,
+    owner: Owner,
+    name: str,
+    request: Request,
+    about: str | None = None,
+    photos: Sequence[str] = (),
+    documents: Sequence[str] = (),
+) -> None:
+    """`name` comes with the form, so that sending it twice submits once. `about` is an obligation."""
+    with town.change() as session:
+        db, party = session.db, owner.party.id
+        if known := submissions.where(db, id=name):
+            is_same = known[0].request.model_dump(exclude={"answers"}) == request.model_dump(exclude={"answers"})
+            if known[0].party != party or not is_same or known[0].state != "waiting":
+                raise BadInput("This form has already been sent. Open a new one from your page.")
+            _attach(session, known[0], photos, documents, owner)
+            return
+        throttle.OWNER_SUBMISSIONS.count(session, party)
+        if isinstance(request, LogEntry | StepReport):
+            catch_up(session)
+            request = request.model_copy(update={"answers": tuple(one.id for one in answered_by(session, request))})
+        submission = Submission(name, party, owner.name, session.now, about, request)
+        owed = obligations.one(db, submission.obligation)
+        _check(session, submission, owed)
+        submissions.save(db, submission)
+        _attach(session, submission, photos, documents, owner)
+        audit.add(session, owner.name, "sent", "submission", name, request.heading)
+        around, people = _context(session, party, owed), directory(session, [party])
+        announcements.queue(session, wording.to_review(submission, owed, around), people.in_role("staff"))
+        if isinstance(request, ContactChange):  # Links get forwarded, so those on file hear of it.
+            announcements.queue(session, wording.contacts_may_change(submission, around), people.of_party(party))
+        _chase_afresh(session, owed, request)
+
+
+def decide(
+    town: Town, name: str, accept: bool, reply: str | None, by: str, roles: Collection[Role], until: str | None = None
+) -> None:
+    """With `until`, staff grant another day than the one that was asked for."""
+    with town.change() as session:
+        db = session.db
+        (submission,) = submissions.where(db, id=name)
+        if submission.state != "waiting":
+            raise BadInput(f"This has already been {submission.state}, by {submission.decided_by}.")
+        with inside("reply"):
+            reply = as_text(reply) if reply else None
+        if not accept and not reply:
+            raise BadInput("is required, so that they know what to put right", "reply")
+        request, owed = submission.request, obligations.one(db, submission.obligation)
+        told = directory(session, [submission.party]).of_party(submission.party)
+        if accept and isinstance(request, TimeRequest) and until:
+            request = TimeRequest.parse(request.as_dict() | {"until": until})
+        if accept and isinstance(request, ContactChange):
+            store_records(session, [((), _with_contacts_changed(session, submission.party, request))], by)
+            told += [request.email] if request.email else []
+        elif accept and isinstance(request, LogEntry | StepReport):
+            for fields in events_of(session, submission, request):
+                add_event(session, fields, by, roles)
+        elif accept:
+            _check_still_wanted(session, request, owed)
+            add_event(session, _event(session, replace(submission, request=request), owed), by, roles)
+        decided = replace(
+            submission, state="accepted" if accept else "returned", decided_by=by, decided_at=session.now, reply=reply
+        )
+        submissions.save(db, decided)
+        audit.add(session, by, decided.state, "submission", name, request.heading)
+        around = _context(session, submission.party, owed)
+        announcements.queue(session, wording.decision(replace(decided, request=request), owed, around), told)
+        _chase_afresh(session, owed, request)
+
+
+def _attach(
+    session: Session, submission: Submission, photos: Sequence[str], documents: Sequence[str], owner: Owner
+) -> None:
+    own = own_files(session, photos, owner.name, "image/", "photos")
+    own += own_files(session, documents, owner.name, PDF, "documents")
+    files.attach(session.db, "event", submission.event, (file.id for file in own), submission.party)
+
+
+def _check_still_wanted(session: Session, request: Request, owed: Obligation | None) -> None:
+    """Accepting must not undo what staff have done since it was sent."""
+    calendar = session.rules.calendar
+    if owed and owed.outcome not in (None, "missed"):
+        raise BadInput(f"The obligation is already {owed.outcome}. Return this, and say so in the reply.")
+    if owed and isinstance(request, TimeRequest) and calendar.end(request.until) <= owed.deadline:
+        raise BadInput(f"should be after the present deadline, {calendar.words(owed.due)}", "until")
+
+
+def _check(session: Session, submission: Submission, owed: Obligation | None) -> None:
+    """What staff could not accept is refused now, while the owner can still put it right."""
+    db, rules, now = session
+    request, calendar = submission.request, rules.calendar
+    if isinstance(request, ContactChange):
+        _with_contacts_changed(session, submission.party, request)
+        return
+    if isinstance(request, LogEntry | StepReport):
+        check_report(session, submission, request)
+        return
+    if isinstance(request, OtherWork):
+        with inside("at"):
+            calendar.not_in_future(request.at, now)
+        return
+    if not owed or owed.party != submission.party or owed.outcome:
+        raise BadInput("This is no longer due.")
+    if any(s.state == "waiting" and s.request.kind == request.kind for s in submissions.about(db, [owed.id])):
+        raise BadInput("You have already sent this, and it is waiting for our review.")
+    too_soon = max(calendar.day(owed.due), session.today - DAY)
+    if isinstance(request, TimeRequest) and request.until <= too_soon:
+        raise BadInput(f"should be after {calendar.words(too_soon)}", "until")
+    if isinstance(request, WorkReport):
+        with inside("at"):
+            calendar.not_in_future(request.at, now)
+        if isinstance(owed.due, datetime) and request.at == calendar.day(owed.due):
+            raise BadInput(f"needs the time too, since the deadline was {calendar.words(owed.due)}", "at")
+        if calendar.end(request.at) < calendar.start(owed.opens):
+            raise BadInput(f"is before this could be done, which was from {calendar.words(owed.opens)}", "at")
+    event = parse_event(_event(session, submission, owed), calendar.zone)
+    check_event(event, histories.one(db, rules, owed.under))
+
+
+def _event(session: Session, submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
+    """Work counts from the day it was done, and more time from the day it was asked for."""
+    request, work = submission.request, {"type": "work", "done_by": "city" if submission.party == CITY else "owner"}
+    if isinstance(request, OtherWork):
+        done = request.model_dump(mode="json", exclude={"duty", "task"})
+        return done | work | {"id": submission.event, "duties": [request.duty]}
+    assert owed
+    history = histories.one(session.db, session.rules, owed.under)
+    bound = {"id": submission.event, "under": owed.under, "obligations": [owed.id]}
+    if isinstance(request, NoRunoff):
+        seen = {"at": max(submission.sent_at, owed.arises), "by": request.by, "reason": f"No runoff. {request.reason}"}
+        return bound | seen | {"type": "waiver", "duty": owed.duty}
+    if isinstance(request, TimeRequest) and (clock := history.clock(owed.duty)) and clock.until_expiry:
+        days = (request.until - history.calendar.day(owed.due)).days
+        asked = {"at": submission.sent_at, "days": days, "note": request.reason}
+        return asked | {"id": submission.event, "under": owed.under, "type": "extended"}
+    if isinstance(request, TimeRequest):
+        asked = {"at": max(submission.sent_at, owed.arises), "until": request.until, "note": request.reason}
+        return bound | asked | {"type": "extension", "duty": owed.duty}
+    return bound | request.as_dict() | work | {"duties": [owed.duty], "facility": owed.facility}
+
+
+def _with_contacts_changed(session: Session, name: str, change: ContactChange) -> Party:
+    party, contacts = records.named(session.db, Party, [name])[name], []
+    for contact in party.contacts:
+        if contact.email in (*change.leaving, change.email or "") and (contact.until or change.on) >= change.on:
+            if contact.since and contact.since >= change.on:
+                continue  # Replaced before they began.
+            contact = contact.model_copy(update={"until": change.on - DAY})
+        contacts.append(contact)
+    if change.email:
+        details = {key: getattr(change, key) for key in ("email", "name", "title", "phone")}
+        contacts.append(Contact.parse(details | {"from": change.on}))
+    changed = party.model_copy(update={"contacts": tuple(contacts)})
+    if not changed.emails_on(max(change.on, session.today)):
+        raise BadInput("is required, or nobody would be left to write to", "email")
+    return changed
+
+
+def _context(session: Session, party: str, owed: Obligation | None) -> Context:
+    return context.load(session.db, session.rules, [owed] if owed else [], parties=[party])
+
+
+def _chase_afresh(session: Session, owed: Obligation | None, request: Request) -> None:
+    for one in [owed] if owed else obligations.named(session.db, getattr(request, "answers", ())).values():
+        duty = duty_key(one.under, one.duty)
+        reconcile_queue.mark(
+            session.db, "obligation", (o.id for o in obligations.unclosed_by_duty(session.db, [duty])[duty])
+        )
+        reconcile_queue.mark(session.db, "duty", [duty])
+    catch_up(session)

@@ -1,0 +1,95 @@
+"""The events that a holder's notice or log entry becomes, once staff accept it."""
+
+from datetime import datetime
+from typing import Any
+
+from monitor.model.errors import BadInput, inside
+from monitor.model.events.any_event import parse_event
+from monitor.model.events.base import Event
+from monitor.model.events.permits import STEP_NAMES, step_of
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.owners.submissions import LogEntry, StepReport, Submission
+from monitor.model.records.history import History
+from monitor.schedules.refusals import check_event
+from monitor.store.obligations import obligations
+from monitor.store.records import histories
+from monitor.store.session import Session
+
+Fields = dict[str, Any]
+_ONCE = ("work_started", "stabilized")
+
+
+def events_of(session: Session, submission: Submission, report: StepReport | LogEntry) -> list[Fields]:
+    """The first has the submission's own id, and so its photos and documents."""
+    history = histories.one(session.db, session.rules, report.under)
+    if isinstance(report, LogEntry):
+        found = [_work(session, submission, report, history)]
+    else:
+        found = _step(submission, report, history) + _notice(submission, report, history)
+    names = (submission.event, f"{submission.event}-notice")
+    return [fields | {"id": name, "under": report.under} for name, fields in zip(names, found, strict=False)]
+
+
+def check_report(session: Session, submission: Submission, report: StepReport | LogEntry) -> None:
+    history, calendar = histories.one(session.db, session.rules, report.under), session.rules.calendar
+    if isinstance(report, LogEntry) or not any(one.early and one.starts == report.step for one in history.clocks):
+        with inside("at"):
+            calendar.not_in_future(report.at, session.now)
+    if (
+        isinstance(report, StepReport)
+        and report.step == "stabilized"
+        and report.cover is None
+        and not report.equivalent
+    ):
+        raise BadInput("is required, unless you describe equivalent measures", "cover")
+    for owed in answered_by(session, report):
+        if isinstance(owed.due, datetime) and report.at == calendar.day(owed.due) and isinstance(report, LogEntry):
+            raise BadInput(f"needs the time too, since a deadline was {calendar.words(owed.due)}", "at")
+    if not (found := events_of(session, submission, report)):
+        raise BadInput("We already have this on record.")
+    for fields in found:
+        check_event(parse_event(fields, calendar.zone), history)
+
+
+def answered_by(session: Session, report: StepReport | LogEntry) -> list[Obligation]:
+    """What it would meet, and so is not chased while it waits."""
+    history, calendar = histories.one(session.db, session.rules, report.under), session.rules.calendar
+    owed = [one for one in obligations.listed_under(session.db, [report.under]) if not one.outcome]
+    if isinstance(report, LogEntry):
+        routine = {duty.id for duty in history.duties(history.record)}
+        return [o for o in owed if o.id in report.also or (o.duty in routine and o.arises <= calendar.end(report.at))]
+    clocks = [
+        c for c in history.clocks if report.step in (*c.met_by, *c.ended_by, c.starts if "notice" in c.met_by else None)
+    ]
+    return [one for one in owed if one.duty in {clock.id for clock in clocks}]
+
+
+def _work(session: Session, submission: Submission, entry: LogEntry, history: History) -> Fields:
+    routine = [d.id for d in history.duties(history.record) if any(one.kind == "calendar" for one in d.schedule)]
+    answered = answered_by(session, entry)
+    duties = list(dict.fromkeys([*routine, *(one.duty for one in answered)]))
+    # Until the entry is accepted, the holder has no repair that it could report as done.
+    due = history.calendar.after(session.now, history.pack_rules(history.record).cure)
+    problems = enumerate(entry.problems, 1)
+    findings = [{"id": f"repair-{submission.id[:6]}-{n}", "text": text, "due": due} for n, text in problems]
+    bound = [one.id for one in answered if one.id in entry.also]
+    seen = entry.model_dump(mode="json", include={"at", "by", "phase", "note"}) | {"obligations": bound}
+    return seen | {"type": "work", "kind": "inspection", "done_by": "owner", "duties": duties, "findings": findings}
+
+
+def _step(submission: Submission, report: StepReport, history: History) -> list[Fields]:
+    """None if it is still to come, or if staff have recorded it."""
+    calendar = history.calendar
+    days = [calendar.day(event.at) for _, event in history.events(Event) if step_of(event) == report.step]
+    is_known = calendar.day(report.at) in days or (report.step in _ONCE and days)
+    if is_known or calendar.start(report.at) > submission.sent_at:
+        return []
+    kind = {"type": report.step} if report.step in STEP_NAMES else {"type": "milestone", "reached": report.step}
+    return [report.model_dump(mode="json", exclude={"step", "title", "answers"}, exclude_none=True) | kind]
+
+
+def _notice(submission: Submission, report: StepReport, history: History) -> list[Fields]:
+    if not any(clock.starts == report.step and "notice" in clock.met_by for clock in history.clocks):
+        return []
+    day = history.calendar.day(report.at)
+    return [{"type": "notice", "of": report.step, "day": day, "at": submission.sent_at, "note": report.note}]

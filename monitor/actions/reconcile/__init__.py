@@ -1,1 +1,0 @@
-"""Brings what has been issued into line with the facts, and queues the notices that this calls for."""

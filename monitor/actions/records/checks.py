@@ -1,0 +1,188 @@
+"""What must hold between the records of a file and those already stored."""
+
+from collections import ChainMap, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import cast
+
+from monitor.model.errors import Place, Problem, quoted, unknown
+from monitor.model.events.money import AboutGuarantee, Replacement
+from monitor.model.gauges.sources import Source
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.permits.permit import Permit
+from monitor.model.permits.standards import read_figures
+from monitor.model.records.agreements import Agreement, AtSite, Duty
+from monitor.model.records.base import Record
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY, Party
+from monitor.model.records.places import Facility, Site
+from monitor.model.records.records_file import Records
+from monitor.store.gauges import readings
+from monitor.store.records import histories, records
+from monitor.store.session import Session
+
+Listed = Sequence[tuple[Place, Record]]
+_SHORTEST_GOOD_KEY = 16
+
+
+def listed(file: Records) -> Listed:
+    """Every record with its place in the file. A site's facilities become records of their own."""
+    found: list[tuple[Place, Record]] = []
+    for section in ("staff", "parties", "sources", "sites", "agreements", "permits", "guarantees"):
+        for index, record in enumerate(getattr(file, section)):
+            found.append(((section, index), record))
+            for number, facility in enumerate(record.facilities if isinstance(record, Site) else ()):
+                found.append(((section, index, "facilities", number), facility.model_copy(update={"site": record.id})))
+    return found
+
+
+class Checks:
+    def __init__(self, session: Session, file: Listed) -> None:
+        self._session, self._file = session, file
+        kinds: list[type[Record]] = [Party, Source, Site, Facility, Agreement, Permit, Guarantee]
+        self._stored: dict[type[Record], Mapping[str, Record]] = {k: records.every(session.db, k) for k in kinds}
+        given: dict[type[Record], dict[str, Record]] = defaultdict(dict)
+        for _, record in file:
+            given[type(record)][record.id_in_store] = record
+        self._known = {kind: ChainMap(given[kind], cast(dict[str, Record], self._stored[kind])) for kind in kinds}
+
+    def problems(self) -> Iterator[Problem]:
+        seen: dict[tuple[type, str], Place] = {}
+        for place, record in self._file:
+            if (first := seen.setdefault((type(record), record.id_in_store), place)) != place:
+                where = Problem(first, "").field
+                yield Problem(place, f"the {record.noun} {quoted(record.id_in_store)} is already listed, at {where}")
+            yield from (Problem(place + found.place, found.cause) for found in self._of(record))
+
+    def warnings(self) -> Iterator[str]:
+        today = self._session.today
+        for _, record in self._file:
+            if isinstance(record, Source) and record.key and len(record.key) < _SHORTEST_GOOD_KEY:
+                yield f"The key of {record.id} is easy to guess. Use {_SHORTEST_GOOD_KEY} or more random characters."
+            if isinstance(record, Source):
+                yield from self._about_changed_source(record)
+            if isinstance(record, Site) and record.backup_gauge:
+                gauge = self._known[Source].get(record.gauge or "")
+                if isinstance(gauge, Source) and not gauge.silent_after:
+                    yield f"{gauge.id} has no 'silent_after', so the backup gauge of {record.id} is never used."
+            if isinstance(record, Agreement | Permit):
+                site, party = self._known[Site][record.site], self._known[Party].get(record.party)
+                erosion = self._session.rules.pack.permits.get(record.type) if isinstance(record, Permit) else None
+                duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
+                needs_rain = any(s.rain or s.after_rain for duty in duties for s in duty.schedule)
+                if isinstance(site, Site) and not site.gauge and needs_rain:
+                    yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it never falls due."
+                if isinstance(party, Party) and party.id != CITY and not party.emails_on(today):
+                    yield f"{party.id} has no email address, so only staff will hear of what it owes."
+
+    def _about_changed_source(self, source: Source) -> Iterator[str]:
+        old = self._stored[Source].get(source.id)
+        changed = source.differences(old) if old else []
+        if {"kind", "unit", "tip", "height"} & set(changed) and self._has_readings(source):
+            if "kind" in changed:
+                yield f"All the readings of {source.id} are now taken as {source.kind}. A new device needs its own id."
+            if {"unit", "tip", "height"} & set(changed):
+                yield f"The stored readings of {source.id} keep their depths; the change applies to new ones."
+
+    def _of(self, record: Record) -> Iterator[Problem]:
+        old = self._stored.get(type(record), {}).get(record.id_in_store)
+        if isinstance(record, Source):
+            yield from self._of_source(record, old)
+        elif isinstance(record, Site):
+            yield from self._measures(record.gauge, "gauge", is_rain=True)
+            new = dict(set(record.facts) - set(getattr(old, "facts", ())))  # An earlier pack may have asked for others.
+            for place, cause in read_figures(self._session.rules.pack.facts, new, "fact")[1]:
+                yield Problem(("facts", *place), cause)
+            yield from self._measures(record.backup_gauge, "backup_gauge", is_rain=True)
+            if record.backup_gauge and record.gauge in (None, record.backup_gauge):
+                yield Problem(("backup_gauge",), "stands in for another gauge, so the site needs that 'gauge' too")
+        elif isinstance(record, Facility):
+            yield from self._refers(record.site, [Site], "site")
+            if old and old.parent != record.site:
+                yield from self._of_moved_facility(record)
+        elif isinstance(record, AtSite):
+            if not old and record.id in self._stored[Facility] and self._history(record.id).entries:
+                yield Problem(("id",), f"{quoted(record.id)} is a facility's id, and work is recorded under it")
+            yield from self._refers(record.site, [Site], "site")
+            yield from self._refers(record.party, [Party], "party")
+            other = Permit if isinstance(record, Agreement) else Agreement
+            if record.id in self._known[other]:
+                yield Problem(("id",), f"{quoted(record.id)} cannot be both an agreement and a permit")
+            if isinstance(record, Agreement):
+                yield from self._of_duties(record, is_changed=old not in (None, record))
+                yield from self._of_successor(record)
+                required = [one.id for one in self._session.rules.pack.agreements.provisions]
+                for name in set(record.provisions) - {*required, *getattr(old, "provisions", ())}:
+                    yield Problem(("provisions",), unknown("provision", name, required))
+        elif isinstance(record, Guarantee):
+            yield from self._refers(record.under, [Agreement, Permit], "under")
+            yield from self._refers(record.posted_by, [Party], "posted_by")
+            if isinstance(old, Guarantee) and old != record:
+                yield from self._of_changed_guarantee(old, record)
+
+    def _of_source(self, source: Source, old: Record | None) -> Iterator[Problem]:
+        if isinstance(old, Source) and old.measures != source.measures and self._has_readings(source):
+            yield Problem(("measures",), f"{source.id} has {old.measures} readings; give the new source its own id")
+        yield from self._refers(source.facility, [Facility], "facility")
+        if problem := self._session.rules.devices.problem(source):
+            yield problem
+
+    def _measures(self, name: str | None, field: str, is_rain: bool) -> Iterator[Problem]:
+        yield from self._refers(name, [Source], field)
+        source = self._known[Source].get(name or "")
+        if isinstance(source, Source) and (source.measures == "rain") != is_rain:
+            wanted = "rain" if is_rain else "level or sediment"
+            yield Problem((field,), f"{quoted(name)} measures {source.measures}, not {wanted}")
+
+    def _of_moved_facility(self, facility: Facility) -> Iterator[Problem]:
+        for name, other in self._known[Agreement].items():
+            duties = other.duties if isinstance(other, Agreement) and other.site != facility.site else ()
+            if any(duty.facility == facility.id for duty in duties):
+                yield Problem(("site",), f"cannot change while a duty of {name} names this facility")
+
+    def _of_successor(self, agreement: Agreement) -> Iterator[Problem]:
+        yield from self._refers(agreement.supersedes, [Agreement], "supersedes")
+        earlier = self._known[Agreement].get(agreement.supersedes or "")
+        if isinstance(earlier, Agreement) and not earlier.has_ended(agreement.effective):
+            yield Problem(
+                ("supersedes",), f"give {earlier.id} an 'ends' before {agreement.effective}, or both are owed"
+            )
+
+    def _of_duties(self, agreement: Agreement, is_changed: bool) -> Iterator[Problem]:
+        taken = {finding.id for _, _, finding in self._history(agreement.id).findings()} if is_changed else set()
+        for index, duty in enumerate(agreement.duties):
+            if duty.id in taken:
+                yield Problem(("duties", index, "id"), f"{quoted(duty.id)} is already a duty or finding here")
+            taken.add(duty.id)
+            yield from (Problem(("duties", index, *p.place), p.cause) for p in self._of_duty(duty, agreement))
+
+    def _of_duty(self, duty: Duty, agreement: Agreement) -> Iterator[Problem]:
+        yield from self._refers(duty.party, [Party], "party")
+        yield from self._refers(duty.facility, [Facility], "facility")
+        facility = self._known[Facility].get(duty.facility or "")
+        if facility and facility.parent != agreement.site:
+            yield Problem(("facility",), f"{quoted(duty.facility)} is at {facility.parent}, not {agreement.site}")
+        for rule in map(self._session.rules.with_defaults, duty.schedule):
+            yield from (Problem(("schedule", *p.place), p.cause) for p in self._measures(rule.sensor, "sensor", False))
+            if rule.not_before and rule.within:
+                same_day = not rule.within.is_elapsed and rule.not_before.length == rule.within.length
+                if rule.not_before.length >= rule.within.length and not same_day:
+                    cause = f"'within' ({rule.within}) runs from the rain, so it must be longer than 'not_before'"
+                    yield Problem(("schedule",), cause)
+
+    def _of_changed_guarantee(self, old: Guarantee, new: Guarantee) -> Iterator[Problem]:
+        events = (event for _, event in self._history(old.under).events(AboutGuarantee))
+        if any(old.id in (event.guarantee, isinstance(event, Replacement) and event.to) for event in events):
+            for field in ("construction", "maintenance", "under", "posted_on"):
+                if getattr(old, field) != getattr(new, field):
+                    yield Problem((field,), f"cannot change, because {old.id} already has entries in the ledger")
+
+    def _has_readings(self, source: Source) -> bool:
+        return bool(readings.last_stored(self._session.db, source.id))
+
+    def _history(self, name: str) -> History:
+        return histories.one(self._session.db, self._session.rules, name)
+
+    def _refers(self, name: str | None, kinds: list[type[Record]], field: str) -> Iterator[Problem]:
+        if name and not (name == CITY and Party in kinds) and not any(name in self._known[k] for k in kinds):
+            known = (other for kind in kinds for other in self._known[kind])
+            yield Problem((field,), unknown(" or ".join(kind.noun for kind in kinds), name, known))

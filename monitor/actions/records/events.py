@@ -1,0 +1,132 @@
+"""Records one event, or refuses it and changes nothing."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from monitor.actions.enforcement.checks import check_case
+from monitor.actions.inspections.measurements import count_measurements, strike_measurements
+from monitor.actions.money.checks import check_money
+from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.records.transfers import welcome
+from monitor.actions.town import Town
+from monitor.model.errors import BadInput, Forbidden, inside, quoted, unknown
+from monitor.model.events.any_event import event_class
+from monitor.model.events.base import Event, Under, Void
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import AboutGuarantee, Cost
+from monitor.model.events.obligations import AboutDuties, Work
+from monitor.model.events.permits import Figures
+from monitor.model.events.records import Transfer
+from monitor.model.fields import ROLES, Role
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY, Party
+from monitor.model.records.places import Facility
+from monitor.notify.announcements import retraction
+from monitor.schedules.refusals import check_binding, check_event
+from monitor.standards.refusals import check_application_event
+from monitor.store.access import audit
+from monitor.store.mail import announcements
+from monitor.store.obligations import obligations, reconcile_queue
+from monitor.store.records import events, histories, records
+from monitor.store.records.histories import covering
+from monitor.store.session import Session
+
+
+@dataclass(frozen=True)
+class Recorded:
+    id: str
+    is_new: bool
+    obligations: list[Obligation]
+    """Those that it closed, extended or found."""
+
+
+def record_event(town: Town, given: object, by: str, roles: Collection[Role] = ROLES) -> Recorded:
+    with town.change() as session:
+        entry, is_new = add_event(session, given, by, roles)
+        changed = [new for _, new in catch_up(session).changed]
+        if not is_new:
+            changed = list(obligations.under(session.db, [entry.under]).values())
+        touched = [o for o in changed if entry.id in o.events]
+        return Recorded(entry.id, is_new, sorted(touched, key=obligations.in_order))
+
+
+def add_event(session: Session, given: object, by: str, roles: Collection[Role] = ROLES) -> tuple[Entry, bool]:
+    """Returns the entry, and whether it is new."""
+    db, rules, now = session
+    kind = event_class(given)
+    _check_role(kind, roles, "record")
+    event = kind.parse(given, rules.calendar.zone)
+    if known := events.one(db, event.name):
+        if known.event.as_json() != event.as_json():
+            raise BadInput(f"{quoted(known.id)} is already recorded with other content; void it and use a new id", "id")
+        return known, False
+    with inside("at"):
+        at = rules.calendar.not_in_future(event.at, now)
+    history = _history(session, event, roles)
+    entry = Entry(event.name, history.record.id, event, now, by)
+    check_event(event, history)
+    _check_references(session, event, history)
+    check_application_event(event, history, roles)
+    check_money(entry, history)
+    check_case(session, event, history)
+    events.append(db, entry, at)
+    audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
+    reconcile_queue.mark(db, "under", [entry.under])
+    count_measurements(session, entry)
+    if isinstance(event, Transfer):
+        welcome(session, entry, event)
+    if isinstance(event, Void):
+        strike_measurements(session, next(one for one in history.entries if one.id == event.event))
+        result, told = announcements.take_back(db, event.event)
+        if result and told:
+            announcements.queue(session, retraction(result), told)
+    return entry, True
+
+
+def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
+    if kind.roles.isdisjoint(roles):
+        role = " or ".join(sorted(roles))
+        raise Forbidden(f"the {role} role may not {verb} this event; {' or '.join(sorted(kind.roles))} may")
+
+
+def _history(session: Session, event: Event, roles: Collection[Role]) -> History:
+    db = session.db
+    if isinstance(event, Void):
+        if not (target := events.one(db, event.event)):
+            raise BadInput(f"unknown event {quoted(event.event)}", "event")
+        _check_role(type(target.event), roles, "void")
+        under = target.under
+    elif isinstance(event, AboutGuarantee):
+        if not (guarantee := records.one(db, Guarantee, event.guarantee)):
+            raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
+        under = guarantee.under
+    else:
+        assert isinstance(event, Under)
+        under = event.under
+    if history := histories.load(db, session.rules, [under]).get(under):
+        return history
+    known = [*records.every(db, Agreement), *records.every(db, Permit)]
+    raise BadInput(unknown("agreement or permit", under, known), "under")
+
+
+def _check_references(session: Session, event: Event, history: History) -> None:
+    db, record = session.db, history.record
+    if isinstance(event, Transfer) and event.to != CITY and not records.one(db, Party, event.to):
+        raise BadInput(unknown("party", event.to, records.every(db, Party)), "to")
+    if isinstance(event, Void) and all(entry.id != event.event for entry in history.standing):
+        raise BadInput(f"{quoted(event.event)} is already void, or is itself a void; record the event again", "event")
+    if isinstance(event, AboutDuties) and event.obligations:
+        catch_up(session)
+        check_binding(event, obligations.under(db, [record.id]), history)
+    if isinstance(event, Work | Figures) and event.facility:
+        at_site = [facility.id for facility in records.at_site(db, Facility, record.site or "")]
+        if event.facility not in at_site:
+            raise BadInput(unknown(f"facility at {record.site}:", event.facility, at_site), "facility")
+    repairs = isinstance(event, Work) and event.duties and not event.findings
+    charges = isinstance(event, Work | Cost) and not repairs
+    if isinstance(record, Facility) and charges and (cover := covering(session, record)):
+        raise BadInput(f"{quoted(record.id)} is covered by {cover[0].id!r}; record this under that", "under")

@@ -1,0 +1,171 @@
+"""Loads a records file, all or nothing."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from itertools import islice
+from pathlib import Path
+
+from monitor.actions.obligations.rebuild import queue_notices
+from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.operations.export.load import load_export
+from monitor.actions.records.checks import Checks, Listed, listed
+from monitor.actions.records.events import add_event
+from monitor.actions.records.wording import with_wording_read
+from monitor.actions.town import Town
+from monitor.ingest.documents import Document, read_document
+from monitor.ingest.export.names import is_zip
+from monitor.model.access.staff import Staff
+from monitor.model.errors import BadInput, inside
+from monitor.model.gauges.sources import Source
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.base import Amendable, Record, Version
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Facility, Site
+from monitor.model.records.records_file import Records
+from monitor.model.times import LONG_AGO
+from monitor.reports.records.wording import SaidBack, said_back
+from monitor.store.access import audit, keys
+from monitor.store.gauges import polls, rain
+from monitor.store.mail import notices
+from monitor.store.obligations import obligations, reconcile_queue
+from monitor.store.records import records, search
+from monitor.store.session import Session
+
+_MAX_PROBLEMS = 50
+
+
+@dataclass(frozen=True)
+class Change:
+    noun: str
+    id: str
+    fields: list[str] | None = None
+    """Those that changed. None for something new."""
+    applies_from: date | None = None
+
+
+@dataclass
+class Imported:
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    warnings: list[str] = field(default_factory=list)
+    obligations: list[tuple[Obligation | None, Obligation]] = field(default_factory=list)
+    mail: dict[str, list[str]] = field(default_factory=dict)
+    """For each address, the stages of the notices that this import makes due."""
+    schedules: list[SaidBack] = field(default_factory=list)
+    """Each piece of wording that is new to its duty."""
+
+
+def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
+    """A records file; or a full export, by its folder, its ZIP or a records file in it."""
+    if os.path.isdir(path) or is_zip(path):  # noqa: PTH112  Path.is_dir raises on a name that is too long.
+        return _import_export(town, path, by, dry_run)
+    document = read_document(path)
+    if "export" in document.data:
+        return _import_export(town, path.parent, by, dry_run, document)
+    with document.blamed():
+        return import_records(town, Records.parse(document.data, town.rules.calendar.zone), by, dry_run)
+
+
+def _import_export(town: Town, path: Path, by: str, dry_run: bool, named: Document | None = None) -> Imported:
+    loaded = load_export(town, path, by, dry_run, named)
+    result = Imported([Change(*one) for one in loaded.added], loaded.unchanged, loaded.notes, loaded.obligations)
+    for to, stage in loaded.waiting:
+        result.mail.setdefault(to, []).append(stage)
+    return result
+
+
+def import_records(town: Town, file: Records, by: str, dry_run: bool = False) -> Imported:
+    """A dry run does all the same work, and then rolls it back."""
+    with town.change(keep=not dry_run) as session:
+        return store_records(session, listed(file), by, file.events)
+
+
+def store_records(session: Session, found: Listed, by: str, events: Sequence[object] = ()) -> Imported:
+    catch_up(session)  # So that the summary holds only what this file causes.
+    last_notice = notices.newest(session.db)
+    checks = Checks(session, found := with_wording_read(session, found))
+    if problems := list(islice(checks.problems(), _MAX_PROBLEMS)):
+        raise BadInput.of(problems)
+    result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
+    result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
+    with obligations.noting_changes(session.db) as pairs:
+        result.changes = store_versions(session, found, by)
+        for index, given in enumerate(events):
+            with inside("events", index):
+                entry, is_new = add_event(session, given, by)
+            if is_new:
+                result.changes.append(Change("event", entry.id))
+        catch_up(session)
+    result.unchanged = len(found) + len(events) - len(result.changes)
+    result.obligations = [(old, new) for old, new in pairs if not old or replace(old, version=new.version) != new]
+    for notice in notices.in_state(session.db, "waiting", after=last_notice):
+        result.mail.setdefault(notice.recipient, []).append(notice.stage)
+    return result
+
+
+def store_versions(session: Session, found: Listed, by: str) -> list[Change]:
+    by_kind: dict[type[Record], list[Record]] = defaultdict(list)
+    for _, record in found:
+        by_kind[type(record)].append(record)
+    changes, new = [], []
+    for kind, of_kind in by_kind.items():
+        stored = records.versions(session.db, [kind], [record.id_in_store for record in of_kind])
+        for record in of_kind:
+            last = stored[record.id_in_store][-1] if record.id_in_store in stored else None
+            fields = (record.differences(last.record) if last else []) + _set_key(session, record)
+            if fields or not last:
+                applies_from = _applies_from(session, record, last)
+                new.append(Version(record, last.number + 1 if last else 1, session.now, by, applies_from))
+                changes.append(Change(record.noun, record.id_in_store, fields if last else None, applies_from))
+    records.append(session.db, new)
+    search.index_changed(session, [version.record for version in new])
+    for change in changes:
+        action = "added" if change.fields is None else "changed"
+        audit.add(session, by, action, change.noun, change.id, ", ".join(change.fields or ()))
+    _queue_for_reconcile(session, new)
+    return changes
+
+
+def _set_key(session: Session, record: Record) -> list[str]:
+    """A source that is listed with no key keeps the one it has, so the secret need not stay in the file."""
+    if not isinstance(record, Source) or not record.key or keys.key_fits(session.db, record.id, record.key):
+        return []
+    keys.set_key(session.db, record.id, record.key)
+    return ["key"]
+
+
+def _applies_from(session: Session, record: Record, last: Version[Record] | None) -> date | None:
+    """From a newly stated `amended`, else from today. A change on the day of the last one corrects that one."""
+    if not last or not isinstance(record, Amendable) or not isinstance(last.record, Amendable):
+        return None
+    if record.amended and record.amended != last.record.amended:
+        return record.amended
+    day = session.rules.calendar.day
+    return last.applies_from if day(last.recorded_at) == day(session.now) else day(session.now)
+
+
+def _queue_for_reconcile(session: Session, new: list[Version[Record]]) -> None:
+    db, changed = session.db, [version.record for version in new]
+    instrument_ids = {record.id for record in changed if isinstance(record, Agreement | Permit)}
+    instrument_ids |= {v.record.id for v in new if isinstance(v.record, Facility) and v.number > 1}
+    guarantees = [record.id for record in changed if isinstance(record, Guarantee)]
+    instrument_ids |= {
+        v.record.under for found in records.versions(db, [Guarantee], guarantees).values() for v in found
+    }
+    sites = [v.record.id for v in new if isinstance(v.record, Site) and v.number > 1]
+    for kind in (Agreement, Permit):
+        instrument_ids |= {r.id_in_store for at_site in records.belonging_to(db, kind, sites).values() for r in at_site}
+    reconcile_queue.mark(db, "under", instrument_ids)
+    sources = [v.record.id for v in new if isinstance(v.record, Source) and v.number > 1]
+    rain.note_change(db, sources, LONG_AGO)
+    reconcile_queue.mark(db, "source", sources)
+    polls.hurry(db, sources)
+    if any(isinstance(record, Staff) for record in changed):
+        queue_notices(db)
+    reconcile_queue.mark(db, "party", (record.id for record in changed if isinstance(record, Party)))

@@ -1,0 +1,21 @@
+"""Makes a records packet, and notes in the audit trail that it was made."""
+
+from typing import IO
+
+from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.town import Town
+from monitor.reports.records.packet.archive import Packet, packet_of
+from monitor.reports.records.packet.scope import scope_of
+from monitor.store.access import audit
+
+
+def make_packet(town: Town, facility: str | None, parcel: str | None, file: IO[bytes], by: str) -> Packet:
+    reconcile(town)
+    with town.view() as session:
+        scope = scope_of(session, facility, parcel)
+        packet = packet_of(session, scope, town.home)
+    packet.write(file)
+    with town.change() as session:
+        kind, name = ("parcel", scope.parcel) if scope.parcel else ("facility", facility or "")
+        audit.add(session, by, "made a records packet of", kind, name)
+    return packet

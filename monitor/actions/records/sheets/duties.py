@@ -1,0 +1,80 @@
+"""Rows of duties. One with no id is known by its agreement, facility and task."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from monitor.actions.records.sheets.register import Register
+from monitor.ingest.sheets.rows import Row
+from monitor.model.errors import BadInput, inside, quoted
+from monitor.model.fields import LONGEST_ID, free_id, slug
+from monitor.model.records.agreements import Agreement, Duty
+from monitor.model.records.parties import CITY
+from monitor.model.records.places import Facility
+from monitor.store.records import histories
+from monitor.wording.reading import schedules_in
+
+
+class Duties:
+    def __init__(self, register: Register) -> None:
+        self._register = register
+        self._wordings: dict[object, dict[str, None]] = defaultdict(dict)
+        self._listed: dict[str, set[str]] = defaultdict(set)
+
+    def add(self, row: Row) -> None:
+        register, given = self._register, row.fields
+        facility = register.need(Facility, given["facility"], "facility") if "facility" in given else None
+        agreement, place = self._agreement(row, facility), facility.id if facility else None
+        duties = {duty.id: duty for duty in agreement.duties}
+        old = duties.get(name := given.get("id") or self._id(row, agreement, place))
+        fields = {key: given.get(key) for key in ("task", "clause", "estimate", "starts", "remind")}
+        fields |= {
+            "id": name,
+            "facility": place,
+            "wording": given.get("schedule"),
+            "party": self._party(row, agreement),
+        }
+        # Someone may have answered a question about the same words by hand.
+        if "schedule" in given and not (old and old.wording == given["schedule"]):
+            with inside("schedule"):
+                read = schedules_in(given["schedule"], register.session.rules.pack)
+            fields["schedule"] = [schedule.as_dict() for schedule in read]
+        duties[name] = register.updated(Duty, (agreement.id, name), old, row, fields)
+        register.replace(agreement.model_copy(update={"duties": tuple(duties.values())}), row)
+        self._listed[agreement.id].add(name)
+
+    def notes(self) -> Iterator[str]:
+        for name, listed in self._listed.items():
+            duties = self._register.every(Agreement)[name].duties
+            if others := [quoted(duty.task or duty.id) for duty in duties if duty.id not in listed]:
+                yield f"{name} also keeps duties that this file does not list: {', '.join(others[:6])}."
+
+    def _agreement(self, row: Row, facility: Facility | None) -> Agreement:
+        if "agreement" in row.fields:
+            return self._register.need(Agreement, row.fields["agreement"], "agreement")
+        if not facility:
+            raise BadInput("is required, unless a facility is named", "agreement")
+        for covered in (facility, None):
+            if found := self._register.agreement_at(facility.site or "", "facility", covered):
+                return found
+        raise BadInput(f"{facility.id} has no agreement; import that first", "facility")
+
+    def _id(self, row: Row, agreement: Agreement, place: str | None) -> str:
+        """A task that is listed again with another schedule is another duty."""
+        if not (task := slug(row.fields.get("task", ""), 1000)):
+            raise BadInput("is required, unless there is an id", "task")
+        wordings = self._wordings[agreement.id, place, task]
+        wordings[wording := row.fields.get("schedule", "")] = None
+        same = [d.id for d in agreement.duties if slug(d.task or d.id, 1000) == task and d.facility == place]
+        if (nth := list(wordings).index(wording)) < len(same):
+            return same[nth]
+        taken, stem = {duty.id for duty in agreement.duties}, slug(task)
+        stem = f"{stem}-{place}"[: LONGEST_ID - 5] if stem in taken and place else stem
+        return free_id(stem, taken)
+
+    def _party(self, row: Row, agreement: Agreement) -> str | None:
+        """Naming whoever is responsible anyway would keep the duty with them after a transfer."""
+        if "party" not in row.fields:
+            return None
+        party, (db, rules, _) = self._register.party(row.fields["party"], "party"), self._register.session
+        responsible = histories.one(db, rules, agreement.id).responsible(self._register.session.today, agreement)
+        return party if party == CITY or party != responsible else None

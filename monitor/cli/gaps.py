@@ -1,0 +1,72 @@
+"""Commands that fill out a programme, and show what it still lacks."""
+
+from typing import Annotated
+
+import typer
+
+from monitor.cli.common import AsJson, DryRun, live_town, operator, pairs, print_json, print_table
+from monitor.cli.import_summary import print_import
+from monitor.model.errors import BadInput, inside, unknown
+
+app = typer.Typer()
+
+
+@app.command()
+def template(
+    kind: Annotated[str, typer.Argument(metavar="TYPE", help="Such as wet_pond.")],
+    facilities: Annotated[
+        list[str] | None, typer.Option("--facility", help="If not given: all of that type that have no duties.")
+    ] = None,
+    estimates: Annotated[list[str] | None, typer.Option("--estimate", metavar="DUTY=DOLLARS")] = None,
+    city: Annotated[bool, typer.Option("--city", help="The city maintains those with no agreement.")] = False,
+    dry_run: DryRun = False,
+) -> None:
+    """Give facilities of one type the duties that are usual for it."""
+    from monitor.actions.records.templates import apply_template
+    from monitor.ingest.facility_types import read_templates
+    from monitor.model.fields import as_word
+    from monitor.model.records.templates import UsualDuty
+    from monitor.reports.records.templates import candidates
+    from monitor.store.records import context
+
+    town = live_town()
+    if (kind := as_word(kind)) not in (templates := read_templates(town.home)):
+        raise BadInput(unknown("type", kind, templates))
+    usual = {duty.id: duty for duty in templates[kind].duties}
+    for name, dollars in pairs(estimates, "--estimate").items():
+        with inside("--estimate"):
+            if name not in usual:
+                raise BadInput(unknown("duty", name, usual))
+            usual[name] = UsualDuty.parse(usual[name].as_dict() | {"estimate": dollars})
+    with town.view() as session:
+        every = candidates(context.whole(session.db, session.rules), session.today).get(kind, [])
+    own = [one for one in every if city and not one.agreement and one.facility.ownership != "private"]
+    chosen = [] if facilities else [one for one in every if one.is_wanting] + own
+    for name in facilities or ():
+        if not (named := [one for one in every if one.facility.id == name]):
+            raise BadInput(unknown(kind.replace("_", " "), name, (one.facility.id for one in every)), "--facility")
+        if named[1:] or not (named[0].agreement or city):
+            cause = "several agreements; choose one on the Templates page" if named[1:] else "no agreement; see --city"
+            raise BadInput(f"{name} has {cause}", "--facility")
+        chosen += named
+    targets = [one.target for one in chosen]
+    print_import(apply_template(town, list(usual.values()), targets, operator(), dry_run), town, dry_run)
+    if not facilities and (left := len({one.facility.id for one in every}) - len(chosen)):
+        print(f"Left out, since they have duties already, or not just one agreement: {left}.")
+
+
+@app.command()
+def gaps(as_json: AsJson = False) -> None:
+    """List what could let upkeep go unnoticed or unenforced."""
+    from monitor.actions.obligations.reconcile import reconcile
+    from monitor.reports.records.gaps import gaps as find_gaps
+
+    reconcile(town := live_town())
+    with town.view() as session:
+        found = find_gaps(session)
+    if as_json:
+        print_json([gap._asdict() for gap in found])
+    elif found:
+        print_table("Gaps", ["Gap", "Where", "What is missing"], ((gap.kind, gap.name, gap.detail) for gap in found))
+    else:
+        print("No gap was found.")

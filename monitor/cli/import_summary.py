@@ -1,0 +1,66 @@
+"""Prints what an import did, or would do."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from monitor.cli.common import print_table, short
+
+if TYPE_CHECKING:
+    from monitor.actions.records.imports import Imported
+    from monitor.actions.town import Town
+
+_MAX_LISTED = 40
+
+
+def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
+    from monitor.reports.mail.outbox import stages_in_words
+
+    calendar, now = town.rules.calendar, town.clock()
+    added = Counter(change.noun for change in result.changes if change.fields is None)
+    changed = [change for change in result.changes if change.fields is not None]
+    if dry_run:
+        print("Dry run: nothing was stored. This is what would happen.")
+    print(f"{added.total()} added, {len(changed)} changed, {result.unchanged} unchanged.")
+    names = {noun: [c.id for c in result.changes if c.noun == noun and c.fields is None] for noun in added}
+    print_table("Added", ["Kind", "Count", "Ids"], ([noun, len(ids), _some(ids)] for noun, ids in names.items()))
+    print_table(
+        "Changed" + (f", of which the first {_MAX_LISTED}" if changed[_MAX_LISTED:] else ""),
+        ["Kind", "Id", "Fields", "Applies from"],
+        ([c.noun, c.id, ", ".join(c.fields or []), c.applies_from or ""] for c in changed[:_MAX_LISTED]),
+    )
+    if any(change.applies_from for change in changed):
+        print("Periods due before that day stand. To correct them too, give the record an earlier 'amended' date.")
+    print_table(
+        "Wording",
+        ["Your words", "Read as", "Next due, for the first such duty"],
+        ([one.wording, one.words, ", ".join(map(str, one.due))] for one in result.schedules),
+    )
+    count = len(result.obligations)
+    print_table(
+        f"Obligations: {count}" + (f", of which the first {_MAX_LISTED}" if count > _MAX_LISTED else ""),
+        ["Id", "Due", "Status", "Before"],
+        (
+            [
+                new.id,
+                short(calendar.iso(new.due)),
+                new.status(now),
+                f"{old.status(now)}, due {short(calendar.iso(old.due))}" if old else "(new)",
+            ]
+            for old, new in result.obligations[:_MAX_LISTED]
+        ),
+    )
+    print_table(
+        "Would be mailed" if dry_run else "To be mailed at the next tick",
+        ["To", "About"],
+        ([to, stages_in_words(stages)] for to, stages in result.mail.items()),
+    )
+    if not result.mail:
+        print(f"\nNobody {'would' if dry_run else 'will'} be mailed because of this.")
+    for warning in result.warnings[:_MAX_LISTED]:
+        print(f"Note: {warning}")
+    if more := len(result.warnings[_MAX_LISTED:]):
+        print(f"And {more} more notes; 'monitor gaps' lists what is missing.")
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (", ..." if len(names) > 8 else "")

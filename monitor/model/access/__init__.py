@@ -1,0 +1,1 @@
+"""Users, secrets and the audit trail."""

@@ -1,0 +1,1 @@
+"""Things that happened, in a file for each family."""

@@ -1,0 +1,47 @@
+"""What every event has, and the void that cancels one. An event is never edited or deleted."""
+
+from hashlib import sha256
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from monitor.model.fields import (
+    FIELD_ROLES,
+    Id,
+    Line,
+    Moment,
+    Role,
+    Text,
+    Value,
+    Word,
+)
+
+
+class Event(Value):
+    roles: ClassVar[frozenset[Role]] = FIELD_ROLES
+    """Who may record it, and void it."""
+
+    type: str
+    at: Moment
+    id: Id | None = None
+    by: Line | None = None
+    note: Text | None = None
+    recorded: Moment | None = Field(None, exclude=True, description="Used by scenarios only.")
+
+    @property
+    def name(self) -> str:
+        """Its own id, or else one that the same content always gets."""
+        return self.id or f"{self.type}-{sha256(self.as_json().encode()).hexdigest()[:12]}"
+
+
+class Under(Event):
+    under: Id
+
+
+class Void(Event):
+    """Cancels an earlier event. Each role may void what it may record."""
+
+    roles = FIELD_ROLES | {"finance"}
+    type: Annotated[Literal["void"], Word]
+    event: Id
+    reason: Text

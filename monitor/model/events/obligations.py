@@ -1,0 +1,85 @@
+"""The events that close or move obligations: work, extensions and waivers."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from monitor.model.events.base import Under
+from monitor.model.extra import WithExtra
+from monitor.model.fields import (
+    Id,
+    Line,
+    Many,
+    Moment,
+    Number,
+    Text,
+    Value,
+    Word,
+)
+
+
+class Finding(Value):
+    id: Id
+    text: Text
+    due: Moment | None = None
+
+
+class Checked(Value):
+    item: Line
+    result: Annotated[Literal["ok", "problem", "not_applicable"], Word]
+    note: Text | None = None
+
+
+class Measurement(Value):
+    name: Line
+    value: Number
+    unit: Line
+
+
+class AboutDuties(Under):
+    obligations: Many[Line] = Field((), description="Ids of the obligations that this stays bound to.")
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+
+class Work(WithExtra, AboutDuties):
+    """An inspection or a maintenance visit."""
+
+    type: Annotated[Literal["work"], Word]
+    duties: Many[Id]
+    by: Line
+    phase: Line | None = Field(None, description="Required under a permit.")
+    findings: Many[Finding] = ()
+    facility: Id | None = None
+    checklist: Many[Checked] = ()
+    measurements: Many[Measurement] = ()
+    kind: Annotated[Literal["inspection", "maintenance"] | None, Word] = None
+    done_by: Annotated[Literal["city", "owner"] | None, Word] = Field(None, description="On whose behalf.")
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return self.duties
+
+
+class AboutOneDuty(AboutDuties):
+    duty: Id
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        return (self.duty,)
+
+
+class Extension(AboutOneDuty):
+    """Moves one obligation's deadline."""
+
+    type: Annotated[Literal["extension"], Word]
+    until: Moment
+
+
+class Waiver(AboutOneDuty):
+    """Closes one obligation with no work done."""
+
+    type: Annotated[Literal["waiver"], Word]
+    reason: Text

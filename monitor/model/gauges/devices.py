@@ -1,0 +1,101 @@
+"""Presets: what each kind of device sends, and how it is set up. They are data, in config/devices.yaml."""
+
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import model_validator
+
+from monitor.model.errors import Problem, quoted, unknown
+from monitor.model.fields import Elapsed, Id, Line, Many, SourceUnit, Text, Value, Word
+from monitor.model.gauges.sources import KINDS, RainKind, Source, Topic
+from monitor.model.pack import ZoneName
+
+Way = Literal["json", "station", "wunderground", "mqtt", "lorawan", "asos", "usgs"]
+POLLED: tuple[Way, ...] = ("asos", "usgs")
+
+
+class Device(Value):
+    name: Line
+    by: Annotated[Way, Word]
+    topic: Topic | None = None
+    field: Line | None = None
+    kind: RainKind | None = None
+    unit: SourceUnit | None = None
+    """With `kind`, what `field` holds."""
+    fields_under: Line | None = None
+    time_field: Line | None = None
+    timezone: ZoneName | None = None
+    told_apart_by: Line | None = None
+    """The field to match, where other devices' messages come the same way."""
+    url: Text | None = None
+    poll_every: Elapsed | None = None
+    where: Text | None = None
+    setup: dict[Line, Text] = {}  # noqa: RUF012  pydantic copies it.
+    note: Text | None = None
+
+
+class Devices(Value):
+    presets: dict[Id, Device]
+    usual: dict[Way, Id]
+    """The preset of a source that names none, by the way that its message came."""
+    not_rain: dict[Line, Line]
+    """Rates and rolling totals, each with the field to use instead."""
+    totals: Many[Line]
+    """Fields that are never increments."""
+    units: dict[Line, SourceUnit]
+    """By how a field's name ends."""
+
+    @model_validator(mode="after")
+    def _usual_for_each_way(self) -> Self:
+        for way in get_args(Way):
+            if way not in POLLED and self.usual.get(way) not in self.presets:
+                raise ValueError(f"'usual' should name one of the presets for {way!r}")
+        return self
+
+    def of(self, source: Source, way: Way | None = None) -> Device:
+        named = self.presets.get(source.device or "")
+        if named and way in (None, named.by):
+            return named
+        way = way or ("mqtt" if source.topic else "station" if source.field else "json")
+        return self.presets[self.usual[way]]
+
+    def topic_of(self, source: Source) -> str | None:
+        return source.topic or self.of(source).topic
+
+    def problem(self, source: Source) -> Problem | None:
+        if source.device and source.device not in self.presets:
+            return Problem(("device",), unknown("device", source.device, self.presets))
+        device = self.of(source)
+        if (device.by in POLLED) != bool(source.station):
+            polled = " or ".join(name for name, other in self.presets.items() if other.by in POLLED)
+            return Problem(("station",), f"goes with a public station, the device {polled}, and is required there")
+        if device.by in POLLED:
+            can_poll = source.kind == "increment" or (device.by, source.measures) == ("usgs", "level")
+            return None if can_poll else Problem(("kind",), f"should be increment, which is what {device.name} gives")
+        if device.by == "mqtt" and not self.topic_of(source):
+            return Problem(("topic",), f"is required for {device.name}")
+        if device.by == "lorawan" and not source.field:
+            return Problem(("field",), "is required: the name that the device's decoder gives to the value")
+        if device.told_apart_by and not source.match and not (device.by == "lorawan" and source.topic):
+            cause = f"is required, to tell this device from others; give its {quoted(device.told_apart_by)}"
+            return Problem(("match",), cause)
+        return self.misread(source, device) if source.device else self._by_name(source, source.field)
+
+    def misread(self, source: Source, device: Device) -> Problem | None:
+        """Why the field would give wrong rain, if it would."""
+        field = source.field or device.field
+        if field and field == device.field and device.kind and (source.kind, source.unit) != (device.kind, device.unit):
+            holds = f"{KINDS[device.kind]} ({device.kind}, in {device.unit})"
+            return Problem(("field",), f"{quoted(field)} is {holds}; give the source that kind and unit, or a 'field'")
+        return self._by_name(source, field)
+
+    def _by_name(self, source: Source, field: str | None) -> Problem | None:
+        name = field.rpartition(".")[2] if field else (source.topic or "").rpartition("/")[2]
+        if source.measures == "rain" and (instead := self.not_rain.get(name)):
+            cause = f"{quoted(name)} is a rate or a rolling total, which cannot be added up; use {instead}"
+            return Problem(("field" if field else "topic",), cause)
+        if source.kind == "increment" and name in self.totals:
+            return Problem(("kind",), f"cannot be increment, since {quoted(name)} is a total")
+        unit = next((unit for ending, unit in self.units.items() if name.endswith(ending)), source.unit)
+        if unit != source.unit:
+            return Problem(("unit",), f"should be {unit}, which is what {quoted(name)} holds")
+        return None

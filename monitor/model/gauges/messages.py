@@ -1,0 +1,43 @@
+"""A message from a device, and what became of it."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from monitor.model.errors import BadInput
+
+Fate = Literal[
+    "stored", "repeated", "corrected", "waiting", "no value", "retained", "another device",
+    "wrong key", "unknown device", "malformed", "too large", "too many", "unanswered",
+]  # fmt: skip
+REFUSALS: tuple[Fate, ...] = ("wrong key", "unknown device", "malformed", "too large", "too many", "unanswered")
+NOBODY = ""
+"""The source of a message that belongs to none."""
+
+
+class LoggedMessage(NamedTuple):
+    source: str
+    fate: Fate
+    at: datetime
+    way: str
+    """Its topic, or the kind of request."""
+    text: str = ""
+    """Its start, with secrets removed."""
+    detail: str = ""
+
+
+class NotStored(BadInput):
+    """The message gave no reading. Unless its fate is one of `REFUSALS`, that is no error of the sender's."""
+
+    def __init__(self, fate: Fate, cause: str) -> None:
+        super().__init__(cause)
+        self.fate: Fate = fate
+
+    @classmethod
+    def from_error(cls, error: BadInput) -> "NotStored":
+        return error if isinstance(error, NotStored) else cls("malformed", str(error))
+
+
+def fate_of_all(fates: Sequence[Fate]) -> Fate:
+    """That of a message, from those of its readings."""
+    return next((one for one in fates if one != "repeated"), "repeated" if fates else "no value")

@@ -1,0 +1,42 @@
+"""Telling one person one thing."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+Topic = Literal["source", "under", "party", "guarantee", "obligation", "duty"]
+"""What a notice can be about, and what reconcile can be asked to look at."""
+
+CHANNEL = "channel:"
+"""Starts the address of a channel, such as a text message or Slack. No email address can."""
+
+Told = Mapping[tuple[str, str], datetime]
+"""When each (address, stage) was last sent on one subject."""
+
+
+class Notice(NamedTuple):
+    to: str
+    stage: str
+    obligation: str | None = None
+
+
+class Announcement(NamedTuple):
+    """Something that is said once, because a person did something, and not because a date came."""
+
+    stage: str
+    heading: str
+    title: str
+    lead: str = ""
+    facts: Sequence[tuple[str, str]] = ()
+    next_step: str = ""
+    party: str | None = None
+    """Whose page the mail leads to."""
+
+
+class Overdue(NamedTuple):
+    """The little that chasing a duty needs to know of an obligation that is, or will be, overdue."""
+
+    id: str
+    party: str
+    deadline: datetime
+    behind_since: datetime

@@ -1,0 +1,1 @@
+"""Permits and their applications."""

@@ -1,0 +1,19 @@
+"""An erosion control or stormwater permit."""
+
+from typing import Annotated, Literal
+
+from monitor.model.fields import (
+    Day,
+    Word,
+)
+from monitor.model.records.agreements import AtSite
+from monitor.model.records.base import Amendable
+
+PermitType = Annotated[Literal["erosion", "stormwater"], Word]
+
+
+class Permit(AtSite, Amendable):
+    noun = "permit"
+    type: PermitType
+    planned_start: Day | None = None
+    building_permit_ends: Day | None = None

@@ -1,0 +1,133 @@
+"""What a pack says of one type of permit: when it is needed, what the application holds, and its clocks."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from monitor.model.fields import Cents, Id, Length, Line, Many, Percent, Value, WholeDays, Word
+from monitor.model.permits.formulas import Written
+from monitor.model.permits.standards import Case, Name
+from monitor.model.records.agreements import Duty
+
+APPROVED = "approved"
+"""The start of a clock that runs from issue, or from approval through silence."""
+ANNOUNCED = "announced"
+"""The start of one that runs from the day which a notice gave for the start of work."""
+
+
+class DutyRules(Value):
+    """What goes with an agreement, or with one type of permit."""
+
+    clause: Line | None = None
+    cure: Length
+    cure_clause: Line | None = None
+
+
+class OwnMilestone(Value):
+    """A step in a permit's life that the pack adds to the usual ones."""
+
+    name: Line
+    holder: bool = False
+    """Whether the holder can report it."""
+    needs_reason: bool = False
+    approves_design: bool = False
+
+
+class Restart(Value):
+    on: Name
+    within: Length
+
+
+class Clock(Value):
+    id: Id
+    task: Line
+    clause: Line | None = None
+    party: Annotated[Literal["city"] | None, Word] = None
+    starts: Name = Field(alias="from")
+    only_after: Name | None = None
+    within: Length | None = None
+    before: WholeDays | None = None
+    """For a notice ahead of the start of work. Until that, it counts back from the permit's `planned_start`."""
+    until_expiry: bool = False
+    if_known_longer: Length | None = None
+    """In place of `within`, when the step that starts it says that it will outlast that."""
+    restart: Restart | None = None
+    met_by: Annotated[Many[Name], Field(min_length=1)]
+    early: bool = False
+    """Whether it is owed only once, and what meets it may come before it starts."""
+    ended_by: Many[Name] = ()
+    silence_approves: bool = False
+    remind: Length | None = None
+
+    @model_validator(mode="after")
+    def _one_deadline(self) -> Self:
+        if sum(map(bool, (self.within, self.before, self.until_expiry))) != 1:
+            raise ValueError("needs one of 'within', 'before' and 'until_expiry'")
+        if (self.starts == APPROVED) != self.until_expiry or (self.before and self.starts != "work_started"):
+            raise ValueError(f"'until_expiry' goes with 'from: {APPROVED}', and 'before' with 'from: work_started'")
+        if self.silence_approves and self.starts != "applied":
+            raise ValueError("'silence_approves' goes with 'from: applied'")
+        return self
+
+    @property
+    def steps(self) -> set[str]:
+        """All that it listens for."""
+        named = (self.starts, self.only_after, self.restart.on if self.restart else None, *self.met_by, *self.ended_by)
+        return {name for name in named if name and name not in (APPROVED, ANNOUNCED)}
+
+
+class Life(Value):
+    lasts: WholeDays
+    or_building_permit: bool = False
+    """Whether it lasts as long as the building permit, if that is longer."""
+    most_days_extended: Annotated[int, Field(ge=0, le=36_500)]
+    clause: Line | None = None
+
+
+class Item(Value):
+    """Part of a complete application."""
+
+    id: Name
+    item: Line
+    clause: Line | None = None
+    when: Written | None = Field(None, alias="if")
+    shown_by: Annotated[Literal["agreement", "guarantee", "fee"] | None, Word] = None
+    optional: bool = False
+
+
+class Fee(Value):
+    id: Name
+    name: Line
+    clause: Line | None = None
+    per: Name | None = None
+    """The fact that the city's rate is multiplied by."""
+    in_lieu: bool = False
+
+
+class Price(Value):
+    """A line of the city's fee schedule."""
+
+    base: Cents = 0
+    rate: Cents = 0
+
+
+class PermitRules(DutyRules):
+    name: Line | None = None
+    needed: Many[Case] = ()
+    application: Many[Item] = ()
+    fees: Many[Fee] = ()
+    duties: Many[Duty] = ()
+    no_runoff_excuses: bool = False
+    clocks: Many[Clock] = ()
+    life: Life | None = None
+    closed_by: Annotated[Literal["stabilized", "final_inspection"], Word] = "stabilized"
+    stabilized_at: Percent | None = None
+    """The least cover."""
+
+    @model_validator(mode="after")
+    def _usable(self) -> Self:
+        if any(schedule.wording for duty in self.duties for schedule in duty.schedule):
+            raise ValueError("a pack states its schedules in fields, such as {every: 7 days}, and not in words")
+        if not self.life and any(clock.until_expiry for clock in self.clocks):
+            raise ValueError("a clock with 'until_expiry' needs the permit's 'life'")
+        return self

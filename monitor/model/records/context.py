@@ -1,0 +1,94 @@
+"""The records around obligations, and how mails, pages and explanations put them in words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from monitor.model.fields import sentence
+from monitor.model.gauges.sources import Source
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.parties import CITY, Party
+from monitor.model.records.places import Facility, Site
+from monitor.model.settings import Rules
+
+
+@dataclass(frozen=True)
+class Context:
+    rules: Rules
+    parties: Mapping[str, Party]
+    sources: Mapping[str, Source]
+    sites: Mapping[str, Site]
+    facilities: Mapping[str, Facility]
+    agreements: Mapping[str, Agreement]
+    permits: Mapping[str, Permit]
+
+    def party(self, name: str) -> str:
+        party = self.parties.get(name)
+        return (party and party.name) or ("The city" if name == CITY else name)
+
+    def source(self, name: str) -> str:
+        return self.sources[name].name or name
+
+    def depth(self, source: str, nanometres: int) -> str:
+        return self.sources[source].in_words(nanometres)
+
+    def site(self, name: str) -> str:
+        site = self.sites.get(name)
+        return (site and site.name) or name
+
+    def site_of(self, under: str) -> str:
+        return self.site((self.agreements.get(under) or self.permits[under]).site)
+
+    def place(self, under: str, facility: str | None = None) -> str:
+        """Where work under this agreement, permit or facility was done."""
+        record = self.agreements.get(under) or self.permits.get(under) or self.facilities[under]
+        name = self.facility(under if isinstance(record, Facility) else facility)
+        return _joined(name, self.site(record.site or ""))
+
+    def place_of(self, facility: str) -> str:
+        return _joined(self.facility(facility), self.site(self.facilities[facility].site or ""))
+
+    def facility(self, name: str | None) -> str | None:
+        if not (facility := self.facilities.get(name or "")):
+            return None
+        return facility.name or " ".join(filter(None, [(facility.type or "").replace("_", " ").capitalize(), name]))
+
+    def where(self, obligation: Obligation) -> str:
+        site = obligation.site
+        return _joined(self.facility(obligation.facility), self.site(site), self.sites[site].address)
+
+    def instrument(self, under: str) -> str:
+        if agreement := self.agreements.get(under):
+            recorded = f" (recorded as document {agreement.document})" if agreement.document else ""
+            return f"maintenance agreement {under}{recorded}"
+        if permit := self.permits.get(under):
+            return f"{'erosion control' if permit.type == 'erosion' else permit.type} permit {under}"
+        return f"facility {under}"
+
+    def authority(self, obligation: Obligation) -> str:
+        text = "; ".join(filter(None, [obligation.clause, self.instrument(obligation.under)]))
+        return text if obligation.clause else sentence(text)
+
+    def trigger(self, obligation: Obligation) -> str | None:
+        """The rain or the reading that made it."""
+        if obligation.sensor:
+            level, when = (
+                self.depth(obligation.sensor, obligation.level or 0),
+                self.rules.calendar.words(obligation.arises),
+            )
+            return f"Sensor {self.source(obligation.sensor)} read {level} on {when}."
+        if not obligation.gauge or not obligation.rain_from:
+            return None
+        calendar, at, first = self.rules.calendar, obligation.arises, obligation.rain_from
+        depth = self.depth(obligation.gauge, obligation.rain_depth or 0)
+        since = f", counting from {calendar.words(first)}" if first < at else ""
+        backup = (
+            f", with {self.source(obligation.backup)} standing in while it was silent," if obligation.backup else ""
+        )
+        return f"Rain gauge {self.source(obligation.gauge)}{backup} reached {depth} on {calendar.words(at)}{since}."
+
+
+def _joined(*parts: str | None) -> str:
+    """A facility on a site of its own shares its name with it."""
+    return ", ".join(dict.fromkeys(filter(None, parts)))

@@ -1,0 +1,129 @@
+"""All the facts about one agreement, permit or facility."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import TypeVar
+
+from monitor.model.calendar import Calendar
+from monitor.model.events.base import Event, Void
+from monitor.model.events.entries import Entry, standing
+from monitor.model.events.obligations import Finding, Work
+from monitor.model.events.records import Transfer
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.permits.permit import Permit
+from monitor.model.permits.rules import Clock, DutyRules, PermitRules
+from monitor.model.records.agreements import Agreement, Duty
+from monitor.model.records.base import Version
+from monitor.model.records.parties import CITY
+from monitor.model.records.places import Facility, Site
+from monitor.model.settings import Rules
+
+E = TypeVar("E", bound=Event)
+_NEWS_FOR = timedelta(days=45)
+Instrument = Agreement | Permit | Facility
+
+
+@dataclass(frozen=True)
+class History:
+    rules: Rules
+    versions: Sequence[Version[Instrument]]
+    sites: dict[str, list[Version[Site]]]
+    entries: Sequence[Entry]
+    """In the order recorded, voids included."""
+    guarantees: Sequence[Guarantee]
+
+    @property
+    def record(self) -> Instrument:
+        return self.versions[-1].record
+
+    @property
+    def calendar(self) -> Calendar:
+        return self.rules.calendar
+
+    @property
+    def is_construction(self) -> bool:
+        return isinstance(self.record, Permit) and self.record.type == "erosion"
+
+    @cached_property
+    def standing(self) -> list[Entry]:
+        return standing(self.entries)
+
+    @cached_property
+    def voids(self) -> dict[str, Entry]:
+        """By the id of the event that each cancels."""
+        return {entry.event.event: entry for entry in self.entries if isinstance(entry.event, Void)}
+
+    @cached_property
+    def every_duty(self) -> list[Duty]:
+        """Those of each version, oldest first."""
+        return [duty for version in self.versions for duty in self.duties(version.record)]
+
+    def events(self, kind: type[E]) -> list[tuple[Entry, E]]:
+        """Those not voided, in the order that they happened."""
+        found = [(entry, entry.event) for entry in self.standing if isinstance(entry.event, kind)]
+        return sorted(found, key=lambda pair: self.calendar.start(pair[1].at))
+
+    @cached_property
+    def in_turn(self) -> list[tuple[datetime, Entry]]:
+        """In order, where one dated by day alone follows whatever had been recorded for that day before it."""
+        latest: dict[date, datetime] = {}
+        placed = []
+        for entry in self.standing:
+            at, day = self.calendar.start(entry.event.at), self.calendar.day(entry.event.at)
+            latest[day] = max(at, latest.get(day, at))
+            placed.append((at if isinstance(entry.event.at, datetime) else latest[day], entry))
+        return sorted(placed, key=lambda pair: pair[0])
+
+    def findings(self) -> Iterator[tuple[Entry, Work, Finding]]:
+        return ((entry, work, finding) for entry, work in self.events(Work) for finding in work.findings)
+
+    def pack_rules(self, record: Instrument) -> DutyRules:
+        pack = self.rules.pack
+        return pack.permits.get(record.type, pack.agreements) if isinstance(record, Permit) else pack.agreements
+
+    @property
+    def permit_rules(self) -> PermitRules | None:
+        return self.rules.pack.permits.get(self.record.type) if isinstance(self.record, Permit) else None
+
+    @property
+    def clocks(self) -> tuple[Clock, ...]:
+        return self.permit_rules.clocks if self.permit_rules else ()
+
+    def clock(self, duty: str) -> Clock | None:
+        return next((clock for clock in self.clocks if clock.id == duty), None)
+
+    def is_met_by_work(self, duty: str) -> bool:
+        return not (clock := self.clock(duty)) or "work" in clock.met_by
+
+    def duties(self, record: Instrument) -> tuple[Duty, ...]:
+        if isinstance(record, Permit) and record.type in self.rules.pack.permits:
+            return self.rules.pack.permits[record.type].duties
+        return record.duties if isinstance(record, Agreement) else ()
+
+    @cached_property
+    def _transfers(self) -> list[tuple[date, str]]:
+        return [(self.calendar.day(transfer.at), transfer.to) for _, transfer in self.events(Transfer)]
+
+    def responsible(self, day: date, record: Instrument) -> str:
+        party = CITY if isinstance(record, Facility) else record.party
+        for since, to in self._transfers:
+            if since <= day:
+                party = to
+        return party
+
+    def is_news(self, entry: Entry) -> bool:
+        """Whether it was recorded soon enough after it happened for anyone to be written to."""
+        return entry.recorded_at - self.calendar.start(entry.event.at) <= _NEWS_FOR
+
+    def responsibility(self) -> list[tuple[date | None, str]]:
+        """Who has been responsible, each from which day."""
+        return [(None, self.responsible(date.min, self.record)), *self._transfers]
+
+    def version_on(self, day: date, known_at: datetime | None = None) -> Version[Instrument]:
+        """The version that governs a day, as things stood at `known_at`."""
+        for version in reversed(self.versions):
+            if (not known_at or version.recorded_at <= known_at) and (version.applies_from or day) <= day:
+                return version
+        return self.versions[0]

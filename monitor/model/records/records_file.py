@@ -1,0 +1,37 @@
+"""The sections of a records file."""
+
+from typing import Any
+
+from monitor.model.access.staff import Staff
+from monitor.model.fields import Line, Many, Moment, Value
+from monitor.model.gauges.sources import Source
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Site
+
+
+class Records(Value):
+    """A records file. Its events are read one by one, since a scenario goes on after a refused one."""
+
+    staff: Many[Staff] = ()
+    parties: Many[Party] = ()
+    sources: Many[Source] = ()
+    sites: Many[Site] = ()
+    agreements: Many[Agreement] = ()
+    permits: Many[Permit] = ()
+    guarantees: Many[Guarantee] = ()
+    events: Many[Any] = ()
+
+
+EXPORT_FORMAT = 1
+"""Raise it when an earlier release would misread an export. Every earlier format must still load."""
+
+
+class Exported(Value):
+    """The `export` line, which marks a records file as part of a full export."""
+
+    format: int
+    made: Moment
+    release: Line

@@ -1,0 +1,109 @@
+"""The wording of announcements to and about owners."""
+
+from monitor.model.events.obligations import Work
+from monitor.model.events.records import Transfer
+from monitor.model.mail.notices import Announcement
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.owners.submissions import (
+    ContactChange,
+    LogEntry,
+    NoRunoff,
+    OtherWork,
+    StepReport,
+    Submission,
+    TimeRequest,
+    WorkReport,
+)
+from monitor.model.records.context import Context
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY
+
+
+def inspection_result(work: Work, party: str, context: Context) -> Announcement:
+    count = len(work.findings)
+    result = (
+        f"{count} {'thing needs' if count == 1 else 'things need'} to be put right" if count else "No problem found"
+    )
+    facts = [("When", context.rules.calendar.words(work.at)), ("Inspector", work.by), ("Result", result)]
+    facts += [("To do", finding.text) for finding in work.findings]
+    facts += [(measured.name, f"{measured.value} {measured.unit}") for measured in work.measurements]
+    return Announcement(
+        "inspected", "Inspection result", context.place(work.under, work.facility), "", facts, party=party
+    )
+
+
+def welcome(transfer: Transfer, history: History, context: Context) -> Announcement:
+    day, rules = context.rules.calendar.words(context.rules.calendar.day(transfer.at)), context.rules
+    lead = f"From {day}, {context.party(transfer.to)} is responsible for the stormwater upkeep here."
+    facts = [("From", day), ("Under", context.instrument(transfer.under))]
+    facts += [
+        (duty.task or duty.id, rules.words_of(duty.schedule))
+        for duty in history.duties(history.record)
+        if duty.party in (None, transfer.to)
+    ]
+    next_step = "The handover pack says what is due and what it may cost. Keep it for the next board."
+    heading, next_step = ("The city has taken over", "") if transfer.to == CITY else ("Welcome", next_step)
+    return Announcement("welcome", heading, context.site_of(transfer.under), lead, facts, next_step, transfer.to)
+
+
+def retraction(told: Announcement) -> Announcement:
+    what = "transfer" if told.stage == "welcome" else "inspection"
+    lead = f"We wrote to you about this {what}. It was recorded in error, and no longer counts."
+    return Announcement(
+        "retracted", f"{what.capitalize()} withdrawn", told.title, lead, told.facts[:1], party=told.party
+    )
+
+
+def link_asked_for(party: str, context: Context) -> Announcement:
+    lead = "Here is a new link to your page. Anyone who has it can open the page, so share it only within your board."
+    return Announcement("link", "Your link", context.party(party), lead, party=party)
+
+
+def to_review(submission: Submission, owed: Obligation | None, context: Context) -> Announcement:
+    title = f"{submission.request.heading} from {context.party(submission.party)}"
+    return Announcement(
+        "to_review", "To review", title, "", facts_of(submission, owed, context), "Accept it or return it."
+    )
+
+
+def contacts_may_change(submission: Submission, context: Context) -> Announcement:
+    lead = f"This was asked for by {submission.sent_by}. Nothing changes until we accept it."
+    facts, title = facts_of(submission, None, context), context.party(submission.party)
+    next_step = "If your board did not ask for this, reply at once."
+    return Announcement(
+        "contacts", "A change of contacts was asked for", title, lead, facts, next_step, submission.party
+    )
+
+
+def decision(submission: Submission, owed: Obligation | None, context: Context) -> Announcement:
+    accepted, facts = submission.state == "accepted", facts_of(submission, owed, context)
+    facts += [("Our reply", submission.reply)] if submission.reply else []
+    next_step = "" if accepted else "Nothing has changed. You can send it again from your page."
+    heading = "Accepted" if accepted else "Returned"
+    return Announcement(submission.state, heading, submission.request.heading, "", facts, next_step, submission.party)
+
+
+def facts_of(submission: Submission, owed: Obligation | None, context: Context) -> list[tuple[str, str]]:
+    request, words = submission.request, context.rules.calendar.words
+    facts: list[tuple[str, str | None]] = [("What", owed.task), ("Where", context.where(owed))] if owed else []
+    if isinstance(request, OtherWork):
+        facts += [("What", request.task), ("Under", request.under)]
+    if isinstance(request, LogEntry):
+        facts += [("Under", request.under), ("Still to repair", "; ".join(request.problems))]
+        facts.append(("Also done", ", ".join(request.also)))
+    if isinstance(request, WorkReport):
+        facts += [("Done on", words(request.at)), ("Done by", request.by)]
+        facts += [("Phase", request.phase), ("Note", request.note)]
+    elif isinstance(request, StepReport):
+        facts += [("Of", request.title), ("Under", request.under), ("When", words(request.at)), ("Note", request.note)]
+        facts += [("Until", words(request.until) if request.until else None), ("Equivalent", request.equivalent)]
+        facts += [("Cover", None if request.cover is None else f"{request.cover}%")]
+        facts += [("Engineer", request.engineer), ("License", request.license)]
+    elif isinstance(request, NoRunoff):
+        facts += [("Seen by", request.by), ("Reason", request.reason)]
+    elif isinstance(request, TimeRequest):
+        facts += [("More time until", words(request.until)), ("Reason", request.reason)]
+    elif isinstance(request, ContactChange):
+        joining = ", ".join(filter(None, [request.name, request.title, request.email, request.phone]))
+        facts += [("Leaving", ", ".join(request.leaving)), ("Joining", joining), ("From", words(request.on))]
+    return [(label, value) for label, value in facts if value]

@@ -1,0 +1,56 @@
+"""The town's cases, and what is overdue with no case yet."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+
+from monitor.enforcement.cases import Case, cases_of
+from monitor.enforcement.proposals import proposal
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY
+from monitor.reports import status_schema
+from monitor.schedules import permits
+from monitor.store.enforcement import cases
+from monitor.store.session import Session
+
+
+def without_a_case(now: datetime, unclosed: Iterable[Obligation], found: Iterable[Case]) -> list[list[Obligation]]:
+    """One list for each agreement or permit, and party."""
+    taken_up = {obligation.id for case in found for obligation in case.owed}
+    overdue = [o for o in unclosed if o.deadline < now and o.id not in taken_up and o.party != CITY]
+
+    groups = defaultdict(list)
+    for obligation in overdue:
+        if obligation.facility != obligation.under:  # A facility with no agreement has nobody to enforce against.
+            groups[obligation.under, obligation.party].append(obligation)
+    return list(groups.values())
+
+
+def permit_status(history: History, now: datetime) -> str:
+    """An order that is in force outranks the permit's own progress."""
+    orders = [taken for case in cases_of(history, {}).values() for taken in case.steps if taken.is_in_force]
+    ordered = filter(None, (taken.rung.permit_status for taken in reversed(orders)))
+    return next(ordered, permits.permit_status(history, now))
+
+
+def case_rows(session: Session) -> list[status_schema.CaseRow]:
+    rows: list[status_schema.CaseRow] = []
+    iso = session.rules.calendar.iso
+    for case in cases.every(session).values():
+        proposed = proposal(case, session.now)
+        rows.append(
+            {
+                "id": case.id,
+                "under": case.history.record.id,
+                "party": case.party,
+                "ladder": "construction" if case.history.is_construction else "post_construction",
+                "step": case.steps[-1].rung.id,
+                "until": iso(until) if (until := case.steps[-1].until) else None,
+                "delivery": case.steps[-1].delivery,
+                "status": proposed.status,
+                "proposed": (proposed.about if proposed.type == "enforcement" else proposed.type) or None,
+                "why": proposed.why,
+            }
+        )
+    return rows

@@ -1,0 +1,137 @@
+"""The report's parts about gauges and sensors."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from monitor.model.calendar import DAY
+from monitor.model.depth import in_unit
+from monitor.model.gauges.messages import NOBODY, REFUSALS
+from monitor.model.gauges.rain import Gauges, Storm
+from monitor.model.gauges.sources import Source
+from monitor.model.records.places import Site
+from monitor.model.times import LONG_AGO
+from monitor.reports import status_schema
+from monitor.schedules.storms import storms_of
+from monitor.store.gauges import device_log, rain, readings
+from monitor.store.records import records
+from monitor.store.session import Session
+
+Storms = dict[Source, list[Storm]]
+
+
+class Health(NamedTuple):
+    state: str
+    last: datetime | None
+    """The time of its latest reading."""
+
+
+def storms(session: Session) -> Storms:
+    return {source: storms_since(session, source) for source in records.every(session.db, Source).values()}
+
+
+def storms_since(session: Session, source: Source, since: datetime = LONG_AGO) -> list[Storm]:
+    """The whole of every storm that lasted until `since` or later."""
+    db, gap = session.db, session.rules.dry_gap
+    start = rain.end_of_dry_spell(db, Gauges(source.id), since, gap)
+    return list(storms_of(rain.believed_since(db, source.id, start), gap))
+
+
+def storm_rows(session: Session, found: Storms) -> list[status_schema.StormRow]:
+    iso = session.rules.calendar.iso
+    return [
+        {"source": source.id, "start": iso(start), "end": iso(end), "depth": in_unit(depth, source.depth_unit)}
+        for source, of_source in found.items()
+        for start, end, depth in of_source
+    ]
+
+
+def source_rows(session: Session, found: Storms) -> list[status_schema.SourceRow]:
+    counts, health = readings.counts(session.db), healths(session, found)
+    rows: list[status_schema.SourceRow] = []
+    for source, of_source in found.items():
+        state, last = health[source.id]
+        total = in_unit(sum(storm.depth for storm in of_source), source.depth_unit)
+        rows.append(
+            {
+                "id": source.id,
+                "readings": counts.get(source.id, 0),
+                "total": total if source.measures == "rain" else None,
+                "unit": source.depth_unit,
+                "health": state,
+                "last": session.rules.calendar.iso(last) if last else None,
+            }
+        )
+    return rows
+
+
+def healths(session: Session, sources: Collection[Source]) -> dict[str, Health]:
+    db, rules, now = session
+    latest = readings.latest(db, (source.id for source in sources))
+    suspect, found = rain.spiked_since(db, now - rules.pack.rain.suspect_for.length), {}
+    for source in sources:
+        silent_at = source.silent_at(last := latest.get(source.id))
+        state = "silent" if silent_at and silent_at <= now else "suspect" if source.id in suspect else "ok"
+        found[source.id] = Health(state, last)
+    return found
+
+
+def troubles(session: Session, sources: Collection[Source]) -> Iterator[tuple[str, str]]:
+    """For each source that needs someone's attention, its id and why."""
+    db, rules, now = session
+    found, words = healths(session, sources), rules.calendar.words
+    refused = {message.source: message for message in reversed(device_log.refused(db, now - DAY))}
+    for source in sources:
+        name, title, (state, last) = source.id, source.name or source.id, found[source.id]
+        if last and state == "silent":
+            yield name, f"{title} is silent: nothing has come since {words(last)}."
+        elif state == "suspect":
+            yield name, f"{title} sent a reading that was not believed."
+        elif name in refused and refused[name].at > (last or LONG_AGO):
+            yield name, f"The last message for {title} gave no reading: {refused[name].fate}."
+        elif not last and source.measures == "rain" and sites_on(session, name):
+            yield name, f"{title} has sent nothing yet, so no storm is being seen at its sites."
+    if NOBODY in refused:
+        yield NOBODY, "A device that belongs to no gauge sent a message in the last day."
+
+
+def sites_on(session: Session, gauge: str) -> list[Site]:
+    return [site for site in records.mentioning(session.db, Site, gauge) if site.gauge == gauge]
+
+
+def correction_rows(session: Session) -> list[status_schema.CorrectionRow]:
+    db, waiting = session.db, readings.waiting(session.db)
+    sources = records.named(db, Source, (row.source for row in waiting))
+    return [
+        {
+            "source": row.source,
+            "at": session.rules.calendar.iso(row.at),
+            "counts": in_unit(counted.value, sources[row.source].depth_unit),
+            "proposed": in_unit(row.value, sources[row.source].depth_unit),
+        }
+        for row in waiting
+        for counted in readings.at_instants(db, row.source, [row.at])
+        if counted.state == "counts"
+    ]
+
+
+def refusal_rows(session: Session) -> list[status_schema.RefusalRow]:
+    counts = device_log.counts(session.db, [NOBODY, *records.every(session.db, Source)])
+    return [
+        {"source": source or None, "cause": fate, "count": count}
+        for (source, fate), count in sorted(counts.items())
+        if fate in REFUSALS
+    ]
+
+
+def refusal_counts(session: Session) -> Counter[str]:
+    return sum((Counter({row["source"] or NOBODY: row["count"]}) for row in refusal_rows(session)), Counter())
+
+
+def set_aside_rows(session: Session) -> list[status_schema.SetAsideRow]:
+    iso = session.rules.calendar.iso
+    return [
+        {"source": m.source or None, "topic": m.way, "payload": m.text, "reason": m.detail, "received": iso(m.at)}
+        for m in device_log.refused(session.db, LONG_AGO)
+    ]

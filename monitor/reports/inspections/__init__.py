@@ -1,0 +1,1 @@
+"""Visits, and the reports that count them."""

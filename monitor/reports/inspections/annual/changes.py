@@ -1,0 +1,54 @@
+"""How today's report differs from a filed one."""
+
+from typing import NamedTuple
+
+from monitor.reports.inspections.annual.report import Placed, Report, Row, Table
+
+
+class ChangedCount(NamedTuple):
+    """A line that has nothing in it may be left out of either report."""
+
+    key: str
+    label: str
+    filed: Placed | None
+    today: Placed | None
+
+
+class ChangedRow(NamedTuple):
+    section: str
+    row: Row
+    change: str
+
+
+def changed_counts(filed: Report, today: Report) -> list[ChangedCount]:
+    then, now = ({placed.key: placed for placed in report.counts()} for report in (filed, today))
+    return [
+        ChangedCount(key, placed.label, then.get(key), now.get(key))
+        for key, placed in (now | then).items()
+        if _figures(then.get(key)) != _figures(now.get(key))
+    ]
+
+
+def changed_rows(filed: Report, today: Report) -> list[ChangedRow]:
+    """One entry voided and another added leave a count as it was, and still show here."""
+    now, found = {section.key: section.table for section in today.sections}, []
+    for section in filed.sections:
+        then, table = section.table, now.get(section.key, section.table)
+        before, after = _by_id(then), _by_id(table)
+        found += [ChangedRow(section.title, row, "No longer counts") for row in then.rows if row.id not in after]
+        for row in table.rows:
+            old, new = before.get(row.id), after[row.id]
+            if old is None:
+                found.append(ChangedRow(section.title, row, "New"))
+            elif moved := [name for name in old if name in new and old[name] != new[name]]:
+                words = (f"{name}: was {old[name] or 'none'}, now {new[name] or 'none'}" for name in moved)
+                found.append(ChangedRow(section.title, row, "; ".join(words)))
+    return found
+
+
+def _figures(placed: Placed | None) -> tuple[int, int]:
+    return (len(placed.count.rows), placed.count.on_time or 0) if placed else (0, 0)
+
+
+def _by_id(table: Table) -> dict[str, dict[str, str | int]]:
+    return {row.id: dict(zip(table.columns, row.cells, strict=True)) for row in table.rows}

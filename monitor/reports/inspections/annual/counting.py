@@ -1,0 +1,161 @@
+"""Counts the rows with pandas. A count is the rows that it selects, so the two cannot disagree."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from monitor.model.period import Period
+from monitor.model.settings import Rules
+from monitor.reports.inspections.annual.definitions import NOTES, OF_SECTION
+from monitor.reports.inspections.annual.report import Count, Line, Report, Row, Section, Table
+from monitor.reports.inspections.annual.rows import CONSTRUCTION, MIXED, POST_CONSTRUCTION, SCHEDULES, Fact, Facts
+from monitor.reports.inspections.visits import NOT_STATED
+from monitor.reports.records import event_words
+from monitor.store.session import Session
+
+_VISIT = ("When", "Site", "Facilities", "Under", "Stage", "Ownership", "Done by", "Name", "Findings", "By rule")
+_PLACE = ("Id", "Ownership", "Inspections", "By the city", "By the owner", "Not stated", "Last")
+_OWED = ("Task", "Site", "Under", "Stage")
+_JUDGED = ("done", "late", "missed", "overdue")
+_SIDES = {"city": "By the city", "owner": "By the owner"}
+
+
+def annual_report(session: Session, period: Period) -> Report:
+    facts = Facts(session, period)
+    tallies = [
+        _visits(_Tally("inspections", "Inspections", _VISIT, facts.visits("inspection"))),
+        _places(_Tally("facilities", "Facilities inspected", ("Facility", *_PLACE), facts.facilities())),
+        _places(_Tally("sites", "Construction sites inspected", ("Site", *_PLACE), facts.sites())),
+        _visits(_Tally("maintenance", "Maintenance visits", _VISIT, facts.visits("maintenance"))),
+        _deadlines(facts),
+        _findings(facts),
+        _enforcement(facts, session.rules),
+        _permits(facts),
+    ]
+    unfinished = ["The period had not ended when this was counted."] * (period.last >= session.today)
+    return Report(
+        first=period.first,
+        last=period.last,
+        as_of=session.now,
+        office=session.rules.settings.office,
+        notes=NOTES + unfinished,
+        sections=[tally.section() for tally in tallies],
+    )
+
+
+class _Tally:
+    def __init__(self, key: str, title: str, columns: Iterable[str], facts: Iterable[Fact]) -> None:
+        self.key, self.title, self.columns, self.lines = key, title, list(columns), list[Line]()
+        self.frame = pd.DataFrame(list(facts), columns=["id", "page", "kind", *self.columns], dtype=object).fillna("")
+        self.all = pd.Series(True, self.frame.index)
+
+    def count(self, key: str, label: str, chosen: "pd.Series[bool]", if_any: bool = False) -> None:
+        if chosen.any() or not if_any:
+            counts = {column: Count(rows=found.index.tolist()) for column, found in self._by_stage(chosen).items()}
+            self.lines.append(Line(key=key, label=label, counts=counts))
+
+    def rate(self, key: str, label: str, chosen: "pd.Series[bool]", if_any: bool = False) -> None:
+        if chosen.any() or not if_any:
+            counts = {
+                column: Count(rows=found.index.tolist(), on_time=int(found["Status"].eq("done").sum()))
+                for column, found in self._by_stage(chosen & self.frame["Status"].isin(_JUDGED)).items()
+            }
+            self.lines.append(Line(key=key, label=label, counts=counts))
+
+    def section(self) -> Section:
+        listed = self.frame[["id", "page", *self.columns]].to_numpy().tolist()
+        rows = [Row(id=name, page=page, cells=cells) for name, page, *cells in listed]
+        table = Table(columns=self.columns, rows=rows)
+        return Section(key=self.key, title=self.title, definition=OF_SECTION[self.key], lines=self.lines, table=table)
+
+    def _by_stage(self, chosen: "pd.Series[bool]") -> dict[str, pd.DataFrame]:
+        found = self.frame[chosen]
+        stages = (CONSTRUCTION, POST_CONSTRUCTION) if "Stage" in self.columns else ()
+        return {stage.replace("-", "_"): found[found["Stage"] == stage] for stage in stages} | {"total": found}
+
+
+def _visits(tally: _Tally) -> _Tally:
+    frame = tally.frame
+    _by_side_and_ownership(tally, {side: frame["Done by"] == side for side in (*_SIDES, NOT_STATED)})
+    nowhere = (frame["Stage"] == POST_CONSTRUCTION) & (frame["Facilities"] == "")
+    tally.count("no_facility", "At no facility on record", nowhere, if_any=True)
+    tally.count("by_rule", "Kind, or on whose behalf, worked out by rule", frame["By rule"] != "", if_any=True)
+    return tally
+
+
+def _places(tally: _Tally) -> _Tally:
+    columns = _SIDES | {NOT_STATED: "Not stated"}
+    _by_side_and_ownership(tally, {side: tally.frame[column] > 0 for side, column in columns.items()})
+    return tally
+
+
+def _by_side_and_ownership(tally: _Tally, by: "dict[str, pd.Series[bool]]") -> None:
+    owned = tally.frame["Ownership"]
+    tally.count("all", "All", tally.all)
+    for side, label in _SIDES.items():
+        tally.count(f"by_{side}", label, by[side])
+    tally.count("by_not_stated", "On whose behalf is not stated", by[NOT_STATED], if_any=True)
+    for kind in ("public", "private"):
+        tally.count(kind, kind.capitalize(), owned == kind)
+        for side, label in _SIDES.items():
+            both = (owned == kind) & by[side]
+            tally.count(f"{kind}_by_{side}", f"{kind.capitalize()}, {label.lower()}", both, if_any=kind == "public")
+    tally.count("mixed", "Public and private in one visit", owned == MIXED, if_any=True)
+    tally.count("ownership_not_stated", "Ownership is not stated", owned == NOT_STATED, if_any=True)
+
+
+def _deadlines(facts: Facts) -> _Tally:
+    columns = (*_OWED, "Schedule", "Owed by", "Due", "Status", "Closed")
+    tally = _Tally("deadlines", "Deadlines", columns, facts.deadlines())
+    _by_status(tally, {"done": "Done on time", "late": "Done late", "missed": "Missed"})
+    for kind, words in SCHEDULES.items():
+        tally.rate(
+            f"rate_{kind}",
+            f"On-time rate, {words}",
+            tally.frame["Schedule"] == words,
+            if_any=kind in ("sensor", "permit"),
+        )
+    for side, words in (("city", "the city"), ("owner", "owners")):
+        tally.rate(f"rate_{side}", f"On-time rate of {words}", tally.frame["Owed by"] == side)
+    return tally
+
+
+def _findings(facts: Facts) -> _Tally:
+    tally = _Tally("findings", "Findings", (*_OWED, "Found", "Due", "Status", "Closed"), facts.findings())
+    _by_status(tally, {"done": "Put right on time", "late": "Put right late"})
+    return tally
+
+
+def _by_status(tally: _Tally, closed: dict[str, str]) -> None:
+    tally.count("all", "All", tally.all)
+    for status, label in (closed | {"overdue": "Overdue", "waived": "Waived", "open": "Not yet due"}).items():
+        tally.count(status, label, tally.frame["Status"] == status)
+    tally.rate("rate", "On-time rate", tally.all)
+
+
+def _enforcement(facts: Facts, rules: Rules) -> _Tally:
+    found = sorted(facts.enforcement(), key=lambda fact: str(fact["When"]))
+    tally = _Tally(
+        "enforcement", "Enforcement", ("Action", "When", "Site", "Under", "Stage", "Case", "Since then"), found
+    )
+    frame, ladders = tally.frame, (rules.pack.enforcement.construction, rules.pack.enforcement.post_construction)
+    kinds = {rung.id: rung.name for ladder in ladders if ladder for rung in ladder.steps}
+    kinds |= {kind: event_words.TITLES[kind] for kind in ("default_notice", "draw")}
+    # A step that a changed pack no longer has was still taken.
+    kinds |= {str(fact["kind"]): str(fact["Action"]) for fact in found if fact["kind"] not in kinds}
+    tally.count("all", "All actions", tally.all)
+    for kind, label in kinds.items():
+        tally.count(kind, label, frame["kind"] == kind)
+    tally.count("cases_opened", "Of all actions, those that opened a case", frame["Case"] == frame["id"])
+    tally.count("overturned", "Of all actions, those overturned", frame["Since then"] == "overturned", if_any=True)
+    return tally
+
+
+def _permits(facts: Facts) -> _Tally:
+    tally = _Tally(
+        "permits", "Permits", ("Under", "Site", "Stage", "Issued", "Under way", "Final inspection"), facts.permits()
+    )
+    tally.count("issued", "Issued", tally.frame["Issued"] != "")
+    tally.count("under_way", "With work under way", tally.frame["Under way"] != "")
+    tally.count("final_inspection", "Final inspection passed", tally.frame["Final inspection"] != "")
+    return tally

@@ -1,0 +1,158 @@
+"""A site's inspection log, storm by storm, as an inspector from the state would ask for it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from monitor.model.events.obligations import Waiver, Work
+from monitor.model.events.permits import Milestone
+from monitor.model.gauges.rain import Gauges, Storm
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.period import Period, days_asked
+from monitor.model.printout import Cells, Part, Printout
+from monitor.model.records.places import Site
+from monitor.model.times import FAR_AHEAD, When
+from monitor.reports.inspections.visits import histories_at, visits_of
+from monitor.reports.printouts import stamp
+from monitor.reports.records import event_words
+from monitor.schedules.storms import storms_of
+from monitor.store.gauges import rain
+from monitor.store.obligations import obligations
+from monitor.store.records import context
+from monitor.store.session import Session
+
+_STATUSES = {"done": "On time", "open": "Not yet due", "withdrawn": "Withdrawn"}
+_STORMS = Part(
+    "Storms",
+    "Each storm that called for a visit. One is withdrawn when a correction shows that it did not.",
+    ("Threshold crossed", "Rain", "Duty", "Due by", "Status", "Visited", "By", "Phase", "Result"),
+    widths=(1.2, 2.2, 2, 1.2, 0.9, 1.2, 1.3, 0.9, 1.7),
+)
+_INSPECTIONS = Part(
+    "Inspections",
+    "Every inspection, routine or after rain. Voided entries are left out.",
+    ("When", "Under", "For", "By", "Phase", "Result", "Note", "Entered"),
+    widths=(1.2, 0.8, 2.6, 1.5, 0.9, 2, 1.6, 1.2),
+)
+_LAPSES = Part(
+    "Other duties not done on time", "", ("Due", "Under", "Duty", "Status", "Outcome"), widths=(1, 1, 4, 1, 3)
+)
+_FINDINGS = Part("Corrective actions", "", ("Found", "What", "Due by", "Status", "Outcome"), widths=(1.2, 4, 1.2, 1, 3))
+_OTHER_RAIN = Part(
+    "Other rain",
+    "Storms at the site's gauge that called for no visit: too little fell, or no rain duty was running.",
+    ("Began", "Ended", "Total"),
+    figures=1,
+)
+_GAPS = Part("Gauge silences", "The gauge sent nothing, so rain may be missing.", ("From", "Until", "Backup gauge"))
+
+
+class SiteLog:
+    def __init__(self, session: Session, site: Site, first: str | None, last: str | None) -> None:
+        """With no first day it goes back to the first thing owed or done, and with no last it runs to today."""
+        db, rules, _ = session
+        self.session, self.site, self.calendar = session, site, rules.calendar
+        self.histories, self.names = histories_at(session, [site.id]), context.whole(db, rules)
+        self.owed = obligations.listed_under(db, self.histories)
+        self.events = {entry.id: entry.event for one in self.histories.values() for entry in one.standing}
+        start, end = days_asked(first, last)
+        end = end or max(session.today, start or session.today)
+        began = [o.opens for o in self.owed] + [e.at for e in self.events.values() if isinstance(e, Work | Milestone)]
+        self.period = Period(start or min([end, *map(self.calendar.day, began)]), end)
+        self._storms_at = cache(lambda gauges: list(storms_of(rain.at_site(db, gauges), rules.dry_gap)))
+
+    def printout(self) -> Printout:
+        owed = self.owed
+        lapsed = (o for o in owed if o.kind in ("calendar", "sensor") and o.outcome not in ("done", "withdrawn"))
+        lapses = [o for o in lapsed if self._holds(o.due) and o.status(self.session.now) != "open"]
+        findings = [o for o in owed if o.kind == "finding" and o.outcome != "withdrawn" and self._holds(o.opens)]
+        stamped = self._stamp
+        parts = [
+            replace(_STORMS, rows=list(self._storms())),
+            replace(_INSPECTIONS, rows=sorted(self._inspections(), key=lambda row: str(row[0]))),
+            replace(_LAPSES, rows=[(stamped(o.due), o.under, o.task, *self._outcome(o)) for o in lapses]),
+            replace(_FINDINGS, rows=[(stamped(o.opens), o.task, stamped(o.due), *self._outcome(o)) for o in findings]),
+            replace(_OTHER_RAIN, rows=list(self._other_rain())),
+        ]
+        if gaps := list(self._gaps()):
+            parts.append(replace(_GAPS, rows=gaps))
+        title = f"Inspection log: {self.names.site(self.site.id)}"
+        return Printout(title, self.session.rules.settings.office, list(self._lead()), parts, is_wide=True)
+
+    def _lead(self) -> Iterator[str]:
+        site, names, words = self.site, self.names, self.calendar.words
+        zone = self.calendar.zone.key
+        yield f"{self.period.words(self.calendar)}, as of {words(self.session.now)}. The time zone is {zone}."
+        gauge = (
+            f"Rain gauge: {names.source(site.gauge)}." if site.gauge else "It has no rain gauge, so no storm is known."
+        )
+        parcels = f"Parcels: {', '.join(site.parcels)}." * bool(site.parcels)
+        yield " ".join(filter(None, [site.address and f"{site.address}.", parcels, gauge]))
+        for name, history in self.histories.items():
+            if name in names.agreements or name in names.permits:
+                party = names.party(history.responsible(self.session.today, history.record))
+                steps = (f" {event_words.TITLES[e.type]}: {words(e.at)}." for _, e in history.events(Milestone))
+                yield f"Under {names.instrument(name)}, responsible: {party.rstrip('.')}.{''.join(steps)}"
+
+    def _storms(self) -> Iterator[Cells]:
+        for owed in sorted((o for o in self.owed if o.gauge and self._holds(o.arises)), key=lambda o: o.arises):
+            gauge, closer = owed.gauge or "", self.events.get(owed.closed_by or "")
+            gauges = self.site.gauges if gauge == self.site.gauge else Gauges(gauge, owed.backup or "")
+            storm = next((storm for storm in self._storms_at(gauges) if _is_in(owed, storm)), None)
+            fell = f"{self.names.depth(gauge, owed.rain_depth or 0)} at {self.names.source(gauge)}"
+            fell += f", with {self.names.source(owed.backup)} as backup" if owed.backup else ""
+            fell += f"; storm total {self.names.depth(gauge, storm.depth)}" if storm else ""
+            status, outcome = self._outcome(owed)
+            visit: Cells = ("", "", "", outcome)
+            if isinstance(closer, Work) and owed.outcome in ("done", "late"):
+                visit = (self._stamp(closer.at), closer.by, closer.phase or "", _result(closer))
+            duty = f"{owed.task} ({owed.under})"
+            yield (self._stamp(owed.arises), fell, duty, self._stamp(owed.due), status, *visit)
+
+    def _inspections(self) -> Iterator[Cells]:
+        for history in self.histories.values():
+            for entry, work, _, kind, _ in visits_of(history):
+                if kind == "inspection" and self._holds(work.at):
+                    tasks = "; ".join(
+                        filter(None, [self.names.facility(work.facility), *event_words.tasks_of(work, history)])
+                    )
+                    seen = (work.by, work.phase or "", _result(work), work.note or "")
+                    yield (self._stamp(work.at), work.under, tasks, *seen, self._stamp(entry.recorded_at))
+
+    def _other_rain(self) -> Iterator[Cells]:
+        if gauges := self.site.gauges:
+            called = [o for o in self.owed if o.gauge == gauges.gauge and o.outcome != "withdrawn"]
+            for storm in self._storms_at(gauges):
+                if self._touches(storm.start, storm.end) and not any(_is_in(owed, storm) for owed in called):
+                    yield self._stamp(storm.start), self._stamp(storm.end), self.names.depth(gauges.gauge, storm.depth)
+
+    def _gaps(self) -> Iterator[Cells]:
+        since, backup = self.calendar.start(self.period.first), self.site.backup_gauge
+        for start, end in rain.gaps_after(self.session.db, self.site.gauge or "", since):
+            if self._touches(start, end):
+                until = self._stamp(end) if end < FAR_AHEAD else "Still silent"
+                yield self._stamp(start), until, self.names.source(backup) if backup else "None"
+
+    def _outcome(self, owed: Obligation) -> tuple[str, str]:
+        status, closer = owed.status(self.session.now), self.events.get(owed.closed_by or "")
+        words = _STATUSES.get(status, status.capitalize()) + (", after an extension" if owed.extended_by else "")
+        if isinstance(closer, Waiver):
+            return words, f"{closer.reason} ({', '.join(filter(None, [closer.by, self._stamp(closer.at)]))})"
+        return words, f"Done {self._stamp(closer.at)} by {closer.by}" if closer and status in ("done", "late") else ""
+
+    def _holds(self, when: When) -> bool:
+        return self.period.holds(when, self.calendar)
+
+    def _touches(self, start: When, end: When) -> bool:
+        return self.calendar.day(start) <= self.period.last and self.period.first <= self.calendar.day(end)
+
+    def _stamp(self, when: When) -> str:
+        return stamp(when, self.calendar)
+
+
+def _is_in(owed: Obligation, storm: Storm) -> bool:
+    return storm.start <= owed.arises <= storm.end
+
+
+def _result(work: Work) -> str:
+    return "Found: " + "; ".join(one.text for one in work.findings) if work.findings else event_words.result_of(work)

@@ -1,0 +1,99 @@
+"""What each recorded visit was, on whose behalf it was made, and which facilities it covered."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import Work
+from monitor.model.records.agreements import Agreement, Duty
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY
+from monitor.model.records.places import Facility
+from monitor.store.records import histories, records
+from monitor.store.session import Session
+
+NOT_STATED = "not stated"
+_LOOKING = re.compile(r"(?<![a-z])(re-?)?(inspect|check|survey|monitor|observ|examin|assess)", re.IGNORECASE)
+
+
+class Visit(NamedTuple):
+    entry: Entry
+    work: Work
+    history: History
+    kind: str
+    done_by: str
+
+    @property
+    def by_rule(self) -> list[str]:
+        """What was worked out, because the entry does not say."""
+        derived = {"kind": not self.work.kind, "done by": not self.work.done_by and self.done_by != NOT_STATED}
+        return [name for name, is_derived in derived.items() if is_derived]
+
+    def facilities(self, at_site: Sequence[Facility]) -> list[Facility]:
+        """Under an agreement, a visit or duty that names no facility is for all that the agreement covers."""
+        work, history = self.work, self.history
+        record = history.version_on(history.calendar.day(work.at)).record
+        if own := record.id if isinstance(record, Facility) else work.facility:
+            return [facility for facility in at_site if facility.id == own]
+        places = {finding.id: visit.facility for _, visit, finding in history.findings()}
+        places |= {duty.id: duty.facility for duty in _duties(work, history)}
+        named = {places.get(name) for name in work.duties} or {None}
+        whole = record if None in named and isinstance(record, Agreement) else None
+        return [one for one in at_site if one.id in named or (whole and whole.covers(one, whole.effective))]
+
+
+def histories_at(session: Session, sites: Sequence[str]) -> dict[str, History]:
+    """Of everything there that a visit can be recorded under."""
+    groups = (own for kind in histories.INSTRUMENTS for own in records.belonging_to(session.db, kind, sites).values())
+    found = histories.load(session.db, session.rules, (record.id for own in groups for record in own))
+    return {name: history for name, history in sorted(found.items()) if history.record.site in sites}
+
+
+def visits_of(history: History) -> list[Visit]:
+    """Those not voided, in the order that they happened."""
+    return [
+        Visit(entry, work, history, work.kind or _kind(work, history), work.done_by or _done_by(work, history))
+        for entry, work in history.events(Work)
+    ]
+
+
+def ownership(facility: Facility | None, visit: Visit) -> str:
+    """With no agreement, the city stands in as the one responsible. That says nothing of who owns the place."""
+    history = visit.history
+    if facility and facility.ownership:
+        return facility.ownership
+    if isinstance(history.record, Facility):
+        return NOT_STATED
+    return "public" if _responsible(visit.work, history) == CITY else "private"
+
+
+def _kind(work: Work, history: History) -> str:
+    looked = work.checklist or work.findings or any(map(_is_inspection, _duties(work, history)))
+    return "inspection" if looked else "maintenance"
+
+
+def _is_inspection(duty: Duty) -> bool:
+    after_rain = not duty.task and any(schedule.rain for schedule in duty.schedule)
+    return after_rain or bool(_LOOKING.search(duty.task or duty.id))
+
+
+def _done_by(work: Work, history: History) -> str:
+    if work.checklist:  # Only staff have a form with one.
+        return "city"
+    if isinstance(history.record, Facility):
+        return NOT_STATED
+    own = {duty.id: duty.party for duty in _duties(work, history)}
+    sides = {"city" if (own.get(name) or _responsible(work, history)) == CITY else "owner" for name in work.duties}
+    return sides.pop() if len(sides) == 1 else NOT_STATED
+
+
+def _responsible(work: Work, history: History) -> str:
+    day = history.calendar.day(work.at)
+    return history.responsible(day, history.version_on(day).record)
+
+
+def _duties(work: Work, history: History) -> list[Duty]:
+    """Those that it names, as they were worded on its day."""
+    then = history.duties(history.version_on(history.calendar.day(work.at)).record)
+    return list({duty.id: duty for duty in (*history.every_duty, *then) if duty.id in work.duties}.values())

@@ -1,0 +1,1 @@
+"""Notices by email, and letters for the post."""

@@ -1,0 +1,127 @@
+"""Which letters are waiting to be made."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from operator import itemgetter
+from typing import NamedTuple
+
+from monitor.enforcement.cases import cases_of, ladder_of
+from monitor.guarantees.ledger import Ledger
+from monitor.model.events.enforcement import Mailing, Step
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import DefaultNotice, Release
+from monitor.model.events.permits import Milestone
+from monitor.model.events.records import Transfer
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY
+from monitor.reports.enforcement.letter_values import case_of
+from monitor.reports.mail.letter_values import Values, values_of
+from monitor.reports.records.event_words import title_of
+from monitor.store.database import AnyRow
+from monitor.store.mail import letters
+from monitor.store.obligations import obligations
+from monitor.store.records import context, events, histories
+from monitor.store.session import Session
+
+WITH_LETTERS = frozenset({"release", "default_notice", "enforcement", "bill", "transfer", "denied"})
+
+
+class WaitingLetter(NamedTuple):
+    key: str
+    template: str
+    title: str
+    party: str
+    covers: list[str]
+    values: Callable[[], Values]
+    entry: Entry | None = None
+    is_certified: bool = False
+
+
+def waiting(session: Session) -> list[WaitingLetter]:
+    db, rules, _ = session
+    names = {row.event: row.under for row in letters.unmade(db)}
+    found = [
+        wanted
+        for history in histories.load(db, rules, names.values()).values()
+        for entry in history.standing
+        if entry.id in names and (wanted := for_event(session, entry, history))
+    ]
+    return found + [_reminder(session, party, owed) for party, owed in _to_remind(session).items()]
+
+
+def count_to_print(session: Session) -> int:
+    return len(letters.unmade(session.db)) + len(_to_remind(session)) + len(standing(session, batch=None))
+
+
+def unmade(session: Session, found: Iterable[History]) -> Iterator[letters.Unmade]:
+    """For reconcile, which keeps the list that `waiting` reads."""
+    news = [(e, one) for one in found for e in one.standing if e.event.type in WITH_LETTERS and one.is_news(e)]
+    made = letters.made_for(session.db, (entry.id for entry, _ in news))
+    for entry, history in news:
+        is_needed = entry.id not in made and entry.id not in _past_mailing(history)
+        if is_needed and (wanted := for_event(session, entry, history)):
+            yield letters.Unmade(entry.id, entry.under, wanted.party, wanted.template == "welcome")
+
+
+def _to_remind(session: Session) -> dict[str, dict[str, str]]:
+    """For each party with no email that has yet to hear of something: its obligations, and how each stands."""
+    db, rules, now = session
+    horizon = rules.calendar.end(rules.calendar.day_after(session.today, rules.pack.notices.by_post_within))
+    owed: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, party, due, deadline in sorted(letters.owed_with_no_email(db, horizon), key=itemgetter(3, 0)):
+        owed[party][name] = f"{name} {due} {'overdue' if now > deadline else 'open'}"
+    covered = letters.reminded_of(db, owed)
+    return {party: covers for party, covers in owed.items() if not covered.issuperset(covers.values())}
+
+
+def _past_mailing(history: History) -> set[str]:
+    """Events whose letter went some other way, or is no longer needed: nobody should get a notice twice."""
+    debts, steps = Ledger.of(history).debts, set()
+    for case in cases_of(history, {}).values():
+        is_paid = not debts.unpaid_in(case.id, history.calendar)
+        steps |= {t.entry.id for t in case.steps if case.closed or t.lifted or (is_paid and t.entry.id in debts.bills)}
+    return steps | {one.event for _, one in history.events(Mailing)}
+
+
+def for_event(session: Session, entry: Entry, history: History) -> WaitingLetter | None:
+    event, is_certified = entry.event, False
+    party = history.responsible(history.calendar.day(event.at), history.record)
+    if isinstance(event, Release | DefaultNotice):  # It is the money of whoever posted it, who may have left long ago.
+        guarantee = next(one for one in history.guarantees if one.id == event.guarantee)
+        template: str = event.type
+        party = guarantee.posted_by or history.responsible(guarantee.posted_on or date.min, history.record)
+    elif isinstance(event, Transfer):
+        template = "welcome"
+    elif isinstance(event, Milestone) and event.type == "denied" and event.reason:
+        template = event.type
+    elif isinstance(event, Step) and (ladder := ladder_of(history)) and (rung := ladder.rungs.get(event.step)):
+        template, is_certified, party = rung.letter or "", rung.certified, case_of(session, entry, history)[0].party
+    else:
+        return None
+    if not template or party == CITY:
+        return None
+    key = f"event {entry.id}"
+    title = "Welcome" if isinstance(event, Transfer) else title_of(event, history)
+    title += f", {history.calendar.words(history.calendar.day(event.at))}"
+    return WaitingLetter(
+        key, template, title, party, [key], lambda: values_of(session, entry, history), entry, is_certified
+    )
+
+
+def _reminder(session: Session, party: str, covers: dict[str, str]) -> WaitingLetter:
+    def values() -> Values:
+        owed = sorted(obligations.named(session.db, covers).values(), key=obligations.in_order)
+        names, words = context.load(session.db, session.rules, owed), session.rules.calendar.words
+        when = {"open": "Due", "overdue": "Overdue since"}
+        return {
+            "duties": [(f"{o.task}: {names.where(o)}", f"{when[o.status(session.now)]} {words(o.due)}") for o in owed]
+        }
+
+    return WaitingLetter(f"party {party}", "reminder", "Reminder", party, list(covers.values()), values)
+
+
+def standing(session: Session, **matching: str | None) -> list[AnyRow]:
+    """The letters that were made, without those whose event has been voided."""
+    voided = events.voided(session.db)
+    return [row for row in letters.where(session.db, **matching) if row.event not in voided]

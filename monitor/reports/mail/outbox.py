@@ -1,0 +1,73 @@
+"""The report's parts about what was sent, and what was not."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from monitor.model.obligations.obligation import Obligation
+from monitor.reports import status_schema
+from monitor.store.database import AnyRow
+from monitor.store.mail import notices, outbox
+from monitor.store.session import Session
+
+
+def notice_rows(session: Session, owed: Iterable[Obligation]) -> list[status_schema.NoticeRow]:
+    iso, by_id = session.rules.calendar.iso, {obligation.id: obligation for obligation in owed}
+    rows = []
+    for sent in notices.in_state(session.db, "sent"):
+        row: status_schema.NoticeRow = {
+            "to": sent.recipient,
+            "stage": sent.stage,
+            "sent": iso(sent.sent_at),
+            "message": sent.message,
+        }
+        if about := by_id.get(sent.obligation):
+            row["obligation"], row["under"], row["duty"], row["due"] = (
+                about.id,
+                about.under,
+                about.duty,
+                iso(sent.due),
+            )
+        elif sent.topic == "guarantee":
+            row["guarantee"] = sent.subject
+        elif sent.topic == "source":
+            row["source"] = sent.subject
+        rows.append(row)
+    return rows
+
+
+def message_rows(session: Session) -> list[status_schema.MessageRow]:
+    iso = session.rules.calendar.iso
+    return [
+        {"id": name, "to": to, "subject": subject, "sent": iso(at)} for name, to, subject, at in outbox.sent(session.db)
+    ]
+
+
+def outbox_rows(session: Session, only_stuck: bool = False) -> list[status_schema.OutboxRow]:
+    """A row for each person and state: `unsent`, `retrying` or `failed`."""
+    iso = session.rules.calendar.iso
+    groups: dict[tuple[str, str], list[AnyRow]] = defaultdict(list)
+    for notice in notices.stuck(session.db) if only_stuck else notices.in_state(session.db, "waiting", "failed"):
+        groups[notice.recipient, state_of(notice)].append(notice)
+    return [
+        {
+            "to": to,
+            "state": state,
+            "notices": len(group),
+            "stages": stages_in_words(notice.stage for notice in group),
+            "since": iso(group[0].queued_at),
+            "attempts": group[-1].attempts or 0,
+            "next_try": iso(group[-1].next_try) if state == "retrying" else None,
+            "error": group[-1].error,
+        }
+        for (to, state), group in groups.items()
+    ]
+
+
+def state_of(notice: AnyRow) -> str:
+    if notice.state != "waiting":
+        return str(notice.state)
+    return "retrying" if notice.error else "unsent"
+
+
+def stages_in_words(stages: Iterable[str]) -> str:
+    return ", ".join(f"{count} {stage.replace('_', ' ')}" for stage, count in Counter(stages).items())

@@ -1,0 +1,17 @@
+"""All that bears on one guarantee."""
+
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import AboutGuarantee, Sum
+from monitor.model.money.guarantee import Guarantee
+from monitor.reports.records.dossier import Dossier, gather
+from monitor.store.records import histories
+from monitor.store.session import Session
+
+
+def guarantee_dossier(session: Session, guarantee: Guarantee) -> Dossier:
+    def concerns(entry: Entry) -> bool:
+        if isinstance(entry.event, AboutGuarantee):
+            return guarantee.id in (entry.event.guarantee, getattr(entry.event, "to", None))
+        return isinstance(entry.event, Sum) or entry.event.type in ("as_built", "transfer", "stabilized", "bill")
+
+    return gather(session, guarantee, histories.load(session.db, session.rules, [guarantee.under]), [], concerns)

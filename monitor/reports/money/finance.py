@@ -1,0 +1,199 @@
+"""The town's money: every ledger, the register as of a day, the statement of entries, and the tax roll."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from monitor.enforcement.cases import ladder_of
+from monitor.guarantees.expiry import Expiry
+from monitor.guarantees.ledger import Balance, Ledger
+from monitor.guarantees.tax_roll import charges
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import Draw, OpeningBalance, Release, Replacement, Sum
+from monitor.model.events.records import FinalInspection
+from monitor.model.money.cents import as_decimal
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.history import History
+from monitor.model.times import When
+from monitor.reports.money.rows import AccountRow, ChargeRow, GuaranteeRow, StatementRow
+from monitor.reports.records.event_words import TITLES
+from monitor.store.obligations import obligations
+from monitor.store.records import events, histories, records
+from monitor.store.session import Session
+
+
+class Line(NamedTuple):
+    """Of the statement. `change` is to what the guarantee holds, or with none to what the party owes."""
+
+    at: When
+    under: str
+    guarantee: str | None
+    portion: str
+    title: str
+    change: int
+    balance: int
+    entry: Entry | None
+
+
+def ledgers(session: Session, as_of: date = date.max) -> dict[str, Ledger]:
+    """Of each agreement, permit or facility that has a guarantee or a cost."""
+    secured = (guarantee.under for guarantee in records.every(session.db, Guarantee).values())
+    names = dict.fromkeys([*secured, *events.instruments_with(session.db, ["cost"])])
+    found = histories.load(session.db, session.rules, names, visits=False)
+    return {name: Ledger.of(found[name], as_of) for name in names}
+
+
+def register(found: dict[str, Ledger], as_of: date) -> Iterator[tuple[Ledger, Balance]]:
+    for ledger in found.values():
+        yield from ((ledger, one) for one in ledger.balances() if (one.guarantee.posted_on or as_of) <= as_of)
+
+
+def guarantee_row(ledger: Ledger, balance: Balance, today: date) -> GuaranteeRow:
+    guarantee, portion = balance.guarantee, balance.portion
+    expiry = ledger.expiry(guarantee.id, today)
+    last_notice = expiry.last_day_for_notice(ledger.rules)
+    return {
+        "id": guarantee.id,
+        "under": guarantee.under,
+        "portion": portion,
+        "posted": as_decimal(balance.posted),
+        "released": as_decimal(balance.released),
+        "drawn": as_decimal(balance.drawn),
+        "held": as_decimal(balance.held),
+        "withheld": as_decimal(balance.withheld),
+        "releasable": as_decimal(balance.releasable),
+        "approved": as_decimal(balance.approved_unreleased),
+        "refundable": as_decimal(_refundable(ledger, balance)),
+        "expires": expiry.day.isoformat() if expiry.day else None,
+        "expired": expiry.is_past(today),
+        "default_notice_by": last_notice.isoformat() if last_notice else None,
+    }
+
+
+def _refundable(ledger: Ledger, balance: Balance) -> int:
+    """Its draws' share of what the costs never used."""
+    left = ledger.debts.refundable_from(balance.portion)
+    for name, own in ledger.events.items():
+        drawn = sum(e.amount for e in own if isinstance(e, Draw) and e.portion == balance.portion)
+        if name == balance.guarantee.id:
+            return min(left, drawn)
+        left -= min(left, drawn)
+    return 0
+
+
+def account_rows(found: dict[str, Ledger]) -> list[AccountRow]:
+    return [
+        {
+            "under": under,
+            "costs": as_decimal(debts.costs.total()),
+            "paid": as_decimal(debts.paid.total()),
+            "charged": as_decimal(debts.charged.total()),
+            "drawn": as_decimal(debts.drawn.total()),
+            "refunded": as_decimal(debts.refunded.total()),
+            "unpaid": as_decimal(debts.unpaid),
+            "refundable": as_decimal(debts.refundable),
+        }
+        for under, ledger in found.items()
+        if (debts := ledger.debts).costs.total() or debts.refundable or debts.refunded.total()
+    ]
+
+
+def charge_rows(found: dict[str, Ledger]) -> list[ChargeRow]:
+    return [
+        {
+            "under": under,
+            "parcel": charge.parcel,
+            "amount": as_decimal(charge.amount),
+            "date": ledger.rules.calendar.day(charge.entry.event.at).isoformat(),
+            "kind": ladder.collected_as if (ladder := ladder_of(ledger.history)) else "special charge",
+            "event": charge.entry.id,
+        }
+        for under, ledger in found.items()
+        for charge in charges(ledger.history)
+    ]
+
+
+def statement(found: dict[str, Ledger]) -> list[Line]:
+    """In order of date, each with the balance that it leaves."""
+    lines: list[Line] = []
+    for ledger in found.values():
+        start, balances = ledger.rules.calendar.start, dict[object, int]()
+        for line in sorted(_lines(ledger.history), key=lambda line: (bool(line.entry), start(line.at))):
+            account = (line.guarantee, line.portion) if line.guarantee else None
+            balances[account] = balances.get(account, 0) + line.change
+            lines.append(line._replace(balance=balances[account]))
+    return sorted(lines, key=lambda line: found[line.under].rules.calendar.day(line.at))
+
+
+def statement_row(line: Line, day: date) -> StatementRow:
+    return {
+        "date": day.isoformat(),
+        "under": line.under,
+        "guarantee": line.guarantee,
+        "portion": line.portion,
+        "entry": line.title,
+        "event": line.entry.id if line.entry else None,
+        "change": as_decimal(line.change),
+        "balance": as_decimal(line.balance),
+    }
+
+
+def _lines(history: History) -> Iterator[Line]:
+    ledger, under, calendar = Ledger(history), history.record.id, history.calendar
+    first = min([calendar.day(history.versions[0].recorded_at), *(calendar.day(e.event.at) for e in history.standing)])
+    for one in ledger.balances():
+        yield Line(
+            one.guarantee.posted_on or first, under, one.guarantee.id, one.portion, "Posted", one.posted, 0, None
+        )
+    for entry in history.standing:
+        event, before, spent = entry.event, ledger.balances(), ledger.debts.costs.total()
+        ledger.post(event)
+        title = TITLES[event.type]
+        if isinstance(event, Release | Draw | OpeningBalance | Replacement):
+            for old, new in zip(before, ledger.balances(), strict=True):
+                if new.held != old.held:
+                    yield Line(event.at, under, new.guarantee.id, new.portion, title, new.held - old.held, 0, entry)
+        if isinstance(event, Sum | Draw):
+            sign = 1 if event.type in ("cost", "refund") else -1
+            yield Line(event.at, under, None, event.portion, title, sign * event.amount, 0, entry)
+        elif added := ledger.debts.costs.total() - spent:
+            title = "Interest and legal costs" + " overturned" * (added < 0)
+            yield Line(event.at, under, None, "", title, added, 0, entry)
+
+
+def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
+    """What to know before a release. None of it is a condition."""
+    db, record = session.db, ledger.history.record
+    site, found = record.site or "", []
+    if balance.earned == balance.posted:
+        at_site = [one.id for kind in (Agreement, Permit) for one in records.at_site(db, kind, site)]
+        if not any(one.events(FinalInspection) for one in histories.each(db, session.rules, at_site, visits=False)):
+            found.append("No final inspection is on record.")
+    found += [
+        f"Costs are kept back from {one.guarantee.id}, which has expired and cannot be drawn on."
+        for one in ledger.balances()
+        if one.withheld and ledger.expiry(one.guarantee.id, session.today).is_past(session.today)
+    ]
+    repairs = [o.task for o in obligations.repairs(db, [record.id]) if not o.outcome]
+    return found + ([f"Repairs are still open: {'; '.join(repairs)}."] if repairs else [])
+
+
+def expiring(found: dict[str, Ledger], session: Session) -> list[tuple[Guarantee, Expiry]]:
+    """Those that hold money and have lapsed, will within the first warning, or have an expiry that is not known."""
+    today, horizon = session.today, first_warning(session)
+    held = [
+        (one, ledger.expiry(name, today))
+        for ledger in found.values()
+        for name, one in ledger.guarantees.items()
+        if ledger.holds(name)
+    ]
+    near = [(one, expiry) for one, expiry in held if expiry.is_unknown or (expiry.lapses or date.max) <= horizon]
+    return sorted(near, key=lambda pair: pair[1].day or date.max)
+
+
+def first_warning(session: Session) -> date:
+    """The latest expiry that is warned of today."""
+    calendar, today = session.rules.calendar, session.today
+    return max((calendar.day_after(today, span) for span in session.rules.pack.notices.before_expiry), default=today)

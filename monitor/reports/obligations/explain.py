@@ -1,0 +1,190 @@
+"""Why one obligation exists, what closed it, and who was told."""
+
+from typing import Any
+
+from monitor.model.depth import in_unit
+from monitor.model.errors import BadInput, quoted, unknown
+from monitor.model.events.base import Void
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import Extension, Waiver, Work
+from monitor.model.gauges.rain import Gauges
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.context import Context
+from monitor.model.records.history import History
+from monitor.reports.gauges.readings import judged
+from monitor.reports.mail.outbox import state_of
+from monitor.reports.records.event_words import title_of
+from monitor.reports.status import obligation_row
+from monitor.store.gauges import rain, readings
+from monitor.store.gauges.readings import Stored
+from monitor.store.mail import notices
+from monitor.store.obligations import obligations
+from monitor.store.records import context, histories
+from monitor.store.session import Session
+
+_MAX_CHOICES = 20
+
+
+def explain(session: Session, name: str) -> dict[str, Any]:
+    db, rules, _ = session
+    obligation = obligations.named(db, [name] if name.isprintable() else []).get(name) or _find(session, name)
+    history = histories.one(db, rules, obligation.under)
+    around, iso = context.load(db, rules, [obligation]), rules.calendar.iso
+    return {
+        **obligation_row(obligation, rules.calendar, session.now),
+        "where": around.where(obligation),
+        "who": around.party(obligation.party),
+        "authority": around.authority(obligation),
+        "version": _version(obligation, history),
+        "why": _why(obligation, around),
+        "outcome": _outcome(obligation, history),
+        "readings": _readings(session, obligation, around),
+        "events": _events(obligation, history),
+        "notices": [
+            {
+                "to": notice.recipient,
+                "stage": notice.stage,
+                "state": state_of(notice),
+                "at": iso(notice.sent_at or notice.queued_at),
+                "error": notice.error,
+            }
+            for notice in notices.about(db, [obligation.id])
+        ],
+    }
+
+
+def _find(session: Session, name: str) -> Obligation:
+    """By any start of its id that leaves no doubt."""
+    owed = obligations.every(session.db)
+    fitting = [o for o in owed if o.id.startswith(name)]
+    if not fitting:
+        raise BadInput(unknown("obligation", name, (o.id for o in owed)) + " ('monitor status --all' lists them)")
+    if len(fitting) > 1:
+        choices = [f"  {o.id}  {o.status(session.now)}" for o in fitting[-_MAX_CHOICES:]]
+        raise BadInput("\n".join([f"{quoted(name)} fits {len(fitting)} obligations; choose one:", *choices]))
+    return fitting[0]
+
+
+def _version(obligation: Obligation, history: History) -> str | None:
+    if not obligation.version:
+        return None
+    version = history.versions[obligation.version - 1]
+    loaded = history.calendar.words(version.recorded_at)
+    return f"{version.number} of {len(history.versions)}, loaded by {version.recorded_by} on {loaded}"
+
+
+def _why(obligation: Obligation, around: Context) -> str:
+    words = around.rules.calendar.words
+    if obligation.kind == "finding":
+        return f"It was {obligation.basis}, and was to be put right by {words(obligation.first_due)}."
+    if obligation.kind == "permit":
+        return f"It is owed {obligation.basis}."
+    period = f"This period runs from {words(obligation.opens)} through {words(obligation.first_due)}."
+    return f"It is owed {obligation.basis}. {around.trigger(obligation) or period}"
+
+
+def _outcome(obligation: Obligation, history: History) -> str | None:
+    closing = next((entry.event for entry in history.entries if entry.id == obligation.closed_by), None)
+    when = history.calendar.words(closing.at) if closing else ""
+    if isinstance(closing, Waiver):
+        return f"Waived on {when}: {closing.reason}"
+    if obligation.kind == "permit" and obligation.outcome:
+        return _of_a_clock(obligation, f"“{title_of(closing, history)}” on {when}" if closing else None)
+    if closing:
+        return {
+            "done": f"Done in time by {closing.by} on {when}.",
+            "late": f"Done after the deadline by {closing.by} on {when}.",
+            "missed": f"Never done. It was overdue on {when}, when work met a different obligation of this duty.",
+            "withdrawn": f"Withdrawn, because the work on {when} restarted the count.",
+        }[obligation.outcome or ""]
+    if not obligation.outcome:
+        return None
+    if obligation.kind == "finding":
+        return "Withdrawn, because the visit that found it was voided."
+    cause = "a reading was corrected, struck or late" if obligation.is_triggered else "the count restarted"
+    return f"Withdrawn: it is no longer owed, because {cause}, the terms changed, or construction paused or ended."
+
+
+def _of_a_clock(obligation: Obligation, step: str | None) -> str:
+    if obligation.outcome in ("done", "late"):
+        return (
+            f"Met {'in time' if obligation.outcome == 'done' else 'after the deadline'}, by {step or 'a new approval'}."
+        )
+    if obligation.outcome == "missed":
+        return f"Never done. It was overdue at {step}." if step else "No decision came in time, so silence approved it."
+    return f"No longer owed, after {step}." if step else "No longer owed: its step was voided, or work never began."
+
+
+def _readings(session: Session, obligation: Obligation, around: Context) -> list[dict[str, Any]]:
+    """The rain that was added up, with the wet or faulty readings in that time that were not."""
+    if not obligation.gauge or not obligation.rain_from:
+        return []
+    db, first, last, gauge = session.db, obligation.rain_from, obligation.arises, around.sources[obligation.gauge]
+    site = rain.at_site(db, Gauges(gauge.id, obligation.backup or ""), first)
+    counted = {wet.at: wet for wet in site if wet.at <= last}
+    found: list[tuple[Stored, int, str]] = []
+    for row, wet in judged(session, gauge, list(readings.between(db, gauge.id, first, last))):
+        if row.state == "counts" and row.at in counted:
+            found.append((row, counted.pop(row.at).depth, "counts"))
+        elif wet and wet.fault == "spike":
+            found.append((row, wet.depth, "not believed"))
+        elif gauge.kind == "increment" and row.value:
+            found.append((row, row.value, "struck" if row.state == "counts" else row.state))
+    stand_ins = readings.at_instants(db, obligation.backup or "", counted)
+    found += [(row, counted[row.at].depth, "counts") for row in stand_ins if row.state == "counts"]
+    rows, total = [], 0
+    for row, depth, state in sorted(found, key=lambda one: (one[0].at, one[0].revision)):
+        total += depth if state == "counts" else 0
+        rows.append(
+            {
+                "at": session.rules.calendar.iso(row.at),
+                "source": row.source,
+                "value": in_unit(depth, gauge.depth_unit),
+                "total": in_unit(total, gauge.depth_unit) if state == "counts" else None,
+                "unit": gauge.depth_unit,
+                "state": state,
+                "recorded": session.rules.calendar.iso(row.recorded_at),
+                "recorded_by": row.recorded_by,
+            }
+        )
+    return rows
+
+
+def _events(obligation: Obligation, history: History) -> list[dict[str, Any]]:
+    """Those that made, moved or closed it, and any for it that were voided."""
+    calendar, in_force = history.calendar, {entry.id for entry in history.standing}
+    names = set(obligation.events)
+    for entry in history.entries:
+        event = entry.event
+        if isinstance(event, Work | Waiver | Extension) and obligation.duty in event.named:
+            during = obligation.arises <= calendar.end(event.at) and calendar.start(event.at) <= obligation.deadline
+            if obligation.id in event.obligations or (during and not event.obligations and entry.id not in in_force):
+                names.add(entry.id)
+        elif isinstance(event, Void) and event.event in names:
+            names.add(entry.id)
+    return [
+        {
+            "id": entry.id,
+            "type": entry.event.type,
+            "at": calendar.iso(entry.event.at),
+            "by": entry.event.by,
+            "detail": _detail(entry, history),
+            "recorded": calendar.iso(entry.recorded_at),
+            "recorded_by": entry.recorded_by,
+        }
+        for entry in history.entries
+        if entry.id in names
+    ]
+
+
+def _detail(entry: Entry, history: History) -> str:
+    event, parts = entry.event, []
+    if isinstance(event, Extension):
+        parts.append(f"until {history.calendar.words(event.until)}")
+    elif isinstance(event, Void):
+        parts.append(f"cancels {event.event}: {event.reason}")
+    elif isinstance(event, Waiver):
+        parts.append(event.reason)
+    elif isinstance(event, Work) and event.phase:
+        parts.append(f"phase: {event.phase}")
+    return "; ".join(filter(None, [*parts, event.note]))

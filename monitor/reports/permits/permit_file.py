@@ -1,0 +1,120 @@
+"""How a permit stands: its application, its standards, its life, and what can be recorded next."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from monitor.model.events.entries import Entry
+from monitor.model.events.permits import STEP_NAMES, Figures, Milestone
+from monitor.model.events.records import AsBuilt
+from monitor.model.permits.permit import Permit
+from monitor.model.permits.standards import SITE
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.history import History
+from monitor.model.records.places import Facility
+from monitor.reports.enforcement.cases import permit_status
+from monitor.reports.permits.permit_words import in_words
+from monitor.schedules import permits
+from monitor.standards import application, design
+from monitor.standards.application import Listed
+from monitor.standards.design import Standing
+from monitor.store.records import histories, records
+from monitor.store.session import Session
+
+_ONLY_ON_SITE = ("work_paused", "work_resumed", "stabilized")
+_ONLY_AFTER = ("as_built", "final_inspection")
+
+
+class DesignValues(NamedTuple):
+    entry: Entry
+    title: str
+    values: list[tuple[str, str]]
+
+
+@dataclass
+class PermitFile:
+    session: Session
+    history: History
+
+    @cached_property
+    def status(self) -> str:
+        return permit_status(self.history, self.session.now)
+
+    @cached_property
+    def life(self) -> permits.Life | None:
+        return permits.life(self.history, self.session.now)
+
+    @cached_property
+    def agreements(self) -> list[History]:
+        """Those in force at its site."""
+        db, rules, _ = self.session
+        site, today = self.history.record.site or "", self.session.today
+        names = [one.id for one in records.at_site(db, Agreement, site) if not one.has_ended(today)]
+        return list(histories.load(db, rules, names).values())
+
+    @cached_property
+    def checklist(self) -> list[Listed]:
+        # A surety under the erosion permit is its own. A stormwater guarantee is mostly under the agreement.
+        holders = [self.history, *([] if self.history.is_construction else self.agreements)]
+        found = {"agreement": self.agreements, "guarantee": any(one.guarantees for one in holders)}
+        return application.checklist(self.history, [name for name, there in found.items() if there])
+
+    @cached_property
+    def charges(self) -> list[application.Charge]:
+        return application.charges(self.history)
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        return design.standings(self.history)
+
+    @property
+    def missing(self) -> list[str]:
+        return [one.item.item for one in self.checklist if one.state == "missing"]
+
+    @property
+    def unsettled(self) -> list[str]:
+        return list(dict.fromkeys(one.checked.standard.name for one in self.standings if not one.is_settled))
+
+    @property
+    def without_as_builts(self) -> list[str]:
+        """The agreements there whose construction money waits for as-builts under them."""
+        waiting = (one for one in self.agreements if any(held.construction for held in one.guarantees))
+        return [one.record.id for one in waiting if not one.events(AsBuilt)]
+
+    @property
+    def refusals(self) -> list[Milestone]:
+        """The reasons that the holder has yet to answer."""
+        steps = [event for _, event in self.history.events(Milestone)]
+        return [last for last in steps[-1:] if last.type in ("denied", "info_requested") and last.reason]
+
+    def steps(self, by_holder: bool = False) -> dict[str, str]:
+        """Those that mean something for this type of permit."""
+        pack, heard = self.history.rules.pack, {step for clock in self.history.clocks for step in clock.steps}
+        own = [name for name, one in pack.milestones.items() if name in heard and (one.holder or not by_holder)]
+        others = _ONLY_AFTER if self.history.is_construction else _ONLY_ON_SITE
+        usual = [step for step in STEP_NAMES if step not in others or step in heard]
+        if by_holder:
+            once = [] if permits.first(self.history, "work_started") else ["work_started"]
+            usual = once + [step for step in usual if step in (*_ONLY_ON_SITE, "as_built")]
+        return {step: pack.step_name(step) for step in (*usual, *own)}
+
+    def submitted(self) -> list[DesignValues]:
+        return [_values(self.history, *pair) for pair in design.latest_figures(self.history)]
+
+
+def approved_design(session: Session, facility: Facility) -> list[DesignValues]:
+    """The facility's own approved values, and then those of its site."""
+    site, found = facility.site or "", []
+    names = [permit.id for permit in records.at_site(session.db, Permit, site)]
+    for history in histories.load(session.db, session.rules, names).values():
+        for entry, figures in design.approved_figures(history, session.now):
+            if figures.facility == facility.id or (figures.about == SITE and not history.is_construction):
+                found.append((figures.about == SITE, _values(history, entry, figures)))
+    return [values for _, values in sorted(found, key=lambda pair: pair[0])]
+
+
+def _values(history: History, entry: Entry, figures: Figures) -> DesignValues:
+    pack = history.rules.pack
+    group = pack.figures[figures.about].name if figures.about in pack.figures else figures.about
+    title = ": ".join(filter(None, [group, figures.part]))
+    return DesignValues(entry, title, in_words(list(pack.every_figure.values()), figures.values))

@@ -1,0 +1,54 @@
+"""A permit's events in the words of a page."""
+
+from collections.abc import Iterator, Sequence
+
+from monitor.model.events.permits import (
+    AboutPermit,
+    Extended,
+    FeePaid,
+    Figures,
+    Milestone,
+    NoticeGiven,
+    Ruling,
+    Submittal,
+)
+from monitor.model.money.cents import as_dollars
+from monitor.model.permits.standards import Figure, read_figures
+from monitor.model.records.history import History
+
+RULINGS = {"pass": "Pass", "fail": "Fail", "exempt": "Exempt", "mep": "Maximum extent practicable"}
+
+
+def facts_of(event: AboutPermit, history: History) -> Iterator[tuple[str, str | None]]:
+    pack, rules, words = history.rules.pack, history.permit_rules, history.calendar.words
+    if isinstance(event, Milestone):
+        yield "Until", words(event.until) if event.until else None
+        yield "Cover", None if event.cover is None else f"{event.cover}%"
+        yield "Equivalent measures", event.equivalent
+    elif isinstance(event, Extended):
+        yield "Days", str(event.days)
+    elif isinstance(event, NoticeGiven):
+        yield "Of", pack.step_name(event.of) + (f", {words(event.day)}" if event.day else "")
+    elif isinstance(event, Submittal):
+        items = {item.id: item.item for item in rules.application} if rules else {}
+        yield "Received", "; ".join(items.get(name, name) for name in event.items)
+        yield "Not needed", "; ".join(items.get(name, name) for name in event.not_needed)
+    elif isinstance(event, FeePaid):
+        names = {fee.id: fee.name for fee in rules.fees} if rules else {}
+        yield names.get(event.fee, event.fee), as_dollars(event.amount)
+    elif isinstance(event, Figures):
+        yield from (("For", event.part), ("Engineer", event.engineer))
+        yield from in_words(list(pack.every_figure.values()), event.values)
+    elif isinstance(event, Ruling):
+        standards = {standard.id: standard.name for standard in pack.standards}
+        for one in event.results:
+            label = ", ".join(filter(None, [standards.get(one.standard, one.standard), one.part]))
+            yield label, " ".join(filter(None, [f"{RULINGS[one.result]}.", one.basis, one.reason]))
+    yield "Reason", getattr(event, "reason", None)
+
+
+def in_words(known: Sequence[Figure], given: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """In the pack's order. One that a changed pack no longer reads is shown as it was given."""
+    values, problems = read_figures(known, dict(given), "")
+    unread = [(str(name), dict(given)[str(name)]) for (name, *_), _ in problems]
+    return [(one.label, one.words(values[one.id])) for one in known if one.id in values] + unread

@@ -1,0 +1,135 @@
+"""What is missing from the programme: the ways in which a pond can still be forgotten."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from monitor.model.events.records import AsBuilt
+from monitor.model.money.cents import as_dollars
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.context import Context
+from monitor.model.records.history import History
+from monitor.model.records.parties import CITY
+from monitor.reports.money import finance
+from monitor.reports.records.facilities import uncovered
+from monitor.schedules import permits
+from monitor.store.mail import notices, outbox
+from monitor.store.obligations import obligations
+from monitor.store.records import context, histories
+from monitor.store.session import Session
+
+KINDS = (
+    "Lapsed guarantee",
+    "Developer still responsible",
+    "No gauge",
+    "Refused mail",
+    "No contact",
+    "No duties",
+    "Unrecorded",
+    "Provision missing",
+    "Provisions not checked",
+    "No agreement",
+)
+"""The most pressing comes first."""
+
+
+class Gap(NamedTuple):
+    kind: str
+    noun: str
+    id: str
+    name: str
+    detail: str
+
+
+def gaps(session: Session) -> list[Gap]:
+    db, rules, _ = session
+    names, today = context.whole(db, rules), session.today
+    found, ever, current = [*_facilities(session, names), *_guarantees(session, names)], set(), set()
+    agreements = histories.each(db, rules, names.agreements, visits=False)
+    for history in chain(agreements, histories.each(db, rules, names.permits)):
+        ever |= {party for _, party in history.responsibility()}
+        if not one.has_ended(today) if isinstance(one := history.record, Agreement) else _is_open(history, session):
+            current |= {history.responsible(today, one), *(duty.party or "" for duty in history.duties(one))}
+            found += [*_gauge(history, names), *_agreement(session, history, names)]
+    found += _parties(session, names, ever - current - obligations.parties_owing(db))
+    return sorted(found, key=lambda gap: (KINDS.index(gap.kind), gap.name.casefold()))
+
+
+def _is_open(history: History, session: Session) -> bool:
+    return permits.permit_status(history, session.now) not in ("closed", "denied", "abandoned")
+
+
+def _facilities(session: Session, names: Context) -> Iterator[Gap]:
+    for facility, there in uncovered(session, names.facilities.values()):
+        detail = f"Agreement {there[-1].id} is for its site, but does not cover it today." if there else ""
+        detail = detail or ("It is public, and has no plan of duties." if facility.ownership == "public" else "")
+        detail = detail or "Nobody is bound to keep it up."
+        yield Gap("No agreement", "facility", facility.id, names.place_of(facility.id), detail)
+
+
+def _agreement(session: Session, history: History, names: Context) -> Iterator[Gap]:
+    agreement, terms, calendar = history.record, session.rules.pack.agreements, history.calendar
+    if not isinstance(agreement, Agreement):
+        return
+
+    def gap(kind: str, detail: str) -> Gap:
+        return Gap(kind, "agreement", agreement.id, f"{agreement.id}, {names.site_of(agreement.id)}", detail)
+
+    if not agreement.duties:
+        yield gap("No duties", "Nothing will fall due under it.")
+    if agreement.party == CITY:  # The city's own plan is no deed restriction.
+        return
+    if not agreement.document:
+        cited = f" ({terms.recording_clause})" if terms.recording_clause else ""
+        yield gap("Unrecorded", f"It has no number from the Register of Deeds, so it may not bind later owners{cited}.")
+    lacking = [one for one in terms.provisions if one.id not in agreement.provisions]
+    if lacking and not agreement.provisions:
+        yield gap("Provisions not checked", f"Nobody has said which of the {len(lacking)} required provisions it has.")
+    elif lacking:
+        listed = (" ".join(filter(None, [f"“{one.says}”", one.clause and f"({one.clause})"])) for one in lacking)
+        yield gap("Provision missing", f"Not found in it: {'; '.join(listed)}.")
+    party, as_built = names.parties.get(history.responsible(session.today, agreement)), history.events(AsBuilt)
+    if party and party.kind == "developer" and as_built and terms.transfer_within:
+        day = calendar.day(as_built[0][1].at)
+        if calendar.day_after(day, terms.transfer_within) < session.today:
+            detail = f"The as-builts came on {calendar.words(day)}, and {names.party(party.id)} has not handed it over."
+            yield gap("Developer still responsible", detail)
+
+
+def _gauge(history: History, names: Context) -> Iterator[Gap]:
+    record = history.record
+    wet = [duty for duty in history.duties(record) if any(one.rain or one.after_rain for one in duty.schedule)]
+    if wet and not (site := names.sites[record.site or ""]).gauge:
+        detail = f"“{wet[0].task or wet[0].id}” under {record.id} is due after rain, and so never falls due."
+        yield Gap("No gauge", "site", site.id, names.site(site.id), detail)
+
+
+def _parties(session: Session, names: Context, former: set[str]) -> Iterator[Gap]:
+    """`former` have handed everything over."""
+    db, today = session.db, session.today
+    failed = notices.in_state(db, "failed")
+    last_sent = outbox.last_sent_to(db, {notice.recipient for notice in failed})
+    refused = {
+        notice.recipient: notice.error
+        for notice in failed
+        if notice.recipient not in last_sent or last_sent[notice.recipient] < notice.told_at
+    }
+    for name, party in names.parties.items():
+        if name in former or name == CITY:
+            continue
+        if not (emails := party.emails_on(today)):
+            by_post = "It is reached only by letter." if party.address else "It has no postal address either."
+            yield Gap("No contact", "party", name, names.party(name), f"No current contact has an email. {by_post}")
+        for to in filter(refused.__contains__, emails):
+            yield Gap("Refused mail", "party", name, names.party(name), f"The last mail to {to} failed: {refused[to]}")
+
+
+def _guarantees(session: Session, names: Context) -> Iterator[Gap]:
+    for under, ledger in finance.ledgers(session).items():
+        for name in ledger.guarantees:
+            expiry, held = ledger.expiry(name, session.today), ledger.holds(name)
+            if held and expiry.day and expiry.is_past(session.today):
+                detail = (
+                    f"It expired on {session.rules.calendar.words(expiry.day)}, with {as_dollars(held)} still held."
+                )
+                yield Gap("Lapsed guarantee", "guarantee", name, f"{name}, {names.site_of(under)}", detail)

@@ -1,0 +1,94 @@
+"""Puts the packet together. All its text passes through one redactor, and no file keeps the name it came with."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from monitor.ingest.uploads import PDF
+from monitor.model.printout import Cells, Part, Printout
+from monitor.reports.printouts import as_file
+from monitor.reports.records.packet import held_back
+from monitor.reports.records.packet.correspondence import MISSING, letters_of, mail_of
+from monitor.reports.records.packet.private import redactor_for
+from monitor.reports.records.packet.redaction import Redactor
+from monitor.reports.records.packet.scope import Scope
+from monitor.reports.records.packet.tables import tables_of
+from monitor.store.records import files
+from monitor.store.session import Session
+
+
+class Enclosure(NamedTuple):
+    name: str
+    about: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Packet:
+    summary: Printout
+    transcripts: dict[str, Printout]
+    enclosures: list[Enclosure]
+    held_back: Part
+
+    def write(self, file: IO[bytes]) -> None:
+        with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for name, printout in ({"summary.pdf": self.summary} | self.transcripts).items():
+                archive.writestr(name, as_file(printout, "pdf"))
+            archive.writestr("tables.xlsx", as_file(self.summary, "xlsx"))
+            for enclosure in self.enclosures:
+                archive.write(enclosure.path, enclosure.name)
+
+
+def packet_of(session: Session, scope: Scope, home: Path) -> Packet:
+    redact, office = redactor_for(session, scope), session.rules.settings.office
+    documents, photos = list(_documents(session, scope, home)), list(_photos(session, scope, home))
+    letters, mails = list(letters_of(session, scope, home)), list(mail_of(session, scope))
+    title, made = redact(scope.title), f"As the records stood on {session.rules.calendar.words(session.now)}."
+
+    contents: list[Cells] = [("summary.pdf, tables.xlsx", "These tables, to read and to sort")]
+    transcripts = {}
+    for noun, parts in (("letters", letters), ("mail", mails)):
+        if parts:
+            lead = [made, "These are the words that were kept, less what is marked as held back."]
+            redacted = [_redacted(part, redact) for part in parts]
+            transcripts[f"{noun}.pdf"] = Printout(f"{noun.capitalize()}: {title}", office, lead, redacted)
+            contents.append((f"{noun}.pdf", f"The words of the {noun} about it: {len(parts)} in all"))
+    enclosures = [*documents, *photos]
+    contents += [(one.name, one.about + f". {MISSING}" * (not one.path.is_file())) for one in enclosures]
+    listed = Part("In this packet", "", ("File", "What it is"), contents, (1, 3))
+    listed, *tables = (_redacted(part, redact) for part in (listed, *tables_of(session, scope)))
+
+    rows = held_back.from_records(scope, len(letters), len(mails), len(photos), len(documents))
+    withheld = Part("Held back", "", ("What", "Why", "How many"), list(rows), (5, 4, 1), 1)
+    withheld = replace(withheld, rows=[*_redacted(withheld, redact).rows, *held_back.from_text(redact.taken)])
+    lead = [made, held_back.LOOK_OVER]
+    summary = Printout(f"Records of {title}", office, lead, [withheld, listed, *tables], is_wide=True)
+    return Packet(summary, transcripts, [one for one in enclosures if one.path.is_file()], withheld)
+
+
+def _redacted(part: Part, redact: Redactor) -> Part:
+    """A table's title is ours, and names its sheet."""
+    rows = [[redact(cell) if isinstance(cell, str) else cell for cell in row] for row in part.rows]
+    return replace(part, title=part.title if part.columns else redact(part.title), text=redact(part.text), rows=rows)
+
+
+def _documents(session: Session, scope: Scope, home: Path) -> Iterator[Enclosure]:
+    attached = files.attached(session.db, "agreement", scope.histories)
+    of_events = files.attached(session.db, "event", (entry.id for entry, _ in scope.entries))
+    for entry, _ in scope.entries:
+        attached[entry.under] += filter(files.is_document, of_events[entry.id])
+    for number, (under, file) in enumerate(((name, f) for name in sorted(attached) for f in attached[name]), 1):
+        about = f"Uploaded for {scope.names.instrument(under)}. Not redacted: a person must look it over"
+        yield Enclosure(f"not-redacted/document-{number}.pdf", about, files.path_of(home, file.digest))
+
+
+def _photos(session: Session, scope: Scope, home: Path) -> Iterator[Enclosure]:
+    day = session.rules.calendar.day
+    about = {one.event: f"Sent in by the owner on {day(one.sent_at)}" for one in scope.sent}
+    about |= {e.id: f"Of history no. {n}, {day(e.event.at)}" for n, (e, _) in enumerate(scope.entries, 1)}
+    attached = files.attached(session.db, "event", about)
+    photos = ((name, file) for name in about for file in attached[name] if file.media_type != PDF)
+    for number, (name, file) in enumerate(photos, 1):
+        yield Enclosure(f"photos/photo-{number}.jpg", about[name], files.path_of(home, file.digest, display=True))

@@ -1,0 +1,137 @@
+"""The packet's tables. Each names the fields that it shows, so that a new field stays out until it is added here."""
+
+from collections.abc import Iterator
+
+from monitor.guarantees.ledger import Ledger
+from monitor.guarantees.tax_roll import charges
+from monitor.model.access.staff import Staff
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import Work
+from monitor.model.fields import sentence
+from monitor.model.money.cents import as_dollars
+from monitor.model.printout import Cells, Part
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.history import History
+from monitor.notify.announcements import facts_of
+from monitor.reports.printouts import stamp
+from monitor.reports.records import event_words
+from monitor.reports.records.packet.private import is_banking
+from monitor.reports.records.packet.scope import Scope
+from monitor.store.records import records
+from monitor.store.session import Session
+
+
+def tables_of(session: Session, scope: Scope) -> list[Part]:
+    names = scope.names
+    sites = [(names.site(s.id), s.id, s.address or "", ", ".join(s.parcels)) for s in scope.sites]
+    facilities = [
+        (names.place_of(f.id), f.id, _spaced(f.type), f.ownership or "", _position(f.latitude, f.longitude))
+        for f in scope.facilities
+    ]
+    history = ("No.", "When", "What", "Under", "Details", "Entered")
+    owed = ("Task", "Under", "Owed by", "Why", "Due", "Status")
+    held = ("Guarantee", "Under", "Portion", "Posted by", "Expires", "Posted", "Released", "Drawn", "Held")
+    terms = ("Record", "Site", "In force", "Responsible")
+    sent = ("Sent", "What", "From", "Details", "Status")
+    return [
+        Part("Sites", "", ("Site", "Id", "Address", "Parcels"), sites),
+        Part("Facilities", "", ("Facility", "Id", "Type", "Stated ownership", "Location"), facilities, (2, 1, 1, 1, 1)),
+        Part("Agreements and permits", "", terms, list(_instruments(scope)), (3, 2, 2, 4)),
+        Part("Duties", "", ("Task", "Under", "When", "Clause"), list(_duties(session, scope)), (4, 1, 4, 1.5)),
+        Part("History", "", history, list(_history(session, scope)), (0.4, 1.3, 1.5, 0.8, 5, 1.5)),
+        Part("Obligations", "", owed, list(_obligations(session, scope)), (3, 0.9, 2, 3.2, 1.3, 0.9)),
+        Part("Sent in by owners", "", sent, list(_submissions(scope)), (1.3, 1.4, 2, 5, 1.3)),
+        Part("Guarantees", "", held, list(_guarantees(session, scope)), (1.5, 1, 1, 2, 1, 1, 1, 1, 1), 4),
+        Part("Tax roll", "", ("Date", "Under", "Parcel", "Amount"), list(_charges(scope)), figures=1),
+    ]
+
+
+def _instruments(scope: Scope) -> Iterator[Cells]:
+    names = scope.names
+    for history in scope.instruments:
+        record, title = history.record, names.instrument(history.record.id)
+        span = (
+            f"From {record.effective}{f' to {record.ends}' * bool(record.ends)}"
+            if isinstance(record, Agreement)
+            else ""
+        )
+        parties = (names.party(party) + f", from {since}" * bool(since) for since, party in history.responsibility())
+        yield sentence(title), names.site_of(record.id), span, "\n".join(parties)
+
+
+def _duties(session: Session, scope: Scope) -> Iterator[Cells]:
+    here = {None, *(facility.id for facility in scope.facilities)}
+    for history in scope.instruments:
+        for duty in (duty for duty in history.duties(history.record) if duty.facility in here):
+            when = session.rules.words_of(duty.schedule)
+            yield duty.task or duty.id, history.record.id, when, duty.clause or ""
+
+
+def _history(session: Session, scope: Scope) -> Iterator[Cells]:
+    """Numbered afresh, since an id of the user's own may be a check's number."""
+    calendar = session.rules.calendar
+    staff = {person.email: person.name or "staff" for person in records.every(session.db, Staff).values()}
+    for number, (entry, history) in enumerate(scope.entries, 1):
+        title = event_words.title_of(entry.event, history) + " (void)" * (entry.id in history.voids)
+        details = "\n".join(f"{label}: {value}" for label, value in _details(entry, history, scope))
+        by = f", by {staff[entry.recorded_by]}" if entry.recorded_by in staff else ""
+        entered = f"{calendar.day(entry.recorded_at)}{by}"
+        yield number, stamp(entry.event.at, calendar), title, entry.under, details, entered
+
+
+def _details(entry: Entry, history: History, scope: Scope) -> Iterator[tuple[str, str]]:
+    event = entry.event
+    for label, value in event_words.facts_of(event, history, scope.names):
+        yield label, "[held back]" if is_banking(event) and label in ("By", "Note") else value
+    if isinstance(event, Work):
+        yield from [("At", scope.names.place_of(event.facility))] if event.facility else []
+        for one in event.checklist:
+            yield one.item, ". ".join(filter(None, [event_words.RESULTS[one.result], one.note]))
+        yield from ((one.name, f"{one.value} {one.unit}") for one in event.measurements)
+    if void := history.voids.get(entry.id):
+        reason = "[held back]" if is_banking(event) else getattr(void.event, "reason", "")
+        yield f"Voided on {history.calendar.day(void.event.at)}", reason
+
+
+def _obligations(session: Session, scope: Scope) -> Iterator[Cells]:
+    names, calendar = scope.names, session.rules.calendar
+    for owed in scope.owed:
+        why = "\n".join(filter(None, [owed.basis, names.trigger(owed), owed.clause]))
+        due = stamp(owed.due, calendar) + f"\nFirst due {stamp(owed.first_due, calendar)}" * bool(owed.extended_by)
+        yield owed.task, owed.under, names.party(owed.party), why, due, owed.status(session.now)
+
+
+def _submissions(scope: Scope) -> Iterator[Cells]:
+    names, owed = scope.names, {obligation.id: obligation for obligation in scope.owed}
+    for sent in scope.sent:
+        facts = facts_of(sent, owed.get(sent.obligation or ""), names) + [("Reply", sent.reply or "")] * bool(
+            sent.reply
+        )
+        details = "\n".join(f"{label}: {value}" for label, value in facts)
+        when = stamp(sent.sent_at, names.rules.calendar)
+        yield when, sent.request.heading, names.party(sent.party), details, sent.state
+
+
+def _guarantees(session: Session, scope: Scope) -> Iterator[Cells]:
+    for ledger in map(Ledger.of, scope.instruments):
+        for balance in ledger.balances():
+            one = balance.guarantee
+            title = f"{one.id}, {_spaced(one.instrument) or 'guarantee'}"
+            posted_by, expires = scope.names.party(one.posted_by or ""), ledger.expiry(one.id, session.today).day
+            sums = map(as_dollars, (balance.posted, balance.released, balance.drawn, balance.held))
+            yield title, one.under, balance.portion, posted_by, str(expires or ""), *sums
+
+
+def _charges(scope: Scope) -> Iterator[Cells]:
+    for history in scope.histories.values():
+        for entry, parcel, amount in charges(history):
+            if scope.parcel in (None, parcel):
+                yield str(history.calendar.day(entry.event.at)), entry.under, parcel, as_dollars(amount)
+
+
+def _position(latitude: float | None, longitude: float | None) -> str:
+    return "" if latitude is None else f"{latitude}, {longitude}"
+
+
+def _spaced(word: str | None) -> str:
+    return (word or "").replace("_", " ")

@@ -1,0 +1,39 @@
+"""The facilities that a template can be applied to."""
+
+from collections import defaultdict
+from datetime import date
+from typing import NamedTuple
+
+from monitor.model.fields import as_word
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.context import Context
+from monitor.model.records.places import Facility
+
+
+class Candidate(NamedTuple):
+    facility: Facility
+    agreement: Agreement | None
+    is_wanting: bool
+    """It is the only agreement there, and has no duty yet that bears on this facility."""
+
+    @property
+    def target(self) -> tuple[str, str | None]:
+        return self.facility.id, self.agreement.id if self.agreement else None
+
+
+def candidates(names: Context, today: date) -> dict[str, list[Candidate]]:
+    """For each type, a facility with each agreement that is in force at its site; those that want duties first."""
+    in_force = defaultdict(list)
+    found: dict[str, list[Candidate]] = defaultdict(list)
+    for agreement in names.agreements.values():
+        if not agreement.has_ended(today):
+            in_force[agreement.site].append(agreement)
+    for facility in names.facilities.values():
+        there = in_force[facility.site or ""]
+        has_duties = any(duty.facility in (None, facility.id) for one in there for duty in one.duties)
+        own = [Candidate(facility, one, len(there) == 1 and not has_duties) for one in there]
+        found[as_word(facility.type or "")] += own or [Candidate(facility, None, False)]
+    return {
+        kind: sorted(of_kind, key=lambda one: (not one.is_wanting, bool(one.agreement)))
+        for kind, of_kind in found.items()
+    }

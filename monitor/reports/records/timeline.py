@@ -1,0 +1,98 @@
+"""Versions, events, missed deadlines, mail and submissions, in one order."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from monitor.model.events.entries import Entry
+from monitor.model.fields import sentence
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.base import Named
+from monitor.model.records.context import Context
+from monitor.model.records.history import History
+from monitor.model.times import When
+from monitor.reports.mail.outbox import state_of
+from monitor.reports.records import event_words
+from monitor.store.mail import notices
+from monitor.store.owners import submissions
+from monitor.store.records import records
+from monitor.store.session import Session
+
+STAGES = {
+    "triggered": "Told of the rain",
+    "finding": "Told of the repair",
+    "reminder": "Reminded",
+    "overdue": "Told it is overdue",
+    "still_overdue": "Told it is still overdue",
+    "escalated": "Escalated",
+    "withdrawn": "Told it is no longer due",
+}
+
+
+class Happened(NamedTuple):
+    at: When
+    title: str
+    detail: str
+    kind: str
+    """What `id` is the id of."""
+    id: str | None
+    mark: str = ""
+    """`void`, `bad` or `quiet`."""
+
+
+def timeline(
+    session: Session,
+    shown: Iterable[Named],
+    entries: Iterable[tuple[Entry, History]],
+    owed: Sequence[Obligation],
+    context: Context,
+) -> list[Happened]:
+    """Newest first."""
+    happened = [*_versions(session, shown), *_deadlines(session, owed, context), *_mail(session, owed)]
+    for entry, history in entries:
+        facts = "; ".join(f"{label}: {value}" for label, value in event_words.facts_of(entry.event, history, context))
+        voided = entry.id in history.voids
+        title = event_words.title_of(entry.event, history) + (" (void)" if voided else "")
+        happened.append(Happened(entry.event.at, title, facts, "event", entry.id, "void" if voided else ""))
+    for sent in submissions.about(session.db, (obligation.id for obligation in owed)):
+        detail = f"From {sent.sent_by}; {sent.state}"
+        happened.append(Happened(sent.sent_at, sent.request.heading, detail, "submission", sent.id))
+    return sorted(happened, key=lambda one: session.rules.calendar.start(one.at))[::-1]
+
+
+def _versions(session: Session, shown: Iterable[Named]) -> Iterator[Happened]:
+    for kind, name in dict.fromkeys((type(record), record.id) for record in shown):
+        versions = records.versions(session.db, [kind], [name]).get(name, [])
+        for version in versions:
+            earlier = versions[version.number - 2].record if version.number > 1 else None
+            parts = [", ".join(version.record.differences(earlier)).replace("_", " ") if earlier else ""]
+            parts += [
+                f"applies from {session.rules.calendar.words(version.applies_from)}" if version.applies_from else ""
+            ]
+            detail = "; ".join(filter(None, [*parts, f"by {version.recorded_by}"]))
+            title = f"{kind.noun.capitalize()} {name} {'changed' if earlier else 'added'}"
+            yield Happened(version.recorded_at, title, sentence(detail), kind.noun, name, "quiet")
+
+
+def _deadlines(session: Session, owed: Iterable[Obligation], context: Context) -> Iterator[Happened]:
+    storms = {context.trigger(o): o for o in owed if o.is_triggered and o.outcome != "withdrawn"}
+    for line, obligation in storms.items():
+        title = "A sensor passed its limit" if obligation.sensor else "Rain crossed the threshold"
+        yield Happened(obligation.arises, title, line or "", "obligation", obligation.id)
+    for obligation in owed:
+        if obligation.status(session.now) in ("overdue", "late", "missed"):
+            yield Happened(obligation.due, "Deadline passed", obligation.task, "obligation", obligation.id, "bad")
+
+
+def _mail(session: Session, owed: Sequence[Obligation]) -> Iterator[Happened]:
+    """One line for all who were told the same thing on the same day."""
+    tasks, groups = {obligation.id: obligation.task for obligation in owed}, defaultdict(list)
+    for notice in notices.about(session.db, tasks):
+        if (state := state_of(notice)) != "dropped":
+            day = session.rules.calendar.day(notice.sent_at or notice.queued_at)
+            groups[day, notice.stage, tasks[notice.obligation], state].append(notice)
+    for (_, stage, task, state), group in groups.items():
+        first, to = group[0], ", ".join(dict.fromkeys(notice.recipient for notice in group))
+        title = STAGES[stage] if state == "sent" else f"Mail {state}: {stage.replace('_', ' ')}"
+        mark = "bad" if state == "failed" else "quiet"
+        yield Happened(first.sent_at or first.queued_at, title, f"{task}. To {to}", "message", first.message, mark)

@@ -1,0 +1,75 @@
+"""Passwords, sessions and private links. Only hashes are stored, so a copy of the database lets nobody in."""
+
+from datetime import timedelta
+from hashlib import sha256
+from secrets import token_hex
+from typing import Literal
+
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+
+from monitor.store import tables
+from monitor.store.database import AnyRow, insert, upsert
+from monitor.store.session import Session
+
+Purpose = Literal["session", "setup", "password", "owner", "feed"]
+_c, _password, _attempt = tables.credential.c, tables.password.c, tables.attempt.c
+
+
+def issue(session: Session, purpose: Purpose, lasts: timedelta | None, **holder: str | None) -> str:
+    """`holder` is any of `email`, `party` and `label`."""
+    secret, now = token_hex(24), session.now  # Mail programs drop a "-" from the end of a link.
+    row = {"digest": _digest(secret), "purpose": purpose, "created_at": now, "expires_at": lasts and now + lasts}
+    insert(session.db, tables.credential, [row | holder])
+    return secret
+
+
+def find(session: Session, purpose: Purpose, secret: str) -> AnyRow | None:
+    return next(iter(live(session, purpose, digest=_digest(secret))), None)
+
+
+def live(session: Session, purpose: Purpose, **matching: str) -> list[AnyRow]:
+    query = select(tables.credential).where(*_live(session, purpose, matching)).order_by(_c.created_at.desc())
+    return list(session.db.execute(query))
+
+
+def revoke(session: Session, purpose: Purpose, **matching: str) -> int:
+    statement = update(tables.credential).where(*_live(session, purpose, matching)).values(revoked_at=session.now)
+    return session.db.execute(statement).rowcount
+
+
+def password_of(db: Connection, email: str) -> str | None:
+    return db.execute(select(_password.digest).where(_password.email == email)).scalar()
+
+
+def with_passwords(db: Connection) -> set[str]:
+    return set(db.execute(select(_password.email)).scalars())
+
+
+def set_password(db: Connection, email: str, digest: str) -> None:
+    upsert(db, tables.password, [{"email": email, "digest": digest}])
+
+
+def attempts(session: Session, name: str) -> int:
+    query = select(func.count()).where(_attempt.digest == _digest(name), _attempt.counts_until > session.now)
+    return session.db.execute(query).scalar() or 0
+
+
+def note_attempt(session: Session, name: str, counts_for: timedelta) -> None:
+    session.db.execute(delete(tables.attempt).where(_attempt.counts_until <= session.now))
+    # Hashed, since a password is sometimes typed where the address belongs.
+    insert(session.db, tables.attempt, [{"digest": _digest(name), "counts_until": session.now + counts_for}])
+
+
+def forget_attempts(db: Connection, name: str, only_last: bool = False) -> None:
+    chosen = _attempt.digest == _digest(name)
+    last = _attempt.seq == select(func.max(_attempt.seq)).where(chosen).scalar_subquery()
+    db.execute(delete(tables.attempt).where(last if only_last else chosen))
+
+
+def _live(session: Session, purpose: Purpose, matching: dict[str, str]) -> list[ColumnElement[bool]]:
+    current = _c.expires_at.is_(None) | (_c.expires_at > session.now)
+    return [_c.purpose == purpose, _c.revoked_at.is_(None), current, *(_c[k] == v for k, v in matching.items())]
+
+
+def _digest(secret: str) -> str:
+    return sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,78 @@
+"""The limits that agreements put on sensors, and the spells past each."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, delete, select
+
+from monitor.model.gauges.levels import Excursion, Limit, SensorWatch
+from monitor.model.gauges.rain import Gauges, Point
+from monitor.store import tables
+from monitor.store.database import NAMES, insert, rows_for
+from monitor.store.gauges import rain, readings
+
+_watch, _spell = tables.sensor_watch.c, tables.excursion.c
+
+
+def _for_limit(table: Table) -> ColumnElement[bool]:
+    return and_(*(table.c[name] == bindparam(name) for name in Limit._fields))
+
+
+_LIMITS = select(*(_watch[name] for name in Limit._fields)).where(_watch.sensor.in_(NAMES)).distinct()
+_WATCHED = select(*(_watch[name] for name in ("under", *Limit._fields, *Gauges._fields))).where(_watch.under.in_(NAMES))
+_WATCHERS = select(_watch.under).where(_for_limit(tables.sensor_watch))
+_AFTER_RAIN = select(_watch.under).where(_watch.gauge.in_(NAMES) | _watch.backup.in_(NAMES))
+_SPELLS = select(_spell.start, _spell.end, _spell.key).where(_for_limit(tables.excursion)).order_by(_spell.start)
+_FORGET = delete(tables.excursion).where(_for_limit(tables.excursion), _spell.end >= bindparam("since"))
+
+
+class StoredLevels:
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._excursions: dict[Limit, list[Excursion]] = {}
+        self._wet: dict[Gauges, list[datetime]] = {}
+
+    def excursions(self, limit: Limit) -> Sequence[Excursion]:
+        if limit not in self._excursions:
+            self._excursions[limit] = excursions(self._db, limit)
+        return self._excursions[limit]
+
+    def first_from(self, sensor: str, at: datetime) -> Point | None:
+        return readings.first_from(self._db, sensor, at)
+
+    def wet_times(self, gauges: Gauges) -> Sequence[datetime]:
+        if gauges not in self._wet:
+            self._wet[gauges] = [wet.at for wet in rain.at_site(self._db, gauges)]
+        return self._wet[gauges]
+
+
+def limits_on(db: Connection, sensors: Iterable[str]) -> set[Limit]:
+    return {Limit(*row) for row in rows_for(db, _LIMITS, sensors)}
+
+
+def watchers(db: Connection, limit: Limit) -> list[str]:
+    return list(db.execute(_WATCHERS, limit._asdict()).scalars())
+
+
+def waiting_on_rain(db: Connection, gauges: Iterable[str]) -> list[str]:
+    return [row.under for row in rows_for(db, _AFTER_RAIN, gauges)]
+
+
+def watch(db: Connection, rules: Mapping[str, set[SensorWatch]]) -> set[Limit]:
+    """Note which limits each agreement follows. Returns those that nobody followed before."""
+    wanted = {(under, *limit, *(gauges or Gauges(""))): limit for under in rules for limit, gauges in rules[under]}
+    for row in rows_for(db, _WATCHED, {row[0] for row in wanted}):
+        wanted.pop(tuple(row), None)
+    unknown = set(wanted.values()) - limits_on(db, {limit.sensor for limit in wanted.values()})
+    columns = _WATCHED.selected_columns.keys()
+    insert(db, tables.sensor_watch, (dict(zip(columns, row, strict=True)) for row in wanted))
+    return unknown
+
+
+def excursions(db: Connection, limit: Limit) -> list[Excursion]:
+    return [Excursion(*row) for row in db.execute(_SPELLS, limit._asdict())]
+
+
+def replace_since(db: Connection, limit: Limit, since: datetime, found: Iterable[Excursion]) -> None:
+    db.execute(_FORGET, limit._asdict() | {"since": since})
+    insert(db, tables.excursion, (limit._asdict() | excursion._asdict() for excursion in found))

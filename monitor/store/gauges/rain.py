@@ -1,0 +1,101 @@
+"""Rain and gaps, which are derived from the readings."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, and_, bindparam, delete, func, select, text
+
+from monitor.model.gauges.rain import Gap, Gauges, Rain
+from monitor.model.gauges.sources import Source
+from monitor.model.times import LONG_AGO
+from monitor.schedules.rainfall import with_backup
+from monitor.store import tables
+from monitor.store.database import NAMES, insert, insert_plain, rows_for
+from monitor.store.records import records
+from monitor.store.tables.columns import as_count
+
+_rain, _change, _gap = tables.rain.c, tables.rain_change.c, tables.gap.c
+
+_FROM = and_(_rain.source == bindparam("source"), _rain.at >= bindparam("since"))
+_SINCE = select(_rain.at, _rain.depth, _rain.fault).where(_FROM).order_by(_rain.at)
+_FIRST = select(func.min(_rain.at)).where(_FROM, _rain.fault.is_(None))
+_FORGET = delete(tables.rain).where(_FROM)
+_FAULTS = select(tables.rain).where(text("fault IS NOT NULL"), _rain.source.in_(NAMES)).order_by(_rain.at)
+_SPIKES = _FAULTS.where(_rain.fault == "spike")
+_SPIKED = select(_rain.source).where(text("fault IS NOT NULL"), _rain.fault == "spike", _rain.at >= bindparam("since"))
+_TAKE_CHANGES = delete(tables.rain_change).where(_change.source.in_(NAMES)).returning(_change.source, _change.since)
+_ENDING_AFTER = and_(_gap.source == bindparam("source"), _gap.end > bindparam("after"))
+_GAPS = select(_gap.start, _gap.end).where(_ENDING_AFTER).order_by(_gap.start)
+_FORGET_GAPS = delete(tables.gap).where(_ENDING_AFTER)
+
+
+def note_change(db: Connection, sources: Iterable[str], since: datetime) -> None:
+    note_changes(db, dict.fromkeys(sources, since))
+
+
+def note_changes(db: Connection, changes: Mapping[str, datetime]) -> None:
+    insert(db, tables.rain_change, ({"source": source, "since": since} for source, since in changes.items()))
+
+
+def take_changes(db: Connection, sources: Iterable[str]) -> dict[str, datetime]:
+    earliest: dict[str, datetime] = {}
+    for source, since in rows_for(db, _TAKE_CHANGES, sources):
+        earliest[source] = min(since, earliest.get(source, since))
+    return earliest
+
+
+def since(db: Connection, source: str, start: datetime = LONG_AGO) -> list[Rain]:
+    """Faults included."""
+    return [Rain(*row) for row in db.execute(_SINCE, {"source": source, "since": start}).all()]
+
+
+def believed_since(db: Connection, source: str, start: datetime = LONG_AGO) -> list[Rain]:
+    return [wet for wet in since(db, source, start) if not wet.fault]
+
+
+def at_site(db: Connection, gauges: Gauges, start: datetime = LONG_AGO) -> list[Rain]:
+    own = believed_since(db, gauges.gauge, start)
+    if not gauges.backup or not (gaps := gaps_after(db, gauges.gauge, start - timedelta.resolution)):
+        return own
+    gauge = records.named(db, Source, [gauges.gauge])[gauges.gauge]
+    merged = with_backup(own, believed_since(db, gauges.backup, gaps[0].start), gaps, gauge.kind != "increment")
+    return [wet for wet in merged if wet.at >= start]
+
+
+def replace_since(db: Connection, source: str, start: datetime, rain: Iterable[Rain]) -> None:
+    db.execute(_FORGET, {"source": source, "since": start})
+    insert_plain(db, tables.rain, ((source, as_count(wet.at), wet.depth, wet.fault) for wet in rain))
+
+
+def end_of_dry_spell(db: Connection, gauges: Gauges, before: datetime, spell: timedelta) -> datetime:
+    """The latest time, up to `before`, with no rain at either gauge in the `spell` that leads up to it."""
+    while True:
+        firsts = (db.execute(_FIRST, {"source": name, "since": before - spell}).scalar() for name in gauges if name)
+        if (first := min(filter(None, firsts), default=before)) >= before:
+            return before
+        before = first
+
+
+def faults(db: Connection, source: str) -> list[Rain]:
+    return [Rain(row.at, row.depth, row.fault) for row in rows_for(db, _FAULTS, [source])]
+
+
+def spikes(db: Connection, sources: Iterable[str]) -> dict[str, list[Rain]]:
+    found = defaultdict(list)
+    for row in rows_for(db, _SPIKES, sources):
+        found[row.source].append(Rain(row.at, row.depth, row.fault))
+    return found
+
+
+def spiked_since(db: Connection, start: datetime) -> set[str]:
+    return set(db.execute(_SPIKED, {"since": start}).scalars())
+
+
+def gaps_after(db: Connection, source: str, after: datetime) -> list[Gap]:
+    return [Gap(*row) for row in db.execute(_GAPS, {"source": source, "after": after})]
+
+
+def replace_gaps(db: Connection, source: str, after: datetime, gaps: Iterable[Gap]) -> None:
+    db.execute(_FORGET_GAPS, {"source": source, "after": after})
+    insert(db, tables.gap, ({"source": source, **gap._asdict()} for gap in gaps))

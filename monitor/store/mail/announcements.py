@@ -1,0 +1,44 @@
+"""Announcements: notices that are said once. They go through the outbox, and reconcile leaves them alone."""
+
+import json
+from collections.abc import Iterable
+from uuid import uuid4
+
+from sqlalchemy import Connection, select, update
+
+from monitor.model.mail.notices import Announcement
+from monitor.store import tables
+from monitor.store.database import NAMES, insert, rows_for
+from monitor.store.session import Session
+
+TOPIC = "letter"
+"""As databases and exports have always stored it."""
+_NAMED = select(tables.announcement).where(tables.announcement.c.id.in_(NAMES))
+
+
+def queue(session: Session, announcement: Announcement, recipients: Iterable[str], event: str | None = None) -> None:
+    """One about an `event` can be taken back."""
+    name = f"event {event}" if event else uuid4().hex
+    insert(session.db, tables.announcement, [{"id": name, "body": json.dumps(announcement._asdict())}])
+    notice = {
+        "topic": TOPIC,
+        "subject": name,
+        "stage": announcement.stage,
+        "state": "waiting",
+        "queued_at": session.now,
+    }
+    insert(session.db, tables.notice, (notice | {"recipient": to} for to in dict.fromkeys(recipients)))
+
+
+def take_back(db: Connection, event: str) -> tuple[Announcement | None, list[str]]:
+    """Drops what has not gone. Returns the announcement, and those who have it or may have."""
+    name, c = f"event {event}", tables.notice.c
+    about = (c.subject == name, c.topic == TOPIC)
+    told = list(db.execute(select(c.recipient).where(*about, c.message.is_not(None), c.state != "failed")).scalars())
+    db.execute(update(tables.notice).where(*about, c.state.in_(("waiting", "failed"))).values(state="dropped"))
+    return named(db, [name]).get(name), told
+
+
+def named(db: Connection, names: Iterable[str]) -> dict[str, Announcement]:
+    found = {name: json.loads(body) for name, body in rows_for(db, _NAMED, set(names))}
+    return {name: Announcement(**body | {"facts": tuple(map(tuple, body["facts"]))}) for name, body in found.items()}

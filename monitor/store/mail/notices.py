@@ -1,0 +1,86 @@
+"""The outbox as reconcile sees it: what each person has been told, and what waits to be said."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, select, text, update
+
+from monitor.model.mail.notices import Notice, Topic
+from monitor.store import tables
+from monitor.store.database import NAMES, AnyRow, insert, rows_for, run_for
+
+_c, _owed, _mail = tables.notice.c, tables.obligation.c, tables.message.c
+_ON_SUBJECTS = (_c.subject.in_(NAMES), _c.topic == bindparam("topic"))
+
+
+def _last_told(about: ColumnElement[Any], *conditions: ColumnElement[bool]) -> Executable:
+    columns = (about, _c.recipient, _c.stage)
+    return select(*columns, func.max(_c.told_at)).where(_c.told_at.is_not(None), *conditions).group_by(*columns)
+
+
+_TOLD = _last_told(_c.subject, *_ON_SUBJECTS)
+_TOLD_OF_OBLIGATIONS = _last_told(_c.obligation, _c.obligation.in_(NAMES))
+_REPORTED = (
+    select(_owed.duty_key, _c.recipient, func.min(_c.told_at))
+    .join_from(tables.obligation, tables.notice, (_c.subject == _owed.id) & (_c.topic == "obligation"))
+    .where(_owed.duty_key.in_(NAMES), _owed.outcome.is_(None), _owed.deadline < bindparam("now"))
+    .where(_c.stage == "overdue", _c.told_at >= _owed.notices_from)
+    .group_by(_owed.duty_key, _c.recipient)
+)
+_WAITING = select(_c.seq, _c.subject, _c.recipient, _c.stage, _c.obligation).where(
+    *_ON_SUBJECTS,
+    text("state = 'waiting'"),  # A partial index is used only if its condition is written out.
+)
+_DROP = update(tables.notice).where(_c.seq.in_(NAMES)).values(state="dropped")
+_WITH_MAIL = select(tables.notice, _mail.sent_at, _mail.error, _mail.attempts, _mail.next_try).outerjoin(tables.message)
+# Sorted afterwards, or SQLite would read every notice in order and pass over the partial indexes.
+_IN_STATE = {state: _WITH_MAIL.where(text(f"notice.state = '{state}'")) for state in ("waiting", "failed", "sent")}
+_STUCK = [_IN_STATE[state].where(_mail.error.is_not(None)) for state in ("waiting", "failed")]
+
+
+def told(db: Connection, topic: Topic, subjects: Iterable[str]) -> dict[str, dict[tuple[str, str], datetime]]:
+    """For an obligation this includes the notices about its duty that named it. A failed mail counts as told."""
+    query = _TOLD_OF_OBLIGATIONS if topic == "obligation" else _TOLD
+    found: dict[str, dict[tuple[str, str], datetime]] = defaultdict(dict)
+    for subject, recipient, stage, at in rows_for(db, query, subjects, topic=topic):
+        found[subject][recipient, stage] = at
+    return found
+
+
+def reported_overdue(db: Connection, duties: Iterable[str], now: datetime) -> dict[str, dict[str, datetime]]:
+    found: dict[str, dict[str, datetime]] = defaultdict(dict)
+    for duty, recipient, at in rows_for(db, _REPORTED, duties, now=now):
+        found[duty][recipient] = at
+    return found
+
+
+def queue(db: Connection, topic: Topic, due: Mapping[str, Iterable[Notice]], now: datetime) -> None:
+    """Make what waits on these subjects equal what is due: add what is missing, drop what is stale."""
+    missing = dict.fromkeys((subject, *notice) for subject in sorted(due) for notice in due[subject])
+    stale = []
+    for seq, *waiting in rows_for(db, _WAITING, due, topic=topic):
+        if missing.pop(tuple(waiting), False) is False:
+            stale.append(seq)
+    run_for(db, _DROP, stale)
+    fixed = {"topic": topic, "state": "waiting", "queued_at": now}
+    columns = ("subject", "recipient", "stage", "obligation")
+    insert(db, tables.notice, (dict(zip(columns, row, strict=True), **fixed) for row in missing))
+
+
+def newest(db: Connection) -> int:
+    return db.execute(select(func.max(_c.seq))).scalar() or 0
+
+
+def in_state(db: Connection, *states: str, after: int = 0) -> list[AnyRow]:
+    return sorted(row for state in states for row in db.execute(_IN_STATE[state]) if row.seq > after)
+
+
+def stuck(db: Connection) -> list[AnyRow]:
+    """Those that were tried and did not go."""
+    return sorted(row for query in _STUCK for row in db.execute(query))
+
+
+def about(db: Connection, obligations: Iterable[str]) -> list[AnyRow]:
+    return sorted(rows_for(db, _WITH_MAIL.where(_c.obligation.in_(NAMES)), obligations))

@@ -1,0 +1,126 @@
+"""The obligations that have been issued."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from datetime import datetime
+from operator import attrgetter
+
+from sqlalchemy import Connection, Executable, select
+
+from monitor.model.mail.notices import Overdue
+from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.store import tables
+from monitor.store.database import NAMES, rows_for, streamed, upsert
+
+Change = tuple[Obligation | None, Obligation]
+"""Before, and after."""
+_BEFORE = "obligations before"
+_c = tables.obligation.c
+_FIELDS = [field.name for field in fields(Obligation)]
+_values = attrgetter(*_FIELDS)
+
+_EVERY = select(*(_c[name] for name in _FIELDS))
+_NAMED = _EVERY.where(_c.id.in_(NAMES))
+_UNDER = _EVERY.where(_c.under.in_(NAMES))
+UNCLOSED = _EVERY.where(_c.outcome.is_(None))
+_UNCLOSED_OF = UNCLOSED.where(_c.party.in_(NAMES))
+_CLOSED = _EVERY.where(_c.outcome.is_not(None)).order_by(_c.deadline.desc(), _c.id.desc())
+_BY_DUTY = (
+    select(_c.duty_key, _c.id, _c.party, _c.deadline, _c.behind_since)
+    .where(_c.duty_key.in_(NAMES), _c.outcome.is_(None))
+    .order_by(_c.duty_key, _c.deadline)
+)
+
+
+@contextmanager
+def noting_changes(db: Connection) -> Iterator[list[Change]]:
+    """Afterwards the list holds each that was saved meanwhile, as it first was and as it now is, in order."""
+    before: dict[str, Obligation | None] = {}
+    changes: list[Change] = []
+    db.info[_BEFORE] = before
+    try:
+        yield changes
+    finally:
+        del db.info[_BEFORE]
+    changes += [(before[new.id], new) for new in sorted(named(db, before).values(), key=in_order)]
+
+
+def every(db: Connection) -> list[Obligation]:
+    return sorted(fetch(db, _EVERY), key=in_order)
+
+
+def unclosed(db: Connection) -> list[Obligation]:
+    return sorted(fetch(db, UNCLOSED), key=in_order)
+
+
+def overdue(db: Connection, now: datetime) -> list[Obligation]:
+    return sorted(fetch(db, UNCLOSED.where(_c.deadline < now)), key=in_order)
+
+
+def due_between(db: Connection, first: datetime, last: datetime) -> list[Obligation]:
+    return sorted(fetch(db, _EVERY.where(_c.deadline.between(first, last))), key=in_order)
+
+
+def repairs(db: Connection, instrument_ids: Iterable[str] | None = None) -> list[Obligation]:
+    query = _EVERY.where(_c.kind == "finding")
+    return sorted(
+        fetch(db, query if instrument_ids is None else query.where(_c.under.in_(list(instrument_ids)))), key=in_order
+    )
+
+
+def parties_owing(db: Connection) -> set[str]:
+    return set(db.execute(UNCLOSED.with_only_columns(_c.party).distinct()).scalars())
+
+
+def unclosed_of(db: Connection, parties: Iterable[str]) -> list[Obligation]:
+    return [Obligation(*row) for row in rows_for(db, _UNCLOSED_OF, parties)]
+
+
+def fetch(db: Connection, query: Executable, **values: object) -> list[Obligation]:
+    return [Obligation(*row) for row in db.execute(query, values).all()]
+
+
+def in_turn(db: Connection, closed: bool, matching: Mapping[str, str]) -> Iterator[Obligation]:
+    """A few at a time: the unclosed ones soonest first, or the closed ones latest first."""
+    query = _CLOSED if closed else UNCLOSED.order_by(_c.deadline, _c.id)
+    return (Obligation(*row) for row in streamed(db, query.where(*(_c[k] == v for k, v in matching.items()))))
+
+
+def named(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
+    return {row[0]: Obligation(*row) for row in rows_for(db, _NAMED, names)}
+
+
+def one(db: Connection, name: str | None) -> Obligation | None:
+    return named(db, [name]).get(name) if name else None
+
+
+def under(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
+    return {row[0]: Obligation(*row) for row in rows_for(db, _UNDER, names)}
+
+
+def listed_under(db: Connection, names: Iterable[str]) -> list[Obligation]:
+    return sorted(under(db, names).values(), key=in_order)
+
+
+def of_party(db: Connection, party: str) -> list[Obligation]:
+    return sorted((Obligation(*row) for row in db.execute(_EVERY.where(_c.party == party))), key=in_order)
+
+
+def unclosed_by_duty(db: Connection, duties: Iterable[str]) -> dict[str, list[Overdue]]:
+    found = defaultdict(list)
+    for duty, *rest in rows_for(db, _BY_DUTY, duties):
+        found[duty].append(Overdue(*rest))
+    return found
+
+
+def save(db: Connection, changed: Sequence[Change]) -> None:
+    for old, new in changed if _BEFORE in db.info else ():
+        db.info[_BEFORE].setdefault(new.id, old)
+    rows = [dict(zip(_FIELDS, _values(o), strict=True), duty_key=duty_key(o.under, o.duty)) for _, o in changed]
+    upsert(db, tables.obligation, rows)
+
+
+def in_order(obligation: Obligation) -> tuple[object, ...]:
+    return obligation.deadline, obligation.id

@@ -1,0 +1,50 @@
+"""What owners have sent."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from monitor.model.owners.submissions import REQUESTS, LogEntry, StepReport, Submission
+from monitor.store import tables
+from monitor.store.database import NAMES, AnyRow, rows_for, upsert
+
+_c = tables.submission.c
+_EVERY = select(tables.submission).order_by(_c.sent_at, _c.id)
+_named, _same_duty = tables.obligation.alias("named"), tables.obligation.alias("same_duty")
+_UNDER_REVIEW = (
+    select(_same_duty.c.id, func.min(_c.sent_at))
+    .select_from(tables.submission)
+    .join(_named, _named.c.id == _c.obligation)
+    .join(_same_duty, (_same_duty.c.duty_key == _named.c.duty_key) & _same_duty.c.outcome.is_(None))
+    .where(_c.state == "waiting", _same_duty.c.party == _c.party)
+    .where((_same_duty.c.id == _named.c.id) | ((_c.kind == "work") & (_same_duty.c.deadline < _named.c.deadline)))
+    .group_by(_same_duty.c.id)
+)
+
+
+def where(db: Connection, **matching: str) -> list[Submission]:
+    return [_read(row) for row in db.execute(_EVERY.where(*(_c[name] == value for name, value in matching.items())))]
+
+
+def about(db: Connection, obligations: Iterable[str]) -> list[Submission]:
+    return [_read(row) for row in rows_for(db, _EVERY.where(_c.obligation.in_(NAMES)), obligations)]
+
+
+def under_review(db: Connection) -> dict[str, datetime]:
+    """Since when each obligation has waited for staff. Reported work also stands for the periods missed before it."""
+    holders = _EVERY.where(_c.state == "waiting", _c.kind.in_((LogEntry.kind, StepReport.kind)))
+    sent = reversed([_read(row) for row in db.execute(holders)])
+    found = {name: one.sent_at for one in sent for name in getattr(one.request, "answers", ())}
+    return found | {row[0]: row[1] for row in db.execute(_UNDER_REVIEW)}
+
+
+def save(db: Connection, submission: Submission) -> None:
+    row = {name: value for name, value in vars(submission).items() if name != "request"}
+    upsert(db, tables.submission, [row | {"kind": submission.request.kind, "body": submission.request.as_json()}])
+
+
+def _read(row: AnyRow) -> Submission:
+    fields = row._asdict()
+    request = REQUESTS[fields.pop("kind")].model_validate_json(fields.pop("body"))
+    return Submission(request=request, **fields)

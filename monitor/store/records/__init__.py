@@ -1,0 +1,1 @@
+"""Parties, sites, facilities and agreements, and the log of events."""

@@ -1,0 +1,88 @@
+"""The log of events."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from functools import lru_cache
+
+from sqlalchemy import Connection, select
+
+from monitor.model.events.any_event import EVENT_TYPES
+from monitor.model.events.base import Event, Void
+from monitor.model.events.entries import Entry
+from monitor.model.times import When
+from monitor.store import tables
+from monitor.store.database import NAMES, AnyRow, insert, rows_for, streamed
+
+Visits = bool | tuple[datetime, datetime]
+"""Which to load: all, none, or those between two times along with any that has findings."""
+_c = tables.event.c
+_ENTRIES = select(_c.id, _c.under, _c.type, _c.body, _c.recorded_at, _c.recorded_by).order_by(_c.seq)
+_NAMED = _ENTRIES.where(_c.id.in_(NAMES))
+_UNDER = _ENTRIES.where(_c.under.in_(NAMES))
+_WITHOUT_VISITS = _UNDER.where(_c.type != "work")
+
+
+def one(db: Connection, name: str) -> Entry | None:
+    return next(map(_entry, rows_for(db, _NAMED, [name])), None)
+
+
+def times_of(db: Connection, names: Iterable[str]) -> dict[str, When]:
+    return {entry.id: entry.event.at for entry in map(_entry, rows_for(db, _NAMED, names))}
+
+
+def every(db: Connection) -> list[Entry]:
+    """In the order recorded."""
+    return [_entry(row) for row in db.execute(_ENTRIES)]
+
+
+def under(db: Connection, names: Iterable[str], visits: Visits = True) -> dict[str, list[Entry]]:
+    found, query = defaultdict(list), _UNDER if visits is True else _WITHOUT_VISITS
+    if isinstance(visits, tuple):
+        query = _UNDER.where((_c.type != "work") | _c.at.between(*visits) | _c.body.contains('"findings"'))
+    for entry in map(_entry, rows_for(db, query, names)):
+        found[entry.under].append(entry)
+    return found
+
+
+def of_type(db: Connection, kind: str) -> list[Entry]:
+    """With every void, so that those which stand can be told."""
+    return [_entry(row) for row in db.execute(_ENTRIES.where(_c.type.in_([kind, "void"])))]
+
+
+def voided(db: Connection) -> set[str]:
+    return {entry.event.event for entry in of_type(db, "void") if isinstance(entry.event, Void)}
+
+
+def visits_latest_first(db: Connection) -> Iterator[Entry]:
+    """A few at a time, without those that are void."""
+    void = voided(db)
+    query = _ENTRIES.where(_c.type == "work").order_by(None).order_by(_c.at.desc(), _c.seq)
+    return (_entry(row) for row in streamed(db, query) if row.id not in void)
+
+
+def instruments_with(db: Connection, kinds: Iterable[str]) -> list[str]:
+    return list(db.execute(select(_c.under).where(_c.type.in_(kinds)).distinct().order_by(_c.under)).scalars())
+
+
+def append(db: Connection, entry: Entry, at: datetime) -> None:
+    append_all(db, [(entry, at)])
+
+
+def append_all(db: Connection, entries: Iterable[tuple[Entry, datetime]]) -> None:
+    insert(db, tables.event, (_row(entry, at) for entry, at in entries))
+
+
+def _row(entry: Entry, at: datetime) -> dict[str, object]:
+    row = {key: getattr(entry, key) for key in ("id", "under", "recorded_at", "recorded_by")}
+    return {**row, "type": entry.event.type, "at": at, "body": entry.event.as_json()}
+
+
+def _entry(row: AnyRow) -> Entry:
+    name, under, kind, body, recorded_at, recorded_by = row
+    return Entry(name, under, _parsed(kind, body), recorded_at, recorded_by)
+
+
+@lru_cache(maxsize=2048)
+def _parsed(kind: str, body: str) -> Event:
+    return EVENT_TYPES[kind].model_validate_json(body)

@@ -1,0 +1,137 @@
+"""Records and their versions."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar, cast
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.base import Record, Version
+from monitor.store import tables
+from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for
+
+R = TypeVar("R", bound=Record)
+_now, _all = tables.record.c, tables.record_version.c
+
+_OF_KIND = select(_now.id, _now.body).where(_now.kind == bindparam("kind"))
+_EVERY = _OF_KIND.order_by(_now.seq)
+_NAMED = _OF_KIND.where(_now.id.in_(NAMES))
+_BELONGING = _OF_KIND.where(_now.parent.in_(NAMES)).order_by(_now.seq)
+_VERSIONS = select(tables.record_version).where(_all.id.in_(NAMES)).order_by(_all.id, _all.kind, _all.number)
+_REPLACE = update(tables.record).where(_now.kind == bindparam("of_kind"), _now.id == bindparam("name"))
+
+
+class _Shelf(Mapping[str, R]):
+    """Parses a record only when it is asked for, since most pages name a few of thousands."""
+
+    def __init__(self, kind: type[R], bodies: Iterable[AnyRow]) -> None:
+        self._kind, self._held = kind, dict[str, str | R]((name, body) for name, body in bodies)
+
+    def __getitem__(self, name: str) -> R:
+        if isinstance(found := self._held[name], str):
+            found = _read(self._kind, found)
+            if not isinstance(found, Agreement):
+                self._held[name] = found
+        return found
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._held
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._held)
+
+    def __len__(self) -> int:
+        return len(self._held)
+
+
+def every(db: Connection, kind: type[R]) -> Mapping[str, R]:
+    return _Shelf(kind, db.execute(_EVERY, {"kind": kind.noun}).all())
+
+
+def exist(db: Connection, kind: type[R]) -> bool:
+    return bool(db.execute(_OF_KIND.limit(1), {"kind": kind.noun}).first())
+
+
+def named(db: Connection, kind: type[R], names: Iterable[str | None]) -> dict[str, R]:
+    wanted = {name for name in names if name}
+    return {name: _read(kind, body) for name, body in rows_for(db, _NAMED, wanted, kind=kind.noun)}
+
+
+def one(db: Connection, kind: type[R], name: str) -> R | None:
+    return named(db, kind, [name]).get(name)
+
+
+def mentioning(db: Connection, kind: type[R], name: str) -> list[R]:
+    """Those in which any field is this id. The database finds them, which spares parsing all the rest."""
+    as_stored = json.dumps(name, ensure_ascii=False)
+    query = _EVERY.where(_now.body.contains(as_stored, autoescape=True))
+    return [_read(kind, body) for _, body in db.execute(query, {"kind": kind.noun})]
+
+
+def ids(db: Connection, kind: type[R]) -> list[str]:
+    return list(db.execute(_EVERY.with_only_columns(_now.id), {"kind": kind.noun}).scalars())
+
+
+def belonging_to(db: Connection, kind: type[R], parents: Iterable[str]) -> dict[str, list[R]]:
+    found = defaultdict(list)
+    for _, body in rows_for(db, _BELONGING, parents, kind=kind.noun):
+        record = _read(kind, body)
+        found[record.parent or ""].append(record)
+    return found
+
+
+def at_site(db: Connection, kind: type[R], site: str) -> list[R]:
+    return belonging_to(db, kind, [site])[site]
+
+
+def versions(db: Connection, kinds: Sequence[type[R]], names: Iterable[str]) -> dict[str, list[Version[R]]]:
+    """Oldest first. Where two of the kinds share an id, the one listed first is meant."""
+    by_noun = {kind.noun: kind for kind in kinds}
+    found: dict[str, dict[str, list[Version[R]]]] = {noun: defaultdict(list) for noun in reversed(by_noun)}
+    for name, noun, number, body, applies_from, recorded_at, recorded_by in rows_for(db, _VERSIONS, names):
+        if noun in by_noun:
+            record = _read(by_noun[noun], body)
+            found[noun][name].append(Version(record, number, recorded_at, recorded_by, applies_from))
+    return {name: history for of_kind in found.values() for name, history in of_kind.items()}
+
+
+def whole_history(db: Connection, kinds: Mapping[str, type[Record]]) -> list[list[Version[Record]]]:
+    """Each record's versions, in the order in which the records were first listed. `kinds` is by noun."""
+    query = select(tables.record_version).join(tables.record, (_now.kind == _all.kind) & (_now.id == _all.id))
+    found: dict[tuple[str, str], list[Version[Record]]] = defaultdict(list)
+    for row in db.execute(query.order_by(_now.seq, _all.number)):
+        record = _read(kinds[row.kind], row.body)
+        found[row.kind, row.id].append(Version(record, row.number, row.recorded_at, row.recorded_by, row.applies_from))
+    return list(found.values())
+
+
+def append(db: Connection, new: Sequence[Version[Record]]) -> None:
+    added, replaced, kept = [], [], []
+    for version in new:
+        record = version.record
+        kind, name, body = record.noun, record.id_in_store, record.as_json()
+        if version.number == 1:
+            added.append({"kind": kind, "id": name, "parent": record.parent, "body": body})
+        else:
+            replaced.append({"of_kind": kind, "name": name, "parent": record.parent, "body": body})
+        facts = {key: getattr(version, key) for key in ("number", "applies_from", "recorded_at", "recorded_by")}
+        kept.append({"kind": kind, "id": name, "body": body, **facts})
+    insert(db, tables.record, added)
+    if replaced:
+        db.execute(_REPLACE, replaced)
+    insert(db, tables.record_version, kept)
+
+
+def _read(kind: type[R], body: str) -> R:
+    return cast(R, (_parsed_agreement if kind.noun == Agreement.noun else _parsed)(kind, body))
+
+
+def _parse(kind: Any, body: str) -> object:
+    return kind.model_validate_json(body)
+
+
+# With its duties, an agreement takes ten times the memory of any other record. So few are kept, and none on a shelf.
+_parsed, _parsed_agreement = lru_cache(4096)(_parse), lru_cache(BATCH + 100)(_parse)

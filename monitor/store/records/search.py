@@ -1,0 +1,102 @@
+"""Finds records by name, address, parcel or document number."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from monitor.model.gauges.sources import Source
+from monitor.model.money.guarantee import Guarantee
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.base import Record
+from monitor.model.records.context import Context
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Facility, Site
+from monitor.store import tables
+from monitor.store.database import batches, upsert
+from monitor.store.records import context, records
+from monitor.store.session import Session
+
+KINDS: tuple[type[Record], ...] = (Site, Facility, Party, Agreement, Permit, Guarantee, Source)
+_c, _record = tables.search.c, tables.record.c
+_SEQ = select(_record.seq).where(_record.kind == _c.kind, _record.id == _c.id).scalar_subquery()
+_ENTRIES = select(_c.kind, _c.id, _c.name, _c.details).order_by(_SEQ)
+
+
+class Found(NamedTuple):
+    kind: str
+    id: str
+    name: str
+    details: str
+
+
+def words_of(wanted: str) -> set[str]:
+    return set(folded(wanted).split())
+
+
+def folded(text: str) -> str:
+    """Case, accents and punctuation do not count, so 071301 finds parcel 0713-01."""
+    return re.sub(r"[^\w\s]", "", unicodedata.normalize("NFKD", text).casefold())
+
+
+def search(db: Connection, wanted: str) -> list[Found]:
+    """Those that hold every word, in any order."""
+    holds = [_c.words.contains(word, autoescape=True) for word in sorted(words_of(wanted), key=len, reverse=True)]
+    nouns = [kind.noun for kind in KINDS]
+    found = (Found(*row) for row in (db.execute(_ENTRIES.where(*holds)) if holds else ()))
+    return sorted(found, key=lambda one: nouns.index(one.kind))
+
+
+def index_changed(session: Session, changed: Collection[Record]) -> None:
+    """With whatever shows the name of a changed site."""
+    db, every = session.db, list(changed)
+    for parents, kinds in ((Site, (Facility, Agreement, Permit)), (Agreement | Permit, (Guarantee,))):
+        names = {record.id_in_store for record in every if isinstance(record, parents)}
+        every += [one for kind in kinds for found in records.belonging_to(db, kind, names).values() for one in found]
+    _index(session, {(one.noun, one.id_in_store): one for one in every}.values())
+
+
+def index_all(session: Session) -> None:
+    for kind in KINDS:
+        for names in batches(records.ids(session.db, kind)):
+            _index(session, records.named(session.db, kind, names).values())
+
+
+def _index(session: Session, changed: Iterable[Record]) -> None:
+    db, rules, _ = session
+    for batch in batches(changed):
+        instrument_ids = [one.under for one in batch if isinstance(one, Guarantee)]
+        instrument_ids += [one.id for one in batch if isinstance(one, Agreement | Permit)]
+        names = context.load(
+            db, rules, [], instrument_ids, facilities=[one.id for one in batch if isinstance(one, Facility)]
+        )
+        rows = []
+        for record in batch:
+            for name, *details in _shown(record, names):
+                found = Found(record.noun, record.id_in_store, name or "", ", ".join(filter(None, details)))
+                rows.append(found._asdict() | {"words": folded(" ".join(found[1:]))})
+        upsert(db, tables.search, rows)
+
+
+def _shown(record: Record, names: Context) -> Iterator[tuple[str | None, ...]]:
+    """Its name and details, if it is of a kind that can be found."""
+    match record:
+        case Site():
+            parcels = f"parcels {', '.join(record.parcels)}" if record.parcels else None
+            yield record.name or record.id, record.address, parcels
+        case Facility():
+            yield names.facility(record.id), names.site(record.site or ""), names.sites[record.site or ""].address
+        case Party():
+            people = [part for contact in record.contacts for part in (contact.name, contact.email, contact.phone)]
+            yield record.name or names.party(record.id), record.address, *people
+        case Agreement():
+            yield record.id, names.site(record.site), record.document and f"document {record.document}"
+        case Permit():
+            yield record.id, names.site(record.site), record.type
+        case Guarantee():
+            yield record.id, names.site_of(record.under), record.issuer, record.number
+        case Source():
+            yield record.name or record.id, record.measures

@@ -1,1 +1,0 @@
-"""What the form for each type of event asks."""

@@ -1,0 +1,73 @@
+"""Enforcement cases: those that wait for a decision, and each one's page."""
+
+from fastapi import Response
+
+from monitor.enforcement.cases import Case, rungs_after
+from monitor.enforcement.proposals import Proposal, proposal
+from monitor.guarantees.ledger import Ledger
+from monitor.model.enforcement.ladders import BILL
+from monitor.model.events.any_event import EVENT_TYPES
+from monitor.reports.enforcement.cases import without_a_case
+from monitor.store.enforcement import cases
+from monitor.store.mail import letters
+from monitor.store.obligations import obligations
+from monitor.store.records import context, histories
+from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, dated, status
+from monitor.web.page_request import PageRequest, found
+from monitor.web.templating import url
+
+router = Pages()
+
+
+@router.page("/enforcement", ANY_ROLE)
+def list_cases(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        db, rules, now = session
+        every = list(cases.every(session).values())
+        overdue = without_a_case(now, obligations.overdue(db, now), every)
+        instrument_ids = histories.load(db, rules, (group[0].under for group in overdue), visits=False)
+        names = context.whole(db, rules)
+    proposed = [(case, proposal(case, now)) for case in every]
+    rows = [
+        (
+            Cell(names.site_of(case.history.record.id), url("case", case.id)),
+            names.party(case.party),
+            dated(case.steps[0].step.at, rules.calendar),
+            case.steps[-1].rung.name,
+            status(next_step.status),
+        )
+        for case, next_step in proposed
+    ]
+    return Listing(request, "Enforcement", ("Site", "Party", "Opened", "Latest step", "Status"), rows, ["Status"]).show(
+        "enforcement/enforcement.html",
+        names=names,
+        proposed=[(case, one, link_to(request, case, one)) for case, one in proposed if one.status == "proposed"],
+        overdue=[(group, rungs_after(instrument_ids[group[0].under], set())[:1]) for group in overdue],
+    )
+
+
+@router.page("/case", ANY_ROLE)
+def show_case(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        case = found(cases.one(session, request.query("id")))
+        under, next_step = case.history.record.id, proposal(case, session.now)
+        names = context.load(session.db, session.rules, case.owed, [under], parties=[case.party])
+        made = {taken.entry.id: letters.where(session.db, event=taken.entry.id) for taken in case.steps}
+    values = {"proposal": next_step, "link": link_to(request, case, next_step), "ledger": Ledger.of(case.history)}
+    return request.render(
+        "enforcement/case.html",
+        f"Enforcement at {names.site_of(under)}",
+        case=case,
+        names=names,
+        letters=made,
+        **values,
+    )
+
+
+def link_to(request: PageRequest, case: Case, proposed: Proposal) -> str | None:
+    """The form that carries out a proposal, for someone who may."""
+    if not proposed.type or not request.may(*EVENT_TYPES[proposed.type].roles):
+        return None
+    about = {"enforcement": "step", BILL: "step", "work": "obligation"}.get(proposed.type, "event")
+    return url("record", type=proposed.type, under=case.history.record.id, case=case.id, **{about: proposed.about})

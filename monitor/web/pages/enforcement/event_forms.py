@@ -1,0 +1,105 @@
+"""The forms for the steps of an enforcement case, and for what becomes of them."""
+
+from monitor.enforcement.cases import Case, cases_of, rungs_for
+from monitor.model.enforcement.ladders import BILL, Rung
+from monitor.reports.records.event_words import title_of
+from monitor.web.event_form import EventForm, FormContext
+from monitor.web.forms import Entered, Field
+from monitor.web.page_request import found
+from monitor.web.pages.inspections.work_fields import labelled
+
+_REASON = Field("reason", "Reason", "area", required=True)
+_OUTCOMES = {
+    "granted": "Granted: the step falls",
+    "denied": "Denied: the step stands",
+    "modified": "Modified: it stands, with changes",
+    "withdrawn": "Withdrawn",
+}
+
+
+def step_form(form_context: FormContext) -> EventForm:
+    request, history = form_context.request, form_context.history
+    cases = cases_of(history, {obligation.id: obligation for obligation in form_context.owed})
+    case = found(cases.get(request.query("case"))) if request.query("case") else None
+    rung = found(
+        {rung.id: rung for rung in rungs_for(history)}.get(BILL if form_context.kind == BILL else request.query("step"))
+    )
+    parts, initial = _about_the_violation(form_context, rung, case)
+    if rung.allows or rung.does == "notice":
+        usual = f"If empty: {rung.allows} from the step's date." if rung.allows else ""
+        parts.append(Field("until", "Pay by" if rung.id == BILL else "Deadline", "date", usual, not rung.allows))
+    if "interest" in rung.adds:
+        parts.append(
+            Field("rate", "Interest", "number", "Percent a year, as simple interest from the day of each cost.")
+        )
+    if "legal_costs" in rung.adds:
+        parts.append(Field("legal_costs", "Legal costs", "number", "In dollars."))
+    if rung.does == "conviction":
+        parts.append(Field("provision", "Provision violated", hint="Its section number.", required=True))
+        parts.append(Field("forfeiture", "Forfeiture", "number", f"In dollars, as the court set it. {_ranges(case)}"))
+    lead = f"Under {rung.clause}. " * bool(rung.clause) + "Nothing is sent until someone prints and mails it." * bool(
+        rung.letter
+    )
+    fixed = {"under": history.record.id, "step": rung.id, "case": case and case.id}
+    return EventForm(
+        rung.name, parts, lead, initial, fixed, submit="Approve, and make the letter" if rung.letter else "Save"
+    )
+
+
+def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | None) -> tuple[list[Field], Entered]:
+    if case and rung.does != "notice":
+        return [], {}
+    party, now = case.party if case else form_context.request.query("party"), form_context.session.now
+    unclosed = [o for o in form_context.owed if not o.outcome and party in ("", o.party)]
+    overdue, words = [o for o in unclosed if o.deadline < now], form_context.history.calendar.words
+    parts = [
+        Field(
+            "obligations",
+            "It is put right when these are done",
+            "checks",
+            choices=labelled(form_context.request, unclosed),
+        ),
+        Field("violation", "The violation", "area", required=True),
+        Field("remedy", "What must be done", "area", required=rung.does == "notice"),
+    ]
+    return parts, {
+        "obligations": [o.id for o in overdue],
+        "violation": "\n".join(f"{o.task}: this was due {words(o.due)}, and has not been done." for o in overdue),
+        "remedy": "\n".join(dict.fromkeys(f"{o.task}." for o in overdue)),
+    }
+
+
+def _ranges(case: Case | None) -> str:
+    if not case or not (fines := case.ladder.forfeitures):
+        return "The rule pack gives no range."
+    first, repeat = fines.first.words, fines.repeat.words
+    return f"{first}; for the same provision again within {fines.repeat_within}, {repeat}."
+
+
+def follow_up_form(form_context: FormContext) -> EventForm:
+    history, kind = form_context.history, form_context.kind
+    entry = found(next((entry for entry in history.standing if entry.id == form_context.request.query("event")), None))
+    fixed = {"under": history.record.id, "event": entry.id}
+    lead = f"About the {title_of(entry.event, history).lower()} of {history.calendar.words(entry.event.at)}."
+    if kind == "mailing":
+        statuses = {"mailed": "Mailed", "received": "Received", "returned": "Returned undelivered"}
+        parts = [
+            Field("status", "It was", "radios", required=True, choices=statuses),
+            Field("number", "Certified-mail number"),
+        ]
+        return EventForm(
+            "Record a mailing", parts, lead, {"status": form_context.request.query("status") or "mailed"}, fixed
+        )
+    if kind == "appeal":
+        seeks = Field("seeks", "It seeks", "radios", "", True, {"reversal": "A reversal", "variance": "A variance"})
+        return EventForm(
+            "Record an appeal", [Field("by", "Brought by", required=True), seeks], lead, {"seeks": "reversal"}, fixed
+        )
+    if kind == "decision":
+        parts = [
+            Field("outcome", "Outcome", "radios", "", True, _OUTCOMES),
+            Field("until", "New deadline, if any", "date"),
+        ]
+        return EventForm("Record an appeal's outcome", parts, lead, {}, fixed)
+
+    return EventForm("Close a case" if kind == "case_closed" else "Retract an order", [_REASON], lead, {}, fixed)

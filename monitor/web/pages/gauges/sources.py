@@ -1,0 +1,193 @@
+"""The list of gauges and sensors, and each one's page and form."""
+
+import re
+from collections import Counter
+from datetime import date, datetime
+
+from fastapi import Response
+
+from monitor.actions.access import tokens
+from monitor.actions.mail.links import base_url
+from monitor.ingest.facility_types import read_checklists
+from monitor.model.depth import NANOMETRES, TIPS
+from monitor.model.errors import BadInput, inside
+from monitor.model.fields import sentence
+from monitor.model.gauges.devices import Devices
+from monitor.model.gauges.messages import NOBODY, REFUSALS
+from monitor.model.gauges.sources import KINDS, Source
+from monitor.model.records.places import Site
+from monitor.model.times import FAR_AHEAD, parse_written
+from monitor.reports.gauges import gauge_status
+from monitor.reports.gauges.device_setup import setup_of
+from monitor.reports.gauges.levels import level_chart
+from monitor.reports.gauges.readings import not_counted
+from monitor.reports.obligations.today import rain_gauges
+from monitor.store.access import keys
+from monitor.store.gauges import device_log, readings
+from monitor.store.records import context, records
+from monitor.web.editing import Editor
+from monitor.web.forms import Entered, Field, Form, Group
+from monitor.web.guard import ADMIN, ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, Row, add_action, dated, number, status
+from monitor.web.page_request import PageRequest
+from monitor.web.templating import spaced, url
+
+router = Pages()
+_FAULTS_SHOWN = 8
+
+
+@router.page("/gauge", ANY_ROLE)
+def show_gauge(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        db, rules, _ = session
+        source = request.version(session, Source).record
+        names = context.load(db, rules, [], sources=[source.id], facilities=[source.facility])
+        is_rain, counts = source.measures == "rain", device_log.counts(db, [source.id])
+        values = {
+            "gauge": rain_gauges(session, [source])[0] if is_rain else None,
+            "level": None if is_rain else level_chart(session, source, _until(request)),
+            "health": gauge_status.healths(session, [source])[source.id].state,
+            "last": readings.last_before(db, source.id),
+            "sites": [s for s in records.mentioning(db, Site, source.id) if source.id in (s.gauge, s.backup_gauge)],
+            "has_key": source.id in keys.with_keys(db),
+            "setup": setup_of(source, rules, base_url(session) or ""),
+            "corrections": [row for row in gauge_status.correction_rows(session) if row["source"] == source.id],
+            "faults": not_counted(session, source, _FAULTS_SHOWN, FAR_AHEAD),
+            "messages": device_log.latest(db, source.id),
+            "counts": [(fate, count, fate in REFUSALS) for (_, fate), count in sorted(counts.items())],
+        }
+    return request.render(
+        "gauges/gauge.html", names.source(source.id), source=source, names=names, kinds=KINDS, **values
+    )
+
+
+def _until(request: PageRequest) -> date | None:
+    with inside("until"):
+        when = parse_written(request.query("until")) if request.query("until") else None
+    return when.date() if isinstance(when, datetime) else when
+
+
+@router.form("/gauge/key", ADMIN)
+def new_key(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        source, address = request.version(session, Source).record, base_url(session) or ""
+    back = url("gauge", source.id)
+
+    def save(_: Entered) -> Response:
+        key = tokens.issue_key(request.town, source.id, request.by)
+        setup = setup_of(source, session.rules, address, key)
+        return request.render(
+            "gauges/new_key.html", f"New key for {source.name or source.id}", key=key, setup=setup, back=back
+        )
+
+    lead = "Any earlier key stops working at once, so be ready to type the new one into the device."
+    return Form(request, f"New key for {source.name or source.id}", [], {}, "Make a key", lead, back).handle(save)
+
+
+@router.form("/gauge/edit", STAFF_OR_DIRECTOR)
+def edit_gauge(request: CurrentRequest) -> Response:
+    editor = Editor(request, Source)
+    devices, old = editor.names.rules.devices, editor.record
+    initial = {"measures": "rain"} | editor.stored
+    initial["match"] = [f"{name} = {value}" for name, value in (old.match if old else {}).items()]
+    form = editor.form("Edit gauge" if old else "Add a gauge or sensor", _parts(editor), initial)
+    # These two change what the readings so far amount to, and so can make or withdraw obligations.
+    rereads = (
+        old
+        and request.form
+        and (request.posted("kind"), request.posted("wraps_at")) != (old.kind or "", old.wraps_at or "")
+    )
+    return editor.edit(form, lambda entered: editor.changed(_completed(entered, devices)), previews=bool(rereads))
+
+
+def _completed(entered: Entered, devices: Devices) -> Entered:
+    """With the device's usual kind and unit, and without what is hidden for this measure."""
+    device = devices.presets[entered["device"] or devices.usual["json"]]
+    is_rain, is_usual = entered["measures"] == "rain", entered["field"] in ("", device.field)
+    fields = entered | dict.fromkeys(("height", "measurement") if is_rain else ("kind", "tip", "wraps_at"), "")
+    if is_rain and is_usual:
+        fields["kind"] = fields["kind"] or device.kind or ("increment" if device.by == "json" else "")
+        fields["unit"] = fields["unit"] or device.unit
+    for name in ("kind", "unit") if is_rain else ("unit",):
+        if not fields[name]:
+            raise BadInput("is required, since this device can send more than one", name)
+    pairs = [re.fullmatch(r"(?:(.+?) *[=:] +|(\S+?)=)?(.+)", line) for line in entered["match"]]
+    match = {pair[1] or pair[2] or device.told_apart_by or "": pair[3] for pair in pairs if pair}
+    if "" in match or len(match) < len(pairs):
+        raise BadInput("should name each field once, such as model = Acurite-5n1", "match")
+    return fields | {"match": match}
+
+
+def _parts(editor: Editor[Source]) -> list[Field | Group]:
+    names, usual = editor.names, "If empty: what the device usually sends."
+    devices = {name: device.name for name, device in names.rules.devices.presets.items()}
+    lists = read_checklists(editor.request.town.home).facilities.values()
+    measured = {m.name: m.name for checklist in lists for m in checklist.measurements if m.unit in NANOMETRES}
+    places = dict(sorted(((name, names.place_of(name)) for name in names.facilities), key=lambda place: place[1]))
+    measures = {"rain": "Rain", "level": "Water level", "sediment": "Sediment"}
+    kinds, units = {kind: sentence(words) for kind, words in KINDS.items()}, {u: u for u in (*NANOMETRES, TIPS)}
+    height = "Only if it reports the distance down: its height above the level that counts as zero, such as 2.5 m."
+    values = [
+        Field("measures", "Measures", "radios", required=True, choices=measures),
+        Field("kind", "Each value is", "select", usual, choices=kinds, only_for="rain"),
+        Field("unit", "Unit", "select", usual, choices=units),
+        Field("tip", "One tip", hint="Only for the unit tips, such as 0.01 in.", only_for="rain"),
+        Field("wraps_at", "Rolls over at", "number", "Only for a running total that goes back to 0.", only_for="rain"),
+        Field("facility", "Facility", "select", "Its page shows the chart.", choices=places, only_for="level sediment"),
+        Field("height", "Sensor's height", hint=height, only_for="level sediment"),
+        Field(
+            "measurement",
+            "Inspection measurement",
+            hint="This one, taken at the facility, counts as a reading. For sediment, if empty: the sediment depth.",
+            choices=measured,
+            only_for="level sediment",
+        ),
+    ]
+    message = [
+        Field("topic", "MQTT topic", hint=usual),
+        Field("field", "Field with the value", hint=f"Such as totalrainin, or object.tip_count. {usual}"),
+        Field("time_field", "Field with the time", hint=usual),
+        Field("match", "Only messages with", "lines", "One on each line, such as model = Acurite-5n1."),
+    ]
+    station = [
+        Field("station", "Station", hint="An airport's code, such as MSN, or a USGS site number."),
+        Field("poll_every", "Ask every", hint="At least 5 minutes. If empty: as suits the service."),
+    ]
+    silence = "Such as 2 hours. Staff are then told, and a site's backup gauge stands in. Leave it empty if the "
+    return [
+        Field("name", "Name"),
+        Field("device", "Device", "select", "Leave it empty for files, or a gauge read by hand.", choices=devices),
+        Group("", values, style="choosing"),
+        Field("silent_after", "Silent after", hint=f"{silence}gauge reports only when it rains."),
+        Group("Where the value is in a message", message, folded=True),
+        Group("A public station", station, folded=True),
+        editor.id_field(),
+    ]
+
+
+@router.page("/gauges", ANY_ROLE)
+def list_gauges(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        names = context.whole(session.db, session.rules)
+        waiting, refused = (
+            Counter(row.source for row in readings.waiting(session.db)),
+            gauge_status.refusal_counts(session),
+        )
+        health = gauge_status.healths(session, names.sources.values())
+        strays = device_log.latest(session.db, NOBODY)
+        rows: list[Row] = [
+            (
+                Cell(names.source(name), url("gauge", name)),
+                f"{spaced(source.measures)}, {source.unit}",
+                dated(health[name].last, session.rules.calendar),
+                session.rules.devices.of(source).name if source.device else "",
+                number(refused[name]),
+                number(waiting[name]),
+                status(health[name].state.replace("ok", "OK")),
+            )
+            for name, source in names.sources.items()
+        ]
+    columns = ("Name", "Measures", "Last reading", "Device", "Refused", "Corrections waiting", "Health")
+    return Listing(request, "Gauges", columns, rows, actions=add_action(request, "a gauge"), by_name=True).show(
+        "gauges/gauges.html", strays=strays, stray_count=refused[NOBODY]
+    )

@@ -1,0 +1,99 @@
+"""The annual report, its rows and its filed versions."""
+
+from fastapi import Response
+
+from monitor.actions.inspections.filings import count_now, file_report
+from monitor.model.fields import sentence
+from monitor.model.period import Period, reporting_period
+from monitor.model.records.places import Site
+from monitor.reports.inspections.annual.changes import changed_counts, changed_rows
+from monitor.reports.inspections.annual.files import file_name, report_file
+from monitor.reports.inspections.annual.report import COLUMNS, Report
+from monitor.reports.printouts import FORMATS
+from monitor.store.database import AnyRow
+from monitor.store.inspections import filings
+from monitor.store.records import records
+from monitor.web.downloads import as_download
+from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, number, status
+from monitor.web.page_request import PageRequest, found
+from monitor.web.templating import url
+
+router = Pages()
+_TIMES = ("When", "Due", "Found", "Closed", "Last", "Issued", "Final inspection")
+
+
+@router.page("/reports", ANY_ROLE)
+def show_reports(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        filed, sites = filings.every(session.db), records.every(session.db, Site)
+    named = sorted(((site.name or name, name) for name, site in sites.items()), key=lambda pair: pair[0].casefold())
+    return request.render("inspections/reports.html", "Reports", period=_period(request), filed=filed, sites=named)
+
+
+@router.page("/reports/annual", ANY_ROLE)
+def show_annual(request: CurrentRequest) -> Response:
+    report = count_now(request.town, _period(request))
+    if kind := FORMATS.get(request.query("format")):
+        return as_download(report_file(report, kind, request.town.rules.calendar), file_name(report), kind)
+    with request.town.view() as session:
+        filed = [row for row in filings.every(session.db) if Period(row.first, row.last) == report.period]
+    return request.render("inspections/annual.html", "MS4 annual report", report=report, filed=filed, headings=COLUMNS)
+
+
+@router.button("/reports/file", STAFF_OR_DIRECTOR)
+def file_annual(request: CurrentRequest) -> Response:
+    name = file_report(
+        request.town, _period(request), request.posted("note").strip(), request.by, request.posted("seen")
+    )
+    return request.redirect(
+        url("reports/filed", name), "Filed. Nothing that is entered later will change this version."
+    )
+
+
+@router.page("/reports/filed", ANY_ROLE)
+def show_filed(request: CurrentRequest) -> Response:
+    filing, report = _filed(request, request.query("id"))
+    today = count_now(request.town, report.period)
+    changes = {"counts": changed_counts(report, today), "rows": changed_rows(report, today)}
+    return request.render(
+        "inspections/filed.html", f"Filed report {filing.id}", filing=filing, report=report, headings=COLUMNS, **changes
+    )
+
+
+@router.page("/reports/rows", ANY_ROLE)
+def list_rows(request: CurrentRequest) -> Response:
+    # A list keeps "from" and "to" for its own filter.
+    name, period = request.query("filed"), _period(request, "first", "last")
+    report = _filed(request, name)[1] if name else count_now(request.town, period)
+    placed = found(next((one for one in report.counts() if one.key == request.query("count")), None))
+    table = placed.section.table
+    rows = []
+    for row in (table.rows[place] for place in placed.count.rows):
+        first, *others = map(_cell, table.columns, row.cells)
+        rows.append([first._replace(link=url(row.page, row.id)), *others])
+    lead = f"{report.period.words(request.town.rules.calendar)}, {f'as filed in {name}' if name else 'as of now'}."
+    back = url("reports/filed", name) if name else url("reports/annual", **{"from": period.first, "to": period.last})
+    listing = Listing(request, placed.label, table.columns, rows, lead=lead, actions={"Back to the report": back})
+    return listing.show("inspections/counted_rows.html", placed=placed)
+
+
+def _period(request: PageRequest, first: str = "from", last: str = "to") -> Period:
+    return reporting_period(
+        request.query(first), request.query(last), request.town.rules.calendar.day(request.town.clock())
+    )
+
+
+def _filed(request: PageRequest, name: str) -> tuple[AnyRow, Report]:
+    with request.town.view() as session:
+        filing = found(filings.one(session.db, name))
+    return filing, Report.model_validate_json(filing.body)
+
+
+def _cell(column: str, value: str | int) -> Cell:
+    if isinstance(value, int):
+        return number(value)
+    if column == "Status":
+        return status(value)
+    is_word = column in ("Stage", "Ownership", "Done by", "Owed by", "Schedule", "By rule", "Since then", "Under way")
+    return Cell(sentence(value) if is_word else value, style="when" if column in _TIMES else "")

@@ -1,0 +1,157 @@
+"""The field inspection. static/inspection.js keeps it on the phone until the server has it."""
+
+from fastapi import Response
+from fastapi.responses import FileResponse, JSONResponse
+from starlette.datastructures import UploadFile
+
+from monitor.actions.inspections.work import record_work
+from monitor.ingest.facility_types import read_checklists
+from monitor.model.errors import BadInput, Problem
+from monitor.model.events.obligations import Measurement, Work
+from monitor.model.inspections.checklists import Checklist, Item
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.history import History
+from monitor.model.records.places import Facility
+from monitor.reports.permits.permit_file import approved_design
+from monitor.reports.records.dossier import histories_of, is_at
+from monitor.reports.records.event_words import RESULTS
+from monitor.store.obligations import obligations
+from monitor.store.records import context, histories
+from monitor.store.session import Session
+from monitor.web.forms import PHOTOS, Entered, Field, Form, Group, keep, key_of, new_key
+from monitor.web.guard import OPEN, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.page_request import PageRequest, found
+from monitor.web.pages.inspections.work_fields import bound_to, labelled, now_fields, phase_fields
+from monitor.web.templating import STATIC, url
+
+router = Pages()
+
+
+@router.form("/inspect", STAFF_OR_DIRECTOR, uploads=True)
+def inspect(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        facility = request.version(session, Facility, "facility").record if request.query("facility") else None
+        history = _history(request, session, facility)
+        under, at = history.record.id, facility.id if facility else None
+        owed = obligations.listed_under(session.db, [under])
+        owed = [obligation for obligation in owed if not facility or obligation.facility in (None, facility.id)]
+        place = context.load(session.db, session.rules, [], [under], facilities=[at]).place(under, at)
+        owed = [obligation for obligation in owed if history.is_met_by_work(obligation.duty)]
+        design = approved_design(session, facility) if facility else []
+        last, findings = _last_findings(session, history, facility)
+    lists = read_checklists(request.town.home)
+    is_permit = isinstance(history.record, Permit)
+    checklist = lists.construction if is_permit else lists.for_type(facility.type if facility else None)
+
+    def save(entered: Entered) -> Response:
+        work = _work(request, entered, checklist) | {"under": under, "facility": at}
+        saved = url(
+            "event", record_work(request.town, work, entered["photos"], request.by, request.person.roles, True).id
+        )
+        return JSONResponse({"saved": saved}) if request.wants_json else request.redirect(saved, "Saved.")
+
+    form = Form(request, f"Inspect {place}", _parts(request, history, checklist, owed), submit="Save the inspection")
+    form.initial = now_fields(request) | {"obligations": request.query("obligation")}
+    form.hidden, form.template = new_key(), "inspections/inspection.html"
+    draft = url("inspect", under=under, facility=at)
+    form.extra = {"last": last, "findings": findings, "design": design, "under": under, "draft": draft}
+    return form.handle(save)
+
+
+@router.button("/inspect/photo", STAFF_OR_DIRECTOR, uploads=True)
+def send_photo(request: CurrentRequest) -> dict[str, str]:
+    """One at a time, so that a weak signal loses at most one photo's worth of sending."""
+    if not isinstance(photo := request.form.get("photo"), UploadFile):
+        raise BadInput("No photo was sent.")
+    return {"id": keep(request, photo, "photos")}
+
+
+@router.page("/inspect-worker.js", OPEN)
+def service_worker() -> Response:
+    """A worker can serve only addresses beside or below its own."""
+    return FileResponse(STATIC / "inspect-worker.js", media_type="text/javascript")
+
+
+def _history(request: PageRequest, session: Session, facility: Facility | None) -> History:
+    under = request.query("under")
+    if facility and not under:
+        under = next(iter(histories.covering(session, facility)), facility).id
+    history = found(histories.load(session.db, session.rules, [under]).get(under))
+    return found(history if not facility or history.record.site == facility.site else None)
+
+
+def _last_findings(
+    session: Session, history: History, facility: Facility | None
+) -> tuple[Work | None, list[Obligation]]:
+    """The last inspection, with what it found and whatever else is unrepaired, under earlier agreements too."""
+    every = {history.record.id: history} | (histories_of(session, facility) if facility else {})
+    visits = {
+        entry.id: work
+        for one in every.values()
+        for entry, work in one.events(Work)
+        if (work.checklist or work.findings) and (not facility or is_at(entry, one, facility))
+    }
+    last = max(reversed(visits), key=lambda name: history.calendar.start(visits[name].at), default="")
+    owed = obligations.listed_under(session.db, every)
+    return visits.get(last), [o for o in owed if o.found_by in visits and (not o.outcome or o.found_by == last)]
+
+
+def _parts(request: PageRequest, history: History, checklist: Checklist, owed: list[Obligation]) -> list[Field | Group]:
+    cure = f"If empty: within {history.pack_rules(history.record).cure}."
+    listed = labelled(request, [obligation for obligation in owed if not obligation.outcome])
+    measures = [Field(f"measure-{m.id}", f"{m.name} ({m.unit})", "number") for m in checklist.measurements]
+    meets = Field(
+        "obligations", "This visit meets", "checks", "Tick each repair that is now done, too.", choices=listed
+    )
+    return [
+        *([meets] if listed or request.all_posted("obligations") else []),
+        *(_item(item, cure) for item in checklist.items),
+        Field("others", "Other problems", "lines", "One on each line. Each becomes a corrective action."),
+        *([Group("Measurements", measures)] if measures else []),
+        PHOTOS,
+        *phase_fields(history),
+        Field("note", "Note", "area", "The owner can read this."),
+        Field("at", "When", "moment", required=True),
+        Field("by", "Inspector", required=True),
+    ]
+
+
+def _item(item: Item, cure: str) -> Group:
+    fields = [
+        Field(f"result-{item.id}", item.check, "radios", choices=RESULTS | {"not_applicable": "N/A"}),
+        Field(f"note-{item.id}", "What is wrong", hint=f"The owner will be told: {item.fix}.", only_for="problem"),
+        Field(f"due-{item.id}", "Put right by", "date", cure, only_for="problem"),
+    ]
+    return Group("", fields, style="choosing item")
+
+
+def _work(request: PageRequest, entered: Entered, checklist: Checklist) -> Entered:
+    key, checked, findings, measured = key_of(request), [], [], []
+    for item in checklist.items:
+        result = entered[f"result-{item.id}"]
+        note, due = (entered[f"{name}-{item.id}"] if result == "problem" else "" for name in ("note", "due"))
+        checked += [{"item": item.check, "result": result, "note": note}] if result else []
+        if due and due < entered["at"][:10]:
+            raise BadInput("is before the visit", f"due-{item.id}")
+        if result == "problem":
+            findings.append(
+                {"id": f"{item.id}-{key[:6]}", "text": f"{item.fix}: {note}" if note else item.fix, "due": due}
+            )
+    findings += [{"id": f"repair-{key[:6]}-{n}", "text": text} for n, text in enumerate(entered["others"], 1)]
+    for measure in checklist.measurements:
+        if value := entered[f"measure-{measure.id}"]:
+            try:
+                measured.append(
+                    Measurement.parse({"name": measure.name, "value": value, "unit": measure.unit}).as_dict()
+                )
+            except BadInput as error:
+                raise BadInput.of(Problem((f"measure-{measure.id}",), cause) for _, cause in error.problems) from None
+    if not checked and not findings:
+        raise BadInput("Mark at least one item of the checklist.")
+    common = {name: entered.get(name) for name in ("at", "by", "phase", "note")}
+    common |= {"kind": "inspection", "done_by": "city"}  # Only staff can open this form.
+    seen = {"checklist": checked, "findings": findings, "measurements": measured}
+    return (
+        {"type": "work", "id": f"inspection-{key}"} | common | seen | bound_to(request, entered.get("obligations", []))
+    )

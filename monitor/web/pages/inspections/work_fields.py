@@ -1,0 +1,42 @@
+"""What the desk form and the field form for work have in common."""
+
+from collections.abc import Sequence
+
+from monitor.model.errors import BadInput
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
+from monitor.model.records.history import History
+from monitor.store.obligations import obligations
+from monitor.web.forms import Entered, Field
+from monitor.web.page_request import PageRequest
+
+_PHASES = ("Clearing", "Grading", "Utilities", "Paving", "Building", "Landscaping", "Stabilizing")
+
+
+def labelled(request: PageRequest, owed: Sequence[Obligation]) -> dict[str, str]:
+    brief, now = request.town.rules.calendar.brief, request.town.clock()
+    return {o.id: f"{o.task} ({'was due' if o.deadline < now else 'due'} {brief(o.due)})" for o in owed}
+
+
+def phase_fields(history: History) -> list[Field]:
+    phases = {phase: phase for phase in _PHASES}
+    is_permit = isinstance(history.record, Permit)
+    return [Field("phase", "Phase of construction", required=True, choices=phases)] if is_permit else []
+
+
+def now_fields(request: PageRequest) -> Entered:
+    return clock_fields(request) | {"by": request.person.name}
+
+
+def clock_fields(request: PageRequest) -> Entered:
+    now = request.town.clock().astimezone(request.town.rules.calendar.zone)
+    return {"at": f"{now:%Y-%m-%d}", "at-time": f"{now:%H:%M}"}
+
+
+def bound_to(request: PageRequest, names: Sequence[str]) -> Entered:
+    """They may have been closed since the form was opened, and the visit still happened."""
+    with request.town.view() as session:
+        owed = obligations.named(session.db, names)
+    if len(owed) < len(names):
+        raise BadInput("is no longer one of the choices", "obligations")
+    return {"obligations": list(names), "duties": list(dict.fromkeys(owed[name].duty for name in names))}

@@ -1,0 +1,44 @@
+"""The mail that has gone, and the mail that has not."""
+
+from fastapi import Response
+
+from monitor.actions.mail.deliver import resume_sending, retry_now
+from monitor.reports.mail.outbox import outbox_rows
+from monitor.store.mail import outbox
+from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, dated
+from monitor.web.page_request import found
+from monitor.web.templating import counted, url
+
+router = Pages()
+
+
+@router.page("/mail", ANY_ROLE)
+def list_mail(request: CurrentRequest) -> Response:
+    lead = "The demo sends nothing. These are the mails that would have gone." if request.backend.is_demo else ""
+    with request.town.view() as session:
+        db, calendar = session.db, session.rules.calendar
+        waiting, paused, sent = outbox_rows(session), outbox.paused_because(db), outbox.latest_sent(db)
+        rows = ((Cell(subject, url("message", name)), to, dated(at, calendar)) for name, to, subject, at in sent)
+        listing = Listing(request, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
+        return listing.show("mail/mail.html", waiting=waiting, paused=paused)
+
+
+@router.page("/message", ANY_ROLE)
+def show_message(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        message = found(outbox.message(session.db, request.query("id")))
+    return request.render("mail/sent.html", message.subject, message=message)
+
+
+@router.button("/mail/retry", STAFF_OR_DIRECTOR)
+def retry(request: CurrentRequest) -> Response:
+    return request.redirect(
+        "/mail", f"{counted(retry_now(request.town, request.by), 'notice')} will be tried again now."
+    )
+
+
+@router.button("/mail/resume", STAFF_OR_DIRECTOR)
+def resume(request: CurrentRequest) -> Response:
+    resume_sending(request.town, request.by)
+    return request.redirect("/mail", "Sending is resumed.")

@@ -1,0 +1,110 @@
+"""Finance's desk, the register, the statement and the tax roll."""
+
+from datetime import date
+
+from fastapi import Response
+
+from monitor.model.errors import inside
+from monitor.model.fields import sentence
+from monitor.model.money.cents import parse_cents
+from monitor.model.times import parse_when
+from monitor.reports.money import finance
+from monitor.store.records import context
+from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, Row, dated, dollars
+from monitor.web.templating import spaced, url
+
+router = Pages()
+
+
+@router.page("/finance", ANY_ROLE)
+def show_desk(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        found = finance.ledgers(session)
+        releasable = [
+            (balance, finance.warnings(session, ledger, balance))
+            for ledger in found.values()
+            for balance in ledger.balances()
+            if balance.releasable
+        ]
+        names = context.load(session.db, session.rules, [], found)
+    values = {
+        "releasable": releasable,
+        "expiring": finance.expiring(found, session),
+        "accounts": [ledger for ledger in found.values() if ledger.debts.unpaid or ledger.debts.refundable],
+        "ledgers": found,
+    }
+    return request.render("money/finance.html", "Finance", names=names, rules=session.rules, **values)
+
+
+@router.page("/guarantees", ANY_ROLE)
+def show_register(request: CurrentRequest) -> Response:
+    calendar = request.town.rules.calendar
+    with inside("as_of"):
+        as_of = calendar.day(parse_when(request.query("as_of"), calendar.zone)) if request.query("as_of") else date.max
+    with request.town.view() as session:
+        found = finance.ledgers(session, as_of)
+        names = context.load(session.db, session.rules, [], found)
+    day = session.today if as_of == date.max else as_of
+    listed = list(finance.register(found, as_of))
+    rows: list[Row] = [
+        (
+            Cell(balance.guarantee.id, url("guarantee", balance.guarantee.id)),
+            names.site_of(balance.guarantee.under),
+            spaced(balance.portion),
+            dated(ledger.expiry(balance.guarantee.id, day).day, calendar),
+            *map(dollars, (balance.posted, balance.released, balance.drawn, balance.held, balance.releasable)),
+        )
+        for ledger, balance in listed
+    ]
+    columns = ("Id", "Site", "Portion", "Expires", "Posted", "Released", "Drawn", "Held", "Releasable")
+    title, add = f"Guarantees as of {calendar.words(day)}", {"Add a guarantee": "/guarantee/edit"}
+    held = sum(balance.held for _, balance in listed)
+    return Listing(request, title, columns, rows, ["Portion"], actions=add).show(
+        "money/register.html", day=day, held=held
+    )
+
+
+@router.page("/finance/statement", ANY_ROLE)
+def show_statement(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        found = finance.ledgers(session)
+        names = context.load(session.db, session.rules, [], found)
+    calendar = session.rules.calendar
+    rows = [
+        (
+            dated(calendar.day(line.at), calendar),
+            f"Held in {line.guarantee}, {line.portion}" if line.guarantee else f"Owed under {line.under}",
+            names.place(line.under),
+            Cell(line.title, url("event", line.entry.id) if line.entry else url("guarantee", line.guarantee)),
+            dollars(line.change),
+            dollars(line.balance),
+        )
+        for line in finance.statement(found)
+    ]
+    columns = ("Date", "Account", "Site", "Entry", "Change", "Balance")
+    lead = "Every entry that is not void, with the balance that it leaves in its account."
+    return Listing(request, "Statement", columns, rows, ["Account", "Entry"], "Date", lead=lead).show(
+        "money/finance_list.html"
+    )
+
+
+@router.page("/finance/tax-roll", ANY_ROLE)
+def show_tax_roll(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        found = finance.ledgers(session)
+        names = context.load(session.db, session.rules, [], found)
+    rows = [
+        (
+            row["parcel"],
+            dollars(parse_cents(row["amount"])),
+            sentence(row["kind"]),
+            dated(date.fromisoformat(row["date"]), session.rules.calendar),
+            names.place(row["under"]),
+            Cell(row["under"], url("event", row["event"])),
+        )
+        for row in finance.charge_rows(found)
+    ]
+    columns = ("Parcel", "Amount", "Kind", "Date", "Site", "Under")
+    lead = "For Excel, export the XLSX: it keeps each parcel number as it is. Excel drops leading zeros from a CSV."
+    return Listing(request, "Tax roll", columns, rows, ["Kind"], "Date", lead=lead).show("money/finance_list.html")

@@ -1,0 +1,78 @@
+"""The forms for work, extensions and waivers."""
+
+from monitor.model.errors import BadInput
+from monitor.model.records.history import History
+from monitor.model.records.places import Facility
+from monitor.reports.records.event_words import DONE_BY, KINDS
+from monitor.store.records import records
+from monitor.store.session import Session
+from monitor.web.event_form import EventForm, FormContext
+from monitor.web.forms import PHOTOS, Entered, Field, Group, key_of
+from monitor.web.page_request import PageRequest
+from monitor.web.pages.inspections.work_fields import bound_to, labelled, now_fields, phase_fields
+
+
+def duty_form(form_context: FormContext) -> EventForm:
+    request, chosen, fixed = (
+        form_context.request,
+        form_context.request.query("obligation"),
+        {"under": form_context.history.record.id},
+    )
+    owed = [o for o in form_context.owed if form_context.kind != "work" or form_context.history.is_met_by_work(o.duty)]
+    listed = labelled(
+        request, [o for o in owed if not o.outcome or o.id in (chosen, *request.all_posted("obligations"))]
+    )
+    initial = now_fields(request) | {"obligations": chosen}
+    if form_context.kind == "work":
+        parts = _work_fields(form_context.session, form_context.history, listed)
+        return EventForm(
+            "Record work", parts, "", initial, fixed, (), lambda given: _work(request, given), is_timed=True
+        )
+
+    def with_duty(given: Entered) -> Entered:
+        return given | {"duty": bound_to(request, [given["obligations"]])["duties"][0]}
+
+    parts = [Field("obligations", "Obligation", "radios", required=True, choices=listed)]
+    if form_context.kind == "extension":
+        title, lead = "Extend a deadline", "The first deadline stays on record."
+        parts.append(Field("until", "New deadline", "moment", required=True))
+    else:
+        title, lead, reasons = "Waive an obligation", "", {reason: reason for reason in ("No runoff", "Frozen ground")}
+        parts += [Field("reason", "Reason", required=True, choices=reasons), Field("by", "Decided by")]
+    return EventForm(title, parts, lead, initial, fixed, (), with_duty, is_timed=True)
+
+
+def _work_fields(session: Session, history: History, listed: dict[str, str]) -> list[Field | Group]:
+    site = history.record.site or ""
+    facilities = {f.id: f.name or f.id for f in records.at_site(session.db, Facility, site)}
+    duties = {duty.id: duty.task or duty.id for duty in history.duties(history.record)}
+    unbound = Field(
+        "duties", "Duties", "checks", "For work that was not due, or to let its date decide.", choices=duties
+    )
+    found_there = [
+        Field("findings", "What must be put right", "lines", "One on each line. Each becomes a corrective action."),
+        Field("due", "By", "date", f"If empty: within {history.pack_rules(history.record).cure}."),
+        *([Field("facility", "At", "select", choices=facilities)] if facilities else []),
+    ]
+    return [
+        Field("obligations", "What was done", "checks", choices=listed),
+        Field("by", "Who did it", required=True),
+        Field("done_by", "On behalf of", "radios", "If you choose neither: whoever owed it.", choices=DONE_BY),
+        Field("kind", "Kind of visit", "radios", "If you choose neither, the duty's wording decides.", choices=KINDS),
+        *phase_fields(history),
+        *([Group("Other work", [unbound], folded=True)] if duties else []),
+        Group("Problems found", found_there, folded=True),
+        PHOTOS,
+    ]
+
+
+def _work(request: PageRequest, given: Entered) -> Entered:
+    due, bound = given.pop("due"), bound_to(request, given["obligations"])
+    findings = [
+        {"id": f"repair-{key_of(request)[:6]}-{n}", "text": text, "due": due}
+        for n, text in enumerate(given["findings"], 1)
+    ]
+    duties = list(dict.fromkeys(bound["duties"] + given.get("duties", [])))
+    if not duties and not findings:
+        raise BadInput("is required", "obligations")
+    return given | {"duties": duties, "findings": findings}

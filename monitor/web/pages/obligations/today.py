@@ -1,0 +1,87 @@
+"""Today, and search."""
+
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import urlsplit
+
+from fastapi import Response
+
+from monitor.actions.mail.links import base_url
+from monitor.actions.operations.backups import taking
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Site
+from monitor.reports.mail.letters import count_to_print
+from monitor.reports.obligations.today import Overview, overview
+from monitor.store.mail import outbox
+from monitor.store.records import records
+from monitor.store.records.search import search
+from monitor.store.session import Session
+from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing
+from monitor.web.page_request import PageRequest, is_loopback
+from monitor.web.templating import counted, url
+
+router = Pages()
+
+
+@router.page("/", ANY_ROLE)
+def show_today(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        today = overview(session)
+        has = {kind.noun: records.exist(session.db, kind) for kind in (Party, Site, Agreement, Permit)}
+        alerts = list(_alerts(request, session, today, in_use=has["agreement"] or has["permit"]))
+        mails = list(islice(outbox.latest_sent(session.db), 6)) if request.backend.is_demo else []
+    return request.render(
+        "obligations/today.html", "Today", mails=mails, today=today, names=today.context, alerts=alerts, has=has
+    )
+
+
+@router.page("/search", ANY_ROLE)
+def show_search(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        found = search(session.db, request.query("for"))
+    rows = [
+        (Cell(one.name, url(one.kind, one.id)), one.kind.replace("source", "gauge").capitalize(), one.id, one.details)
+        for one in found
+    ]
+    lead = f"For “{request.query('for')}”, in names, addresses, parcels and document numbers."
+    return Listing(request, "Search", ("Name", "Kind", "Id", "Details"), rows, ["Kind"], lead=lead).show()
+
+
+def _alerts(request: PageRequest, session: Session, today: Overview, in_use: bool) -> Iterator[tuple[str, str | None]]:
+    """Whatever could let a deadline pass unnoticed, each with the page on which to put it right."""
+    settings, for_admin = session.rules.settings, request.may("admin")
+    for part, trouble in request.backend.troubles().items():
+        if trouble:
+            yield f"The {part.replace('mqtt', 'MQTT subscription')} is not live: {trouble}.", None
+    if trouble := request.town.settings_file.trouble:
+        yield f"The settings file has an error, so the earlier settings are in use. {trouble}", None
+    if paused := outbox.paused_because(session.db):
+        yield f"Sending is paused, because {paused}.", "/mail"
+    if failure := taking.failure(session):
+        yield f"The daily backup failed: {failure}", None
+    for problem in today.problems:
+        yield f"{problem['subject']} could not be brought up to date: {problem['error']}", None
+    for guarantee, day in today.lapsing:
+        ends = "expired" if day and day < session.today else "expires"
+        when = f"{ends} on {session.rules.calendar.words(day)}" if day else "has no known expiry"
+        yield f"Guarantee {guarantee} still holds money, and {when}.", "/finance#expiring"
+    if to_print := count_to_print(session):
+        yield f"{counted(to_print, 'letter')} to print and mail.", "/letters"
+    if today.corrections:
+        yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"
+    yield from ((text, url("gauge", name) if name else "/gauges") for name, text in today.gauge_troubles)
+    if settings.closed_days and max(settings.closed_days) < session.today:
+        yield (
+            "The list of office holidays has run out.",
+            "/settings/holidays" if request.may("staff", "director") else None,
+        )
+    if in_use and not request.backend.transport():
+        yield "No mail server is set, so nobody is being reminded.", "/settings/mail" if for_admin else None
+    elif in_use and not request.backend.is_demo and is_loopback(urlsplit(base_url(session) or "").hostname):
+        yield (
+            "No public address is set, so links in mail work only on this machine.",
+            "/settings" if for_admin else None,
+        )

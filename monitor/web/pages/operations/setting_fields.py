@@ -1,0 +1,68 @@
+"""What the forms for settings have in common."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import quote, unquote, urlsplit
+
+from fastapi import Response
+
+from monitor.actions.town import change_settings
+from monitor.model.errors import BadInput
+from monitor.web.forms import Entered, Field, Form, Group
+from monitor.web.page_request import PageRequest
+
+
+class Server:
+    """A setting that is a server's address, as separate fields. The first of `securities` is the usual one."""
+
+    def __init__(self, setting: str, url: str | None, securities: Mapping[str, str]) -> None:
+        self._setting, self._securities = setting, securities
+        stored = urlsplit(url or f"{next(iter(securities))}://")
+        self._password = unquote(stored.password or "")
+        self.initial: Entered = {"host": stored.hostname or "", "port": str(stored.port or "")}
+        self.initial |= {"security": stored.scheme, "user": unquote(stored.username or "")}
+
+    def fields(self, request: PageRequest, label: str, hint: str) -> list[Field]:
+        fields = [
+            Field("host", label, hint=hint, also=(self._setting,)),
+            Field("port", "Port", "number"),
+            Field("security", "Security", "radios", required=True, choices=self._securities),
+            Field("user", "User name"),
+            Field(
+                "password", "Password", "new-password", "Leave it empty to keep the present one." * bool(self._password)
+            ),
+        ]
+        return unless_fixed(request, fields, self._setting)
+
+    def changes(self, entered: Entered) -> dict[str, str | None]:
+        if not entered.get("host"):
+            return {self._setting: None} if "host" in entered else {}
+        host, port, security, user = (entered[name] for name in self.initial)
+        if user and not entered["password"] and [host, port, security, user] != list(self.initial.values()):
+            raise BadInput("is required when the server or user changes", "password")  # Or the old one would go there.
+        if set(host) & set("/@?# "):
+            raise BadInput("should be a name alone, such as server.city.example", "host")
+        if port and not (port.isdecimal() and 0 < int(port[:6]) < 65536):
+            raise BadInput("should be a number from 1 to 65535", "port")
+        login = f"{quote(user, safe='')}:{quote(entered['password'] or self._password, safe='')}@" if user else ""
+        return {self._setting: f"{security}://{login}{host}" + (f":{port}" if port else "")}
+
+
+def unless_fixed(request: PageRequest, fields: Sequence[Field], setting: str | None = None) -> list[Field]:
+    fixed = request.town.settings_file.fixed
+    return [
+        replace(one, fixed=True, hint=f"Set by MONITOR_{name.upper()} in the environment.") if name in fixed else one
+        for one in fields
+        for name in [setting or one.name]
+    ]
+
+
+def settings_form(
+    request: PageRequest, title: str, parts: Sequence[Field | Group], initial: Mapping[str, object]
+) -> Form:
+    return Form(request, title, parts, initial, hidden={"seen": request.town.settings_file.edition})
+
+
+def save_settings(request: PageRequest, changes: Mapping[str, object]) -> Response:
+    change_settings(request.town, changes, request.posted("seen"), request.by)
+    return request.redirect(request.http.url.path, "Saved.")

@@ -1,0 +1,116 @@
+"""Settings, the mail server and office holidays. They are saved in monitor.toml, and apply at once."""
+
+from datetime import date
+
+from fastapi import Response
+
+from monitor.actions.mail.deliver import send_test
+from monitor.ingest.packs import shipped_packs
+from monitor.model.errors import BadInput
+from monitor.model.settings import Settings
+from monitor.store.access import audit
+from monitor.web.forms import Entered, Field, Group
+from monitor.web.guard import ADMIN, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.pages.operations.setting_fields import Server, save_settings, settings_form, unless_fixed
+
+router = Pages()
+_SECURITY = {"smtp+starttls": "STARTTLS, usually port 587", "smtps": "TLS, usually port 465", "smtp": "None"}
+_HOLIDAY_YEARS = 4
+
+
+@router.form("/settings", ADMIN)
+def general(request: CurrentRequest) -> Response:
+    rules = request.town.rules
+    packs = {name: name for name in (*shipped_packs(), rules.settings.pack)}
+    groups = {
+        "The office": [
+            Field("office", "Name", hint="It heads each page and signs each mail."),
+            Field("office_contact", "Whom to ask", hint="A name and phone number. Owners see this."),
+            Field("office_address", "Postal address", "area", "It heads each letter."),
+            Field(
+                "base_url",
+                "Public address",
+                hint="The start of each link in a mail, such as https://storm.city.example",
+            ),
+        ],
+        "Rules": [
+            Field("pack", "Rule pack", "select", "A change works out every deadline again.", True, packs),
+            Field("timezone", "Time zone", hint=f"If empty: {rules.pack.timezone}."),
+            Field("dry_gap", "Dry time between storms", hint=f"If empty: {rules.pack.rain.dry_gap}."),
+            Field("release_needs_approval", "A release needs the Director's approval", "check"),
+        ],
+        "Owners and the public": [
+            Field("link_lasts", "An owner's link lasts", hint="Such as 90 days."),
+            Field("public_results", "Show inspection results to the public, with no names or contact details", "check"),
+        ],
+        "The map": [
+            Field("map_tiles", "Tile address", hint="Staff's browsers fetch the background from here. Or “none”."),
+            Field("map_credit", "Credit for the tiles"),
+        ],
+    }
+    parts = [Group(legend, unless_fixed(request, fields)) for legend, fields in groups.items()]
+    form = settings_form(request, "Settings", parts, rules.settings.model_dump(mode="json"))
+    return form.handle(lambda entered: save_settings(request, {k: None if v == "" else v for k, v in entered.items()}))
+
+
+@router.form("/settings/mail", ADMIN)
+def mail(request: CurrentRequest) -> Response:
+    settings = request.town.rules.settings
+    server = Server("smtp_url", settings.smtp_url, _SECURITY)
+
+    def save(entered: Entered) -> Response:
+        changes = {"mail_from": entered["mail_from"] or None} if "mail_from" in entered else {}
+        return save_settings(request, changes | server.changes(entered))
+
+    sender = Field("mail_from", "Send from", "email", "If empty: the first staff address.")
+    parts = [
+        *server.fields(request, "Mail server", "With none, mail waits in the outbox."),
+        *unless_fixed(request, [sender]),
+    ]
+    form = settings_form(request, "Mail server", parts, server.initial | {"mail_from": settings.mail_from})
+    form.template = "operations/mail_settings.html"
+    return form.handle(save)
+
+
+@router.button("/settings/mail/test", ADMIN)
+def test_mail(request: CurrentRequest) -> Response:
+    if not (transport := request.backend.transport()):
+        raise BadInput("No mail server is set. Save one first.")
+    send_test(request.town, transport, request.by, request.by)
+    accepted = "The demo sends no mail." if request.backend.is_demo else f"The server accepted a mail to {request.by}."
+    return request.redirect("/settings/mail", accepted)
+
+
+@router.form("/settings/holidays", STAFF_OR_DIRECTOR)
+def holidays(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        rules, year = session.rules, session.today.year
+        began = audit.first_time(session.db) or session.now
+    # Past years are kept too, or deadlines that were counted across them would move.
+    years = range(began.year - 1, year + _HOLIDAY_YEARS)
+    names = {holiday.on.observed(each): holiday.name for each in years for holiday in rules.pack.holidays}
+    own = rules.settings.closed_days
+    days: list[date] = sorted(names if own is None else own)
+    listed = {
+        f"{day}": f"{rules.calendar.words(day, weekday=True)}{f': {names[day]}' if day in names else ''}"
+        for day in days
+        if day.year >= year
+    }
+
+    def save(entered: Entered) -> Response:
+        if not entered or entered.get("reset"):
+            return save_settings(request, {"closed_days": None} if entered else {})
+        chosen = Settings.parse({"closed_days": entered["closed_days"] + entered["kept"]}).closed_days or ()
+        closed = sorted({*chosen, *(day for day in days if day.year < year)})
+        return save_settings(request, {} if closed == days else {"closed_days": closed})
+
+    fields = [
+        Field("closed_days", "Add days", "lines", "One on each line, such as 2027-11-26."),
+        Field("kept", "The office is closed on", "checks", "Untick a day to remove it.", choices=listed),
+        *([] if own is None else [Field("reset", "Go back to the rule pack's holidays", "check")]),
+    ]
+    form = settings_form(
+        request, "Office holidays", unless_fixed(request, fields, "closed_days"), {"kept": list(listed)}
+    )
+    form.lead = "Business days leave out these and weekends. Once you change the list, it no longer extends itself."
+    return form.handle(save)

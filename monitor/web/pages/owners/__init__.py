@@ -1,0 +1,1 @@
+"""What owners see and send."""

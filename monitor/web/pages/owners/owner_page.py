@@ -1,0 +1,121 @@
+"""An owner's page, reached by a link with no password. Opening any of it changes nothing."""
+
+from datetime import datetime
+
+from fastapi import Response
+
+from monitor.actions.owners import links
+from monitor.model.owners.submissions import ContactChange, OtherWork, TimeRequest, WorkReport
+from monitor.reports.owners.calendar_feed import feed
+from monitor.reports.owners.owner_view import owner_view
+from monitor.web.forms import PHOTOS, Entered, Field, Form, Group
+from monitor.web.guard import OPEN, OWNER, CurrentRequest, Pages
+from monitor.web.page_request import PageRequest, found
+from monitor.web.pages.inspections.work_fields import phase_fields
+from monitor.web.pages.owners.submission_form import owed_by_holder, send
+
+router = Pages()
+
+
+@router.form("/owner", OPEN)
+def ask_for_link(request: CurrentRequest) -> Response:
+    def save(entered: Entered) -> Response:
+        links.ask_for_link(request.town, entered["email"], request.client)
+        return request.redirect("/owner", "If we have that address on file, a link is on its way to it.")
+
+    lead = "Associations and other owners need no password. Give the address that we write to, and we will mail a link."
+    fields = [Field("email", "Email address", "email", required=True)]
+    return Form(request, "Get a link to your page", fields, submit="Mail me a link", lead=lead).handle(save)
+
+
+@router.page("/owner/{secret}", OWNER)
+def show_page(request: CurrentRequest) -> Response:
+    return _page(request, "owners/owner.html", "")
+
+
+@router.page("/owner/{secret}/handover", OWNER)
+def show_handover(request: CurrentRequest) -> Response:
+    return _page(request, "owners/handover.html", "Handover pack: ")
+
+
+@router.form("/owner/{secret}/report", OWNER, uploads=True)
+def report_work(request: CurrentRequest) -> Response:
+    owed, other = None, _as_needed(request)
+    if other:
+        lead, phase = f"{other['task']}.", []
+    else:
+        owed, lead, history = owed_by_holder(request)
+        phase = phase_fields(history)
+    timed = bool(owed and isinstance(owed.due, datetime))
+    fields = [
+        Field("at", "When it was done", "moment" if timed else "date", "Give the time too." * timed, True),
+        Field("by", "Who did it", hint="A person or a company.", required=True),
+        *phase,
+        Field("note", "What was done or seen", "area"),
+        PHOTOS,
+    ]
+    return send(request, "Report work", lead, fields, OtherWork if other else WorkReport, owed, other)
+
+
+@router.form("/owner/{secret}/more-time", OWNER)
+def ask_for_time(request: CurrentRequest) -> Response:
+    owed, lead, _ = owed_by_holder(request)
+    fields = [
+        Field("until", "The day it can be done by", "date", "The deadline stands until we accept.", required=True),
+        Field("reason", "Reason", "area", required=True),
+    ]
+    return send(request, "Ask for more time", lead, fields, TimeRequest, owed)
+
+
+@router.form("/owner/{secret}/contacts", OWNER)
+def change_contacts(request: CurrentRequest) -> Response:
+    today = request.town.rules.calendar.day(request.town.clock())
+    joining = [
+        Field("email", "Email address", "email"),
+        Field("name", "Name"),
+        Field("title", "Office held"),
+        Field("phone", "Phone"),
+    ]
+    fields: list[Field | Group] = [
+        Field("leaving", "Who is leaving", "checks", choices={to: to for to in request.owner.party.emails_on(today)}),
+        Group("Who is joining", joining),
+        Field("on", "From", "date", required=True),
+    ]
+    lead = "We check each change before it is made, and tell the present contacts."
+    return send(request, "Change the contacts", lead, fields, ContactChange, None, {"on": today})
+
+
+@router.button("/owner/{secret}/calendar", OWNER)
+def subscribe(request: CurrentRequest) -> Response:
+    address = links.issue_feed(request.town, request.owner)
+    text = (
+        "In your calendar, choose “subscribe” or “from URL” and paste this. It shows your deadlines and nothing else."
+    )
+    webcal = "webcal://" + address.partition("://")[2]
+    return request.render(
+        "message.html", "Your calendar", text=text, secret=address, webcal=webcal, onward=(request.home, "Done")
+    )
+
+
+@router.page("/calendar/{secret}.ics", OPEN)
+def calendar_feed(request: CurrentRequest, secret: str) -> Response:
+    owner = found(links.owner_with(request.town, "feed", secret))
+    with request.town.view() as session:
+        return Response(feed(session, owner.party), media_type="text/calendar")
+
+
+def _page(request: PageRequest, template: str, prefix: str) -> Response:
+    party = request.owner.party
+    with request.town.view() as session:
+        own, title = owner_view(session, party), prefix + (party.name or party.id)
+        return request.render(template, title, party=party, own=own, names=own.context, rules=session.rules)
+
+
+def _as_needed(request: PageRequest) -> Entered:
+    """The duty with no deadline that the address names, if it names one."""
+    if not request.query("duty"):
+        return {}
+    with request.town.view() as session:
+        duties = {(agreement, duty.id): duty for agreement, duty in owner_view(session, request.owner.party).as_needed}
+    duty = found(duties.get((request.query("under"), request.query("duty"))))
+    return {"under": request.query("under"), "duty": duty.id, "task": duty.task or duty.id}

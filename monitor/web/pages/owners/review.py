@@ -1,0 +1,62 @@
+"""Staff's review of what owners have sent."""
+
+from fastapi import Response
+
+from monitor.actions.owners.submissions import decide
+from monitor.model.owners.submissions import TimeRequest
+from monitor.notify.announcements import facts_of
+from monitor.store.obligations import obligations
+from monitor.store.owners import submissions
+from monitor.store.records import context, files
+from monitor.web.forms import Entered, Field, Form
+from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, dated, status
+from monitor.web.page_request import found
+from monitor.web.templating import url
+
+router = Pages()
+
+
+@router.page("/submissions", ANY_ROLE)
+def list_submissions(request: CurrentRequest) -> Response:
+    with request.town.view() as (db, rules, _):
+        sent, names = submissions.where(db), context.whole(db, rules)
+        owed = obligations.named(db, {one.obligation for one in sent if one.obligation})
+    rows = [
+        (
+            Cell(one.request.heading, url("submission", one.id)),
+            owed[one.obligation].task if one.obligation else getattr(one.request, "under", ""),
+            Cell(names.party(one.party), url("party", one.party)),
+            dated(one.sent_at, rules.calendar),
+            status(one.state),
+        )
+        for one in sorted(sent, key=lambda one: (one.state == "waiting", one.sent_at), reverse=True)
+    ]
+    return Listing(
+        request, "Submissions", ("Kind", "About", "From", "Sent", "Status"), rows, ("Status", "Kind"), "Sent"
+    ).show()
+
+
+@router.form("/submission", ANY_ROLE)
+def review(request: CurrentRequest) -> Response:
+    with request.town.view() as (db, rules, _):
+        sent = found(next(iter(submissions.where(db, id=request.query("id"))), None))
+        owed = obligations.one(db, sent.obligation)
+        names = context.load(db, rules, [owed] if owed else [], parties=[sent.party])
+        photos = files.attached(db, "event", [sent.event])[sent.event]
+
+    def save(entered: Entered) -> Response:
+        request.require(("staff", "director"))
+        accept = entered["decision"] == "accept"
+        decide(request.town, sent.id, accept, entered["reply"], request.by, request.person.roles, entered.get("until"))
+        return request.redirect("/submissions", f"{'Accepted' if accept else 'Returned'}. They will be told by mail.")
+
+    choices = {"accept": "Accept it", "return": "Return it"}
+    fields = [Field("decision", "Decision", "radios", required=True, choices=choices)]
+    if isinstance(sent.request, TimeRequest):
+        fields.append(Field("until", "Allow until", "date", "If you accept. It may differ from the day asked for."))
+    fields.append(Field("reply", "Reply", "area", "They will read this. It is needed if you return it."))
+    form = Form(request, sent.request.heading, fields, sent.request.as_dict(), "Save the decision", back="/submissions")
+    form.template = "owners/submission.html"
+    form.extra = {"sent": sent, "owed": owed, "names": names, "photos": photos, "facts": facts_of(sent, owed, names)}
+    return form.handle(save)

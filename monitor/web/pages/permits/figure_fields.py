@@ -1,0 +1,32 @@
+"""A pack's facts and figures as form fields, and back."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from monitor.model.permits.standards import Figure, read_figures
+from monitor.web.forms import Entered, Field
+
+
+def field_of(figure: Figure, fixed: bool = False) -> Field:
+    name, hint, also = f"figure-{figure.id}", figure.hint or "", (figure.id,)
+    if figure.unit:
+        label = figure.label if figure.unit == "number" else f"{figure.label} ({figure.unit})"
+        return Field(name, label, "number", hint, fixed=fixed, also=also)
+    if figure.choices or figure.must_answer:
+        choices = figure.choices or {"yes": "Yes", "no": "No"}
+        return Field(name, figure.label, "select", hint, choices=choices, fixed=fixed, also=also)
+    return Field(name, figure.label, "area" if figure.is_text else "check", hint, fixed=fixed, also=also)
+
+
+def initial_of(known: Sequence[Figure], given: Iterable[tuple[str, str]]) -> Entered:
+    asked, initial = {figure.id for figure in known if figure.must_answer}, {}
+    for name, value in read_figures(known, dict(given), "")[0].items():
+        word = "yes" if value is True else "no" * (name in asked) if value is False else value
+        initial[f"figure-{name}"] = f"{word:f}" if isinstance(word, Decimal) else word
+    return initial
+
+
+def take_figures(known: Iterable[Figure], entered: Entered) -> dict[str, str]:
+    """Takes them out of `entered`."""
+    values = {figure.id: entered.pop(f"figure-{figure.id}", "") for figure in known}
+    return {name: "yes" if value is True else value for name, value in values.items() if value}

@@ -1,0 +1,104 @@
+"""What a permit's holder sends from its page: notices, and the inspection log."""
+
+from fastapi import Response
+
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.owners.submissions import LogEntry, NoRunoff, StepReport
+from monitor.model.permits.permit import Permit
+from monitor.model.records.history import History
+from monitor.reports.permits.permit_file import PermitFile
+from monitor.store.obligations import obligations
+from monitor.store.records import context, histories
+from monitor.web.forms import DOCUMENTS, PHOTOS, Field
+from monitor.web.guard import OWNER, CurrentRequest, Pages
+from monitor.web.page_request import PageRequest, found
+from monitor.web.pages.inspections.work_fields import clock_fields, labelled, phase_fields
+from monitor.web.pages.owners.submission_form import owed_by_holder, send
+
+router = Pages()
+_ASKED_WITH = {
+    "work_paused": [Field("until", "Work should resume on", "date", "If you know.")],
+    "stabilized": [
+        Field("cover", "Perennial cover (%)", "number", "Of the unpaved ground."),
+        Field("equivalent", "Or equivalent permanent measures", "area"),
+    ],
+    "as_built": [Field("engineer", "Engineer", required=True), Field("license", "License number", required=True)],
+}
+
+
+@router.form("/owner/{secret}/notice", OWNER, uploads=True)
+def give_notice(request: CurrentRequest) -> Response:
+    history, _, place = _permit(request)
+    with request.town.view() as session:
+        steps, step = PermitFile(session, history).steps(by_holder=True), request.query("step")
+    steps |= {
+        clock.starts: history.rules.pack.step_name(clock.starts) for clock in history.clocks if "notice" in clock.met_by
+    }
+    hint = "It can be a day that is still to come." * (step == "work_started")
+    fields = [
+        Field("at", "When", "moment", hint, required=True),
+        *_ASKED_WITH.get(step, ()),
+        Field("note", "Details", "area"),
+        PHOTOS,
+        DOCUMENTS,
+    ]
+    initial = clock_fields(request) | {"under": history.record.id, "step": step, "title": found(steps.get(step))}
+    return send(
+        request,
+        f"Give notice: {steps[step]}",
+        f"{place} Your notice counts from now.",
+        fields,
+        StepReport,
+        None,
+        initial,
+    )
+
+
+@router.form("/owner/{secret}/log", OWNER, uploads=True)
+def log_inspection(request: CurrentRequest) -> Response:
+    history, owed, place = _permit(request)
+    routine = {duty.id for duty in found(history.duties(history.record) or None)}
+    others = [o for o in owed if not o.outcome and o.duty not in routine and history.is_met_by_work(o.duty)]
+    fields = [
+        Field("at", "When", "moment", required=True),
+        Field("by", "Who inspected", required=True),
+        *phase_fields(history),
+        Field("note", "What you saw, and what you repaired", "area"),
+        Field("problems", "Still to repair", "lines", "One on each line. Each gets a deadline."),
+        *([Field("also", "Also done", "checks", choices=labelled(request, others))] if others else []),
+        PHOTOS,
+    ]
+    last = next(
+        (entry.event for entry in reversed(history.standing) if getattr(entry.event, "done_by", "") == "owner"), None
+    )
+    initial = clock_fields(request) | {
+        "under": history.record.id,
+        "by": last and last.by,
+        "phase": getattr(last, "phase", None),
+    }
+    lead = f"{place} One entry counts for the week, and for any rain just before it."
+    return send(request, "Log an inspection", lead, fields, LogEntry, None, initial)
+
+
+@router.form("/owner/{secret}/no-runoff", OWNER, uploads=True)
+def report_no_runoff(request: CurrentRequest) -> Response:
+    owed, lead, history = owed_by_holder(request)
+    found((owed.kind == "rain" and history.permit_rules and history.permit_rules.no_runoff_excuses) or None)
+    fields = [
+        Field("by", "Who saw that", required=True),
+        Field("reason", "How you know", "area", required=True),
+        PHOTOS,
+    ]
+    return send(request, "Report that there was no runoff", lead, fields, NoRunoff, owed)
+
+
+def _permit(request: PageRequest) -> tuple[History, list[Obligation], str]:
+    """The one in the address, with what its holder owes, and a line about it. Another party's is not found."""
+    with request.town.view() as session:
+        db, rules, _ = session
+        history = found(histories.load(db, rules, [name := request.query("under")]).get(name))
+        is_own = history.responsible(session.today, history.record) == request.owner.party.id
+        found((isinstance(history.record, Permit) and is_own) or None)
+        owed = [one for one in obligations.listed_under(db, [name]) if one.party == request.owner.party.id]
+        names = context.load(db, rules, [], [name])
+    return history, owed, f"{names.site_of(name)}, under {names.instrument(name)}."

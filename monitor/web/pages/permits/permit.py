@@ -1,0 +1,135 @@
+"""The list of permits, each one's pages and form, and what applies at a site."""
+
+from typing import Any
+
+from fastapi import Response
+
+from monitor.model.errors import BadInput
+from monitor.model.permits.permit import Permit
+from monitor.model.records.places import Site
+from monitor.reports.enforcement.cases import permit_status
+from monitor.reports.gauges.rain_chart import rain_chart
+from monitor.reports.permits.permit_file import PermitFile
+from monitor.reports.permits.permit_words import RULINGS, in_words
+from monitor.reports.records import dossier
+from monitor.standards.applying import permits_for, standards_for
+from monitor.standards.required_figures import required_figures
+from monitor.store.records import context, files, histories, records
+from monitor.web.editing import APPLIES_FROM, Editor
+from monitor.web.forms import Entered, Field, Group
+from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, add_action, status
+from monitor.web.page_request import PageRequest, found
+from monitor.web.pages.permits.figure_fields import field_of, initial_of, take_figures
+from monitor.web.templating import spaced, url
+
+router = Pages()
+
+
+@router.page("/permit", ANY_ROLE)
+def show_permit(request: CurrentRequest) -> Response:
+    return _page(request, "permits/permit.html")
+
+
+@router.page("/permit/application", ANY_ROLE)
+def show_application(request: CurrentRequest) -> Response:
+    return _page(request, "permits/permit_application.html")
+
+
+@router.page("/permit/standards", ANY_ROLE)
+def show_standards(request: CurrentRequest) -> Response:
+    return _page(request, "permits/permit_standards.html")
+
+
+@router.page("/site/applies", ANY_ROLE)
+def show_what_applies(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        site, pack = request.version(session, Site).record, session.rules.pack
+        values: dict[str, Any] = {
+            "permits": permits_for(pack, dict(site.facts)),
+            "standards": standards_for(pack, dict(site.facts)),
+            "held": records.at_site(session.db, Permit, site.id),
+            "facts": in_words(pack.facts, site.facts),
+        }
+    return request.render("permits/applies.html", "What applies here?", site=site, pack=pack, **values)
+
+
+@router.form("/site/facts", STAFF_OR_DIRECTOR)
+def edit_facts(request: CurrentRequest) -> Response:
+    editor = Editor(request, Site, must_exist=True)
+    site, asked = found(editor.record), editor.names.rules.pack.facts
+    mine = [fact for fact in asked if not fact.director or request.may("director")]
+
+    def change(entered: Entered) -> Site:
+        facts = {name: value for name, value in site.facts if name not in {fact.id for fact in mine}}
+        facts |= take_figures(mine, entered)
+        overrides = [fact for fact in mine if fact.director and fact.is_yes_or_no and fact.id in facts]
+        if blank := [fact for fact in mine if overrides and fact.director and fact.is_text and fact.id not in facts]:
+            raise BadInput("is required, to say why", blank[0].id)
+        return editor.changed({"facts": facts})
+
+    parts: list[Field | Group] = [field_of(fact) for fact in asked if not fact.director]
+    if own := [field_of(fact, fixed=fact not in mine) for fact in asked if fact.director]:
+        parts.append(Group("For the Director", own))
+    form = editor.form(f"Facts about {site.name or site.id}", parts, initial_of(asked, site.facts))
+    form.back = url("site/applies", site.id)
+    return editor.edit(form, change)
+
+
+def _page(request: PageRequest, template: str) -> Response:
+    with request.town.view() as session:
+        about = dossier.of_instrument(session, permit := request.version(session, Permit).record)
+        history = about.instruments[0]
+        attached = files.attached(session.db, "event", (entry.id for entry in history.standing))
+        values: dict[str, Any] = {
+            "file": PermitFile(session, history),
+            "chart": rain_chart(session, about.last_storm, history) if about.last_storm else None,
+            "documents": [(e, one) for e in history.standing for one in attached[e.id] if files.is_document(one)],
+            "asked": required_figures(history),
+            "rulings": RULINGS,
+        }
+        return request.render(
+            template, f"Permit {permit.id}", about=about, names=about.context, rules=session.rules, **values
+        )
+
+
+@router.page("/permits", ANY_ROLE)
+def list_permits(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        names = context.whole(session.db, session.rules)
+        found = histories.load(session.db, session.rules, names.permits)
+    rows = [
+        (
+            Cell(name, url(Permit.noun, name)),
+            Cell(names.site(permit.site), url("site", permit.site)),
+            names.party(found[name].responsible(session.today, permit)),
+            spaced(permit.type),
+            status(permit_status(found[name], session.now).replace("_", " ")),
+        )
+        for name, permit in names.permits.items()
+    ]
+    columns = ("Id", "Site", "Holder", "Type", "Status")
+    return Listing(
+        request, "Permits", columns, rows, ("Status", "Type"), actions=add_action(request, "a permit"), by_name=True
+    ).show()
+
+
+@router.form("/permit/edit", STAFF_OR_DIRECTOR)
+def edit_permit(request: CurrentRequest) -> Response:
+    editor = Editor(request, Permit)
+    types = {"erosion": "Erosion control", "stormwater": "Stormwater"}
+    parts = [
+        editor.id_field("The permit's number.", required=True),
+        editor.site_field(),
+        Field("party", "Issued to", "select", required=True, choices=editor.parties()),
+        Field("type", "Type", "radios", "The rule pack supplies its duties.", True, types),
+        Field(
+            "planned_start", "Planned start of work", "date", "A notice that is owed in advance counts back from it."
+        ),
+        Field("building_permit_ends", "Its building permit ends", "date", "Some ordinances let it last as long."),
+        Field("track_from", "Track from", "date", "For a permit that is well under way: nothing is owed before it."),
+        *([APPLIES_FROM] if editor.record else []),
+    ]
+    return editor.edit(
+        editor.form("Edit permit" if editor.record else "Add a permit", parts), previews=bool(editor.record)
+    )

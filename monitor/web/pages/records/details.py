@@ -1,0 +1,127 @@
+"""The page of a site, facility, party, agreement or event."""
+
+from typing import Any
+
+from fastapi import Response
+
+from monitor.guarantees.tax_roll import charges
+from monitor.model.events.obligations import Work
+from monitor.model.events.records import Transfer
+from monitor.model.gauges.sources import Source
+from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Facility, Site
+from monitor.reports.gauges.levels import level_chart, sensors_at
+from monitor.reports.mail.letters import for_event
+from monitor.reports.permits.permit_file import approved_design
+from monitor.reports.records import dossier, event_words
+from monitor.store.access import credentials
+from monitor.store.mail import letters
+from monitor.store.obligations import obligations
+from monitor.store.records import context, events, files, histories, records
+from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.page_request import found
+from monitor.web.pages.obligations.obligations import storm_chart
+
+router = Pages()
+
+
+@router.page("/site", ANY_ROLE)
+def show_site(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        site = request.version(session, Site).record
+        about = dossier.of_site(session, site)
+        values: dict[str, Any] = {
+            "facilities": records.at_site(session.db, Facility, site.id),
+            "gauge": records.one(session.db, Source, site.gauge or ""),
+            "backup": records.one(session.db, Source, site.backup_gauge or ""),
+            "chart": storm_chart(session, about, about.last_storm),
+        }
+    return request.render(
+        "records/site.html", site.name or site.id, site=site, about=about, names=about.context, **values
+    )
+
+
+@router.page("/facility", ANY_ROLE)
+def show_facility(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        facility = request.version(session, Facility).record
+        about = dossier.of_facility(session, facility)
+        values: dict[str, Any] = {
+            "chart": storm_chart(session, about, about.last_storm),
+            "covering": (covering := histories.covering(session, facility)),
+            "sensors": [level_chart(session, source) for source in sensors_at(session, facility, covering)],
+            "design": approved_design(session, facility),
+            "has_own_id": not any(records.one(session.db, kind, facility.id) for kind in (Agreement, Permit)),
+        }
+    names = about.context
+    return request.render(
+        "records/facility.html",
+        names.facility(facility.id) or "",
+        facility=facility,
+        about=about,
+        names=names,
+        **values,
+    )
+
+
+@router.page("/party", ANY_ROLE)
+def show_party(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        version = request.version(session, Party)
+        party, about = version.record, dossier.of_party(session, version.record)
+        values: dict[str, Any] = {
+            purpose: credentials.live(session, purpose, party=party.id) for purpose in ("owner", "feed")
+        }
+    return request.render(
+        "records/party.html",
+        party.name or party.id,
+        party=party,
+        about=about,
+        names=about.context,
+        links=values,
+        version=version.number,
+    )
+
+
+@router.page("/agreement", ANY_ROLE)
+def show_agreement(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        agreement = request.version(session, Agreement).record
+        about, db = dossier.of_instrument(session, agreement), session.db
+        at_site = records.at_site(db, Agreement, agreement.site)
+        values: dict[str, Any] = {
+            "documents": files.attached(db, "agreement", [agreement.id])[agreement.id],
+            "successors": [other.id for other in at_site if other.supersedes == agreement.id],
+            "rules": session.rules,
+        }
+    return request.render(
+        "records/agreement.html", f"Agreement {agreement.id}", about=about, names=about.context, **values
+    )
+
+
+@router.page("/event", ANY_ROLE)
+def show_event(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        db, rules, _ = session
+        entry = found(events.one(db, request.query("id")))
+        event, history = entry.event, histories.one(db, rules, entry.under)
+        owed = [one for one in obligations.listed_under(db, [entry.under]) if entry.id in one.events]
+        facility = event.facility if isinstance(event, Work) else None
+        parties = [event.to] if isinstance(event, Transfer) else []
+        names = context.load(db, rules, owed, [entry.under], parties=parties, facilities=[facility])
+        values: dict[str, Any] = {
+            "place": names.place(entry.under, facility),
+            "facts": event_words.facts_of(event, history, names),
+            "under": history.record,
+            "owed": owed,
+            "photos": files.attached(db, "event", [entry.id])[entry.id],
+            "void": history.voids.get(entry.id),
+            "letters": letters.where(db, event=entry.id),
+            "has_letter": entry in history.standing and for_event(session, entry, history),
+            "charges": [charge for charge in charges(history) if charge.entry == entry],
+        }
+    return request.render(
+        "records/event.html", event_words.title_of(event, history), entry=entry, names=names, **values
+    )

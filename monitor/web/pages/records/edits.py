@@ -1,0 +1,122 @@
+"""Forms for parties and their contacts, sites and facilities."""
+
+from fastapi import Response
+
+from monitor.ingest.facility_types import read_checklists
+from monitor.model.errors import BadInput
+from monitor.model.fields import slug
+from monitor.model.records.parties import Contact, Party
+from monitor.model.records.places import Facility, Site
+from monitor.store.records import records
+from monitor.web.editing import APPLIES_FROM, Editor, word_choices
+from monitor.web.forms import Entered, Field, Group
+from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.page_request import PageRequest, found
+
+router = Pages()
+_NAME = Field("name", "Name")
+_LOCATION = Group(
+    "On the map",
+    [
+        Field("latitude", "Latitude", hint="Decimal degrees, such as 43.0814."),
+        Field("longitude", "Longitude", hint="West is negative, such as -88.9118."),
+    ],
+)
+_CONTACT = [
+    Field("email", "Email address", "email", "Reminders and the link to their page go here."),
+    Field("title", "Office held", hint="Such as treasurer."),
+    Field("phone", "Phone"),
+]
+
+
+@router.form("/party/edit", STAFF_OR_DIRECTOR)
+def edit_party(request: CurrentRequest) -> Response:
+    editor = Editor(request, Party)
+
+    def change(entered: Entered) -> Party:
+        contact = {name: entered.pop(name, "") for name in ("email", "title", "phone", "contact")}
+        contact["name"] = contact.pop("contact")
+        return editor.changed(entered | ({"contacts": [contact]} if any(contact.values()) else {}))
+
+    kinds = word_choices("association", "developer", "owner", "business", *filter(None, [editor.stored.get("kind")]))
+    parts: list[Field | Group] = [_NAME, Field("kind", "Kind", "select", choices=kinds)]
+    parts += [Field("address", "Postal address", "area"), editor.id_field()]
+    parts += [] if editor.record else [Group("First contact", [Field("contact", "Contact's name"), *_CONTACT])]
+    return editor.edit(editor.form("Edit party" if editor.record else "Add a party", parts), change)
+
+
+@router.form("/party/contact", STAFF_OR_DIRECTOR)
+def edit_contact(request: CurrentRequest) -> Response:
+    editor = Editor(request, Party, must_exist=True)
+    party, old = found(editor.record), _contact(request)
+
+    def change(entered: Entered) -> Party:
+        # Someone else may have changed the list meanwhile, so a place in it means nothing.
+        contacts = list(party.contacts)
+        same = [c for c in contacts if old and (c.email or c.name or c.phone) == (old.email or old.name or old.phone)]
+        place = contacts.index(old if old in same else same[0]) if same else len(contacts)
+        removes = entered.pop("remove", False)
+        if not removes and not any(entered[name] for name in ("name", "email", "phone")):
+            raise BadInput("is required, unless you give a name or phone number", "email")
+        contacts[place : place + 1] = [] if removes else [Contact.parse(entered)]
+        return editor.changed({"contacts": [contact.as_dict() for contact in dict.fromkeys(contacts)]})
+
+    parts = [
+        _NAME,
+        *_CONTACT,
+        Field("from", "First day", "date", "If they have yet to take office."),
+        Field("until", "Last day", "date", "After it they get no mail, and their links stop working."),
+        *([Field("remove", "Remove this contact, which was entered by mistake", "check")] if old else []),
+    ]
+    form = editor.form("Edit contact" if old else "Add a contact", parts, old.as_dict() if old else {})
+    form.lead = f"For {editor.names.party(editor.stored['id'])}."
+    return editor.edit(form, change)
+
+
+def _contact(request: PageRequest) -> Contact | None:
+    """The one at place `n` of the party's version `v`."""
+    with request.town.view() as session:
+        versions = records.versions(session.db, [Party], [request.query("id")])[request.query("id")]
+    listed = {(str(v.number), str(n)): contact for v in versions for n, contact in enumerate(v.record.contacts, 1)}
+    return found(listed.get((request.query("v"), request.query("n")))) if request.query("n") else None
+
+
+@router.form("/site/edit", STAFF_OR_DIRECTOR)
+def edit_site(request: CurrentRequest) -> Response:
+    editor = Editor(request, Site)
+    gauges = {name: editor.names.source(name) for name, s in editor.names.sources.items() if s.measures == "rain"}
+    parts: list[Field | Group] = [
+        _NAME,
+        Field("address", "Address"),
+        Field("parcels", "Parcel numbers", "lines", "One on each line."),
+        Field("gauge", "Rain gauge", "select", "Duties after rain need one.", choices=gauges),
+        Field("backup_gauge", "Backup gauge", "select", "It stands in while the first is silent.", choices=gauges),
+        *([APPLIES_FROM] if editor.record else []),
+        editor.id_field(),
+        _LOCATION,
+    ]
+    chosen = (request.posted("gauge"), request.posted("backup_gauge"))
+    moved = bool(editor.record and request.form and chosen != (editor.record.gauges or ("", "")))
+    return editor.edit(editor.form("Edit site" if editor.record else "Add a site", parts), previews=moved)
+
+
+@router.form("/facility/edit", STAFF_OR_DIRECTOR)
+def edit_facility(request: CurrentRequest) -> Response:
+    editor = Editor(request, Facility)
+    types = {name: checklist.name for name, checklist in read_checklists(request.town.home).facilities.items()}
+    types = (
+        word_choices(*sorted({f.type for f in editor.names.facilities.values() if f.type}))
+        | types
+        | word_choices("other")
+    )
+    kind = Field("type", "Type", "select", "It chooses the inspection checklist.", choices=types)
+    hint = "For the annual report. If empty, it follows from who is responsible."
+    ownership = Field("ownership", "Ownership", "select", hint, choices=word_choices("public", "private"))
+    parts: list[Field | Group] = [editor.site_field(), _NAME, kind, ownership, editor.id_field(), _LOCATION]
+
+    def change(entered: Entered) -> Facility:
+        if not editor.record and not entered["id"]:  # Every site has a "North pond".
+            entered["id"] = f"{entered['site'][:50]}-{slug(entered['name'] or entered['type'] or 'facility')}"
+        return editor.changed(entered)
+
+    return editor.edit(editor.form("Edit facility" if editor.record else "Add a facility", parts), change)

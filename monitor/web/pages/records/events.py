@@ -1,0 +1,116 @@
+"""The form that records an event."""
+
+from collections.abc import Callable
+
+from fastapi import Response
+
+from monitor.actions.inspections.work import record_work
+from monitor.actions.mail.letters import make_for_event
+from monitor.actions.records.event_documents import record_with_documents
+from monitor.model.errors import BadInput
+from monitor.model.events.any_event import EVENT_TYPES
+from monitor.model.events.base import Event
+from monitor.model.events.enforcement import AboutStep, Step
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import AboutGuarantee, Sum
+from monitor.model.events.obligations import AboutDuties
+from monitor.model.events.permits import Extended, FeePaid, Figures, Milestone, NoticeGiven, Reached, Ruling, Submittal
+from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
+from monitor.reports.mail.letters import WITH_LETTERS
+from monitor.reports.records import event_words
+from monitor.store.obligations import obligations
+from monitor.store.records import context, events, histories
+from monitor.web.event_form import EventForm, FormContext
+from monitor.web.forms import Entered, Field, Form, key_of, new_key
+from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.page_request import PageRequest, found
+from monitor.web.pages.enforcement.event_forms import follow_up_form, step_form
+from monitor.web.pages.money.event_forms import guarantee_form, sum_form
+from monitor.web.pages.obligations.event_forms import duty_form
+from monitor.web.pages.permits import application_forms, step_forms
+from monitor.web.pages.records.transfer_form import transfer_form
+from monitor.web.templating import url
+
+router = Pages()
+_FORMS: dict[type[Event], Callable[[FormContext], EventForm]] = {
+    AboutDuties: duty_form,
+    Transfer: transfer_form,
+    Sum: sum_form,
+    AboutGuarantee: guarantee_form,
+    Step: step_form,
+    AboutStep: follow_up_form,
+    Milestone: step_forms.milestone_form,
+    Reached: step_forms.milestone_form,
+    NoticeGiven: step_forms.notice_form,
+    Extended: step_forms.extension_form,
+    AsBuilt: step_forms.completion_form,
+    FinalInspection: step_forms.completion_form,
+    Submittal: application_forms.submittal_form,
+    FeePaid: application_forms.fee_form,
+    Figures: application_forms.figures_form,
+    Ruling: application_forms.ruling_form,
+}
+_WRITTEN_TO_AT_ONCE = WITH_LETTERS - {"transfer"}
+
+
+@router.form("/record", ANY_ROLE, uploads=True)
+def record(request: CurrentRequest) -> Response:
+    kind = request.query("type")
+    request.require((model := found(EVENT_TYPES.get(kind))).roles)
+    with request.town.view() as session:
+        voided = found(events.one(session.db, request.query("event"))) if kind == "void" else None
+        under = voided.under if voided else request.query("under")
+        history = found(histories.load(session.db, session.rules, [under]).get(under))
+        names = context.load(session.db, session.rules, [], [under])
+        form_context = FormContext(request, session, kind, history, obligations.listed_under(session.db, [under]))
+        event_form = (
+            _void_form(form_context, voided)
+            if voided
+            else next(f for of, f in _FORMS.items() if issubclass(model, of))(form_context)
+        )
+    case = request.query("case")
+
+    def save(entered: Entered) -> Response:
+        # An owner quotes a letter's reference, so that id is kept short.
+        name = f"{event_form.fixed.get('step', kind)}-{key_of(request)[: 10 if kind in _WRITTEN_TO_AT_ONCE else None]}"
+        given: Entered = event_form.complete(entered) | event_form.fixed | {"type": kind, "id": name}
+        if kind == "work":
+            photos = given.pop("photos")
+            record_work(request.town, given, photos, request.by, request.person.roles)
+        else:
+            along, documents = given.pop("along", ()), given.pop("documents", ())
+            record_with_documents(request.town, given, along, documents, request.by, request.person.roles)
+        onward = (
+            url("case", case or name) if case or issubclass(model, Step) else event_form.onward or url("event", name)
+        )
+        return request.redirect(onward, _with_letter(request, name) if kind in _WRITTEN_TO_AT_ONCE else "Saved.")
+
+    timed = Field("at", "When", "moment", "The time matters only for a deadline in hours.", required=True)
+    when = [] if voided else [timed if event_form.is_timed else Field("at", "Date", "date", required=True)]
+    first = 0 if event_form.dated_first else 1
+    parts = [*event_form.parts[:first], *when, *event_form.parts[first:], Field("note", "Note", "area")]
+    form = Form(request, event_form.title, parts, {"at": session.today} | event_form.initial, event_form.submit)
+    form.lead = f"{names.place(under)}, under {names.instrument(under)}. {event_form.lead}"
+    form.back = url("case", case) if case else event_form.onward or url(history.record.noun, under)
+    form.hidden = new_key() | ({"at": session.now.isoformat()} if voided else {})
+    form.template, form.extra = "warned_form.html", {"warnings": event_form.warnings}
+    return form.handle(save)
+
+
+def _void_form(form_context: FormContext, voided: Entry) -> EventForm:
+    form_context.request.require(voided.event.roles)
+    history = form_context.history
+    what = f"{event_words.title_of(voided.event, history)} on {history.calendar.words(voided.event.at)}"
+    reason, fixed = (
+        Field("reason", "Reason", "area", required=True),
+        {"event": voided.id, "at": form_context.request.posted("at")},
+    )
+    return EventForm("Void an entry", [reason], f"{what} will stay on record, but no longer count.", {}, fixed)
+
+
+def _with_letter(request: PageRequest, name: str) -> str:
+    """The event stands even if its letter cannot be made."""
+    try:
+        return "Saved. Its letter is ready to print." if make_for_event(request.town, name, request.by) else "Saved."
+    except BadInput as error:
+        return f"Saved, but its letter could not be made: {error}"

@@ -1,0 +1,132 @@
+"""Reads an agreement's exhibit into draft duties, for a person to confirm or correct."""
+
+import json
+from collections.abc import Mapping
+from itertools import islice
+
+from fastapi import Response
+
+from monitor.ingest.exhibits import Exhibit, read_exhibit
+from monitor.ingest.uploads import LARGEST_MB
+from monitor.model.errors import BadInput, Problem, inside
+from monitor.model.fields import free_id, slug
+from monitor.model.records.agreements import Agreement, Duty
+from monitor.model.records.parties import CITY
+from monitor.model.records.places import Facility
+from monitor.reports.records.wording import due_dates, in_words
+from monitor.store.records import files
+from monitor.web.editing import Editor
+from monitor.web.forms import Entered, Field, Group, Preview, version_seen
+from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.page_request import found
+from monitor.web.pending_uploads import held, hold, uploaded
+from monitor.web.templating import url
+from monitor.wording.exhibit import Draft, drafts_of
+from monitor.wording.reading import schedules_in
+
+router = Pages()
+MAX_DRAFTS = 200
+_KEYS = ("task", "wording", "facility", "clause", "party")
+
+
+@router.form("/agreement/exhibit", STAFF_OR_DIRECTOR, uploads=True)
+def give_exhibit(request: CurrentRequest) -> Response:
+    editor = Editor(request, Agreement, must_exist=True)
+    name = found(editor.record).id
+    with request.town.view() as session:
+        attached = {file.id: file for file in files.attached(session.db, "agreement", [name])[name]}
+
+    def save(entered: Entered) -> Response:
+        given = {"text": entered["text"].encode()} if entered["text"] else {}
+        given |= {"file": file[1]} if (file := uploaded(request, "file")) else {}
+        if entered.get("attached"):
+            given["attached"] = files.path_of(request.town.home, attached[entered["attached"]].digest).read_bytes()
+        if len(given) != 1:
+            raise BadInput("Give the exhibit in just one of these ways." if given else "Paste it, or choose a file.")
+        field, content = given.popitem()
+        with inside(field):
+            exhibit = read_exhibit(content)
+        return request.redirect(url("agreement/drafts", name, file=hold(request, json.dumps(exhibit).encode())))
+
+    fields = [
+        Field("text", "The exhibit's text", "area", "Paste the part that lists the maintenance."),
+        Field("file", "Or its file", "file", f"PDF or DOCX with text in it, at most {LARGEST_MB} MB."),
+    ]
+    if attached:
+        choices = {key: file.name for key, file in attached.items()}
+        fields.append(Field("attached", "Or a PDF that is already attached", "select", choices=choices))
+    form = editor.form(f"Read an exhibit of {name}", fields, {})
+    form.submit, form.lead = "Find the duties", "It is read on this machine, by rule. You confirm each duty."
+    return form.handle(save)
+
+
+@router.form("/agreement/drafts", STAFF_OR_DIRECTOR)
+def confirm_drafts(request: CurrentRequest) -> Response:
+    editor = Editor(request, Agreement, must_exist=True)
+    agreement, names, rules = found(editor.record), editor.names, editor.names.rules
+    text, note = Exhibit(*json.loads(held(request)))
+    drafts = list(islice(drafts_of(text, rules.pack), MAX_DRAFTS + 1))
+    if drafts[MAX_DRAFTS:]:
+        note += f" Only the first {MAX_DRAFTS} are shown. Paste the rest on its own."
+        drafts.pop()
+    at_site = {name: one for name, one in names.facilities.items() if one.site == agreement.site}
+
+    def save(entered: Entered) -> Response | Preview:
+        duties, problems, schedules = {duty.id: duty for duty in agreement.duties}, [], []
+        for n in (n for n in range(len(drafts)) if entered[f"add{n}"]):
+            try:
+                duty = _duty({key: entered.get(f"{key}{n}", "") for key in _KEYS}, duties, editor)
+            except BadInput as error:
+                problems += [Problem((f"{place[0] if place else 'task'}{n}",), why) for place, why in error.problems]
+                continue
+            duties[duty.id] = duty
+            schedules += editor.next_dates(agreement, duty, f"{duty.task}: ")
+        if problems or not schedules:
+            raise BadInput.of(problems) if problems else BadInput("Tick at least one duty to add.")
+        changed = editor.changed({"duties": [duty.as_dict() for duty in duties.values()]})
+        return editor.save(form, [(changed, version_seen(request))], {"schedules": schedules})
+
+    initial: Entered = {}
+    shown, places = [], {name: names.facility(name) or "" for name in at_site}
+    for n, draft in enumerate(drafts):
+        values = {"add": not draft.reading.question, "task": draft.task, "wording": draft.wording}
+        values |= {"clause": draft.clause, "facility": _facility(draft, at_site), "party": draft.is_citys}
+        initial |= {f"{key}{n}": value for key, value in values.items()}
+        fields = [
+            Field(f"add{n}", "Add this duty", "check"),
+            Field(f"task{n}", "Task"),
+            Field(f"wording{n}", "When"),
+            Field(f"facility{n}", "Facility", "select", choices=places),
+            Field(f"clause{n}", "Clause"),
+            *([Field(f"party{n}", "The city owes it", "check")] if draft.is_citys else []),
+        ]
+        schedules = draft.reading.schedules
+        due = due_dates(schedules, agreement.effective, rules, editor.today)
+        shown.append((draft, in_words(schedules, rules), due, Group("", fields)))
+    form = editor.form("Duties in the exhibit", [group for *_, group in shown], initial)
+    form.submit, form.template = "Show the next dates", "records/drafts.html"
+    form.extra = {"agreement": agreement, "shown": shown, "note": note.strip()}
+    return form.handle(save)
+
+
+def _duty(given: Entered, duties: Mapping[str, Duty], editor: Editor[Agreement]) -> Duty:
+    """One that is already there keeps its id, so reading an exhibit twice adds nothing."""
+    if not (stem := slug(given["task"])):
+        raise BadInput("is required", "task")
+    with inside("wording"):
+        schedule = [one.as_dict() for one in schedules_in(given["wording"], editor.names.rules.pack)]
+    new = Duty.parse(given | {"id": stem, "schedule": schedule, "party": CITY if given["party"] else None})
+    for duty in duties.values():
+        if (duty.task, duty.facility, duty.schedule) == (new.task, new.facility, new.schedule):
+            return duty
+    return new.model_copy(update={"id": free_id(stem, duties)})
+
+
+def _facility(draft: Draft, at_site: Mapping[str, Facility]) -> str | None:
+    """The one that the sentence or else its heading names, if it names just one."""
+    for text in (f"-{slug(one, len(one))}-" for one in (draft.sentence, draft.heading)):
+        for field in ("name", "type"):
+            words = {name: slug((getattr(one, field) or "").replace("_", " ")) for name, one in at_site.items()}
+            if named := [name for name, word in words.items() if word and f"-{word}-" in text]:
+                return None if named[1:] else named[0]
+    return None

@@ -1,0 +1,46 @@
+"""The records packet."""
+
+from contextlib import ExitStack
+from functools import partial
+from tempfile import TemporaryFile
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+from starlette.background import BackgroundTask
+
+from monitor.actions.records.packets import make_packet
+from monitor.ingest.text import MB
+from monitor.reports.records.packet.held_back import LOOK_OVER, REASONS
+from monitor.store.records import context
+from monitor.web.forms import Entered, Field, Form
+from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+
+router = Pages()
+
+
+@router.form("/reports/packet", ANY_ROLE)
+def ask_for_packet(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        names = context.whole(session.db, session.rules)
+    places = {name: f"{names.place_of(name)} ({name})" for name in names.facilities}
+    parcels = {parcel: parcel for site in names.sites.values() for parcel in site.parcels}
+
+    def save(entered: Entered) -> Response:
+        with ExitStack() as stack:
+            file = stack.enter_context(TemporaryFile())  # Years of photos may not fit in memory.
+            make_packet(request.town, entered["facility"], entered["parcel"], file, request.by)
+            closing = BackgroundTask(stack.pop_all().close)
+        disposition = f'attachment; filename="records-packet-{session.today}.zip"'
+        headers = {"Content-Disposition": disposition, "Content-Length": str(file.tell())}
+        file.seek(0)
+        return StreamingResponse(iter(partial(file.read, MB), b""), 200, headers, "application/zip", closing)
+
+    fields = [
+        Field("facility", "Facility", "select", choices=dict(sorted(places.items(), key=lambda pair: pair[1]))),
+        Field("parcel", "Or a parcel", hint="You get all on each site that lists it.", choices=parcels),
+    ]
+    lead = "One ZIP file, with a summary, tables, agreements, photos, and the words of letters and mail."
+    initial = {name: request.query(name) for name in ("facility", "parcel")}
+    form = Form(request, "Records packet", fields, initial, "Download the packet", lead, "/reports")
+    form.template, form.extra = "records/packet.html", {"look_over": LOOK_OVER, "held_back": REASONS.values()}
+    return form.handle(save)

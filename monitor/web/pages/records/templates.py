@@ -1,0 +1,100 @@
+"""The templates, and the form that applies one to many facilities."""
+
+import json
+
+from fastapi import Response
+
+from monitor.actions.records.templates import apply_template
+from monitor.ingest.facility_types import read_checklists, read_templates
+from monitor.model.errors import BadInput, Problem
+from monitor.model.money.cents import as_decimal
+from monitor.model.records.templates import UsualDuty
+from monitor.reports.records.templates import candidates
+from monitor.reports.records.wording import in_words
+from monitor.store.records import context
+from monitor.web.forms import Entered, Field, Form, Group, Preview
+from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, number
+from monitor.web.page_request import found
+from monitor.web.templating import counted, spaced, url
+from monitor.wording.reading import schedules_in
+
+router = Pages()
+MAX_AT_ONCE = 1000
+
+
+@router.page("/templates", STAFF_OR_DIRECTOR)
+def list_templates(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        of_type = candidates(context.whole(session.db, session.rules), session.today)
+    rows = [
+        (
+            Cell(spaced(kind), url("template", kind)),
+            "; ".join(duty.task for duty in template.duties),
+            number(len({one.facility.id for one in of_type.get(kind, ())})),
+            number(sum(one.is_wanting for one in of_type.get(kind, ()))),
+            number(sum(not one.agreement for one in of_type.get(kind, ()))),
+        )
+        for kind, template in read_templates(request.town.home).items()
+    ]
+    columns = ("Type", "Usual duties", "Facilities", "With no duties", "With no agreement")
+    return Listing(
+        request, "Templates", columns, rows, lead="Open one to give many facilities its duties at once."
+    ).show()
+
+
+@router.form("/template", STAFF_OR_DIRECTOR)
+def use_template(request: CurrentRequest) -> Response:
+    kind = request.query("id")
+    template = found(read_templates(request.town.home).get(kind))
+    with request.town.view() as session:
+        names = context.whole(session.db, session.rules)
+    every = candidates(names, session.today).get(kind, [])
+    covered = {json.dumps(one.target): one for one in every if one.agreement}
+    covered = dict(list(covered.items())[:MAX_AT_ONCE])
+    bare = [one.facility.id for one in every if not one.agreement and one.facility.ownership != "private"]
+
+    def save(entered: Entered) -> Response | Preview:
+        usual = [_edited(duty, entered) for duty in template.duties if entered[f"use:{duty.id}"]]
+        chosen = [covered[key] for key in entered.get("facilities", ()) if key in covered]
+        targets = [one.target for one in chosen]
+        targets += [(name, None) for name in entered.get("own", ()) if name in bare]
+        if not usual or not targets:
+            raise BadInput("Tick at least one duty and one facility.")
+        result = apply_template(request.town, usual, targets, request.by, dry_run=not form.is_previewed)
+        done = f"{counted(len(usual), 'duty')} for each of {counted(len(targets), 'facility')}."
+        if form.is_previewed:
+            return request.redirect("/templates", f"Saved {done}")
+        read = [f"{one.task}: {in_words(schedules_in(one.when, names.rules.pack), names.rules)}." for one in usual]
+        return Preview({"schedules": [], "notes": [done, *read], "effect": result})
+
+    parts: list[Field | Group] = []
+    initial: Entered = {"facilities": [key for key, one in covered.items() if one.is_wanting]}
+    for duty in template.duties:
+        fields = [
+            Field(f"use:{duty.id}", "Include it", "check"),
+            Field(f"when:{duty.id}", "When"),
+            Field(f"estimate:{duty.id}", "Estimated cost each time, in dollars", "number"),
+        ]
+        parts.append(Group(duty.task, fields))
+        values = (True, duty.when, duty.estimate and as_decimal(duty.estimate))
+        initial |= {field.name: value for field, value in zip(fields, values, strict=True)}
+    labels = {key: f"{names.place_of(one.facility.id)}, under {one.target[1]}" for key, one in covered.items()}
+    hint = "Those with no duties yet are ticked. Applying it again updates the duties that it made."
+    parts.append(Group("", [Field("facilities", "Apply it to", "checks", hint, choices=labels)], style="many"))
+    if bare:
+        hint = "These have no agreement. Tick only those that the city itself maintains: each gets a plan that it owes."
+        labels = {name: names.place_of(name) for name in bare[: MAX_AT_ONCE // 2]}
+        parts.append(Group("", [Field("own", "And to the city's own", "checks", hint, choices=labels)], style="many"))
+    lead = "The estimates are placeholders. Put in local prices, since owners plan their reserves by them."
+    form = Form(request, f"{spaced(kind)} template", parts, initial, "Preview the effect", lead, "/templates")
+    form.template = "records/template.html"
+    form.extra = {"usual": template, "checklist": read_checklists(request.town.home).for_type(kind)}
+    return form.handle(save)
+
+
+def _edited(duty: UsualDuty, entered: Entered) -> UsualDuty:
+    try:
+        return UsualDuty.parse(duty.as_dict() | {key: entered[f"{key}:{duty.id}"] for key in ("when", "estimate")})
+    except BadInput as error:
+        raise BadInput.of(Problem((f"{place[0]}:{duty.id}",), cause) for place, cause in error.problems) from None

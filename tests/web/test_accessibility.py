@@ -1,0 +1,117 @@
+"""axe-core on every page of the demo, at desktop and phone width."""
+
+import re
+from urllib.parse import parse_qs, urljoin, urlsplit
+
+import pytest
+
+from tests.access.test_access import routes_of
+from tests.servers import ROOT
+from tests.visitor import photo
+
+AXE = (ROOT / "tests" / "axe-core" / "axe.min.js").read_text()
+FAULTS = """async () => {
+  const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+  const rules = { "color-contrast": { enabled: innerWidth > 1000 } };  // Slow, and the same at any width.
+  const found = await axe.run({ runOnly, rules, resultTypes: ["violations"] });
+  const faults = found.violations.map((fault) => `${fault.id}: ${fault.nodes[0].html}`);
+  return document.documentElement.scrollWidth > innerWidth ? [...faults, "scrolls sideways"] : faults;
+}"""
+NOT_PAGES = {"/file", "/owner/{secret}/file", "/calendar/{secret}.ics", "/session", "/inspect-worker.js"}
+NOT_PAGES |= {"/healthz", "/metrics", "/openapi.json", "/api/v1/status", "/gauge/upload/progress"}
+NOT_PAGES |= {"/api/v1/register", "/api/v1/statement", "/letters/batch", "/import/blank"}
+NOT_PAGES |= {"/stations/{id}/{key:path}", "/weatherstation/updateweatherstation.php"}
+
+
+def kind_of(address):
+    """One page of each route, and of each form that /record draws, stands for the rest."""
+    parts = urlsplit(address)
+    return re.sub(r"/[0-9a-f]{48}", "/{secret}", parts.path), *parse_qs(parts.query).get("type", ())
+
+
+class Tour:
+    def __init__(self, page):
+        self.page, self.seen, self.faults = page, set(), []
+
+    def check(self):
+        self.seen.add(kind_of(self.page.url))
+        for width in (1280, 320):
+            self.page.set_viewport_size({"width": width, "height": 800})
+            self.faults += [(self.page.url, width, fault) for fault in self.page.evaluate(FAULTS)]
+
+    def crawl(self, *addresses):
+        waiting, tried = list(addresses), set(self.seen)
+        for address in waiting:
+            if address in addresses or (kind_of(address) not in tried and kind_of(address)[0] not in NOT_PAGES):
+                tried.add(kind_of(address))
+                assert self.page.goto(address).status == 200, address
+                self.check()
+                links = self.page.locator("a[href^='/']").evaluate_all("all => all.map(a => a.href)")
+                waiting += [link for link in links if link not in addresses]
+
+    def press(self, address, button):
+        if address:
+            self.page.goto(urljoin(self.page.url, address))
+        with self.page.expect_navigation():
+            self.page.get_by_role("button", name=button).first.click()
+        self.check()
+
+
+@pytest.mark.thorough
+def test_no_page_has_a_wcag_fault(terminal, start, browser):
+    demo, context = start("demo").ready(), browser.new_context()
+    context.add_init_script(AXE)
+    tour = Tour(page := context.new_page())
+    tour.crawl(f"{demo.url}/sign-in", f"{demo.url}/public/facility?id=F-09")
+    tour.press("/sign-in", "Association")
+    tour.crawl(home := page.url)
+    tour.press(home, "Add to my calendar")
+    tour.press("/sign-in", "Admin")
+    storm = urljoin(demo.url, page.get_attribute("#after-rain tbody a", "href"))
+    tour.crawl(demo.url, storm, f"{demo.url}/search?for=heron", f"{demo.url}/site?id=cattail-commons")
+    tour.crawl(f"{demo.url}/gauge?id=school", f"{demo.url}/gauge?id=basin")
+    tour.crawl(f"{demo.url}/case?id=NOV-1", f"{demo.url}/case?id=NOV-2")
+    tour.press("/letters", "Print these")
+    tour.crawl(f"{demo.url}/permit?id=SW-01", f"{demo.url}/site/applies?id=blueprint-bluffs")
+    tour.crawl(f"{demo.url}/permit/standards?id=SW-01", f"{demo.url}/record?type=ruling&under=SW-01")
+    tour.press("/party?id=builder", "Make a link")
+    tour.crawl(page.inner_text("code"))
+    tour.press("/reports/annual", "File it")
+    tour.press("/template?id=wet_pond", "Preview the effect")
+    page.goto(f"{demo.url}/agreement/exhibit?id=MA-01")
+    page.get_by_label("The exhibit's text").fill("Mow the berm twice a year. Remove the trash periodically.")
+    tour.press(None, "Find the duties")
+    tour.press(None, "Show the next dates")
+    for table in (b"id,type\n,9\n", b"id,type\nF-99,9\n"):
+        page.goto(f"{demo.url}/import")
+        page.get_by_label("File", exact=True).set_input_files(
+            {"name": "a.csv", "mimeType": "text/csv", "buffer": table}
+        )
+        tour.press(None, "Next")
+        tour.press(None, "Preview")
+    tour.press(None, "Save")
+    tour.press("/gauge/key?id=school", "Make a key")
+    tour.press("/party/edit", "Save")
+    tour.press("/agreement/duty?id=MA-01&duty=inspect", "Show the next dates")
+    tour.press("/settings/user?id=staff@exampleton.example", "Make a password link")
+    tour.crawl(page.inner_text("code"))
+
+    page.goto(f"{demo.url}/inspect?facility=F-09")
+    page.get_by_text("works with no signal").wait_for()
+    page.get_by_label("Fill the muskrat burrows").check()
+    page.get_by_label("Problem").first.check()
+    page.get_by_label("Photos").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo()})
+    page.locator("ul.photos img").wait_for()
+    tour.check()
+    page.get_by_role("button", name="Save the inspection").click()
+    page.get_by_role("link", name="See the inspection").click()
+    page.get_by_text("What was seen").wait_for()
+    tour.check()
+    page.goto(f"{demo.url}/nothing")
+    tour.check()
+
+    tour.crawl(re.search(r"http://\S+/setup/\S+", start().output)[0])
+    context.close()
+    pages = {path for path, method in routes_of(terminal.web().app) if method == "GET"}
+    assert pages - NOT_PAGES - {path for path, *_ in tour.seen} == set()
+    assert tour.faults == []
