@@ -165,7 +165,7 @@ def _store_history(session: Session, case: Case, gauge: int) -> None:
         for given in _events(site, storms):
             event = event_class(given).parse(given | {"under": f"a{site}"}, calendar.zone)
             if (at := calendar.start(event.at)) < NOW:
-                entries.append((Entry(event.name, f"a{site}", event, max(at, session.now), STAFF), at))
+                entries.append((Entry(event.entry_id, f"a{site}", event, max(at, session.now), STAFF), at))
     events.append_all(session.db, entries)
 
 

@@ -57,7 +57,8 @@ class Town:
     def change(self, keep: bool = True) -> Iterator[Session]:
         """All or nothing. The time is read once it is our turn, so facts are recorded in order."""
         with self.database.write() as db:
-            session, last = Session(db, self.rules, self.clock()), self._kept.at
+            session = Session(db, self.rules, self.clock())
+            last = self._kept.at
             is_stale = not last or not last <= session.now < last + STEP
             if is_stale:
                 keep_time(session, last, self.needs_true_clock)
@@ -70,7 +71,8 @@ class Town:
 def adopt_rules(town: Town) -> None:
     """If the rules have changed or the clock has gone back, work everything out again."""
     with town.view() as session:
-        unchanged, is_back = meta.get(session.db, "rules") == session.rules.fingerprint, has_gone_back(session)
+        unchanged = meta.get(session.db, "rules") == session.rules.fingerprint
+        is_back = has_gone_back(session)
     if is_back:
         with town.change():
             pass  # Any change sees to it.
@@ -83,6 +85,7 @@ def adopt_rules(town: Town) -> None:
 def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> None:
     """`seen` is the edition of the settings that the changes were made to. None restores a default."""
     with town.change() as session:
-        if changed := town.settings_file.save(changes, seen):
+        changed = town.settings_file.save(changes, seen)
+        if changed:
             audit.add(session, by, "changed", "settings", detail=", ".join(changed))
     adopt_rules(town)

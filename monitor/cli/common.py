@@ -49,14 +49,16 @@ def live_town(create: bool = False) -> "Town":
 def transport_of(town: "Town") -> "Transport | None":
     from monitor.notify.transport import Smtp
 
-    return Smtp(url) if (url := town.rules.settings.smtp_url) else None
+    url = town.rules.settings.smtp_url
+    return Smtp(url) if url else None
 
 
 def say_if_paused(town: "Town") -> None:
     from monitor.store.mail import outbox
 
     with town.view() as session:
-        if paused := outbox.paused_because(session.db):
+        paused = outbox.paused_because(session.db)
+        if paused:
             print(f"Sending is paused, because {paused}. To go on, run 'monitor resume'.")
 
 

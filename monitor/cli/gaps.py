@@ -30,7 +30,9 @@ def template(
     from monitor.store.records import context
 
     town = live_town()
-    if (kind := as_word(kind)) not in (templates := read_templates(town.home)):
+    kind = as_word(kind)
+    templates = read_templates(town.home)
+    if kind not in templates:
         raise BadInput(unknown("type", kind, templates))
     usual = {duty.id: duty for duty in templates[kind].duties}
     for name, dollars in pairs(estimates, "--estimate").items():
@@ -43,7 +45,8 @@ def template(
     own = [one for one in every if city and not one.agreement and one.facility.ownership != "private"]
     chosen = [] if facilities else [one for one in every if one.is_wanting] + own
     for name in facilities or ():
-        if not (named := [one for one in every if one.facility.id == name]):
+        named = [one for one in every if one.facility.id == name]
+        if not named:
             raise BadInput(unknown(kind.replace("_", " "), name, (one.facility.id for one in every)), "--facility")
         if named[1:] or not (named[0].agreement or city):
             cause = "several agreements; choose one on the Templates page" if named[1:] else "no agreement; see --city"
@@ -61,7 +64,8 @@ def gaps(as_json: AsJson = False) -> None:
     from monitor.actions.obligations.reconcile import reconcile
     from monitor.reports.records.gaps import gaps as find_gaps
 
-    reconcile(town := live_town())
+    town = live_town()
+    reconcile(town)
     with town.view() as session:
         found = find_gaps(session)
     if as_json:

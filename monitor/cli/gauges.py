@@ -75,7 +75,8 @@ def corrections(
     if accept and decline:
         raise BadInput("give --accept or --decline, not both")
     town = live_town()
-    if source := accept or decline:
+    source = accept or decline
+    if source:
         with inside("--at"):
             instant = town.rules.calendar.start(parse_when(at, town.rules.calendar.zone)) if at else None
         count = review_corrections(town, source, instant, bool(accept), operator())

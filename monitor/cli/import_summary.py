@@ -15,7 +15,8 @@ _MAX_LISTED = 40
 def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
     from monitor.reports.mail.outbox import stages_in_words
 
-    calendar, now = town.rules.calendar, town.clock()
+    calendar = town.rules.calendar
+    now = town.clock()
     added = Counter(change.noun for change in result.changes if change.fields is None)
     changed = [change for change in result.changes if change.fields is not None]
     if dry_run:
@@ -58,7 +59,8 @@ def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
         print(f"\nNobody {'would' if dry_run else 'will'} be mailed because of this.")
     for warning in result.warnings[:_MAX_LISTED]:
         print(f"Note: {warning}")
-    if more := len(result.warnings[_MAX_LISTED:]):
+    more = len(result.warnings[_MAX_LISTED:])
+    if more:
         print(f"And {more} more notes; 'monitor gaps' lists what is missing.")
 
 

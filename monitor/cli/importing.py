@@ -46,11 +46,14 @@ def import_(
         town = live_town()
         print_import(import_file(town, file, operator(), dry_run), town, dry_run)
         return
-    if (order := date_order and date_order.lower()) not in (None, "mdy", "dmy"):
+    order = date_order and date_order.lower()
+    if order not in (None, "mdy", "dmy"):
         raise BadInput("should be mdy or dmy", "--date-order")
     chosen = {as_word(field): column for field, column in pairs(columns, "--map").items()}
     choices = Choices(chosen, pairs(types, "--type"), "dmy" if order == "dmy" else "mdy" if order else None)
-    kind, content, town = kind_named(kind), read_bytes(file, LARGEST_MB), live_town()
+    kind = kind_named(kind)
+    content = read_bytes(file, LARGEST_MB)
+    town = live_town()
     try:
         table = open_table(content, kind, chosen.values(), sheet)
         if table.sheets and not table.sheet:

@@ -35,7 +35,8 @@ def restore(file: Annotated[Path, typer.Argument(help="What 'monitor backup' wro
     town = live_town()
     print(f"Restored the backup from {town.rules.calendar.words(label.made)}.\nDatabase: {town.database.name}")
     print("Sending is paused. Enter what has happened since, look at 'monitor outbox', and then run 'monitor resume'.")
-    if unset := [f"MONITOR_{name.upper()}" for name in label.from_environment if name not in town.settings_file.fixed]:
+    unset = [f"MONITOR_{name.upper()}" for name in label.from_environment if name not in town.settings_file.fixed]
+    if unset:
         print(f"Note: these were set in the environment, so the backup does not hold them: {', '.join(unset)}.")
     if town.rules.settings.mqtt_url:
         print("Note: if the original still runs, remove mqtt_url before 'monitor serve', or this takes its readings.")

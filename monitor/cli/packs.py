@@ -27,7 +27,9 @@ def check(
     else:
         home = home_settings()
         path = pack_path(home.rules().settings.pack, home.pack_folder)
-    rules, covered, failed = rules_of(Settings.parse({"pack": str(path.absolute())}), Path()), set[str](), False
+    rules = rules_of(Settings.parse({"pack": str(path.absolute())}), Path())
+    covered = set[str]()
+    failed = False
     print(f"{rules.pack.name}: the pack is valid.")
     for outcome in check_files(path, rules.pack):
         print(
@@ -35,8 +37,10 @@ def check(
             *outcome.faults,
             sep="\n  ",
         )
-        covered, failed = covered | outcome.covers, failed or bool(outcome.faults)
-    if names := untried(rules.pack, covered):
+        covered = covered | outcome.covers
+        failed = failed or bool(outcome.faults)
+    names = untried(rules.pack, covered)
+    if names:
         print(f"Nothing in {path.with_suffix('')} tries: {', '.join(names)}.")
     raise typer.Exit(1 if failed else 0)
 
@@ -74,14 +78,18 @@ def applies(
     from monitor.standards.applying import permits_for, standards_for
     from monitor.store.records import records
 
-    rules, facts, asked = home_settings().rules(), dict[str, str](), pairs(given, "--fact")
+    rules = home_settings().rules()
+    facts = dict[str, str]()
+    asked = pairs(given, "--fact")
     if site:
         with live_town().view() as session:
-            if site not in (sites := records.every(session.db, Site)):
+            sites = records.every(session.db, Site)
+            if site not in sites:
                 raise BadInput(unknown("site", site, sites))
         facts = dict(sites[site].facts)
     with inside("--fact"):
-        if problems := read_figures(rules.pack.facts, asked, "fact")[1]:
+        problems = read_figures(rules.pack.facts, asked, "fact")[1]
+        if problems:
             raise BadInput.of(problems)
     found = {"permits": permits_for(rules.pack, facts | asked), "standards": standards_for(rules.pack, facts | asked)}
     if as_json:

@@ -34,7 +34,8 @@ def annual_report(
     from monitor.model.period import reporting_period
     from monitor.reports.inspections.annual import files
 
-    kind, town = out and _format(out), live_town()
+    kind = out and _format(out)
+    town = live_town()
     calendar = town.rules.calendar
     period = reporting_period(first, last, calendar.day(town.clock()))
     if freeze:
@@ -69,7 +70,8 @@ def filed_report(
     from monitor.store.inspections import filings
     from monitor.store.records import files as kept
 
-    kind, town = out and _format(out), live_town()
+    kind = out and _format(out)
+    town = live_town()
     calendar = town.rules.calendar
     with town.view() as session:
         listed = [files.filing_row(row, calendar) for row in filings.every(session.db)]
@@ -117,10 +119,12 @@ def site_log(
     from monitor.reports.printouts import as_file
     from monitor.store.records import records
 
-    kind, town = out and _format(out), live_town()
+    kind = out and _format(out)
+    town = live_town()
     reconcile(town)
     with town.view() as session:
-        if site not in (sites := records.every(session.db, Site)):
+        sites = records.every(session.db, Site)
+        if site not in sites:
             raise BadInput(unknown("site", site, sites))
         printout = SiteLog(session, sites[site], first, last).printout()
     if out and kind:
@@ -159,7 +163,8 @@ def _format(out: Path) -> "Format":
 
 
 def _check_out(out: Path, endings: list[str]) -> str:
-    if (ending := out.suffix.lower().removeprefix(".")) not in endings:
+    ending = out.suffix.lower().removeprefix(".")
+    if ending not in endings:
         raise BadInput(f"{out} should end in {' or '.join(f'.{one}' for one in endings)}", "--out")
     if out.is_dir() or not out.parent.is_dir():
         raise BadInput(f"{out} is a folder" if out.is_dir() else f"there is no folder {out.parent}", "--out")

@@ -29,7 +29,8 @@ def tick() -> None:
     transport = transport_of(town)
     poll_stations(town)
     tally = deliver.tick(town, transport)
-    if channels := town.rules.settings.channels:
+    channels = town.rules.settings.channels
+    if channels:
         tally += deliver.tick(town, Channels(channels))
     print(f"Up to date. Mails sent: {tally['sent']}." + ("" if transport else " No smtp_url is set, so mail waits."))
     beat(town)

@@ -28,7 +28,8 @@ def wording(
     with inside("--from"):
         anchor = calendar.day(parse_when(since, calendar.zone) if since else wall_clock())
     reading = read_wording(text, rules.pack)
-    words, due = in_words(reading.schedules, rules), due_dates(reading.schedules, anchor, rules)
+    words = in_words(reading.schedules, rules)
+    due = due_dates(reading.schedules, anchor, rules)
     if as_json:
         schedules = [schedule.as_dict() for schedule in reading.schedules]
         found = {"schedules": schedules, "due": [day.isoformat() for day in due], "question": reading.question}
@@ -51,7 +52,8 @@ def exhibit(
     from monitor.reports.records.wording import in_words
     from monitor.wording.exhibit import drafts_of
 
-    rules, content = home_settings().rules(), read_bytes(file, LARGEST_MB)
+    rules = home_settings().rules()
+    content = read_bytes(file, LARGEST_MB)
     with inside(str(file)):
         text, note = read_exhibit(content)
     rows = [

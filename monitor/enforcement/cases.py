@@ -71,7 +71,8 @@ def ladder_of(history: History) -> Ladder | None:
 
 
 def rungs_for(history: History) -> list[Rung]:
-    ladder, is_permit = ladder_of(history), isinstance(history.record, Permit)
+    ladder = ladder_of(history)
+    is_permit = isinstance(history.record, Permit)
     return [rung for rung in (ladder.steps if ladder else ()) if is_permit or not rung.only_for_permits]
 
 
@@ -103,8 +104,10 @@ def cases_of(history: History, owed: Mapping[str, Obligation]) -> dict[str, Case
             elif isinstance(event, Retraction):
                 taken.lifted = event
             elif isinstance(event, Appeal):
-                taken.appeal, steps[entry.id] = entry, taken  # Its decision names the appeal.
+                taken.appeal = entry
+                steps[entry.id] = taken  # Its decision names the appeal.
             else:
-                taken.appeal, taken.until = None, event.until or taken.until
+                taken.appeal = None
+                taken.until = event.until or taken.until
                 taken.lifted = event if event.outcome == "granted" else taken.lifted
     return cases

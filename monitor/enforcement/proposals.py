@@ -23,11 +23,13 @@ class Proposal(NamedTuple):
 def proposal(case: Case, now: datetime) -> Proposal:
     if case.closed:
         return Proposal("closed", case.closed.reason)
-    if appealed := next((taken for taken in case.steps if taken.appeal), None):
+    appealed = next((taken for taken in case.steps if taken.appeal), None)
+    if appealed:
         return Proposal("waiting", f"The appeal against the {appealed.rung.name.lower()} has yet to be decided.")
     if case.is_cured and any(taken.is_in_force for taken in case.steps):
         return _winding_up(case, "All has been put right.")
-    if about_money := _money(case, now):
+    about_money = _money(case, now)
+    if about_money:
         return about_money
     if case.is_cured:
         return Proposal("resolved", "All has been put right, and nothing is owed.")
@@ -40,20 +42,23 @@ def proposal(case: Case, now: datetime) -> Proposal:
 
 def _winding_up(case: Case, why: str) -> Proposal:
     """A case cannot close while an order stands."""
-    if order := next((taken for taken in reversed(case.steps) if taken.is_in_force), None):
+    order = next((taken for taken in reversed(case.steps) if taken.is_in_force), None)
+    if order:
         return Proposal("proposed", why, f"Retract the {order.rung.name.lower()}", "retraction", order.entry.id)
     return Proposal("proposed", why, "Close the case", "case_closed", case.id)
 
 
 def _money(case: Case, now: datetime) -> Proposal | None:
-    debts, standing = Ledger.of(case.history).debts, case.standing
-    parts, unpaid = debts.unpaid_parts(case.history.calendar), debts.unpaid_in(case.id, case.history.calendar)
-    unbilled = sum(parts[cost.name] for cost in debts.unbilled if cost.case == case.id)
+    debts = Ledger.of(case.history).debts
+    standing = case.standing
+    parts = debts.unpaid_parts(case.history.calendar)
+    unpaid = debts.unpaid_in(case.id, case.history.calendar)
+    unbilled = sum(parts[cost.entry_id] for cost in debts.unbilled if cost.case == case.id)
     bills = [taken for taken in standing if taken.rung.id == BILL]
     if unbilled and any(rung.id == BILL for rung in case.open_rungs):
         return Proposal("proposed", f"{as_dollars(unbilled)} of costs is unbilled.", "Send the bill", BILL, BILL)
     if any(taken.rung.does == "work" for taken in standing) and all(cost.case != case.id for cost in debts.spent):
-        stray = sum(parts[cost.name] for cost in debts.spent if not cost.case)
+        stray = sum(parts[cost.entry_id] for cost in debts.spent if not cost.case)
         caution = f" {as_dollars(stray)} is on record outside any case; if that was for this work, void it first."
         return Proposal("proposed", "The city has done work." + caution * bool(stray), "Record what it cost", "cost")
     if not bills or not unpaid:
@@ -82,12 +87,15 @@ def _running(case: Case, taken: Taken, now: datetime) -> Proposal | None:
 
 
 def _next_rung(case: Case, last: Taken) -> Proposal:
-    possible, name = {rung.id: rung for rung in case.open_rungs}, last.rung.name.lower()
-    if rung := next((possible[step] for step in last.rung.then if step in possible), None):
+    possible = {rung.id: rung for rung in case.open_rungs}
+    name = last.rung.name.lower()
+    rung = next((possible[step] for step in last.rung.then if step in possible), None)
+    if rung:
         passed = f"The {name}'s deadline passed on {case.history.calendar.words(last.until)}." if last.until else ""
         return Proposal("proposed", passed or f"It follows the {name}.", rung.name, "enforcement", rung.id)
     if any(taken.rung.does == "work" for taken in case.standing):
-        if unclosed := [obligation for obligation in case.owed if not obligation.outcome]:
+        unclosed = [obligation for obligation in case.owed if not obligation.outcome]
+        if unclosed:
             return Proposal("proposed", "The repair is still open.", "Record the city's work", "work", unclosed[0].id)
         return _winding_up(case, "The work is done, and nothing is owed.")
     return Proposal("waiting", f"The ladder has no step after the {name}.")

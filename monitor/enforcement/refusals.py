@@ -29,7 +29,8 @@ def check_case_event(event: Event, history: History, owed: Mapping[str, Obligati
 
 def forfeiture_range(case: Case, provision: str, day: date, others: Iterable[Case]) -> tuple[Range, bool] | None:
     """And whether it is a repeat. `others` are all cases, this one included."""
-    if not (forfeitures := case.ladder.forfeitures):
+    forfeitures = case.ladder.forfeitures
+    if not forfeitures:
         return None
     calendar = case.history.calendar
     since = calendar.day_after(day, forfeitures.repeat_within, -1)
@@ -55,10 +56,13 @@ def _section(provision: str) -> str:
 
 
 def _check_step(step: Step, case: Case | None, history: History, owed: Mapping[str, Obligation]) -> None:
-    calendar, ladder, rungs = history.calendar, ladder_of(history), {rung.id: rung for rung in rungs_for(history)}
+    calendar = history.calendar
+    ladder = ladder_of(history)
+    rungs = {rung.id: rung for rung in rungs_for(history)}
     if not ladder:
         raise BadInput(f"the rule pack has no enforcement ladder for this {history.record.noun}", "under")
-    if not (rung := rungs.get(step.step)):
+    rung = rungs.get(step.step)
+    if not rung:
         raise BadInput(
             unknown(f"step of {ladder.name.lower()} under this {history.record.noun}:", step.step, rungs), "step"
         )
@@ -151,5 +155,5 @@ def _check_void(void: Void, cases: Mapping[str, Case], history: History) -> None
             raise BadInput(f"the {event.type} {entry.id!r} rests on it; void that first", "event")
     debts = Ledger.of(history).debts
     for name, billed in debts.bills.items():
-        if name not in debts.overturned and any(cost.name == void.event for cost in billed.costs):
+        if name not in debts.overturned and any(cost.entry_id == void.event for cost in billed.costs):
             raise BadInput(f"the bill {name!r} rests on it; void that first", "event")

@@ -65,38 +65,43 @@ class Debts:
 
     def unpaid_parts(self, calendar: Calendar) -> dict[str, int]:
         """Of each cost, by its name. What was recovered is set against the oldest."""
-        left, parts = self.unpaid, {}
+        left = self.unpaid
+        parts = {}
         newest_first = self.spent[::-1]
         for cost in sorted(newest_first, key=lambda cost: calendar.day(cost.at), reverse=True):
-            parts[cost.name] = min(left, cost.amount)
-            left -= parts[cost.name]
+            parts[cost.entry_id] = min(left, cost.amount)
+            left -= parts[cost.entry_id]
         return parts
 
     def unpaid_in(self, case: str, calendar: Calendar) -> int:
         parts = self.unpaid_parts(calendar)
-        return sum(parts[cost.name] for cost in self.spent if cost.case == case)
+        return sum(parts[cost.entry_id] for cost in self.spent if cost.case == case)
 
     def to_bill(self, bill: Bill, calendar: Calendar) -> Billed:
         """What was recovered bears no interest."""
         costs = sorted((cost for cost in self.unbilled if cost.case == bill.case), key=lambda c: calendar.start(c.at))
-        parts, day = self.unpaid_parts(calendar), calendar.day(bill.at)
-        dollar_days = sum(parts[cost.name] * max(0, (day - calendar.day(cost.at)).days) for cost in costs)
+        parts = self.unpaid_parts(calendar)
+        day = calendar.day(bill.at)
+        dollar_days = sum(parts[cost.entry_id] * max(0, (day - calendar.day(cost.at)).days) for cost in costs)
         interest = int((dollar_days * bill.rate / 36500).quantize(Decimal(1), ROUND_HALF_UP))
-        return Billed(costs, sum(cost.amount - parts[cost.name] for cost in costs), interest, bill.legal_costs)
+        return Billed(costs, sum(cost.amount - parts[cost.entry_id] for cost in costs), interest, bill.legal_costs)
 
     def post_cost(self, cost: Cost) -> None:
         self.spent.append(cost)
         self.unbilled += [cost] if cost.case else []
 
     def post_bill(self, bill: Bill, calendar: Calendar) -> None:
-        self.bills[bill.name] = billed = self.to_bill(bill, calendar)
-        portion, added = billed.costs[-1].portion if billed.costs else "maintenance", billed.added
-        self.post_cost(Cost.model_construct(id=bill.name, at=bill.at, case=bill.case, portion=portion, amount=added))
+        self.bills[bill.entry_id] = billed = self.to_bill(bill, calendar)
+        portion = billed.costs[-1].portion if billed.costs else "maintenance"
+        added = billed.added
+        self.post_cost(
+            Cost.model_construct(id=bill.entry_id, at=bill.at, case=bill.case, portion=portion, amount=added)
+        )
         self.unbilled = [cost for cost in self.unbilled if cost.case != bill.case]
 
     def overturn(self, bill: str) -> None:
         """What it added falls away. The costs themselves stand, and can be billed again."""
         if bill not in self.overturned:
-            self.spent = [cost for cost in self.spent if cost.name != bill]
+            self.spent = [cost for cost in self.spent if cost.entry_id != bill]
             self.unbilled += self.bills[bill].costs
             self.overturned.add(bill)

@@ -41,14 +41,18 @@ class Expiry:
 
     def last_day_for_notice(self, rules: Rules) -> date | None:
         """The party's time to put things right, and then finance's to present the draw, must both fit."""
-        day, terms = self.last_day_to_draw(rules), rules.pack.guarantees
+        day = self.last_day_to_draw(rules)
+        terms = rules.pack.guarantees
         before = rules.calendar.day_after
         return day and before(before(day, terms.time_to_draw, -1), terms.default_notice_allows, -1)
 
 
 def expiry_of(guarantee: Guarantee, notices: Sequence[Renewal | NonRenewal], rules: Rules, today: date) -> Expiry:
-    calendar, terms = rules.calendar, rules.pack.guarantees
-    day, why, ending = guarantee.expires, "", None
+    calendar = rules.calendar
+    terms = rules.pack.guarantees
+    day = guarantee.expires
+    why = ""
+    ending = None
     if not day and (guarantee.is_letter_of_credit or guarantee.evergreen):
         life = terms.perpetual_letter_lasts if guarantee.perpetual else terms.undated_letter_lasts
         cited = f" ({terms.letter_law})" if terms.letter_law else ""
@@ -57,7 +61,9 @@ def expiry_of(guarantee: Guarantee, notices: Sequence[Renewal | NonRenewal], rul
         why += "" if day else " Enter that day, or nobody will be warned."
     for notice in sorted(notices, key=lambda notice: calendar.start(notice.at)):
         if isinstance(notice, Renewal):
-            day, why, ending = notice.expires, f"It was renewed on {calendar.words(calendar.day(notice.at))}.", None
+            day = notice.expires
+            why = f"It was renewed on {calendar.words(calendar.day(notice.at))}."
+            ending = None
         else:
             ending = ending or calendar.day(notice.at)
     if not day or not guarantee.evergreen:

@@ -78,7 +78,9 @@ class Balance:
 class Ledger:
     def __init__(self, history: History) -> None:
         """As it stood before any event."""
-        self.history, self.rules, self.debts = history, history.rules, Debts()
+        self.history = history
+        self.rules = history.rules
+        self.debts = Debts()
         self.guarantees = {guarantee.id: guarantee for guarantee in history.guarantees}
         self.events: dict[str, list[AboutGuarantee]] = defaultdict(list)
         self._approved: Counter[Key] = Counter()
@@ -114,7 +116,7 @@ class Ledger:
         elif isinstance(event, Bill):
             debts.post_bill(event, self.rules.calendar)
         elif isinstance(event, Appeal) and event.event in debts.bills:
-            self._appealed_bills[event.name] = event.event
+            self._appealed_bills[event.entry_id] = event.event
         elif isinstance(event, Decision) and event.outcome == "granted" and event.event in self._appealed_bills:
             debts.overturn(self._appealed_bills[event.event])
         elif isinstance(event, Transfer):
@@ -179,20 +181,24 @@ class Ledger:
 
     def balances(self) -> list[Balance]:
         """A debt is kept back once, from the first guarantee listed."""
-        terms, found = self.rules.pack.guarantees, []
+        terms = self.rules.pack.guarantees
+        found = []
         clause = terms.erosion_clause if self.history.is_construction else terms.clause
         debt = {portion: self.owed(portion) for portion in PORTIONS}
         for name, guarantee in self.guarantees.items():
             for portion in PORTIONS:
-                if posted := getattr(guarantee, portion):
-                    key, withheld = (name, portion), min(debt[portion], self.held(name, portion))
+                posted = getattr(guarantee, portion)
+                if posted:
+                    key = (name, portion)
+                    withheld = min(debt[portion], self.held(name, portion))
                     debt[portion] -= withheld
                     sums = self._released[key], self._drawn[key], withheld, self._approved[key]
                     found.append(Balance(guarantee, portion, posted, *sums, *self._earned(key, posted), clause))
         return found
 
     def _earned(self, key: Key, posted: int) -> tuple[int, Event | None, str]:
-        (name, portion), calendar = key, self.rules.calendar
+        name, portion = key
+        calendar = self.rules.calendar
         event: Event | None
         if portion == "maintenance":
             event = next((t for t in self._transfers if calendar.day(t.at) >= self._posted_on[name]), None)

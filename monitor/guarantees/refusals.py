@@ -40,7 +40,8 @@ def refusal(ledger: Ledger, event: Event) -> Problem | None:
 
 def unfounded(history: History, entries: Iterable[Entry]) -> list[Entry]:
     """Those that let money go, and that the entries before them do not allow."""
-    ledger, found = Ledger(history), []
+    ledger = Ledger(history)
+    found = []
     for entry in entries:
         if isinstance(entry.event, Release | Draw | Refund | Replacement) and refusal(ledger, entry.event):
             found.append(entry)
@@ -52,7 +53,8 @@ def _of_guarantee(ledger: Ledger, event: AboutGuarantee) -> Problem | None:
     guarantee = ledger.guarantees[event.guarantee]
     if isinstance(event, FromPortion | OpeningBalance | Stage):
         portion = "construction" if isinstance(event, Stage) else event.portion
-        if not (balance := ledger.balance(guarantee.id, portion)):
+        balance = ledger.balance(guarantee.id, portion)
+        if not balance:
             return Problem(("portion",), f"guarantee {guarantee.id} has no {portion} portion")
         if isinstance(event, Approval | Release):
             return _of_release(ledger, event, balance)
@@ -81,19 +83,23 @@ def _of_release(ledger: Ledger, event: Approval | Release, balance: Balance) -> 
 
 
 def _of_draw(ledger: Ledger, draw: Draw, balance: Balance) -> Problem | None:
-    calendar, name = ledger.rules.calendar, draw.guarantee
+    calendar = ledger.rules.calendar
+    name = draw.guarantee
     expiry = ledger.expiry(name, calendar.day(draw.at))
     if expiry.day and expiry.is_past(calendar.day(draw.at)):
         return Problem(("at",), f"is after {name} expired, on {calendar.words(expiry.day)}")
     notices = (event for event in ledger.events[name] if isinstance(event, DefaultNotice))
     if not any(calendar.start(notice.at) <= calendar.end(draw.at) for notice in notices):
         return Problem(("guarantee",), f"{name} has had no written notice of default before this day")
-    most, why = ledger.drawable(draw.portion) + draw.estimate, "that is owed or estimated for work not yet done"
+    most = ledger.drawable(draw.portion) + draw.estimate
+    why = "that is owed or estimated for work not yet done"
     return _over(draw.amount, balance.held, f"held for {draw.portion}") or _over(draw.amount, most, why)
 
 
 def _of_replacement(ledger: Ledger, event: Replacement) -> Problem | None:
-    old, new, day = event.guarantee, event.to, ledger.rules.calendar.day(event.at)
+    old = event.guarantee
+    new = event.to
+    day = ledger.rules.calendar.day(event.at)
     if new == old or new not in ledger.guarantees:
         return Problem(
             ("to",), unknown(f"other guarantee under {ledger.history.record.id}:", new, {*ledger.guarantees} - {old})
@@ -105,7 +111,9 @@ def _of_replacement(ledger: Ledger, event: Replacement) -> Problem | None:
     if any(isinstance(e, Replacement) and e.to == new for events in ledger.events.values() for e in events):
         return Problem(("to",), f"{new} already stands in for another guarantee")
     for portion in PORTIONS:
-        if (held := ledger.held(new, portion)) < (needed := ledger.held(old, portion)):
+        held = ledger.held(new, portion)
+        needed = ledger.held(old, portion)
+        if held < needed:
             return Problem(
                 ("to",), f"{new} holds {as_dollars(held)} for {portion}, and {old} holds {as_dollars(needed)}"
             )

@@ -16,7 +16,8 @@ from monitor.model.errors import BadInput, quoted
 from monitor.model.times import in_utc, parse_written
 
 FORMAT = 1
-DATABASE, HOME = "database.sqlite", "home"
+DATABASE = "database.sqlite"
+HOME = "home"
 _LABEL = "backup.json"
 _DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, KeyError, TypeError, OverflowError)
 
@@ -79,9 +80,11 @@ def _label(archive: ZipFile) -> Label:
 
 
 def _check_members(archive: ZipFile, free: int) -> None:
-    if DATABASE not in (names := archive.namelist()):
+    names = archive.namelist()
+    if DATABASE not in names:
         raise BadInput("holds no database")
-    if stray := next((name for name in names if not stays_inside(name.removesuffix("/"))), None):
+    stray = next((name for name in names if not stays_inside(name.removesuffix("/"))), None)
+    if stray:
         raise BadInput(f"holds {quoted(stray)}, which is not a path inside it")
     # The database is on the disk twice for a moment.
     needed = sum(member.file_size for member in archive.infolist()) + archive.getinfo(DATABASE).file_size

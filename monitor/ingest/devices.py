@@ -40,7 +40,8 @@ def read_payload(payload: bytes, source: Source, device: Device, calendar: Calen
 
 def read_fields(fields: Any, source: Source, device: Device, calendar: Calendar, now: datetime) -> Reading:
     for path, wanted in source.match.items():
-        if not _equal(given := find(fields, path), wanted):
+        given = find(fields, path)
+        if not _equal(given, wanted):
             raise NotStored("another device", f"its {path} is {'missing' if given is None else quoted(given)}")
     path = source.field or device.field or ("" if isinstance(fields, str) else "value")
     value = find(fields, path) if path else fields
@@ -53,7 +54,8 @@ def read_fields(fields: Any, source: Source, device: Device, calendar: Calendar,
         raise NotStored("no value", f"the device sent {quoted(value)}")
     with inside(*filter(None, [path])):
         depth = source.value_of(as_text(value))
-    if not (time_path := source.time_field or device.time_field):
+    time_path = source.time_field or device.time_field
+    if not time_path:
         return Reading(None, depth)
     with inside(time_path):
         written = find(fields, time_path)

@@ -53,7 +53,8 @@ def parse_document(path: Path, text: str) -> Document:
             document.data = parse_json(text)
         else:
             builder = _Builder(text)
-            document.data, document.lines = builder.build(), builder.lines
+            document.data = builder.build()
+            document.lines = builder.lines
         if not isinstance(document.data, dict):
             raise BadInput("is empty" if document.data is None else "should hold sections, such as 'sites:'")
     return document
@@ -79,7 +80,8 @@ def parse_json(text: str | bytes) -> Any:
     level = [data]
     for _ in range(DEEPEST + 1):
         nested = (v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list))
-        if not (level := [item for items in nested for item in items]):
+        level = [item for items in nested for item in items]
+        if not level:
             return data
     raise _too_deep()
 
@@ -115,7 +117,8 @@ class _Builder:
             starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
             found = [self._value(next(self._events), ()) for _ in starts]
         except yaml.MarkedYAMLError as error:
-            mark, opened = error.problem_mark, error.context_mark
+            mark = error.problem_mark
+            opened = error.context_mark
             where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
             context = f" ({error.context} from line {opened.line + 1})" if opened else ""
             line = "".join(self._text.split("\n")[mark.line : mark.line + 1]) if mark else ""
@@ -135,7 +138,8 @@ class _Builder:
             return self._alias(event.anchor or "", line)
         if len(place) > DEEPEST:
             raise _too_deep(f"line {line} ")
-        before, self._size = self._size, self._size + 1
+        before = self._size
+        self._size = self._size + 1
         value: Any
         if isinstance(event, yaml.ScalarEvent):
             value = None if not event.style and event.value in _NOTHING else event.value
@@ -171,7 +175,8 @@ class _Builder:
         if name not in self._anchors:
             raise BadInput(f"line {line}: the alias *{name} names nothing that is complete before it")
         value, size = self._anchors[name]
-        self._size, self._repeated = self._size + size, self._repeated + size
+        self._size = self._size + size
+        self._repeated = self._repeated + size
         if self._repeated > MAX_REPEATED:
             raise BadInput(f"line {line}: aliases multiply past the limit of {MAX_REPEATED:,} values")
         return value

@@ -76,7 +76,8 @@ def _from_pdf(content: bytes) -> Exhibit:
 def _from_word(content: bytes) -> str:
     try:
         with ZipFile(BytesIO(content)) as archive, archive.open("word/document.xml") as part:
-            xml, has_pictures = part.read(LARGEST_UNPACKED_MB * MB + 1), "word/media/" in "".join(archive.namelist())
+            xml = part.read(LARGEST_UNPACKED_MB * MB + 1)
+            has_pictures = "word/media/" in "".join(archive.namelist())
         text = "" if len(xml) > LARGEST_UNPACKED_MB * MB else "\n\n".join(_lines(ElementTree.fromstring(xml)))
     except Exception:  # Damage can show in the archive, its compression or the XML.
         raise ValueError("is not a whole DOCX document; save it again, or paste its text") from None

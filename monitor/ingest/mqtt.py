@@ -47,7 +47,10 @@ class Subscriber:
         on_pause: Callable[[], None],
     ) -> None:
         """`on_pause` is called when messages stop coming."""
-        self._wanted, self._client_id, self._store, self._on_pause = wanted, client_id, store, on_pause
+        self._wanted = wanted
+        self._client_id = client_id
+        self._store = store
+        self._on_pause = on_pause
         self._stopping = Event()
         self._thread = Thread(target=self._run, name="mqtt", daemon=True)
         self._asked: dict[int | None, str] = {}
@@ -67,7 +70,8 @@ class Subscriber:
         pause = 0.25
         while not self._stopping.is_set():
             try:
-                if wanted := self._wanted():
+                wanted = self._wanted()
+                if wanted:
                     self._session(wanted)
                     self.trouble = "not connected yet"
                     continue
@@ -84,16 +88,23 @@ class Subscriber:
     def _session(self, first: Wanted) -> None:
         """Until the connection is lost, or another broker is wanted."""
         arrived: list[MQTTMessage] = []
-        client, check_at, is_flowing = self._connect(first), monotonic(), False
+        client = self._connect(first)
+        check_at = monotonic()
+        is_flowing = False
         # An exception in a callback would end paho's loop unseen, so this one only collects.
         client.on_message = lambda _client, _data, message: arrived.append(message)
         try:
             while not self._stopping.is_set():
-                was_live, status, seen, size = not self.trouble, client.loop(0.05 if is_flowing else 0.2), 0, 0
+                was_live = not self.trouble
+                status = client.loop(0.05 if is_flowing else 0.2)
+                seen = 0
+                size = 0
                 while not status and seen < len(arrived) < _BATCH and size < _BATCH_BYTES:
-                    seen, size = len(arrived), size + len(arrived[-1].payload)
+                    seen = len(arrived)
+                    size = size + len(arrived[-1].payload)
                     status = client.loop_read()
-                was_flowing, is_flowing = is_flowing, bool(arrived)
+                was_flowing = is_flowing
+                is_flowing = bool(arrived)
                 if arrived:
                     self._store([Message(m.topic, bytes(m.payload), bool(m.retain)) for m in arrived])
                     for message in arrived:
@@ -106,7 +117,8 @@ class Subscriber:
                 if status != MQTTErrorCode.MQTT_ERR_SUCCESS:
                     raise ConnectionError("the connection to the broker was lost")
                 if client.is_connected() and monotonic() >= check_at:
-                    if not (wanted := self._wanted()) or wanted[:2] != first[:2]:
+                    wanted = self._wanted()
+                    if not wanted or wanted[:2] != first[:2]:
                         return
                     self._follow(client, wanted)
                     check_at = monotonic() + _CHECK_SECONDS
@@ -114,7 +126,8 @@ class Subscriber:
             client.disconnect()
 
     def _connect(self, wanted: Wanted) -> Client:
-        self._asked, self._granted = {}, {}
+        self._asked = {}
+        self._granted = {}
         client = _connected(wanted.url, wanted.ca_file, self._client_id)
         client.on_subscribe = lambda _client, _data, mid, reasons, _properties: self._answered(mid, reasons[0])
         return client
@@ -129,7 +142,8 @@ class Subscriber:
         self._review()
 
     def _answered(self, mid: int, reason: ReasonCode) -> None:
-        if (topic := self._asked.pop(mid, None)) in self._granted and topic:
+        topic = self._asked.pop(mid, None)
+        if topic in self._granted and topic:
             self._granted[topic] = not reason.is_failure
             log.info("MQTT: %s %s", "was refused" if reason.is_failure else "subscribed to", topic)
             self._review()
@@ -143,7 +157,8 @@ class Subscriber:
 
 def try_broker(url: str, ca_file: str | None) -> None:
     """With no id, since the service's own would cut the service off."""
-    client, give_up = _connected(url, ca_file, ""), monotonic() + _LONGEST_PAUSE
+    client = _connected(url, ca_file, "")
+    give_up = monotonic() + _LONGEST_PAUSE
     try:
         while not client.is_connected():
             if client.loop(timeout=0.2) or monotonic() > give_up:
@@ -164,7 +179,8 @@ def _connected(url: str, ca_file: str | None, client_id: str) -> Client:
     )
     if address.username:
         client.username_pw_set(unquote(address.username), unquote(address.password or ""))
-    if secure := address.scheme == "mqtts":
+    secure = address.scheme == "mqtts"
+    if secure:
         try:
             client.tls_set_context(ssl.create_default_context(cafile=ca_file))
         except OSError as error:

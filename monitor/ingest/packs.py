@@ -53,7 +53,8 @@ def _shipped_devices() -> Devices:
 def _with_own_presets(given: dict[str, Any]) -> Devices:
     """A preset with a shipped name keeps the shipped fields that it does not give."""
     shipped = _shipped_devices().as_dict()
-    if not isinstance(own := given.get("presets"), dict) or not all(isinstance(one, dict) for one in own.values()):
+    own = given.get("presets")
+    if not isinstance(own, dict) or not all(isinstance(one, dict) for one in own.values()):
         raise BadInput("should hold a set of fields for each device", "presets")
     presets = shipped["presets"] | {name: shipped["presets"].get(name, {}) | fields for name, fields in own.items()}
     return Devices.parse(shipped | given | {"presets": presets})

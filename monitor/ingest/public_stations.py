@@ -23,7 +23,9 @@ from monitor.model.gauges.rain import Reading
 from monitor.model.gauges.sources import Source
 from monitor.model.times import parse_when
 
-LARGEST_MB, MAX_PAGES, PATIENCE = 32, 20, 30
+LARGEST_MB = 32
+MAX_PAGES = 20
+PATIENCE = 30
 _PARAMETERS = {"rain": "00045", "level": "00065"}
 
 
@@ -47,10 +49,12 @@ def fetch(address: str, source: Source, device: Device, calendar: Calendar, now:
         if not re.match(r"station, *valid", text):
             raise BadInput("the answer is not the Mesonet's table")
         return read_lines(text, source, TableOptions.parse({"timezone": "UTC"}), calendar, now).readings
-    readings, series = [], set()
+    readings = []
+    series = set()
     for _ in range(MAX_PAGES):
         page = parse_json(_get(address))
-        features, links = find(page, "features"), find(page, "links")
+        features = find(page, "features")
+        links = find(page, "links")
         if not isinstance(features, list):
             raise BadInput("the answer is not a list of the USGS's values")
         for feature in features:

@@ -14,7 +14,8 @@ from monitor.model.errors import BadInput, Outdated, Problem
 from monitor.model.fields import as_word
 from monitor.model.settings import Rules, Settings
 
-SETTINGS_FILE, DATABASE_FILE = "monitor.toml", "monitor.db"
+SETTINGS_FILE = "monitor.toml"
+DATABASE_FILE = "monitor.db"
 
 
 def home_folder(environment: Mapping[str, str]) -> Path:
@@ -25,7 +26,9 @@ class SettingsFile:
     """A home's monitor.toml, read again whenever it changes. The environment outranks it."""
 
     def __init__(self, home: Path, environment: Mapping[str, str]) -> None:
-        self.home, self.path, self._environment = home, home / SETTINGS_FILE, environment
+        self.home = home
+        self.path = home / SETTINGS_FILE
+        self._environment = environment
         names = {name: f"MONITOR_{name.upper()}" for name in Settings.model_fields}
         self.fixed: dict[str, Any] = {name: environment[key] for name, key in names.items() if environment.get(key)}
         for name in {"closed_days", "trusted_proxies"} & self.fixed.keys():
@@ -35,7 +38,8 @@ class SettingsFile:
             self.fixed["channels"] = {one[1] or str(n): one[2] for n, one in enumerate(named, 1) if one}
         self.trouble: str | None = None
         """Why the file as it now stands is not in use."""
-        self._seen, self._rules = self.edition, self._read()
+        self._seen = self.edition
+        self._rules = self._read()
 
     @property
     def edition(self) -> str:
@@ -51,9 +55,11 @@ class SettingsFile:
         return Path() if "pack" in self.fixed else self.home
 
     def rules(self) -> Rules:
-        if (edition := self.edition) != self._seen:
+        edition = self.edition
+        if edition != self._seen:
             try:
-                self._rules, self.trouble = self._read(), None
+                self._rules = self._read()
+                self.trouble = None
             except BadInput as error:  # A slip in the file must not stop a running service.
                 self.trouble = str(error)
             self._seen = edition
@@ -63,7 +69,8 @@ class SettingsFile:
         """Keeps the file's comments. Returns the names that changed."""
         if seen != self.edition:
             raise Outdated("The settings were changed while this page was open.")
-        document, before = self._document(), self.rules().settings
+        document = self._document()
+        before = self.rules().settings
         for key in [key for key in document if as_word(key) in changes]:
             del document[key]
         document.update({name: value for name, value in changes.items() if value is not None})

@@ -43,7 +43,8 @@ def read_photo(name: str, content: bytes) -> Upload:
                 raise too_many
             media_type = _FORMATS.get(photo.format or "", "image/jpeg")  # Some phones' JPEGs open as MPO.
             photo.thumbnail((DISPLAY_PIXELS, DISPLAY_PIXELS))
-            upright, display = ImageOps.exif_transpose(photo).convert("RGBA"), BytesIO()
+            upright = ImageOps.exif_transpose(photo).convert("RGBA")
+            display = BytesIO()
             flat = Image.new("RGB", upright.size, "white")
             flat.paste(upright, mask=upright)
             flat.save(display, "JPEG", quality=82)

@@ -45,7 +45,8 @@ class Calendar:
         """Hours give an instant and other units a date."""
         if not span.is_elapsed:
             return self.day_after(self.day(when), span)
-        at, left = self.start(when), span.length
+        at = self.start(when)
+        left = span.length
         while is_deadline and self.hours_leave_out:
             midnight = self.start(self.day(at) + DAY)
             if not _is_left_out(self.day(at), *self.hours_leave_out):

@@ -27,7 +27,8 @@ TIPS = "tips"
 
 
 def parse_unit(text: str) -> str:
-    if unit := UNIT_SPELLINGS.get(text.lower().rstrip(".")):
+    unit = UNIT_SPELLINGS.get(text.lower().rstrip("."))
+    if unit:
         return unit
     raise ValueError(unknown("unit", text, NANOMETRES))
 

@@ -75,7 +75,8 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """Name the nearest of `known`, or all of them if they are few."""
     names = sorted(known)
     folded = {other.casefold(): other for other in names}
-    if nearest := get_close_matches(str(name)[:100].casefold(), folded, n=1):
+    nearest = get_close_matches(str(name)[:100].casefold(), folded, n=1)
+    if nearest:
         return f"unknown {what} {quoted(name)}; did you mean {folded[nearest[0]]!r}?"
     listed = f"; expected one of {', '.join(names)}" if 0 < len(names) <= 16 else ""
     return f"unknown {what} {quoted(name)}{listed}"

@@ -44,7 +44,8 @@ class Value(BaseModel):
     def _known_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        known, fields = _keys(cls), {}
+        known = _keys(cls)
+        fields = {}
         for key, value in given.items():
             name = key if key in known else as_word(key)
             if name not in known or name in fields:
@@ -163,7 +164,8 @@ def _day(text: str) -> date:
 
 
 def _when(given: object, info: ValidationInfo) -> When:
-    when = parse_when(text := as_text(given), info.context or UTC)
+    text = as_text(given)
+    when = parse_when(text, info.context or UTC)
     if not FIRST_YEAR <= when.year <= LAST_YEAR:  # It is stored in UTC, and has to be read again.
         raise ValueError(f"{quoted(text)} is outside the years {FIRST_YEAR} to {LAST_YEAR} in UTC")
     return when
@@ -200,7 +202,8 @@ def _number(text: str) -> str:
 
 
 def _share(text: str) -> Decimal:
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?|\.[0-9]{1,6}", number := text.removesuffix("%").strip()):
+    number = text.removesuffix("%").strip()
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?|\.[0-9]{1,6}", number):
         raise ValueError(f"{quoted(text)} should be a number, such as 12.5")
     return Decimal(f"{Decimal(number).normalize():f}")
 

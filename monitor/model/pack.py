@@ -83,7 +83,8 @@ class Pack(Value):
     @classmethod
     def parse(cls, given: object, zone: tzinfo = UTC) -> Self:
         pack = super().parse(given, zone)
-        if problems := list(pack_checks.problems(pack)):
+        problems = list(pack_checks.problems(pack))
+        if problems:
             raise BadInput.of(problems)
         return pack
 

@@ -42,5 +42,6 @@ def days_asked(first: str | None, last: str | None) -> tuple[date | None, date |
 def reporting_period(first: str | None, last: str | None, today: date) -> Period:
     """An end that is left out is that of the other's year. With neither, it is the year whose report is due next."""
     start, end = days_asked(first, last)
-    year = given.year if (given := start or end) else today.year - (today.month <= _FILED_BY_MONTH)
+    given = start or end
+    year = given.year if given else today.year - (today.month <= _FILED_BY_MONTH)
     return Period(start or date(year, 1, 1), end or date(year, 12, 31))

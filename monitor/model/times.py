@@ -17,7 +17,8 @@ DateOrder = Literal["mdy", "dmy", "ymd"]
 
 LONG_AGO = datetime(1800, 1, 1, tzinfo=UTC)
 FAR_AHEAD = datetime(2600, 1, 1, tzinfo=UTC)
-FIRST_YEAR, LAST_YEAR = 1900, 2199
+FIRST_YEAR = 1900
+LAST_YEAR = 2199
 CLOCK_DRIFT = timedelta(minutes=10)
 """How far ahead of our clock an event or reading may be."""
 
@@ -57,7 +58,8 @@ def parse_zone(name: str) -> ZoneInfo:
 
 def zone_in(heading: str) -> tzinfo | None:
     """The one fixed offset that a heading states, such as "Date Time, GMT-06:00" or "EDT"."""
-    if found := re.search(r"\b(?:gmt|utc) ?([+-])([01]?\d)(?::?([0-5]\d))?\b", heading.lower()):
+    found = re.search(r"\b(?:gmt|utc) ?([+-])([01]?\d)(?::?([0-5]\d))?\b", heading.lower())
+    if found:
         return timezone(int(f"{found[1]}1") * timedelta(hours=int(found[2]), minutes=int(found[3] or 0)))
     offsets = {_OFFSETS[word] for word in re.findall(r"[a-z]{3,}", heading.lower()) if word in _OFFSETS}
     return timezone(timedelta(hours=offsets.pop())) if len(offsets) == 1 else None
@@ -109,7 +111,8 @@ def in_utc(when: When, zone: tzinfo) -> datetime:
 
 def in_sequence(written: Sequence[When], zone: tzinfo) -> list[datetime]:
     """Instants for a run of local times, where row order tells the two autumn 01:30s apart."""
-    instants, twice = [], []
+    instants = []
+    twice = []
     for when in written:
         if not isinstance(when, datetime) or when.tzinfo:
             instants.append(in_utc(when, zone))
@@ -139,7 +142,8 @@ def is_skipped(when: When, zone: tzinfo) -> bool:
 
 def date_order_shown(text: str) -> DateOrder | None:
     """Which of day and month comes first, if this one date settles it."""
-    if found := _DAY_AND_MONTH.match(text):
+    found = _DAY_AND_MONTH.match(text)
+    if found:
         return "dmy" if int(found[1]) > 12 else "mdy" if int(found[2]) > 12 else None
     return None
 
@@ -180,7 +184,8 @@ def _read_day(found: re.Match[str], text: str, order: DateOrder | None) -> date:
     if not found["first"]:
         month = parse_month(found["m1"] or found["m3"] or found["m4"])
         return date(year, month, int(found["d1"] or found["d3"] or found["d4"]))
-    first, second = int(found["first"]), int(found["second"])
+    first = int(found["first"])
+    second = int(found["second"])
     if order == "ymd" and len(found["y2"]) == 2:
         return date(2000 + first, second, int(found["y2"]))
     order = date_order_shown(f"{first}/{second}/") if order in (None, "ymd") else order
@@ -196,13 +201,16 @@ def _read_clock(day: date, text: str) -> datetime:
     found = _CLOCK.fullmatch(text)
     if not found or (found["zone"] and found["zone"] not in _OFFSETS):
         raise ValueError("write the time like 14:30, 2:30 PM or 14:30-05:00")
-    hour, minute, second = int(found["hour"]), int(found["minute"]), int(found["second"] or 0)
+    hour = int(found["hour"])
+    minute = int(found["minute"])
+    second = int(found["second"] or 0)
     if found["half"]:
         if not 1 <= hour <= 12:
             raise ValueError("with AM or PM the hour must be 1 to 12")
         hour = hour % 12 + (12 if found["half"].startswith("p") else 0)
     if (hour, minute, second) == (24, 0, 0) and day.year <= LAST_YEAR:  # A logger's end of the day.
-        day, hour = day + timedelta(days=1), 0
+        day = day + timedelta(days=1)
+        hour = 0
     zone: tzinfo | None = None
     if found["offset"]:
         zone = time.fromisoformat(f"00:00{found['offset']}").tzinfo

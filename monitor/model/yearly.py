@@ -18,10 +18,13 @@ class MonthDay:
 
     @classmethod
     def parse(cls, text: str) -> "MonthDay":
-        if found := re.fullmatch(r"([0-9]{1,2}|[A-Za-z]{3,9})\.?[-/ ]([0-9]{1,2})", text):
-            month, day = found[1], int(found[2])
+        found = re.fullmatch(r"([0-9]{1,2}|[A-Za-z]{3,9})\.?[-/ ]([0-9]{1,2})", text)
+        if found:
+            month = found[1]
+            day = int(found[2])
         elif found := re.fullmatch(r"([0-9]{1,2})[- ]([A-Za-z]{3,9})", text):
-            month, day = found[2], int(found[1])
+            month = found[2]
+            day = int(found[1])
         else:
             raise ValueError(f"{quoted(text)} is not a day of the year; write month-day, such as 11-01")
         try:
@@ -72,7 +75,8 @@ class HolidayRule:
     @classmethod
     def parse(cls, text: str) -> "HolidayRule":
         pattern = rf"({'|'.join(_ORDINALS)}) ({'|'.join(WEEKDAYS)}) (?:of|in) (\w+)"
-        if found := re.fullmatch(pattern, text, re.IGNORECASE):
+        found = re.fullmatch(pattern, text, re.IGNORECASE)
+        if found:
             weekday = WEEKDAYS.index(found[2].capitalize())
             return cls(None, _ORDINALS.index(found[1].lower()), weekday, parse_month(found[3]))
         return cls(MonthDay.parse(text))

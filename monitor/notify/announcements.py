@@ -33,7 +33,8 @@ def inspection_result(work: Work, party: str, context: Context) -> Announcement:
 
 
 def welcome(transfer: Transfer, history: History, context: Context) -> Announcement:
-    day, rules = context.rules.calendar.words(context.rules.calendar.day(transfer.at)), context.rules
+    day = context.rules.calendar.words(context.rules.calendar.day(transfer.at))
+    rules = context.rules
     lead = f"From {day}, {context.party(transfer.to)} is responsible for the stormwater upkeep here."
     facts = [("From", day), ("Under", context.instrument(transfer.under))]
     facts += [
@@ -68,7 +69,8 @@ def to_review(submission: Submission, owed: Obligation | None, context: Context)
 
 def contacts_may_change(submission: Submission, context: Context) -> Announcement:
     lead = f"This was asked for by {submission.sent_by}. Nothing changes until we accept it."
-    facts, title = facts_of(submission, None, context), context.party(submission.party)
+    facts = facts_of(submission, None, context)
+    title = context.party(submission.party)
     next_step = "If your board did not ask for this, reply at once."
     return Announcement(
         "contacts", "A change of contacts was asked for", title, lead, facts, next_step, submission.party
@@ -76,7 +78,8 @@ def contacts_may_change(submission: Submission, context: Context) -> Announcemen
 
 
 def decision(submission: Submission, owed: Obligation | None, context: Context) -> Announcement:
-    accepted, facts = submission.state == "accepted", facts_of(submission, owed, context)
+    accepted = submission.state == "accepted"
+    facts = facts_of(submission, owed, context)
     facts += [("Our reply", submission.reply)] if submission.reply else []
     next_step = "" if accepted else "Nothing has changed. You can send it again from your page."
     heading = "Accepted" if accepted else "Returned"
@@ -84,7 +87,8 @@ def decision(submission: Submission, owed: Obligation | None, context: Context) 
 
 
 def facts_of(submission: Submission, owed: Obligation | None, context: Context) -> list[tuple[str, str]]:
-    request, words = submission.request, context.rules.calendar.words
+    request = submission.request
+    words = context.rules.calendar.words
     facts: list[tuple[str, str | None]] = [("What", owed.task), ("Where", context.where(owed))] if owed else []
     if isinstance(request, OtherWork):
         facts += [("What", request.task), ("Under", request.under)]

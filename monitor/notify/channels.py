@@ -35,7 +35,8 @@ class Channels:
     def send(self, mail: Mail) -> None:
         from apprise import Apprise
 
-        if not (service := service_at(self._urls[mail.to])):
+        service = service_at(self._urls[mail.to])
+        if not service:
             raise SendError("Apprise does not understand this channel's address", permanent=True)
         title, body = (text.translate(_INERT) for text in (mail.subject, brief(mail)))
         with Apprise(service).notify(body, title, body_format="text", timeout=_PATIENCE) as result:
@@ -60,6 +61,7 @@ def brief(mail: Mail) -> str:
         for title, place, facts in section.entries[:_MAX_ENTRIES]:
             details = [f"{label}: {value}" for label, value in facts if label in _BRIEF_FACTS]
             lines.append(". ".join(["- " + ", ".join(filter(None, [title, place])), *details[:1]]))
-        if more := len(section.entries[_MAX_ENTRIES:]):
+        more = len(section.entries[_MAX_ENTRIES:])
+        if more:
             lines.append(f"And {more} more.")
     return "\n".join([*lines, *(link.url for link in mail.links if not link.is_private)])

@@ -14,7 +14,9 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from monitor.model.errors import BadInput
 
 # No user's text can hold these, so only a template can make a heading, a row or a paragraph.
-_HEADING, _CELL, _BREAK = "\x01", "\x02", "\x03"
+_HEADING = "\x01"
+_CELL = "\x02"
+_BREAK = "\x03"
 _LONGEST = 200_000
 _DRAWING = {b"m", b"l", b"c", b"v", b"y", b"re", b"h", b"S", b"s", b"f", b"f*", b"B", b"B*", b"W", b"W*", b"n"}
 _LAYOUT = Path(__file__).parent / "templates" / "letter.typ"
@@ -87,7 +89,8 @@ def text_of(pdf: bytes) -> str:
 def joined(documents: Iterable[bytes]) -> bytes:
     from pypdf import PdfWriter
 
-    batch, file = PdfWriter(), BytesIO()
+    batch = PdfWriter()
+    file = BytesIO()
     for document in documents:
         batch.append(BytesIO(document))
     batch.write(file)
@@ -102,9 +105,11 @@ def without_code(letter: bytes) -> bytes:
     """The code is the only picture in a letter that is drawn with lines. Each picture has a description."""
     from pypdf import PdfWriter
 
-    document, file = PdfWriter(clone_from=BytesIO(letter)), BytesIO()
+    document = PdfWriter(clone_from=BytesIO(letter))
+    file = BytesIO()
     for page in document.pages:
-        if (content := page.get_contents()) is None:
+        content = page.get_contents()
+        if content is None:
             continue
         is_picture: list[bool] = []
         kept = []

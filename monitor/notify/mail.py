@@ -58,7 +58,8 @@ class Mail:
 def compose(
     name: str, to: str, items: Sequence[Item], links: Sequence[Link], context: Context, people: Directory, now: datetime
 ) -> Mail:
-    settings, staff = context.rules.settings, next(iter(people.in_role("staff")), None)
+    settings = context.rules.settings
+    staff = next(iter(people.in_role("staff")), None)
     inside = to in people.channels or any(person.email == to for person in people.staff)
     return Mail(
         id=name,

@@ -10,7 +10,8 @@ from monitor.notify.sections import Entry
 
 
 def about_expiry(balances: Sequence[Balance], expiry: Expiry, context: Context) -> Entry:
-    guarantee, rules = balances[0].guarantee, context.rules
+    guarantee = balances[0].guarantee
+    rules = context.rules
     days = {"Last day": expiry.day, "Last day for a notice of default": expiry.last_day_for_notice(rules)}
     facts = [("Where", context.site_of(guarantee.under))]
     facts += [(label, rules.calendar.words(day, weekday=True)) for label, day in days.items() if day]
@@ -22,7 +23,8 @@ def about_expiry(balances: Sequence[Balance], expiry: Expiry, context: Context) 
 
 
 def about_money(balances: Sequence[Balance], context: Context) -> Entry:
-    guarantee, rules = balances[0].guarantee, context.rules
+    guarantee = balances[0].guarantee
+    rules = context.rules
     facts = [("Where", context.site_of(guarantee.under))]
     for balance in balances:
         if balance.releasable and balance.earned_by:

@@ -65,7 +65,8 @@ def for_obligation(
         informed = _informed(told) if taken_back else []
         return Due([Notice(to, "withdrawn", obligation.id) for to in informed], None)
     stages = sorted(_stages(obligation, rules), key=lambda stage: stage.at)
-    party, staff = people.of_party(obligation.party) if paused_until <= now else [], people.alerted
+    party = people.of_party(obligation.party) if paused_until <= now else []
+    staff = people.alerted
     latest: dict[str, _Stage] = {}
     for stage in stages:
         if stage.at <= now and (stage.name == "overdue" or now <= obligation.deadline):
@@ -95,8 +96,10 @@ def for_duty(
     """
     if not unclosed:
         return Due([], None)
-    calendar, notices = rules.calendar, []
-    oldest, overdue = unclosed[0], [found for found in unclosed if found.deadline < now]
+    calendar = rules.calendar
+    notices = []
+    oldest = unclosed[0]
+    overdue = [found for found in unclosed if found.deadline < now]
     weekly = _weekly_digest(rules, now)
     about = dict.fromkeys(people.in_role("staff"), oldest.id) if overdue else {}
     chased = [found for found in overdue if paused.get(found.id, now) <= now]
@@ -122,10 +125,12 @@ def for_guarantee(
         return Due(notices, None)
     calendar = rules.calendar
     if now <= calendar.end(lapses):
-        stage, days = "expiring", [calendar.day_after(lapses, span, -1) for span in rules.pack.notices.before_expiry]
+        stage = "expiring"
+        days = [calendar.day_after(lapses, span, -1) for span in rules.pack.notices.before_expiry]
     else:
         weeks = (calendar.day(now) - lapses - DAY).days // 7
-        stage, days = "expired", [lapses + DAY + week * 7 * DAY for week in range(max(weeks - 1, 0), weeks + 2)]
+        stage = "expired"
+        days = [lapses + DAY + week * 7 * DAY for week in range(max(weeks - 1, 0), weeks + 2)]
     times = [_digest(rules, day) for day in days]
     notices += to_role("finance", stage, max((at for at in times if at <= now), default=None), told, people)
     return Due(notices, min(at for at in [*times, calendar.start(lapses + DAY)] if at > now))
@@ -167,7 +172,9 @@ def _stages(obligation: Obligation, rules: Rules) -> Iterator[_Stage]:
 
 
 def _reminders(obligation: Obligation, rules: Rules) -> Iterable[datetime]:
-    calendar, due, times = rules.calendar, obligation.due, []
+    calendar = rules.calendar
+    due = obligation.due
+    times = []
     if not isinstance(due, datetime):
         length = due - calendar.day(obligation.arises) + (DAY if obligation.kind == "calendar" else timedelta(0))
         tiers = (t for t in rules.pack.notices.reminders if not t.period_up_to or length <= t.period_up_to.length)

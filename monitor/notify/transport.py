@@ -66,7 +66,8 @@ class Smtp:
         return not to.startswith(CHANNEL)
 
     def send(self, mail: Mail) -> None:
-        message, server = as_email(mail), self._connected()
+        message = as_email(mail)
+        server = self._connected()
         try:
             server.send_message(message, mail.sender, [mail.to])
         except smtplib.SMTPRecipientsRefused as error:
@@ -105,7 +106,8 @@ class Smtp:
         if self._server:
             return self._server
         url = self._address
-        host, port = url.hostname or "", url.port or _PORTS[url.scheme]
+        host = url.hostname or ""
+        port = url.port or _PORTS[url.scheme]
         try:
             if url.scheme == "smtps":
                 self._server = smtplib.SMTP_SSL(host, port, timeout=_PATIENCE, context=ssl.create_default_context())

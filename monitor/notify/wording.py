@@ -163,7 +163,8 @@ def _subject(heading: str, entries: Sequence[Entry]) -> str:
 
 def _entry(items: Sequence[Item], context: Context) -> Entry:
     item = items[0]
-    if owed := [item.obligation for item in items if item.obligation]:
+    owed = [item.obligation for item in items if item.obligation]
+    if owed:
         return _about_work(item.stage, sorted(owed, key=lambda obligation: obligation.deadline), context)
     if item.balances:
         return about_expiry(item.balances, item.expiry, context) if item.expiry else about_money(item.balances, context)
@@ -179,14 +180,16 @@ def silence_facts(last: datetime | None, sites: Sequence[Site], context: Context
     """`sites` are those whose rain it gives."""
     facts = [("Last reading", context.rules.calendar.words(last))] if last else []
     for label, has_backup in (("Sites with no backup gauge", False), ("Sites covered by a backup gauge", True)):
-        if names := [site.name or site.id for site in sites if bool(site.backup_gauge) == has_backup]:
+        names = [site.name or site.id for site in sites if bool(site.backup_gauge) == has_backup]
+        if names:
             more = f", and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
             facts.append((label, ", ".join(names[:_MAX_LISTED]) + more))
     return facts
 
 
 def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Entry:
-    words, last = context.rules.calendar.words, owed[-1]
+    words = context.rules.calendar.words
+    last = owed[-1]
     facts = [("Where", context.where(last))]
     if stage in ("triggered", "finding", "reminder"):
         if last.kind == "rain" and last.opens != last.arises:

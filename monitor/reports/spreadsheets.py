@@ -23,7 +23,8 @@ def as_workbook(sheets: Mapping[str, Rows]) -> bytes:
     """Text is marked as text, so 007 keeps its zeros and nothing is a formula."""
     from openpyxl import Workbook
 
-    book, file = Workbook(), BytesIO()
+    book = Workbook()
+    file = BytesIO()
     book.remove(book.worksheets[0])
     for title, rows in sheets.items():
         _fill(book.create_sheet(title), rows)
@@ -39,10 +40,12 @@ def _fill(sheet: "Worksheet", rows: Rows) -> None:
             cell = sheet.cell(down, across)
             if isinstance(value, str):
                 cell.value = "".join(c if c.isprintable() else " " for c in value)
-                cell.data_type, cell.number_format = "s", "@"
+                cell.data_type = "s"
+                cell.number_format = "@"
             else:
                 is_whole = Decimal(value).as_tuple().exponent == 0
-                cell.value, cell.number_format = value, "#,##0" if is_whole else "#,##0.00"
+                cell.value = value
+                cell.number_format = "#,##0" if is_whole else "#,##0.00"
             column = sheet.column_dimensions[get_column_letter(across)]
             column.width = min(max(column.width, len(str(value)) + 3), 60)
     sheet.freeze_panes = "A2"

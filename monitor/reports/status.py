@@ -22,7 +22,8 @@ from monitor.store.session import Session
 
 def report(session: Session) -> status_schema.Report:
     db, rules, now = session
-    owed, secured = obligations.every(db), finance.ledgers(session)
+    owed = obligations.every(db)
+    secured = finance.ledgers(session)
     storms = gauge_status.storms(session)
     return {
         "as_of": rules.calendar.iso(now),
@@ -80,6 +81,7 @@ def _permit_rows(session: Session) -> Iterator[status_schema.PermitRow]:
     every = records.every(session.db, Permit)
     found = histories.load(session.db, session.rules, every)
     for name, permit in every.items():
-        status, life = permit_status(found[name], session.now), permits.life(found[name], session.now)
+        status = permit_status(found[name], session.now)
+        life = permits.life(found[name], session.now)
         expires = life.expires.isoformat() if life else None
         yield {"id": name, "site": permit.site, "type": permit.type, "status": status, "expires": expires}

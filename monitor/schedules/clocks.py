@@ -17,7 +17,8 @@ from monitor.schedules.timer import Start, Timer
 
 
 def on_the_clock(history: History, clock: Clock, now: datetime) -> list[Obligation]:
-    permit, calendar = history.record, history.calendar
+    permit = history.record
+    calendar = history.calendar
     assert isinstance(permit, Permit)
     if clock.until_expiry:
         owed = list(_until_expiry(history, clock, now))
@@ -27,8 +28,10 @@ def on_the_clock(history: History, clock: Clock, now: datetime) -> list[Obligati
         owed = Timer(history, clock).run(now)
     for obligation in owed:
         counts_on = calendar.day(min(obligation.deadline, obligation.closed_at or FAR_AHEAD))
-        obligation.party, obligation.site = clock.party or history.responsible(counts_on, permit), permit.site
-        obligation.task, obligation.clause = clock.task, clock.clause or history.pack_rules(permit).clause
+        obligation.party = clock.party or history.responsible(counts_on, permit)
+        obligation.site = permit.site
+        obligation.task = clock.task
+        obligation.clause = clock.clause or history.pack_rules(permit).clause
         obligation.remind = str(clock.remind) if clock.remind else None
     return [one for one in owed if calendar.day(one.due) >= (permit.track_from or date.min)]
 
@@ -40,15 +43,19 @@ def turns(clock: Clock, owed: list[Obligation], now: datetime) -> Iterator[datet
 
 
 def _until_expiry(history: History, clock: Clock, now: datetime) -> Iterator[Obligation]:
-    calendar, lives, started = history.calendar, permits.lives(history, now), permits.first(history, "work_started")
+    calendar = history.calendar
+    lives = permits.lives(history, now)
+    started = permits.first(history, "work_started")
     for number, (life, following) in enumerate(zip_longest(lives, lives[1:]), 1):
-        approved, key = life.approved, "life" if number == 1 else f"life-{number}"
+        approved = life.approved
+        key = "life" if number == 1 else f"life-{number}"
         basis = f"by the last day of the permit, {'issued' if approved.entry else 'approved by silence'} on "
         start = Start(key, approved.day, life.expires, basis + calendar.words(approved.day), approved.entry)
         (obligation,) = Timer(history, clock).run(now, start)
         obligation.first_due = life.first_expiry
         for entry, _ in life.extensions:
-            obligation.extended_by, obligation.notices_from = entry.id, entry.recorded_at
+            obligation.extended_by = entry.id
+            obligation.notices_from = entry.recorded_at
         renewed = calendar.start(following.approved.day) if following else FAR_AHEAD
         ended = min(obligation.closed_at or FAR_AHEAD, renewed, now)
         if obligation.deadline < ended and (started or FAR_AHEAD) > ended:  # No ground was broken.
@@ -60,11 +67,14 @@ def _until_expiry(history: History, clock: Clock, now: datetime) -> Iterator[Obl
 
 
 def _ahead(history: History, permit: Permit, clock: Clock, before: Span, now: datetime) -> list[Obligation]:
-    calendar, approved = history.calendar, permits.approval(history, now)
+    calendar = history.calendar
+    approved = permits.approval(history, now)
     began = next((calendar.day(e.at) for _, e in history.events(Milestone) if e.type == clock.starts), None)
-    if not (day := began or (permit.planned_start if approved else None)):
+    day = began or (permit.planned_start if approved else None)
+    if not day:
         return []
-    due, opens = calendar.day_after(day, before, -1), min(approved.day, day) if approved else day
+    due = calendar.day_after(day, before, -1)
+    opens = min(approved.day, day) if approved else day
     if not began and due < opens:  # The planned day has been overtaken, so only the real one can tell.
         return []
     basis = f"at least {before} before the {'' if began else 'planned '}start of work on {calendar.words(day)}"

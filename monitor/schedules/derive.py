@@ -32,7 +32,8 @@ def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers
             happenings[duty].append((entry, event))
     recorded = {entry.id: entry.recorded_at for entry in history.entries}
 
-    obligations, openings = [], []
+    obligations = []
+    openings = []
     for duty, terms in changes.items():
         found = replay_duty(history.record.id, duty, terms, happenings[duty], triggers, history.calendar, now)
         owed = [obligation for series in found for obligation in series.finish()]
@@ -42,7 +43,8 @@ def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers
         obligations += owed
         openings += [series.upcoming.arises for series in found if series.upcoming]
     for clock in history.clocks:
-        _note_arrears(owed := on_the_clock(history, clock, now))
+        owed = on_the_clock(history, clock, now)
+        _note_arrears(owed)
         obligations += owed
         openings += turns(clock, owed, now)
     for entry, visit, finding in history.findings():
@@ -64,7 +66,8 @@ def _describe(obligation: Obligation, history: History, closing_recorded: dateti
     record = version.record
     counts_on = calendar.day(min(obligation.deadline, obligation.closed_at or FAR_AHEAD))
     obligation.party = duty.party or history.responsible(counts_on, record)
-    obligation.site, obligation.facility = record.site or "", duty.facility
+    obligation.site = record.site or ""
+    obligation.facility = duty.facility
     obligation.task = duty.task or duty.id
     obligation.clause = duty.clause or history.pack_rules(record).clause
     obligation.remind = str(duty.remind) if duty.remind else None
@@ -90,7 +93,8 @@ def _note_arrears(owed: Iterable[Obligation]) -> None:
 def _corrective_action(
     history: History, entry: Entry, visit: Work, finding: Finding, happenings: Iterable[Happening]
 ) -> Obligation:
-    calendar, day = history.calendar, history.calendar.day(visit.at)
+    calendar = history.calendar
+    day = history.calendar.day(visit.at)
     record = history.version_on(day, entry.recorded_at).record
     rules = history.pack_rules(record)
     due = finding.due or calendar.after(visit.at, rules.cure)

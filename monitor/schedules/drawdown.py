@@ -9,7 +9,8 @@ from typing import NamedTuple
 from monitor.model.gauges.rain import Point, Storm
 from monitor.model.gauges.rules import SensorRules
 
-LOOK_BACK, LONGEST = timedelta(hours=12), timedelta(days=14)
+LOOK_BACK = timedelta(hours=12)
+LONGEST = timedelta(days=14)
 LEAD = timedelta(hours=1)
 """The level may already be rising this long before a storm's first wet reading."""
 _PEAKS_WITHIN = timedelta(hours=48)
@@ -35,10 +36,12 @@ def drawdown(storm: Storm, points: Sequence[Point], rules: SensorRules) -> Drawd
     after = [(at, value) for at, value in levels if at >= storm.start]
     if not before or not (early := [(at, value) for at, value in after if at <= storm.end + _PEAKS_WITHIN]):
         return None
-    base, (peak_at, peak) = min(before), max(early, key=lambda level: level[1])
+    base = min(before)
+    peak_at, peak = max(early, key=lambda level: level[1])
     if peak - base < rules.least_rise.nanometres:
         return None
-    drained, last_wet = peak - (peak - base) * rules.drained_percent // 100, max(peak_at, storm.end)
+    drained = peak - (peak - base) * rules.drained_percent // 100
+    last_wet = max(peak_at, storm.end)
     for at, value in after:
         if at >= last_wet and value <= drained:
             if at - last_wet <= max((at - storm.end) * _UNSEEN_SHARE, _SMOOTHED_WITHIN):
@@ -54,7 +57,8 @@ def slowing(found: Sequence[Drawdown], rules: SensorRules) -> tuple[timedelta, t
     times = [one.took for one in found if one.is_over or (over and one.took > _median(over))]
     if len(times) < 2 * _COMPARED:
         return None
-    earlier, lately = _median(times[: max(len(times) // 2, _COMPARED)]), _median(times[-_COMPARED:])
+    earlier = _median(times[: max(len(times) // 2, _COMPARED)])
+    lately = _median(times[-_COMPARED:])
     is_slower = lately * 100 > earlier * (100 + rules.slower_percent) and lately - earlier > _SMOOTHED_WITHIN
     return (earlier, lately) if is_slower else None
 
@@ -69,7 +73,8 @@ def _smoothed(points: Sequence[Point]) -> list[tuple[datetime, int]]:
     for point in points:
         if not thinned or point.at - thinned[-1].at >= _CLOSEST:
             thinned.append(point)
-    times, levels = [point.at for point in thinned], []
+    times = [point.at for point in thinned]
+    levels = []
     for at in times:
         near = thinned[bisect_left(times, at - _SMOOTHED_WITHIN / 2) : bisect_right(times, at + _SMOOTHED_WITHIN / 2)]
         levels.append((at, median_low(point.value for point in near)))

@@ -12,7 +12,9 @@ def calendar_period(
     unclosed: Sequence[Obligation], series: Sequence[Obligation], at: When, calendar: Calendar
 ) -> list[Obligation]:
     """The open period or the latest overdue one, whichever's due date is nearer."""
-    day, start, end = calendar.day(at), calendar.start(at), calendar.end(at)
+    day = calendar.day(at)
+    start = calendar.start(at)
+    end = calendar.end(at)
     current = min((o for o in unclosed if o.arises <= end and o.deadline >= start), key=_deadline, default=None)
     overdue = _latest_overdue(unclosed, start)
     if overdue and (not current or day - calendar.day(overdue[0].due) < calendar.day(current.due) - day):
@@ -24,7 +26,8 @@ def completion_period(unclosed: Sequence[Obligation], at: When, calendar: Calend
     """The latest one due on or before that day, or else the open one."""
     day = calendar.day(at)
     begun = [o for o in unclosed if o.arises <= calendar.end(at)]
-    if due := [o for o in begun if calendar.day(o.due) <= day]:
+    due = [o for o in begun if calendar.day(o.due) <= day]
+    if due:
         return [max(due, key=_deadline)]
     return begun[:1]
 
@@ -34,7 +37,8 @@ def triggered(unclosed: Sequence[Obligation], at: When, calendar: Calendar, from
 
     With `from_trigger` a window reaches back to its trigger, so that "no runoff" can be said before it opens.
     """
-    start, end = calendar.start(at), calendar.end(at)
+    start = calendar.start(at)
+    end = calendar.end(at)
     holding = [
         o for o in unclosed if o.deadline >= start and (o.arises if from_trigger else calendar.start(o.opens)) <= end
     ]

@@ -64,7 +64,8 @@ def _due_dates(rule: Recurrence, anchor: date, calendar: Calendar, due_from: dat
     elif rule.every and rule.every.unit == "business day":
         due = anchor
         while True:
-            yield (due := calendar.day_after(due, rule.every))
+            due = calendar.day_after(due, rule.every)
+            yield due
     elif rule.every:
         # Always counted from the anchor, so that the 31st comes back after a short month.
         first = max(1, (due_from - DAY - anchor) // rule.every.length) if due_from > anchor else 1

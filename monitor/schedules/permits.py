@@ -45,11 +45,14 @@ def first(history: History, step: str) -> datetime | None:
 
 def working_spells(history: History) -> Iterator[tuple[datetime, datetime]]:
     """From the start of work to stabilization, less the pauses. Both ends of a spell are inside it."""
-    since, started, at = None, False, LONG_AGO
+    since = None
+    started = False
+    at = LONG_AGO
     for event in (entry.event for _, entry in history.in_turn if entry.event.type in _ON_SITE):
         at = max(at, history.calendar.start(event.at))
         if event.type == "work_started" or (started and event.type == "work_resumed"):
-            since, started = since or at, True
+            since = since or at
+            started = True
         elif event.type in ("work_paused", "stabilized"):
             if since:
                 yield since, at - INSTANT
@@ -87,7 +90,9 @@ def approval(history: History, now: datetime) -> Decision | None:
 
 def lives(history: History, now: datetime) -> list[Life]:
     """One for each time that it was approved."""
-    permit, terms, day = history.record, history.permit_rules and history.permit_rules.life, history.calendar.day
+    permit = history.record
+    terms = history.permit_rules and history.permit_rules.life
+    day = history.calendar.day
     if not isinstance(permit, Permit) or not terms:
         return []
     other = [permit.building_permit_ends] if terms.or_building_permit and permit.building_permit_ends else []
@@ -108,9 +113,12 @@ def life(history: History, now: datetime) -> Life | None:
 def permit_status(history: History, now: datetime) -> str:
     if first(history, history.permit_rules.closed_by if history.permit_rules else "stabilized"):
         return "closed"
-    status, expires, ends = "recorded", date.max, {one.approved: one.expires for one in lives(history, now)}
+    status = "recorded"
+    expires = date.max
+    ends = {one.approved: one.expires for one in lives(history, now)}
     for decision in decisions(history, now):
         # A permit stays in force through a later application or refusal.
         if decision.step in (*_IN_FORCE, "abandoned") or status not in _IN_FORCE or expires < decision.day:
-            status, expires = decision.step, ends.get(decision, date.max)
+            status = decision.step
+            expires = ends.get(decision, date.max)
     return "expired" if expires < history.calendar.day(now) else status

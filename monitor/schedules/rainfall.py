@@ -31,13 +31,17 @@ def rain_of(points: Sequence[Point], source: Source, rules: RainRules, zone: tzi
 
 
 def _rises(points: Sequence[Point], source: Source, rules: RainRules, zone: tzinfo) -> Iterator[Rain]:
-    base, wrap, is_daily = points[0].value, source.wrap, source.kind == "daily_total"
-    since, drops_later = points[0].at, _before_a_drop(points) if is_daily else set()
+    base = points[0].value
+    wrap = source.wrap
+    is_daily = source.kind == "daily_total"
+    since = points[0].at
+    drops_later = _before_a_drop(points) if is_daily else set()
     for before, point, following in zip(points, points[1:], [*points[2:], None], strict=False):
         since = since if point.at - before.at < TOGETHER else before.at
         may_restart = is_daily and (point.value < base or point.at not in drops_later)
         if may_restart and _restarts(since, point.at, point.value < base, rules.restart_within.length, zone):
-            base, since = 0, point.at
+            base = 0
+            since = point.at
         rise = point.value - base
         if rise < 0:
             if not following or following.value >= base:
@@ -77,7 +81,8 @@ def _restarts(before: datetime, at: datetime, dropped: bool, within: timedelta, 
         return False
     day = before.astimezone(zone).date()
     for midnight in (datetime.combine(day + days * DAY, time.min, zone) for days in range(3)):
-        opens, closes = (midnight - within).astimezone(UTC), (midnight + within).astimezone(UTC)
+        opens = (midnight - within).astimezone(UTC)
+        closes = (midnight + within).astimezone(UTC)
         if (before <= closes and opens <= at) if dropped else (before <= opens and closes <= at):
             return True
     return False
@@ -95,7 +100,8 @@ def gaps_of(points: Sequence[Point], longer_than: timedelta, passed_over: Collec
 
 def with_backup(own: Sequence[Rain], backup: Sequence[Rain], gaps: Sequence[Gap], catches_up: bool) -> list[Rain]:
     """A site's rain. `catches_up`: the reading that ends a gap holds all that fell during it, as a counter's does."""
-    merged, times = {wet.at: wet for wet in own}, [wet.at for wet in backup]
+    merged = {wet.at: wet for wet in own}
+    times = [wet.at for wet in backup]
     for start, end in gaps:
         filled = {wet.at: wet.depth for wet in backup[bisect_right(times, start) : bisect_right(times, end)]}
         if filled and (back := merged.pop(end, None)):

@@ -16,7 +16,8 @@ from monitor.schedules import permits
 
 
 def check_event(event: Event, history: History) -> None:
-    record, calendar = history.record, history.calendar
+    record = history.record
+    calendar = history.calendar
     if isinstance(record, Facility) and not isinstance(event, AboutDuties | Cost):
         raise BadInput(f"{quoted(record.id)} is a facility; a {event.type} needs an agreement or permit", "under")
     if isinstance(event, Work):
@@ -39,7 +40,8 @@ def check_binding(event: AboutDuties, owed: Mapping[str, Obligation], history: H
     if len(event.obligations) > 1 and not isinstance(event, Work):
         raise BadInput(f"a {event.type} is for one obligation", "obligations")
     for index, name in enumerate(event.obligations):
-        if not (obligation := owed.get(name)):
+        obligation = owed.get(name)
+        if not obligation:
             cause = unknown(f"obligation under {event.under}:", name, owed)
         elif obligation.duty not in event.named:
             cause = f"{name} belongs to the duty {obligation.duty!r}, which this event does not name"
@@ -61,7 +63,8 @@ def duty_names(history: History) -> set[str]:
 
 
 def _check_step(event: AboutPermit, history: History) -> None:
-    calendar, own = history.calendar, history.rules.pack.milestones
+    calendar = history.calendar
+    own = history.rules.pack.milestones
     if isinstance(event, Reached):
         if event.reached not in own:
             raise BadInput(unknown("milestone", event.reached, own), "reached")
@@ -77,10 +80,8 @@ def _check_step(event: AboutPermit, history: History) -> None:
                 raise BadInput(f"goes only with {kind!r}", field)
         if event.until and event.until <= calendar.day(event.at):
             raise BadInput("should be after the pause begins", "until")
-        started, least = (
-            permits.first(history, "work_started"),
-            history.permit_rules and history.permit_rules.stabilized_at,
-        )
+        started = permits.first(history, "work_started")
+        least = history.permit_rules and history.permit_rules.stabilized_at
         if event.type == "stabilized" and started and calendar.start(event.at) < started:
             raise BadInput(f"is before work started, on {calendar.words(started)}", "at")
         if least and event.cover is not None and event.cover < least and not event.equivalent:
@@ -91,10 +92,13 @@ def _check_extended(event: Extended, history: History) -> None:
     terms = history.permit_rules.life if history.permit_rules else None
     if not terms:
         raise BadInput("this type of permit does not expire, so it needs no extension", "under")
-    day, until = history.calendar.day(event.at), history.calendar.end(event.at)
-    if not (life := next((one for one in reversed(permits.lives(history, until)) if one.approved.day <= day), None)):
+    day = history.calendar.day(event.at)
+    until = history.calendar.end(event.at)
+    life = next((one for one in reversed(permits.lives(history, until)) if one.approved.day <= day), None)
+    if not life:
         raise BadInput("is before the permit was issued", "at")
-    if event.days > (left := terms.most_days_extended - life.days_extended):
+    left = terms.most_days_extended - life.days_extended
+    if event.days > left:
         cited = f" ({terms.clause})" if terms.clause else ""
         raise BadInput(
             f"cannot be more than {left}: extensions may come to {terms.most_days_extended} days{cited}", "days"
@@ -123,7 +127,8 @@ def _check_duties(event: AboutDuties, history: History) -> None:
         place = ("duties", index) if isinstance(event, Work) else ("duty",)
         if name not in known:
             raise BadInput(unknown("duty", name, known), *place)
-        if clock := history.clock(name):
+        clock = history.clock(name)
+        if clock:
             if isinstance(event, Work) and not history.is_met_by_work(name):
                 raise BadInput(f"{quoted(name)} is met by {' or '.join(map(repr, clock.met_by))}, not by work", *place)
             if isinstance(event, Extension) and clock.until_expiry:

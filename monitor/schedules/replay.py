@@ -50,8 +50,10 @@ def settle(obligation: Obligation, entry: Entry, event: AboutDuties, calendar: C
     """Apply one event to the obligation that it is for. Returns whether it closed it."""
     at = calendar.start(event.at)
     if isinstance(event, Extension):
-        obligation.due, obligation.deadline = event.until, calendar.end(event.until)
-        obligation.extended_by, obligation.notices_from = entry.id, entry.recorded_at
+        obligation.due = event.until
+        obligation.deadline = calendar.end(event.until)
+        obligation.extended_by = entry.id
+        obligation.notices_from = entry.recorded_at
         if obligation.closed_at and obligation.closed_at <= obligation.deadline:
             # More time, granted afterwards, makes late work timely and gives a missed period another chance.
             if obligation.outcome == "late":
@@ -102,15 +104,18 @@ def _adopt(
     found: list[Series], terms: Terms, before: Terms, under: str, duty: str, triggers: Triggers, calendar: Calendar
 ) -> None:
     """An unchanged schedule keeps its series wherever it now is in the list; a changed one takes over a spare."""
-    spare, changed = list(found), []
+    spare = list(found)
+    changed = []
     for schedule in terms.schedules:
-        if same := next((series for series in spare if series.schedule == schedule), None):
+        same = next((series for series in spare if series.schedule == schedule), None)
+        if same:
             spare.remove(same)
             same.adopt(schedule, terms, before)
         else:
             changed.append(schedule)
     for schedule in changed:
-        if series := next((series for series in spare if series.kind == schedule.kind), None):
+        series = next((series for series in spare if series.kind == schedule.kind), None)
+        if series:
             spare.remove(series)
         else:
             series = Series(under, duty, len(found) + 1, schedule.kind, calendar, triggers)

@@ -37,7 +37,8 @@ def keyed(known: Sequence[Excursion], found: Sequence[Excursion], zone: tzinfo, 
         for old in reversed(known[: bisect_right(ends, new.end) + 1]):
             if old.end < new.start:
                 break
-            if (shared := min(old.end, new.end) - max(old.start, new.start)) >= timedelta(0):
+            shared = min(old.end, new.end) - max(old.start, new.start)
+            if shared >= timedelta(0):
                 overlaps.append((-shared, old.start, new.start, old.key))
     keys: dict[datetime, str] = {}
     claimed = set()
@@ -55,7 +56,8 @@ def first_trigger(
     while at <= excursion.end and (point := levels.first_from(schedule.sensor or "", at)):
         if not schedule.after_rain:
             return point
-        if not (wet := levels.wet_times(gauges) if gauges else ()):
+        wet = levels.wet_times(gauges) if gauges else ()
+        if not wet:
             return None
         # Before the first rain, the earliest chance is that long after it.
         at = wet[max(bisect_right(wet, point.at) - 1, 0)] + schedule.after_rain.length

@@ -22,9 +22,12 @@ class Triggers(NamedTuple):
 
 class Series:
     def __init__(self, under: str, duty: str, number: int, kind: Kind, calendar: Calendar, triggers: Triggers):
-        self.under, self.duty, self.kind = under, duty, kind
+        self.under = under
+        self.duty = duty
+        self.kind = kind
         self.is_triggered = kind != "calendar"
-        self.calendar, self.triggers = calendar, triggers
+        self.calendar = calendar
+        self.triggers = triggers
         self.id_pattern = duty_key(under, duty), f"~{number}" if number > 1 else ""
         self.schedule: Schedule | None = None
         self.terms = self.terms_before = Terms()
@@ -37,8 +40,11 @@ class Series:
 
     def adopt(self, schedule: Schedule | None, terms: Terms, terms_before: Terms) -> None:
         """Change to new terms. What is closed stays, and so does what fell due before they apply."""
-        self.schedule, self.terms, self.terms_before = schedule, terms, terms_before
-        self._reissued, self._answered = {}, []
+        self.schedule = schedule
+        self.terms = terms
+        self.terms_before = terms_before
+        self._reissued = {}
+        self._answered = []
         for obligation in list(self.owed.values()):
             day = self._day_of(obligation)
             if not obligation.outcome and (day >= terms.applies_from or not terms.tracks(day)):
@@ -110,10 +116,13 @@ class Series:
     def _issue(self, new: Obligation) -> None:
         if new.id in self.owed:
             return
-        if old := self._reissued.get(new.id):
+        old = self._reissued.get(new.id)
+        if old:
             if old.extended_by and old.deadline > new.deadline:
-                new.due, new.deadline = old.due, old.deadline
-                new.extended_by, new.notices_from = old.extended_by, old.notices_from
+                new.due = old.due
+                new.deadline = old.deadline
+                new.extended_by = old.extended_by
+                new.notices_from = old.notices_from
         elif any(new.arises <= until and since <= new.deadline for since, until in self._answered):
             return  # The party has already answered for this time under the old terms.
         self.owed[new.id] = new
@@ -122,7 +131,8 @@ class Series:
         return self.terms.tracks(day) and (day >= self.terms.applies_from or not self.terms_before.tracks(day))
 
     def _periods(self, schedule: Schedule) -> Iterator[Obligation]:
-        terms, calendar = self.terms, self.calendar
+        terms = self.terms
+        calendar = self.calendar
         anchor = max(terms.anchor, self.last_work) if schedule.counted_from else terms.anchor
         basis = schedule.words
         if not schedule.counted_from and (schedule.steps or (schedule.every and not schedule.by)):
@@ -134,7 +144,9 @@ class Series:
                 yield self._new(opens.isoformat(), opens, due, calendar.start(opens), basis)
 
     def _storms(self, schedule: Schedule) -> Iterator[Obligation]:
-        rule, calendar, basis = self.terms.rain_rule(schedule), self.calendar, schedule.words
+        rule = self.terms.rain_rule(schedule)
+        calendar = self.calendar
+        basis = schedule.words
         if not rule or not schedule.within:
             return
         for trigger in self.triggers.storms[rule]:
@@ -142,13 +154,17 @@ class Series:
             if self._counts(at):
                 opens = calendar.after(at, schedule.not_before, is_deadline=False) if schedule.not_before else at
                 new = self._new(trigger.key, opens, calendar.after(at, schedule.within), at, basis)
-                new.gauge, new.rain_from, new.rain_depth = rule.gauges.gauge, trigger.counted_from, trigger.depth
+                new.gauge = rule.gauges.gauge
+                new.rain_from = trigger.counted_from
+                new.rain_depth = trigger.depth
                 new.backup = rule.gauges.backup if trigger.used_backup else None
                 yield new
 
     def _excursions(self, schedule: Schedule) -> Iterator[Obligation]:
         """At most one for each spell past the limit, and none while the last is unclosed."""
-        terms, calendar, levels = self.terms, self.calendar, self.triggers.levels
+        terms = self.terms
+        calendar = self.calendar
+        levels = self.triggers.levels
         if not schedule.limit or not schedule.within or not terms.wet_spells:
             return
         days = (terms.track_from, max(terms.track_from, terms.applies_from))
@@ -161,10 +177,12 @@ class Series:
                 continue
             free = last.closed_at + INSTANT if last and last.closed_at else LONG_AGO
             found = (first_trigger(excursion, schedule, terms.gauges, max(free, start), levels) for start in starts)
-            if point := next((point for point in found if point and self._counts(point.at)), None):
+            point = next((point for point in found if point and self._counts(point.at)), None)
+            if point:
                 due = calendar.after(point.at, schedule.within)
                 new = self._new(excursion.key, point.at, due, point.at, schedule.words)
-                new.sensor, new.level = schedule.sensor, point.value
+                new.sensor = schedule.sensor
+                new.level = point.value
                 yield new
 
     def _counts(self, trigger: datetime) -> bool:

@@ -68,7 +68,8 @@ def keep_keys(known: Sequence[Trigger], found: Iterable[Trigger], zone: tzinfo, 
 def take_key(at: datetime, zone: tzinfo, taken: set[str]) -> str:
     minute = f"{at.astimezone(zone):%Y-%m-%dT%H%M}"
     names = (f"{minute}.{n}" if n > 1 else minute for n in count(1))
-    taken.add(key := next(name for name in names if name not in taken))
+    key = next(name for name in names if name not in taken)
+    taken.add(key)
     return key
 
 

@@ -97,7 +97,8 @@ def _terms(
             applies_from=since,
             recorded_at=recorded,
         )
-    started, stabilized = permits.first(history, "work_started"), permits.first(history, "stabilized")
+    started = permits.first(history, "work_started")
+    stabilized = permits.first(history, "stabilized")
     if not isinstance(record, Permit) or not started:
         return Terms(applies_from=since, recorded_at=recorded)
     return Terms(

@@ -26,7 +26,9 @@ class Start(NamedTuple):
 
 class Timer:
     def __init__(self, history: History, clock: Clock) -> None:
-        self.history, self.clock, self.calendar = history, clock, history.calendar
+        self.history = history
+        self.clock = clock
+        self.calendar = history.calendar
         self.owed: list[Obligation] = []
         self._unused: list[Entry] = []
         """What would have met it, had it been running."""
@@ -48,7 +50,10 @@ class Timer:
         return self.owed
 
     def _start_by(self, entry: Entry, span: Span) -> Start | None:
-        clock, calendar, event, key = self.clock, self.calendar, entry.event, escaped(entry.id)
+        clock = self.clock
+        calendar = self.calendar
+        event = entry.event
+        key = escaped(entry.id)
         if clock.starts == ANNOUNCED and isinstance(event, NoticeGiven) and event.of == "work_started" and event.day:
             basis = f"within {span} of the start of work that was announced for {calendar.words(event.day)}"
             return Start(key, event.at, calendar.after(event.day, span), basis, entry)
@@ -61,7 +66,8 @@ class Timer:
         if not clock.only_after:
             return start
         for _, other in self.history.in_turn:
-            step, at = step_of(other.event), max(event.at, other.event.at, key=calendar.start)
+            step = step_of(other.event)
+            at = max(event.at, other.event.at, key=calendar.start)
             if step == clock.only_after:
                 return start._replace(at=at, due=max(start.due, calendar.day(at), key=calendar.end))
             if step in clock.met_by and step not in ("work", "notice"):
@@ -69,16 +75,21 @@ class Timer:
         return None
 
     def _begin(self, start: Start) -> None:
-        clock, calendar, under, unclosed = self.clock, self.calendar, self.history.record.id, self._unclosed()
+        clock = self.clock
+        calendar = self.calendar
+        under = self.history.record.id
+        unclosed = self._unclosed()
         if unclosed and (clock.restart or clock.starts == ANNOUNCED):  # One application has one review.
             self._move(unclosed[0], start.due, start.basis, start.entry)
             return
         steps = {entry.id for entry in self.history.standing if not isinstance(entry.event, AboutDuties)}
         if clock.early and any(not one.outcome or one.closed_by in steps for one in self.owed):
             return
-        name, found_by = f"{duty_key(under, clock.id)}:{start.key}", start.entry.id if start.entry else None
+        name = f"{duty_key(under, clock.id)}:{start.key}"
+        found_by = start.entry.id if start.entry else None
         dates = (start.at, start.due, start.due, calendar.start(start.at), calendar.end(start.due))
-        self.owed.append(new := Obligation(name, under, clock.id, "permit", *dates, start.basis, found_by=found_by))
+        new = Obligation(name, under, clock.id, "permit", *dates, start.basis, found_by=found_by)
+        self.owed.append(new)
         for entry in self._unused:
             if clock.early or calendar.day(start.at) in (
                 calendar.day(entry.event.at),
@@ -89,7 +100,10 @@ class Timer:
                 break
 
     def _hear(self, entry: Entry) -> None:
-        clock, event, step, unclosed = self.clock, entry.event, step_of(entry.event), self._unclosed()
+        clock = self.clock
+        event = entry.event
+        step = step_of(entry.event)
+        unclosed = self._unclosed()
         if isinstance(event, AboutDuties):
             if clock.id in event.named:
                 for obligation in [o for o in self.owed if o.id in event.obligations] or unclosed[:1]:
@@ -115,8 +129,11 @@ class Timer:
     def _move(self, obligation: Obligation, due: When, basis: str, entry: Entry | None) -> None:
         """The later deadline holds."""
         if entry and self.calendar.end(due) > obligation.deadline:
-            obligation.due, obligation.deadline, obligation.basis = due, self.calendar.end(due), basis
-            obligation.extended_by, obligation.notices_from = entry.id, entry.recorded_at
+            obligation.due = due
+            obligation.deadline = self.calendar.end(due)
+            obligation.basis = basis
+            obligation.extended_by = entry.id
+            obligation.notices_from = entry.recorded_at
 
     def _note_silence(self, at: datetime) -> None:
         for obligation in self._unclosed() if self.clock.silence_approves else ():

@@ -21,7 +21,9 @@ class Subscription:
     def __init__(
         self, town: Town, store: Callable[[Sequence[Message]], None], on_pause: Callable[[], None], is_demo: bool
     ) -> None:
-        self._town, self._is_demo, self._seat = town, is_demo, LeaderLock(town.database)
+        self._town = town
+        self._is_demo = is_demo
+        self._seat = LeaderLock(town.database)
         with town.view() as session:
             name = f"monitor-{meta.get(session.db, 'town')}"
         self._subscriber = Subscriber(self._wanted, name, store, on_pause)

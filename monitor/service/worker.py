@@ -31,7 +31,8 @@ WAKE_SECONDS = 2
 """How soon a deadline, a retry or another process's change is noticed."""
 CATCH_UP_SECONDS = 10
 STALLED_SECONDS = 120
-HEARTBEAT_SECONDS, BACKUP_SECONDS = 60, 600
+HEARTBEAT_SECONDS = 60
+BACKUP_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
@@ -39,7 +40,9 @@ class _Lane:
     """Runs a job on a thread of its own. Any number of wakes during a run lead to one more run."""
 
     def __init__(self, scheduler: BackgroundScheduler, name: str, job: Callable[[], None]) -> None:
-        self._scheduler, self._name, self._job = scheduler, name, job
+        self._scheduler = scheduler
+        self._name = name
+        self._job = job
         self._asked = Event()
         self._failure: str | None = None
         self.succeeded_at: float | None = None
@@ -63,10 +66,12 @@ class _Lane:
 
     def _run(self) -> None:
         self._asked.clear()
-        began, self._rests_until = monotonic(), inf
+        began = monotonic()
+        self._rests_until = inf
         try:
             self._job()
-            self._failure, self.succeeded_at = None, monotonic()
+            self._failure = None
+            self.succeeded_at = monotonic()
         except Exception as error:
             failure = str(error).partition("\n")[0]
             if failure != self._failure:  # It is tried again every few seconds, so say it once.
@@ -81,10 +86,14 @@ class _Lane:
 class Worker:
     def __init__(self, town: Town, transport: Callable[[], Transport | None], is_demo: bool = False) -> None:
         """The demo reaches no broker, station or channel, whatever is typed into its settings."""
-        self._town, self._transport, self._is_demo = town, transport, is_demo
+        self._town = town
+        self._transport = transport
+        self._is_demo = is_demo
         self.last_ran: datetime | None = None
         self._wrong_clock: str | None = None
-        self._stopping, self._polled, self._started_at = Event(), Event(), monotonic()
+        self._stopping = Event()
+        self._polled = Event()
+        self._started_at = monotonic()
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
         # A lane each, so that a slow mail server, channel or station holds up nothing else.
         self._reconciling = _Lane(self._scheduler, "Reconcile", self._reconcile)
@@ -150,7 +159,8 @@ class Worker:
 
     def _reconcile(self) -> None:
         # After downtime every gauge looks silent, until what was kept for us has come in.
-        self._subscription.wait_for_backlog(until := self._started_at + CATCH_UP_SECONDS)
+        until = self._started_at + CATCH_UP_SECONDS
+        self._subscription.wait_for_backlog(until)
         self._polled.wait(max(until - monotonic(), 0))
         try:
             adopt_rules(self._town)  # The settings file may have been edited, or the clock set.

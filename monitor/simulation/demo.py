@@ -18,13 +18,15 @@ from monitor.store.records import records
 
 
 def demo_town(home: Path) -> Town:
-    played, settings = play(example_town(wall_clock())).town, SettingsFile(home, {})
+    played = play(example_town(wall_clock())).town
+    settings = SettingsFile(home, {})
     # A made-up town belongs on no real map.
     settings.save(SETTINGS | {"map_tiles": "none", "public_results": True}, settings.edition)
     town = open_town(played.database.copy_to(home / DATABASE_FILE), settings)
     played.database.close()
     with town.view() as session:
-        owed, parties = {o.duty: o for o in obligations.unclosed(session.db)}, records.every(session.db, Party)
+        owed = {o.duty: o for o in obligations.unclosed(session.db)}
+        parties = records.every(session.db, Party)
     sent: dict[str, Request] = {
         "trees": WorkReport.parse({"at": session.today - DAY, "by": "Fictional Lawn & Pond Co."}),
         "inlet": TimeRequest.parse({"until": session.today + 30 * DAY, "reason": "The contractor is booked up."}),

@@ -30,7 +30,8 @@ def _hours(days: int, now: datetime) -> list[datetime]:
 
 
 def _levels(rain: Rainfall, now: datetime) -> Iterator[list[Any]]:
-    level, hours = 0.0, _hours(120, now)
+    level = 0.0
+    hours = _hours(120, now)
     for number, at in enumerate(hours):
         level *= exp(-1 / (5 + 22 * (number / len(hours)) ** 2))
         level += 22 * sum(depth for when, depth in rain if at - _HOUR < when <= at)

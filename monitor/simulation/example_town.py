@@ -55,7 +55,9 @@ def example_town(now: datetime) -> Scenario:
 class _Town:
     def __init__(self, now: datetime) -> None:
         self.calendar = rules_of(Settings.parse(SETTINGS), Path()).calendar
-        self.now, self.today, self.chance = now, self.calendar.day(now), Random(565)
+        self.now = now
+        self.today = self.calendar.day(now)
+        self.chance = Random(565)
         self.first_day = self.today - 365 * DAY
         self.soakings: list[tuple[datetime, bool]] = []
         """When each past storm of half an inch ended, and whether it reached an inch."""
@@ -126,13 +128,15 @@ class _Town:
         self.file["parties"][-1]["address"] = f"PO Box {len(self.file['parties'])}\nExampleton, WI 00000"
 
     def _site(self, number: int, title: str, **more: Any) -> str:
-        name, gauge = title.lower().replace(" ", "-"), list(_GAUGES)[number % 2]
+        name = title.lower().replace(" ", "-")
+        gauge = list(_GAUGES)[number % 2]
         self.file["sites"].append({"id": name, "name": title, "gauge": gauge, **more})
         self.file["sites"][-1]["address"] = f"{100 + 40 * number} {title.split()[0]} Lane"
         return name
 
     def _pond(self, number: int, title: str) -> None:
-        kind, under = list(_DUTIES)[number % len(_DUTIES)], f"MA-{number + 1:02}"
+        kind = list(_DUTIES)[number % len(_DUTIES)]
+        under = f"MA-{number + 1:02}"
         facility = {"id": f"F-{number + 1:02}", "type": kind, "name": kind.replace("_", " ").capitalize()}
         facility |= {"latitude": f"{43.06 + number * 8 % 21 / 500:.4f}", "longitude": f"{-88.95 + number / 280:.4f}"}
         site = self._site(
@@ -167,9 +171,11 @@ class _Town:
                 yield self.calendar.at(max(day, self.first_day + DAY), time(10))
 
     def _construction(self, number: int, title: str) -> None:
-        under, party = f"EC-{number + 1:02}", ("builder", "grader")[number % 2]
+        under = f"EC-{number + 1:02}"
+        party = ("builder", "grader")[number % 2]
         self.file["permits"].append({"id": under, "site": self._site(number, title), "party": party, "type": "erosion"})
-        began, ended = 60 + 33 * number, 12 if number == 3 else 0
+        began = 60 + 33 * number
+        ended = 12 if number == 3 else 0
         self._event("issued", self._ago(began + 9), under=under)
         self._event("notice", self._ago(began + 1), under=under, of="work_started")
         self._event("work_started", self._ago(began), under=under)
@@ -234,7 +240,8 @@ class _Town:
             mailing = {"under": under, "event": name, "number": f"9400 0000 0000 0000 0000 {days:03}"}
             self._event("mailing", self._ago(days - 1), status="mailed", **mailing)
             self._event("mailing", self._ago(days - 4), status="received", **mailing)
-        case, owed_for = {"under": "MA-17", "case": "NOV-1"}, {"portion": "maintenance"}
+        case = {"under": "MA-17", "case": "NOV-1"}
+        owed_for = {"portion": "maintenance"}
         self._event("enforcement", self._ago(135), step="intent", **case)
         self._event("enforcement", self._ago(115), step="city_work", **case)
         self._event("cost", self._ago(110), amount="6200.00", note="Clearing the outlet", **case, **owed_for)

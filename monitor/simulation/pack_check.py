@@ -64,7 +64,8 @@ def _scenario(file: Path, data: dict[str, Any], pack: Path) -> Outcome:
 
 
 def _table(file: Path, data: dict[str, Any], pack: Pack) -> Outcome:
-    examples, faults = Examples.parse(data), []
+    examples = Examples.parse(data)
+    faults = []
     for index, case in enumerate(examples.cases):
         with inside("cases", index):
             found = _results(pack, dict(examples.usual) | dict(case.given))
@@ -80,7 +81,8 @@ def _table(file: Path, data: dict[str, Any], pack: Pack) -> Outcome:
 
 
 def _results(pack: Pack, given: dict[str, str]) -> dict[str, tuple[str, str]]:
-    if problems := read_figures(list(pack.every_figure.values()), given, "fact or figure")[1]:
+    problems = read_figures(list(pack.every_figure.values()), given, "fact or figure")[1]
+    if problems:
         raise BadInput.of(problems)
     own = {
         name: {one.id: given[one.id] for one in group.figures if one.id in given}

@@ -43,7 +43,8 @@ def play(scenario: Scenario, database: Database | None = None) -> Played:
     coming = deque(scenario.arrivals)
     refused: list[RefusedRow] = []
     while (now := _when_running(clock.now, scenario)) <= scenario.end:
-        clock.now, arrived = now, []
+        clock.now = now
+        arrived = []
         while coming and coming[0].at <= now:
             arrived.append(coming.popleft())
         refused += _take_in(town, arrived)
@@ -81,7 +82,8 @@ def _take_in(town: Town, arrived: list[Arrival]) -> Iterator[RefusedRow]:
 
 
 def _take_readings(town: Town, source: Source, arrived: Iterable[Arrival]) -> Iterator[RefusedRow]:
-    timely, now = [], town.clock()
+    timely = []
+    now = town.clock()
     for reading in (reading for arrival in arrived for reading in arrival.readings):
         try:
             town.rules.calendar.not_in_future(reading.at or now, now)

@@ -62,7 +62,8 @@ def parse_scenario(data: dict[str, Any], folder: Path) -> Scenario:
         rules = rules_of(Settings.parse(_field(data, "settings") or {}), folder)
     calendar = rules.calendar
     file = ScenarioFile.parse(data, calendar.zone)
-    start, end = calendar.start(file.start), calendar.start(file.end)
+    start = calendar.start(file.start)
+    end = calendar.start(file.end)
     if end < start:
         raise BadInput("is before 'start'", "end")
     outages = [(calendar.start(first), calendar.start(last)) for first, last in file.outages]
@@ -100,14 +101,17 @@ def _arrival_of(event: object, rules: Rules) -> datetime:
     times = []
     for name in ("at", "recorded"):
         with inside(name):
-            if given := _field(event, name):
+            given = _field(event, name)
+            if given:
                 times.append(rules.calendar.start(parse_when(as_text(given), rules.calendar.zone)))
     return times[-1]
 
 
 def _readings(feed: Feed, file: ScenarioFile, rules: Rules, folder: Path) -> list[Arrival]:
-    calendar, sources = rules.calendar, {source.id: source for source in file.sources}
-    if not (source := sources.get(feed.source)):
+    calendar = rules.calendar
+    sources = {source.id: source for source in file.sources}
+    source = sources.get(feed.source)
+    if not source:
         raise BadInput(unknown("source", feed.source, sources), "source")
     if feed.file and feed.values:
         raise BadInput("give 'values' or 'file', not both")

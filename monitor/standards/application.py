@@ -27,7 +27,8 @@ class Charge(NamedTuple):
 
 def checklist(history: History, on_record: Collection[str]) -> list[Listed]:
     """`on_record` says whether the site has an `agreement` and a `guarantee`."""
-    known, said = known_of(history), dict[str, tuple[str, Entry]]()
+    known = known_of(history)
+    said = dict[str, tuple[str, Entry]]()
     for entry, submittal in history.events(Submittal):
         said |= dict.fromkeys(submittal.not_needed, ("not needed", entry))
         said |= dict.fromkeys(submittal.items, ("received", entry))
@@ -44,9 +45,11 @@ def checklist(history: History, on_record: Collection[str]) -> list[Listed]:
 
 
 def charges(history: History) -> list[Charge]:
-    known, found = known_of(history), []
+    known = known_of(history)
+    found = []
     for fee in history.permit_rules.fees if history.permit_rules else ():
-        price, amount = history.rules.settings.fees.get(fee.id), None
+        price = history.rules.settings.fees.get(fee.id)
+        amount = None
         quantity = known[fee.per] if price and price.rate and fee.per else Decimal(0)
         if price and isinstance(quantity, Decimal):
             amount = price.base + int((price.rate * quantity).to_integral_value(ROUND_HALF_UP))

@@ -36,7 +36,8 @@ def permits_for(pack: Pack, facts: Texts) -> list[Applies]:
 
 
 def standards_for(pack: Pack, facts: Texts) -> list[Applies]:
-    known, found = Known(pack, facts), []
+    known = Known(pack, facts)
+    found = []
     for standard in pack.standards:
         decided = by_facts(standard, known)
         one = _applies(standard.id, standard.name, decided._replace(clause=decided.clause or standard.clause), known)

@@ -7,7 +7,8 @@ from monitor.model.permits.formulas import Unknown, unknown_among
 from monitor.model.permits.standards import Requirement, Standard, Test
 from monitor.standards.known import Decided, Known
 
-NOT_APPLICABLE, INCOMPLETE = "not_applicable", "incomplete"
+NOT_APPLICABLE = "not_applicable"
+INCOMPLETE = "incomplete"
 _LIMITS = {"at_least": operator.ge, "at_most": operator.le, "more_than": operator.gt}
 
 
@@ -46,12 +47,14 @@ def check(standard: Standard, known: Known, part: str | None = None) -> Checked:
     decided = known.decide(standard.applies, Decided("yes"))
     if decided.then in ("no", "exempt"):
         return as_(NOT_APPLICABLE if decided.then == "no" else "exempt", decided.clause, why=decided.why)
-    if isinstance(requirement := _requirement(standard, known), Unknown):
+    requirement = _requirement(standard, known)
+    if isinstance(requirement, Unknown):
         return incomplete(decided.needs | requirement.needs)
     if not requirement:
         return as_(NOT_APPLICABLE, why="It sets nothing for this case.")
     tried = [_try(test, known) for test in (requirement, requirement.otherwise) if test]
-    required, passes = _either(tried), any(one.met is True for one in tried)
+    required = _either(tried)
+    passes = any(one.met is True for one in tried)
     waiting = None if passes else unknown_among(*(one.met for one in tried))
     if waiting or decided.needs:
         return incomplete(decided.needs | (waiting.needs if waiting else frozenset()), required)
@@ -61,7 +64,8 @@ def check(standard: Standard, known: Known, part: str | None = None) -> Checked:
 
 def requirement_in_words(standard: Standard, known: Known) -> tuple[str, str | None]:
     """With its own clause, if it has one."""
-    if not isinstance(requirement := _requirement(standard, known), Requirement):
+    requirement = _requirement(standard, known)
+    if not isinstance(requirement, Requirement):
         return "", None
     tests = (test for test in (requirement, requirement.otherwise) if test)
     return _either([_try(test, known) for test in tests]), requirement.clause
@@ -74,7 +78,8 @@ def _either(tried: list[_Tried]) -> str:
 
 def _requirement(standard: Standard, known: Known) -> Requirement | Unknown | None:
     for requirement in standard.requires:
-        if holds := known.value(requirement.when):
+        holds = known.value(requirement.when)
+        if holds:
             return holds if isinstance(holds, Unknown) else requirement
     return None
 
@@ -87,10 +92,12 @@ def _try(test: Test, known: Known) -> _Tried:
         shown = [f"{figure.label}: {figure.words(value)}" for figure, value in given if not unknown_among(value)]
         holds = known.value(test.holds)
         return _Tried(unknown_among(holds) or bool(holds), test.says or "", "; ".join(shown))
-    figure, value = figures[test.figure], known[test.figure]
+    figure = figures[test.figure]
+    value = known[test.figure]
     submitted = "" if unknown_among(value) else figure.words(value)
     for name, compare in _LIMITS.items():
-        if formula := getattr(test, name):
+        formula = getattr(test, name)
+        if formula:
             limit = formula.value(known.__getitem__, as_number=True)
             words = (test.says or "the limit") if unknown_among(limit) else figure.words(limit)
             met = unknown_among(value, limit) or bool(compare(value, limit))

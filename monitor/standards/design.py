@@ -42,7 +42,8 @@ def checks(pack: Pack, facts: Texts, design: Design, kind: str | None = None) ->
     for standard in pack.standards:
         if kind not in (None, checked_under(standard, known)):
             continue
-        decided, group = by_facts(standard, known), pack.figures[standard.each]
+        decided = by_facts(standard, known)
+        group = pack.figures[standard.each]
         is_out = known.decide(standard.applies, Decided("yes")).then in ("no", "exempt")
         if standard.each == SITE or decided.then != "yes" or (is_out and not design.get(standard.each)):
             yield check(standard, known)
@@ -65,7 +66,8 @@ def latest_figures(history: History, entries: Iterable[Entry] | None = None) -> 
 def checks_of(
     history: History, entries: Sequence[Entry] | None = None, known_at: datetime = FAR_AHEAD
 ) -> list[Checked]:
-    permit, design = history.record, dict[str, dict[str, Texts]]()
+    permit = history.record
+    design = dict[str, dict[str, Texts]]()
     assert isinstance(permit, Permit)
     for _, figures in latest_figures(history, entries):
         design.setdefault(figures.about, {})[figures.part or ""] = dict(figures.values)
@@ -88,13 +90,16 @@ def standings(history: History) -> list[Standing]:
 
 def approved_figures(history: History, now: datetime) -> list[tuple[Entry, Figures]]:
     """As they stood when the permit, or its latest amendment, was approved."""
-    day, milestones, order = history.calendar.day, history.rules.pack.milestones, history.standing
+    day = history.calendar.day
+    milestones = history.rules.pack.milestones
+    order = history.standing
     approvals = [
         (day(event.at), order.index(entry))
         for entry, event in history.events(Reached)
         if event.reached in milestones and milestones[event.reached].approves_design
     ]
-    if approved := permits.approval(history, now):
+    approved = permits.approval(history, now)
+    if approved:
         approvals.append((approved.day, order.index(approved.entry) if approved.entry else len(order)))
     if not approvals:
         return []

@@ -21,7 +21,8 @@ class Decided(NamedTuple):
 class Known:
     def __init__(self, pack: Pack, facts: Texts, figures: Mapping[str, Texts] | None = None) -> None:
         """`figures` has those of the groups that were submitted. What a changed pack cannot read counts as missing."""
-        self.pack, self._values = pack, dict[str, Given]()
+        self.pack = pack
+        self._values = dict[str, Given]()
         given: list[tuple[Sequence[Figure], Texts]] = [(pack.facts, facts)]
         given += [(pack.figures[name].figures, own) for name, own in (figures or {}).items() if name in pack.figures]
         for asked, texts in given:
@@ -41,7 +42,8 @@ class Known:
         """A case that cannot be told yet matters only if it would give another answer."""
         open_cases: list[tuple[Case, Unknown]] = []
         for case in cases:
-            if isinstance(holds := self.value(case.when), Unknown):
+            holds = self.value(case.when)
+            if isinstance(holds, Unknown):
                 open_cases.append((case, holds))
             elif holds:
                 otherwise = Decided(case.then, case.why, case.clause or otherwise.clause)

@@ -25,7 +25,8 @@ def check_application_event(event: Event, history: History, roles: Collection[Ro
         _check_named("group of figures", [event.about], history.rules.pack.figures, "about")
         if bool(event.part) == (event.about == SITE):
             raise BadInput("should be left out, for the whole site" if event.part else "is required", "part")
-        if problems := read_figures(history.rules.pack.figures[event.about].figures, dict(event.values), "figure")[1]:
+        problems = read_figures(history.rules.pack.figures[event.about].figures, dict(event.values), "figure")[1]
+        if problems:
             raise BadInput.of(Problem(("values", *place), cause) for place, cause in problems)
     elif isinstance(event, Ruling):
         found = {one.key: one for one in checks_of(history)}

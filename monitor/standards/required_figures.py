@@ -13,7 +13,9 @@ from monitor.standards.applying import by_facts, checked_under
 
 def required_figures(history: History) -> dict[str, list[Figure]]:
     """By group. A figure that no standard reads is a design value, and is asked for along with its group."""
-    pack, known, permit = history.rules.pack, known_of(history), history.record
+    pack = history.rules.pack
+    known = known_of(history)
+    permit = history.record
     assert isinstance(permit, Permit)
     live = [
         standard

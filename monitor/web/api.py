@@ -96,7 +96,8 @@ def post_event(
     recorded = record_event(served.town, parse_json(body), caller.name, [caller.role])
     served.wake()
     response.status_code = 201 if recorded.is_new else 200
-    calendar, now = served.town.rules.calendar, served.town.clock()
+    calendar = served.town.rules.calendar
+    now = served.town.clock()
     rows = [status.obligation_row(obligation, calendar, now) for obligation in recorded.obligations]
     return EventReceipt(id=recorded.id, obligations=rows)
 
@@ -126,7 +127,8 @@ def get_register(served: Served, as_of: AsOf = None) -> list[GuaranteeRow]:
 def get_statement(served: Served, as_of: AsOf = None) -> list[StatementRow]:
     """Each entry dated up to `as_of`. One with no `guarantee` changes what the party owes."""
     with served.town.view() as session:
-        lines, day = finance.statement(finance.ledgers(session)), session.rules.calendar.day
+        lines = finance.statement(finance.ledgers(session))
+        day = session.rules.calendar.day
     return [finance.statement_row(line, day(line.at)) for line in lines if day(line.at) <= (as_of or date.max)]
 
 

@@ -107,7 +107,8 @@ async def _plain_error(request: Request, error: HTTPException) -> Response:
 
 
 async def _ask_to_sign_in(request: Request, _: Exception) -> Response:
-    page_request, wanted = _page_request(request), f"{request.url.path}?{request.url.query}".rstrip("?")
+    page_request = _page_request(request)
+    wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
     if page_request.wants_json:
         return _error(request, 401, "Sign in first.")
     if request.method == "GET":

@@ -82,7 +82,8 @@ async def _receive(request: Request, served: Backend, way: Way, name: str, key: 
         message = b"&".join(filter(None, [*(part.encode() for part in fields), body]))
         tally = await run_in_threadpool(http_messages.receive_request, town, caller, message)
     except NotStored as refusal:
-        if status := _STATUSES.get(refusal.fate):
+        status = _STATUSES.get(refusal.fate)
+        if status:
             raise HTTPException(status, str(refusal), {"Retry-After": "60"} if status == 429 else None) from None
         # An unknown source gets the same answer as a wrong key, so that ids cannot be fished for.
         how = "" if fields else "; send it as 'Authorization: Bearer <key>'"

@@ -30,11 +30,13 @@ class Editor(Generic[N]):
     """For the record that the address names, or else a new one."""
 
     def __init__(self, request: PageRequest, kind: type[N], must_exist: bool = False) -> None:
-        self.request, self.kind = request, kind
+        self.request = request
+        self.kind = kind
         with request.town.view() as session:
             self.names: Context = context.whole(session.db, session.rules)
             version = request.version(session, kind) if request.query("id") or must_exist else None
-        self.today, self.number = session.today, version.number if version else 0
+        self.today = session.today
+        self.number = version.number if version else 0
         self.record = version.record if version else None
         self.stored: dict[str, Any] = self.record.as_dict() if self.record else {}
 
@@ -63,8 +65,10 @@ class Editor(Generic[N]):
 
     def next_dates(self, agreement: Agreement, duty: Duty, lead: str = "") -> list[tuple[str, list[Period]]]:
         """Each of its schedules in words, for a preview."""
-        rules, anchor = self.names.rules, duty.starts or agreement.effective
-        first, last = max(self.today, agreement.track_from or date.min), agreement.ends
+        rules = self.names.rules
+        anchor = duty.starts or agreement.effective
+        first = max(self.today, agreement.track_from or date.min)
+        last = agreement.ends
         return [
             (lead + rules.with_defaults(one).words, next_periods(one, anchor, first, last, rules.calendar))
             for one in duty.schedule

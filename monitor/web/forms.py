@@ -188,7 +188,8 @@ def new_key() -> dict[str, str]:
 
 
 def key_of(request: PageRequest) -> str:
-    if not re.fullmatch(r"[0-9a-f]{24}", key := request.posted("key")):
+    key = request.posted("key")
+    if not re.fullmatch(r"[0-9a-f]{24}", key):
         raise BadInput("This form is incomplete. Reload it and try again.")
     return key
 

@@ -17,7 +17,8 @@ from monitor.web.backend import Served
 from monitor.web.page_request import SESSION_COOKIE, VISITOR_COOKIE, PageRequest
 
 F = TypeVar("F", bound=Callable[..., Any])
-LARGEST_FORM_MB, LARGEST_WITH_FILES_MB = 1, 100
+LARGEST_FORM_MB = 1
+LARGEST_WITH_FILES_MB = 100
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ class Pages(APIRouter):
 
 
 async def guard(request: Request, served: Served) -> AsyncIterator[PageRequest]:
-    route, page_request = request.scope["endpoint"], PageRequest(request, served)
+    route = request.scope["endpoint"]
+    page_request = PageRequest(request, served)
     request.state.page_request = page_request
     access: Access | None = getattr(route, "access", None)
     if not access:
@@ -131,7 +133,8 @@ def limited(request: Request, most_bytes: int, refusal: str) -> Request:
     async def receive() -> Message:
         nonlocal size
         message = await request.receive()
-        if (size := size + len(message.get("body", b""))) > most_bytes:
+        size = size + len(message.get("body", b""))
+        if size > most_bytes:
             raise too_large
         return message
 

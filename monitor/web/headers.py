@@ -23,7 +23,8 @@ _ALWAYS = {
 
 class SecurityHeaders:
     def __init__(self, app: ASGIApp, town: Town) -> None:
-        self._app, self._town = app, town
+        self._app = app
+        self._town = town
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path = scope.get("path", "")

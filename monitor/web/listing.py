@@ -23,7 +23,8 @@ from monitor.web.downloads import MEDIA_TYPES, as_download, as_xlsx
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
 
-PAGE, MAX_LISTED = 50, 5000
+PAGE = 50
+MAX_LISTED = 5000
 
 
 class Cell(NamedTuple):
@@ -85,12 +86,16 @@ class Listing:
         self.rows = rows[:-1] if self.is_cut else rows
 
     def _matching(self) -> Iterator[list[Cell]]:
-        query, place = self.request.query, self.columns.index
+        query = self.request.query
+        place = self.columns.index
         wanted = [(place(name), query(slug(name)).casefold(), seen) for name, seen in self._seen.items()]
         dates = place(self.dates) if self.dates and (query("from") or query("to")) else None
-        first, last, words = query("from") or "0", query("to") or "9", words_of(query("q"))
+        first = query("from") or "0"
+        last = query("to") or "9"
+        words = words_of(query("q"))
         for given in self.given:
-            row, self.has_any = [cell if isinstance(cell, Cell) else Cell(cell or "") for cell in given], True
+            row = [cell if isinstance(cell, Cell) else Cell(cell or "") for cell in given]
+            self.has_any = True
             for column, _, seen in wanted:
                 seen.add(row[column].text)
             if any(value and row[column].text.casefold() != value for column, value, _ in wanted):
@@ -103,9 +108,12 @@ class Listing:
 
     def _in_order(self, rows: Iterable[list[Cell]], most: int | None) -> list[list[Cell]]:
         rows = sorted(rows, key=lambda row: _order(row[0])) if self.by_name else rows
-        if (wanted := self.request.query("sort")) not in (slugs := [slug(name) for name in self.columns]):
+        wanted = self.request.query("sort")
+        slugs = [slug(name) for name in self.columns]
+        if wanted not in slugs:
             return list(islice(rows, most))
-        column, first = slugs.index(wanted), nlargest if self.request.query("down") else nsmallest
+        column = slugs.index(wanted)
+        first = nlargest if self.request.query("down") else nsmallest
         return first(most or sys.maxsize, rows, key=lambda row: _order(row[column]))
 
     @property
@@ -128,7 +136,8 @@ class Listing:
         return url(self.request.http.url.path, **{**self.request.http.query_params, "page": None, **changes})
 
     def show(self, template: str = "list.html", **values: Any) -> Response:
-        if (kind := self.request.query("format")) not in MEDIA_TYPES:
+        kind = self.request.query("format")
+        if kind not in MEDIA_TYPES:
             return self.request.render(template, self.title, listing=self, slug=slug, **values)
         rows = [self.columns, *([_exported(cell) for cell in row] for row in self.rows)]
         return as_download(as_csv(rows) if kind == "csv" else as_xlsx(rows), slug(self.title), kind)

@@ -42,7 +42,8 @@ def get_metrics(served: Served) -> Response:
     one("reconcile_timestamp_seconds", "When this process last reconciled.", served.last_ran())
     one("backup_timestamp_seconds", "When the newest daily backup was made.", taking.newest_daily(served.town))
     with served.town.view() as session:
-        db, since = session.db, vitals.waiting_since(session.db)
+        db = session.db
+        since = vitals.waiting_since(session.db)
         health = Counter(
             one.state for one in gauge_status.healths(session, records.every(db, Source).values()).values()
         )

@@ -26,7 +26,9 @@ from monitor.web.templating import templates
 
 N = TypeVar("N", bound=Named)
 T = TypeVar("T")
-SESSION_COOKIE, VISITOR_COOKIE, _SAID_COOKIE = "monitor_session", "monitor_visitor", "monitor_said"
+SESSION_COOKIE = "monitor_session"
+VISITOR_COOKIE = "monitor_visitor"
+_SAID_COOKIE = "monitor_said"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
 
 
@@ -128,7 +130,8 @@ class PageRequest:
         return found(records.versions(session.db, [kind], [name]).get(name))[-1]
 
     def render(self, template: str, title: str, status: int = 200, /, **values: Any) -> Response:
-        rules, said = self.town.rules, self.http.cookies.get(_SAID_COOKIE, "")
+        rules = self.town.rules
+        said = self.http.cookies.get(_SAID_COOKIE, "")
         shared = {"request": self, "settings": rules.settings, "calendar": rules.calendar, "now": self.town.clock()}
         text = templates.get_template(template).render(shared | values, title=title, said=unquote(said))
         response = HTMLResponse(text, status)

@@ -92,7 +92,8 @@ def _steps(clauses: Sequence[Clause]) -> list[Rule]:
     steps: list[Rule] = []
     months = 0.0
     for place, clause in enumerate(clauses):
-        lasting, others = next(iter(clause.every(Lasting)), None), clause.every(Lasting)[1:]
+        lasting = next(iter(clause.every(Lasting)), None)
+        others = clause.every(Lasting)[1:]
         follows = clause.has(Mark.THEN) or bool(lasting and lasting.follows)
         if place and not follows:
             raise Unclear(f"Does “{clause.text}” begin when the part before it ends? If so, say “then”.")
@@ -115,7 +116,8 @@ def _steps(clauses: Sequence[Clause]) -> list[Rule]:
 
 
 def _rule(clause: Clause) -> Rule:
-    during, days = clause.every(During), sorted({day for by in clause.every(By) for day in by.days})
+    during = clause.every(During)
+    days = sorted({day for by in clause.every(By) for day in by.days})
     often = _often(clause, len(during) or len(days))
     parity = [mark.name.lower() for mark in (Mark.ODD, Mark.EVEN) if clause.has(mark)]
     if clause.has(Mark.AS_NEEDED):
@@ -149,7 +151,8 @@ def _often(clause: Clause, named: int) -> Often | None:
     """`named` is how many times of the year the clause names, which can settle a word with two senses."""
     stated = clause.every(Often)
     for phrase in clause.phrases:
-        if isinstance(either := phrase.meaning, Either):
+        either = phrase.meaning
+        if isinstance(either, Either):
             fitting = [
                 sense
                 for sense in either.senses.values()
@@ -176,7 +179,8 @@ def _by(clause: Clause, often: Often | None, days: Sequence[MonthDay], parity: S
 
 
 def _seasonal(clause: Clause, often: Often | None, during: Sequence[During], parity: Sequence[str]) -> Rule:
-    windows, months = sorted({one.window for one in during}), months_in(often.every) if often else None
+    windows = sorted({one.window for one in during})
+    months = months_in(often.every) if often else None
     if not often and not parity and any(one.is_stretch and not one.once for one in during):
         raise Unclear(f"How often is it due {clause.text}? Say “once”, or give an interval such as “monthly”.")
     if not clause.has(Mark.EXCEPT):

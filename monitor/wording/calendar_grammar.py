@@ -94,7 +94,8 @@ def _during(found: Found, seasons: Seasons) -> During:
 
 
 def _stretch(found: Found, seasons: Seasons) -> During:
-    opens, due = figures.window(found["a"], seasons).opens, figures.window(found["b"], seasons).due
+    opens = figures.window(found["a"], seasons).opens
+    due = figures.window(found["b"], seasons).due
     return During(Window(opens, due), bool(found["once"]), is_stretch=True)
 
 
@@ -108,7 +109,8 @@ def _by_which_end(found: Found, _: Seasons) -> By:
 
 
 def _years(found: Found, _: Seasons) -> Lasting:
-    first, last = int(number(found["a"])), int(number(found["b"] or found["a"]))
+    first = int(number(found["a"]))
+    last = int(number(found["b"] or found["a"]))
     return Lasting(Span.parse(f"{last - first + 1} years"), first - 1, follows=first > 1)
 
 

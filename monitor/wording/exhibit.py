@@ -43,7 +43,8 @@ class _Place:
         self.numbers: dict[str, str] = {}
         self.lead: Draft | None = None
         """Such as "Each spring:", whose schedule is that of the items under it."""
-        self.lead_style, self.lead_is_used = "", False
+        self.lead_style = ""
+        self.lead_is_used = False
         self.is_in_table = False
         """Of duties, so that each of its rows is one."""
 
@@ -67,7 +68,8 @@ class _Place:
     def end_lead(self) -> Iterator[Draft]:
         if self.lead and self.lead.task and not self.lead_is_used:
             yield self.lead
-        self.lead, self.lead_is_used = None, False
+        self.lead = None
+        self.lead_is_used = False
 
 
 def drafts_of(text: str, pack: Pack) -> Iterator[Draft]:
@@ -91,7 +93,8 @@ def _drafts(sentence: str, block: Block, place: _Place, pack: Pack) -> Iterator[
         place.is_in_table = True
         return
     tasks = _row(block, pack) or list(tasks_in(sentence.replace(" | ", ": "), pack))
-    first, is_item = tasks[0], block.number is not None or is_row
+    first = tasks[0]
+    is_item = block.number is not None or is_row
     is_short = len(sentence.split()) <= 10 and not sentence.endswith(".") and not is_row
     leads_in = bool(first.wording and (is_short or sentence.endswith(":")) and _ONLY_LEADS_IN.fullmatch(first.text))
     is_order = any(_UPKEEP.search(text) for text in (first.text, sentence, *block.cells[1:]))
@@ -101,10 +104,13 @@ def _drafts(sentence: str, block: Block, place: _Place, pack: Pack) -> Iterator[
     if leads_in or is_heading or sentence.endswith(":") or (first.who and not is_item):
         yield from place.end_lead()
     if leads_in:
-        place.lead, place.lead_style = _draft(sentence, first, place, pack), block.style
+        place.lead = _draft(sentence, first, place, pack)
+        place.lead_style = block.style
     elif is_heading:
-        if named := _EXHIBIT.match(sentence):
-            place.exhibit, place.numbers = f"{named[1].capitalize()} {named[2]}", {}
+        named = _EXHIBIT.match(sentence)
+        if named:
+            place.exhibit = f"{named[1].capitalize()} {named[2]}"
+            place.numbers = {}
         place.heading = sentence
     else:
         binds = bool(_BINDS.search(sentence) or _BINDS.search(first.text) or (is_row and is_order))
@@ -120,7 +126,8 @@ def _drafts(sentence: str, block: Block, place: _Place, pack: Pack) -> Iterator[
 def _under_lead(sentence: str, task: Task, lead: Draft, place: _Place, pack: Pack, is_order: bool) -> Draft:
     """An item that is only a noun takes its verb from "Inspect the following"."""
     verb = None if is_order else re.match(r"(.+?) the following", lead.task)
-    text, place.lead_is_used = f"{verb[1]}: {task.text}" if verb else task.text, True
+    text = f"{verb[1]}: {task.text}" if verb else task.text
+    place.lead_is_used = True
     own = _draft(f"{lead.sentence} … {sentence}", task._replace(text=text, wording=lead.wording), place, pack)
     return replace(own, reading=lead.reading if lead.reading.question else own.reading, is_citys=lead.is_citys)
 
@@ -132,7 +139,8 @@ def _row(block: Block, pack: Pack) -> list[Task]:
     rest = [cell.rstrip(".") for cell in cells if cell not in when and re.search(r"[A-Za-z]{2}", cell)]
     if len(when) != 1 or not rest:
         return []
-    task, *others = tasks_in(text := ": ".join(rest), pack)
+    text = ": ".join(rest)
+    task, *others = tasks_in(text, pack)
     doubt = task.doubt or "; ".join(one.wording for one in (task, *others) if one.wording)
     return [Task(text, when[0], doubt)]
 

@@ -55,11 +55,13 @@ def days(text: str) -> list[MonthDay]:
 
 def window(text: str, seasons: Seasons) -> Window:
     """Of a day, a month or a season."""
-    if found := days(text):
+    found = days(text)
+    if found:
         return Window(found[0], found[0])
     if text.capitalize() in MONTHS:
         return whole_month(parse_month(text))
-    if (name := text.replace(" ", "_")) not in seasons:
+    name = text.replace(" ", "_")
+    if name not in seasons:
         raise Unclear(f"Which months are the {text}? The rule pack does not say.")
     return seasons[name]
 
@@ -85,7 +87,8 @@ def depth(text: str) -> Depth:
 
 def _span(count: Fraction, unit: str) -> Span:
     times, unit = _IN_TERMS_OF.get(unit, (1, unit))
-    if (count := count * times).denominator > 1 and unit in _SMALLER:
+    count = count * times
+    if count.denominator > 1 and unit in _SMALLER:
         times, unit = _SMALLER[unit]
         count *= times
     return Span.parse(f"{as_figure(count)} {unit.replace('_', ' ')}")

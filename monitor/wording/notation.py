@@ -44,7 +44,8 @@ class Words:
 
     def match(self, pattern: str, at: int) -> tuple[int, Found]:
         """How many words fit the pattern from this one on, and what it kept of them."""
-        if not (found := _compiled(pattern).match(self._line, self._starts[at])):
+        found = _compiled(pattern).match(self._line, self._starts[at])
+        if not found:
             return 0, {}
         return found[0].count(" "), {name: text.strip() for name, text in found.groupdict("").items()}
 

@@ -127,13 +127,16 @@ class Grammar:
 
     def phrases(self, text: str, seasons: Seasons) -> Iterator[Phrase]:
         """Of the rules that fit at one place the longest wins, and of those the first."""
-        words, at = words_of(text), 0
+        words = words_of(text)
+        at = 0
         while at < len(words.all):
             fits = ((*words.match(rule.pattern, at), rule) for rule in self.rules)
             length, found, rule = max(fits, key=lambda fit: fit[0])
             if not length:
-                length, rule = 1, Rule("", Mark.UNKNOWN)
-            start, end = words.all[at].start, words.all[at + length - 1].end
+                length = 1
+                rule = Rule("", Mark.UNKNOWN)
+            start = words.all[at].start
+            end = words.all[at + length - 1].end
             try:
                 meaning = rule.means(found, seasons) if callable(rule.means) else rule.means
             except Unclear as question:

@@ -26,7 +26,8 @@ def rain_rule(phrases: Sequence[Phrase], text: str, usual: RainRules) -> dict[st
         if any("y" in p.text.lower() or "design" in p.text.lower() for p in phrases if p.meaning is Mark.RAIN):
             raise Unclear(f"How many inches of rain is that here: “{text}”? The depth differs from place to place.")
         raise Unclear(f"How much rain makes it due? “{text}” gives no depth, such as “over 2 inches”.")
-    depth, windows = amounts[0].depth, {meaning.window for meaning in meanings if isinstance(meaning, Falling)}
+    depth = amounts[0].depth
+    windows = {meaning.window for meaning in meanings if isinstance(meaning, Falling)}
     for other in (amount.depth for amount in amounts):
         allowed = 0 if other.unit == depth.unit else _SAME_IN_OTHER_UNITS * depth.nanometres
         if abs(other.nanometres - depth.nanometres) > allowed:

@@ -35,7 +35,8 @@ def read_wording(text: str, pack: Pack) -> Reading:
     # In a column of frequencies, "5 years" is all that gets written.
     words = words_of(text)
     is_bare = words.match("<?number> <span>", 0)[0] == len(words.all) > 0
-    phrases = list(GRAMMAR.phrases(text := f"every {text}" if is_bare else text, pack.seasons))
+    text = f"every {text}" if is_bare else text
+    phrases = list(GRAMMAR.phrases(text, pack.seasons))
     try:
         schedules = tuple(dict.fromkeys(Schedule.parse(rule) for rule in _rules(text, phrases, pack)))
     except Unclear as question:
@@ -54,7 +55,8 @@ def schedules_in(text: str, pack: Pack) -> tuple[Schedule, ...]:
 
 
 def _rules(text: str, phrases: Sequence[Phrase], pack: Pack) -> list[dict[str, Any]]:
-    if unknown := [phrase for phrase in phrases if phrase.meaning is Mark.UNKNOWN]:
+    unknown = [phrase for phrase in phrases if phrase.meaning is Mark.UNKNOWN]
+    if unknown:
         if _MEASURED.search(text):
             raise Unclear("Which sensor or inspection measures that? Choose a sensor, or say how often to look.")
         part = text[unknown[0].start : unknown[-1].end]
@@ -68,7 +70,8 @@ def _rules(text: str, phrases: Sequence[Phrase], pack: Pack) -> list[dict[str, A
         raise Unclear(f"“{part}” was not understood. Is it about rain? Then say so, as in “after 1 inch of rain”.")
     storms, rest = _apart(list(_without_filler(phrases)))
     rain = [rain_rule(storm, text[storm[0].start : storm[-1].end], pack.rain) for storm in storms]
-    if not (rules := calendar_rules(rest) + rain):
+    rules = calendar_rules(rest) + rain
+    if not rules:
         raise Unclear(HOW_OFTEN)
     return rules
 
@@ -96,7 +99,8 @@ def _apart(phrases: Sequence[Phrase]) -> tuple[list[list[Phrase]], list[Phrase]]
             joins = list(group)
             continue
         for phrase in group:
-            is_rain, was_rain = is_about_rain(phrase.meaning), bool(last and is_about_rain(last.meaning))
+            is_rain = is_about_rain(phrase.meaning)
+            was_rain = bool(last and is_about_rain(last.meaning))
             is_joined = any(join.meaning is not Mark.COMMA for join in joins)
             if last and is_rain != was_rain:
                 other = last if is_rain else phrase
@@ -108,7 +112,8 @@ def _apart(phrases: Sequence[Phrase]) -> tuple[list[list[Phrase]], list[Phrase]]
                 storms.append([phrase])
             else:
                 storms[-1] += [*joins, phrase]
-            last, joins = phrase, []
+            last = phrase
+            joins = []
     return storms, rest
 
 

@@ -52,7 +52,8 @@ class Block:
 
 
 def blocks(text: str) -> Iterator[Block]:
-    block, before = None, ""
+    block = None
+    before = ""
     for line in (line.strip() for line in text.replace("\xad", "").splitlines()):
         if _FOOTER.fullmatch(line):
             continue

@@ -45,7 +45,8 @@ class Task(NamedTuple):
 
 
 def tasks_in(sentence: str, pack: Pack) -> Iterator[Task]:
-    stretches, start = _stretches(sentence, pack), 0
+    stretches = _stretches(sentence, pack)
+    start = 0
     for gap in _NEXT_TASK.finditer(sentence):
         own = [one for one in stretches if start <= one[0] and one[1] <= gap.start()]
         # "Each spring, inspect the outlet and clear it" is one task, unless the rest has a time of its own.
@@ -66,7 +67,8 @@ def _task(sentence: str, start: int, end: int, stretches: Sequence[Stretch]) -> 
     wording += ")" * (wording.count("(") - wording.count(")"))
     rest = " ".join(re.sub(r"(\b(and|or|but)\b|[\s,;:(\u2013\u2014-])+$", "", part) for part in between[:-1])
     rest = " ".join(re.sub(r"\s+(?=[,;])", "", f"{rest} {between[-1].lstrip(') ')}").split())
-    subject, doubt = _SUBJECT.match(rest), _HEDGE.search(rest)
+    subject = _SUBJECT.match(rest)
+    doubt = _HEDGE.search(rest)
     text = re.sub(r"^(\W|shall\b|must\b|be\b)+|[\s.,;:]+$", "", rest[subject.end() if subject else 0 :])
     hedge = doubt[0].rstrip(".,;: ") if doubt else ""
     return Task(fields.sentence(text), wording.strip(), hedge, subject["who"] if subject else "")

@@ -21,8 +21,11 @@ from monitor.store.mail import announcements
 from monitor.store.records import records
 from monitor.store.session import Session
 
-SHORTEST_PASSWORD, LONGEST_PASSWORD = 12, 256
-SESSION_LASTS, REMEMBERED_FOR, SETUP_LASTS = timedelta(hours=12), timedelta(days=30), timedelta(days=1)
+SHORTEST_PASSWORD = 12
+LONGEST_PASSWORD = 256
+SESSION_LASTS = timedelta(hours=12)
+REMEMBERED_FOR = timedelta(days=30)
+SETUP_LASTS = timedelta(days=1)
 SPENT = "This link has been used or has expired."
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)  # Argon2id.
 _hashing = Semaphore(2)
@@ -89,7 +92,8 @@ def sign_in_to_demo(town: Town, role: str, device: str) -> str:
 
 def sign_out(town: Town, secret: str) -> None:
     with town.change() as session:
-        if found := credentials.find(session, "session", secret):
+        found = credentials.find(session, "session", secret)
+        if found:
             credentials.revoke(session, "session", digest=found.digest)
             audit.add(session, found.email, "signed out", "user", found.email)
 
@@ -141,7 +145,8 @@ def ask_for_reset(town: Town, email: str, client: str) -> None:
 def password_link(town: Town, email: str, by: str) -> str:
     """To be handed over in person, where mail does not work."""
     with town.change() as session:
-        if not (person := user(session, email)):
+        person = user(session, email)
+        if not person:
             raise BadInput(f"{quoted(email)} is not an active user")
         audit.add(session, by, "made a password link for", "user", person.email)
         return (base_url(session) or "") + password_path(session, person.email, PASSWORD_LINK_LASTS["invited"])
@@ -154,7 +159,8 @@ def holder_of_password_link(session: Session, secret: str) -> Person | None:
 
 def choose_password(town: Town, secret: str, password: str, device: str) -> str:
     with town.change() as session:
-        if not (person := holder_of_password_link(session, secret)):
+        person = holder_of_password_link(session, secret)
+        if not person:
             raise BadInput(SPENT)
         return _set_password(session, person.email, _hash(password, person.email), device)
 

@@ -22,7 +22,8 @@ def save_user(town: Town, email: str, name: str, roles: Collection[str], seen: s
     """With no roles the user is shut out. Someone who gains a first role is invited by mail."""
     given = Staff.parse({"email": email, "name": name})
     with town.change() as session:
-        before, had_admin = people(session).get(given.email), has_admin(session)
+        before = people(session).get(given.email)
+        had_admin = has_admin(session)
         if before and not seen:
             raise BadInput("is already a user's", "email")
         if edition_of(before) != seen:
@@ -38,7 +39,8 @@ def save_user(town: Town, email: str, name: str, roles: Collection[str], seen: s
             credentials.revoke(session, "session", email=given.email)
             credentials.revoke(session, "password", email=given.email)
         elif not (before and before.roles):
-            lead, office = f"{by} has given you an account.", session.rules.settings.office
+            lead = f"{by} has given you an account."
+            office = session.rules.settings.office
             announcement = Announcement(
                 "invited", "Your account", office, lead, (), "The link works once, for seven days."
             )

@@ -18,10 +18,12 @@ def note_proposals(
     session: Session, found: Mapping[str, History], owed: Mapping[str, Obligation]
 ) -> dict[str, list[datetime]]:
     """Returns the times to come at which a step's deadline passes, which may call for another."""
-    proposed, turns = [], defaultdict[str, list[datetime]](list)
+    proposed = []
+    turns = defaultdict[str, list[datetime]](list)
     for name, history in found.items():
         for case in cases_of(history, owed).values() if history.events(Step) else ():
-            if (next_step := proposal(case, session.now)).status == "proposed":
+            next_step = proposal(case, session.now)
+            if next_step.status == "proposed":
                 proposed.append(cases.Proposed(case.id, name, next_step.action, next_step.why))
             ends = (history.calendar.end(taken.until) + INSTANT for taken in case.steps if taken.until)
             turns[name] += [at for at in ends if at > session.now and not case.closed]

@@ -68,7 +68,8 @@ def write_unwritten(town: Town) -> None:
 
 def receive_request(town: Town, caller: Admitted, body: bytes) -> Tally:
     """A message that is sound but holds no reading is not an error: some servers give up on an address that errs."""
-    (source, way, key), text = caller, body[:TEXT_KEPT].decode(errors="replace")
+    source, way, key = caller
+    text = body[:TEXT_KEPT].decode(errors="replace")
     text = text.replace(key, "(removed)")
     try:
         new = _read_request(town, source, way, body)
@@ -77,19 +78,22 @@ def receive_request(town: Town, caller: Admitted, body: bytes) -> Tally:
             town.rate_limiter.unwritten.note([as_logged(session.now, source, WAYS[way], text, new, fates)])
             town.rate_limiter.unwritten.write(session.db)
     except BadInput as error:
-        if (refusal := refuse(town, source.id, way, NotStored.from_error(error), text)).fate in REFUSALS:
+        refusal = refuse(town, source.id, way, NotStored.from_error(error), text)
+        if refusal.fate in REFUSALS:
             raise refusal from None
         return Tally()
     return Tally.of(fates)
 
 
 def _read_request(town: Town, source: Source, way: Way, body: bytes) -> list[Reading]:
-    rules, now = town.rules, town.clock()
+    rules = town.rules
+    now = town.clock()
     device = rules.devices.of(source, way)
     if way == "json":
         return parse_payload(body, source, rules.calendar, now)
     if way == "lorawan":
         return read_payload(body, source, device, rules.calendar, now)
-    if problem := rules.devices.misread(source, device):
+    problem = rules.devices.misread(source, device)
+    if problem:
         raise BadInput(problem.cause)
     return [read_fields(parse_form(body.decode(errors="replace")), source, device, rules.calendar, now)]

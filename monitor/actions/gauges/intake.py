@@ -51,7 +51,9 @@ class Intake:
     """Gathers the readings of several sources, so that a few statements write them all."""
 
     def __init__(self, session: Session, sources: Iterable[str], by: str, from_device: bool) -> None:
-        self._session, self._by, self._from_device = session, by, from_device
+        self._session = session
+        self._by = by
+        self._from_device = from_device
         self._latest = readings.latest(session.db, sources, even_struck=True)
         self._added: list[Added] = []
         self._changed_since: dict[str, datetime] = {}
@@ -61,7 +63,8 @@ class Intake:
         if source in self._changed_since:
             self.write()
         added, fates = self._as_all_new(source, new) or self._compared(source, new)
-        if times := [row[1] for row in added]:
+        times = [row[1] for row in added]
+        if times:
             self._added += added
             self._changed_since[source] = min(times)
             self._latest[source] = max(max(times), self._latest.get(source, LONG_AGO))
@@ -70,7 +73,8 @@ class Intake:
     def write(self) -> None:
         readings.append(self._session.db, self._added, self._session.now, self._by)
         queue_sources(self._session, self._changed_since)
-        self._added, self._changed_since = [], {}
+        self._added = []
+        self._changed_since = {}
 
     def _as_all_new(self, source: str, new: Sequence[Reading]) -> tuple[list[Added], list[Fate]] | None:
         """The usual case, which needs no query: each is later than the one before, and than any that is stored."""
@@ -79,12 +83,14 @@ class Intake:
         for at, value, _, verdict in new:
             if not at or at <= before:
                 return None
-            added.append((source, before := at, 0, value, "counts", verdict))
+            before = at
+            added.append((source, before, 0, value, "counts", verdict))
         return added, ["stored"] * len(new)
 
     def _compared(self, source: str, new: Sequence[Reading]) -> tuple[list[Added], list[Fate]]:
         db, rules, now = self._session
-        arrived, latest = self._by_instant(source, new), self._latest.get(source, LONG_AGO)
+        arrived = self._by_instant(source, new)
+        latest = self._latest.get(source, LONG_AGO)
         earlier: dict[datetime, list[Stored]] = defaultdict(list)
         for row in readings.at_instants(db, source, {at for at in arrived if at <= latest}):
             earlier[row.at].append(row)

@@ -22,7 +22,8 @@ class MessageLog:
     """Messages that have yet to be written down: the latest of each source and fate, and a count of the rest."""
 
     def __init__(self) -> None:
-        self._lock, self._order = Lock(), count()
+        self._lock = Lock()
+        self._order = count()
         self._latest: dict[tuple[str, str], deque[tuple[int, LoggedMessage]]] = defaultdict(
             lambda: deque(maxlen=device_log.KEPT)
         )
@@ -34,13 +35,15 @@ class MessageLog:
     def note(self, messages: Iterable[LoggedMessage]) -> None:
         with self._lock:
             for message in messages:
-                latest = self._latest[key := message[:2]]
+                key = message[:2]
+                latest = self._latest[key]
                 self._unkept[key] += len(latest) == device_log.KEPT
                 latest.append((next(self._order), message))
 
     def write(self, db: Connection) -> None:
         with self._lock:
-            kept, unkept = sorted(one for latest in self._latest.values() for one in latest), list(self._unkept.items())
+            kept = sorted(one for latest in self._latest.values() for one in latest)
+            unkept = list(self._unkept.items())
             self._latest.clear()
             self._unkept.clear()
         cleaned = [

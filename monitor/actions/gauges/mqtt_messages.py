@@ -58,7 +58,8 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
                 results = [one for one in results if getattr(one[1], "fate", None) != "another device"] or results
             for source, result in results:
                 if isinstance(result, NotStored):
-                    name, text = source.id if source else NOBODY, _text_of(message)
+                    name = source.id if source else NOBODY
+                    text = _text_of(message)
                     log.append(LoggedMessage(name, result.fate, session.now, message.topic, text, str(result)))
                 elif source:
                     arrived[source.id].append(_Arrival(source, message, result))
@@ -78,9 +79,12 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
 
 def _router(session: Session) -> Callable[[str], list[tuple[Source, bool]]]:
     """For a topic: the sources that listen to it, and whether each does so in its device's own format."""
-    sources, by_filter, matcher = records.every(session.db, Source), defaultdict(list), MQTTMatcher()
+    sources = records.every(session.db, Source)
+    by_filter = defaultdict(list)
+    matcher = MQTTMatcher()
     for source in sources.values():
-        if topic := session.rules.devices.topic_of(source):
+        topic = session.rules.devices.topic_of(source)
+        if topic:
             by_filter[topic].append(source)
             matcher[topic] = by_filter[topic]
     standard = {TOPIC.replace("+", name): source for name, source in sources.items()}
@@ -121,7 +125,8 @@ def _read_message(
 
 def _store_arrivals(session: Session, intake: Intake, arrivals: Sequence[_Arrival]) -> list[LoggedMessage]:
     """They are of one source."""
-    (source, first, _), now = arrivals[0], session.now
+    source, first, _ = arrivals[0]
+    now = session.now
     try:
         fates = iter(intake.take(source.id, [reading for arrival in arrivals for reading in arrival.readings]))
     except BadInput as error:  # An id was used for two values. Nothing has been written.

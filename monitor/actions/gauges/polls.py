@@ -17,7 +17,8 @@ from monitor.store.records import records
 from monitor.store.session import Session
 
 FIRST_REACH = 7 * DAY
-OVERLAP, LONGEST_OVERLAP = DAY, 30 * DAY
+OVERLAP = DAY
+LONGEST_OVERLAP = 30 * DAY
 """Values come late and are revised, so each request goes back a day, or to the last reading if that is older."""
 AT_A_TIME = 60 * DAY
 LEAST_INTERVAL = timedelta(minutes=5)
@@ -31,7 +32,8 @@ def poll_stations(town: Town, stopping: Callable[[], bool] = lambda: False) -> N
             sleep(PAUSE_SECONDS)
         is_first = False
         with town.change() as session:  # The claim keeps a second process from asking too.
-            if not (due := _next_due(session)):
+            due = _next_due(session)
+            if not due:
                 return
             source, through = due
             polls.plan(session.db, source.id, through, session.now + _interval(session, source))
@@ -62,15 +64,19 @@ def _interval(session: Session, source: Source) -> timedelta:
 
 
 def _poll(town: Town, source: Source, start: datetime, end: datetime, began: datetime) -> None:
-    device, log = town.rules.devices.of(source), MessageLog()
+    device = town.rules.devices.of(source)
+    log = MessageLog()
     address = request_for(source, device, start, end)
     try:
-        new, failure = fetch(address, source, device, town.rules.calendar, began), None
+        new = fetch(address, source, device, town.rules.calendar, began)
+        failure = None
     except BadInput as error:
-        new, failure = [], NotStored.from_error(error)
+        new = []
+        failure = NotStored.from_error(error)
     with town.change() as session:
         if failure:
-            fate, detail = failure.fate, str(failure)
+            fate = failure.fate
+            detail = str(failure)
         else:
             fates = store_readings(session, source, new, device.name, from_device=True)
             fate = fate_of_all(fates)

@@ -42,6 +42,7 @@ def load_file(
     ]
     with town.view() as session:
         stored = readings.at_instants(session.db, source.id, set(times)) if tally.repeated else ()
-        if struck := sum(row.state == "counts" and row.verdict == "struck" for row in stored):
+        struck = sum(row.state == "counts" and row.verdict == "struck" for row in stored)
+        if struck:
             table.notes.append(f"Repeats of struck readings: {struck:,}. They count only if you restore them.")
     return Loaded(tally, table, lines + table.notes)

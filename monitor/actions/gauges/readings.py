@@ -17,7 +17,8 @@ from monitor.store.session import Session
 
 
 def find_source(session: Session, name: str) -> Source:
-    if source := records.one(session.db, Source, name):
+    source = records.one(session.db, Source, name)
+    if source:
         return source
     raise BadInput(unknown("source", name, records.every(session.db, Source)))
 
@@ -59,7 +60,8 @@ def judge_readings(town: Town, name: str, first: datetime, last: datetime, verdi
 
 
 def give_verdict(session: Session, source: str, first: datetime, last: datetime, verdict: Verdict | None) -> int:
-    if count := readings.set_verdict(session.db, source, first, last, verdict):
+    count = readings.set_verdict(session.db, source, first, last, verdict)
+    if count:
         queue_sources(session, {source: first})
     return count
 

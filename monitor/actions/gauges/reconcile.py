@@ -20,12 +20,12 @@ from monitor.store.session import Session
 
 
 def reconcile_sources(sweep: Sweep, names: list[str]) -> NextRuns:
-    session, db, instrument_ids = sweep.session, sweep.session.db, sweep.queued["under"]
-    sources, changes, limits = (
-        records.named(db, Source, names),
-        rain.take_changes(db, names),
-        levels.limits_on(db, names),
-    )
+    session = sweep.session
+    db = sweep.session.db
+    instrument_ids = sweep.queued["under"]
+    sources = records.named(db, Source, names)
+    changes = rain.take_changes(db, names)
+    limits = levels.limits_on(db, names)
     rain_changed: dict[str, datetime] = {}
     silent_at: dict[str, datetime | None] = {}
     for name, source in sources.items():
@@ -34,7 +34,8 @@ def reconcile_sources(sweep: Sweep, names: list[str]) -> NextRuns:
         settled = _last_settled(session, source, changes.get(name, FAR_AHEAD))
         points = readings.since(db, name, settled)
         silent_at[name] = source.silent_at(points[-1].at if points else None)
-        if since := _derive(session, source, points, settled, silent_at[name]):
+        since = _derive(session, source, points, settled, silent_at[name])
+        if since:
             rain_changed[name] = since
         if changes.get(name) == LONG_AGO:  # The rules may have changed, even if the rain has not.
             rain_changed[name] = LONG_AGO
@@ -51,7 +52,8 @@ def reconcile_sources(sweep: Sweep, names: list[str]) -> NextRuns:
 
 def _last_settled(session: Session, source: Source, change: datetime) -> datetime:
     """A daily total's backlog is judged as a whole, so no reading within one is settled."""
-    settled, near = readings.last_settled(session.db, source.id, change), rainfall.TOGETHER - INSTANT
+    settled = readings.last_settled(session.db, source.id, change)
+    near = rainfall.TOGETHER - INSTANT
     while source.kind == "daily_total" and readings.since(session.db, source.id, settled - near, settled + near)[1:]:
         settled = readings.last_settled(session.db, source.id, settled - near)
     return settled
@@ -62,10 +64,13 @@ def _derive(
 ) -> datetime | None:
     """Brings its rain and gaps after `settled` up to date. Returns the earliest time at which they changed."""
     db, rules, now = session
-    wet, gaps, changed = [], [], []
+    wet = []
+    gaps = []
+    changed = []
     if source.measures == "rain":
         wet = list(rainfall.rain_of(points, source, rules.pack.rain, rules.calendar.zone, settled == LONG_AGO))
-        if changed := [row.at for row in set(wet) ^ set(rain.since(db, source.id, settled + INSTANT))]:
+        changed = [row.at for row in set(wet) ^ set(rain.since(db, source.id, settled + INSTANT))]
+        if changed:
             rain.replace_since(db, source.id, settled + INSTANT, wet)
     if source.silent_after:
         passed_over = {row.at for row in wet if row.fault not in (None, "reset") and source.kind != "increment"}
@@ -97,7 +102,8 @@ def _crossings(found: Iterable[Trigger]) -> set[tuple[object, ...]]:
 def find_excursions(session: Session, limit: Limit, points: Sequence[Point], since: datetime = LONG_AGO) -> bool:
     """`points` are all from `since` on. Returns whether obligations could be affected."""
     stored = levels.excursions(session.db, limit)
-    known, found = [old for old in stored if old.end >= since], list(sensors.excursions_of(points, limit))
+    known = [old for old in stored if old.end >= since]
+    found = list(sensors.excursions_of(points, limit))
     if known and known[0].start < since:  # It was under way before the first of these readings.
         found[0] = found[0]._replace(start=known[0].start)
     found = sensors.keyed(known, found, session.rules.calendar.zone, {old.key for old in stored})
@@ -108,7 +114,9 @@ def find_excursions(session: Session, limit: Limit, points: Sequence[Point], sin
 
 def _tell_staff(session: Session, names: list[str], silent: set[str]) -> None:
     db, rules, now = session
-    spikes, waiting, told = rain.spikes(db, names), readings.waiting(db), notices.told(db, "source", names)
+    spikes = rain.spikes(db, names)
+    waiting = readings.waiting(db)
+    told = notices.told(db, "source", names)
     due: dict[str, list[Notice]] = {name: [] for name in names}
     if spikes or waiting or told or silent:
         people = directory(session)

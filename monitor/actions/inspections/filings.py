@@ -40,7 +40,8 @@ def file_report(town: Town, period: Period, note: str | None, by: str, seen: str
         for kind in _MEDIA_TYPES
     }
     with town.change() as session:
-        if known := _filed_already(session, report, note):
+        known = _filed_already(session, report, note)
+        if known:
             return known
         pdf, xlsx = (
             files.add(session, digests[kind], f"{file_name(report)}.{kind}", media_type, by)

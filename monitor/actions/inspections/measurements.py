@@ -20,8 +20,10 @@ def count_measurements(session: Session, entry: Entry) -> None:
 
 
 def strike_measurements(session: Session, voided: Entry) -> None:
-    db, start = session.db, session.rules.calendar.start
-    at, measured = start(voided.event.at), list(_measured(session, voided))
+    db = session.db
+    start = session.rules.calendar.start
+    at = start(voided.event.at)
+    measured = list(_measured(session, voided))
     for source, value in measured:
         if [point.value for point in readings.since(db, source.id, at, at)] == [value]:
             give_verdict(session, source.id, at, at, "struck")

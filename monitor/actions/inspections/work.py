@@ -28,7 +28,8 @@ def record_work(
     with town.change() as session:
         db, rules, _ = session
         entry, is_new = add_event(session, dict(given), by, roles)
-        work, history = entry.event, histories.one(db, rules, entry.under)
+        work = entry.event
+        history = histories.one(db, rules, entry.under)
         assert isinstance(work, Work)
         party = history.responsible(rules.calendar.day(work.at), history.record)
         files.attach(db, "event", entry.id, (f.id for f in own_files(session, photos, by, "image/", "photos")), party)

@@ -34,7 +34,8 @@ from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.records import context, histories, records
 from monitor.store.session import Session
 
-FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=15), timedelta(hours=1)
+FIRST_PAUSE = timedelta(seconds=15)
+LONGEST_PAUSE = timedelta(hours=1)
 MAX_ATTEMPTS = 32  # With those pauses, about a day.
 _SETTLE_SECONDS = 0.5
 log = logging.getLogger(__name__)
@@ -103,7 +104,8 @@ def retry_now(town: Town, by: str) -> int:
 def resume_sending(town: Town, by: str) -> bool:
     """Returns whether it was paused."""
     with town.change() as session:
-        if was_paused := bool(outbox.paused_because(session.db)):
+        was_paused = bool(outbox.paused_because(session.db))
+        if was_paused:
             outbox.resume(session.db)
             audit.add(session, by, "resumed", "mail")
         return was_paused
@@ -115,10 +117,8 @@ def send_test(town: Town, transport: Transport, to: str, by: str) -> None:
         "test", "Test message", "Messages are getting through", f"{by} sent this to try the settings."
     )
     with town.change() as session:
-        items, around = (
-            [Item(announcement.stage, "", announcement=announcement)],
-            context.load(session.db, session.rules, []),
-        )
+        items = [Item(announcement.stage, "", announcement=announcement)]
+        around = context.load(session.db, session.rules, [])
         mail = compose(uuid4().hex, to, items, [], around, directory(session), session.now)
         audit.add(session, by, "sent a test", "mail", to)
     with closing(transport):
@@ -140,7 +140,8 @@ def _send(attempt: _Attempt, transport: Transport, town: Town) -> None:
 def _claim_next(session: Session, turns: Iterable[list[str]], with_readings: bool) -> list[_Attempt]:
     for recipients in turns:
         catch_up(session, with_readings)  # The last check: whatever has been closed meanwhile is dropped.
-        if attempts := _claim(session, outbox.ready(session, recipients)):
+        attempts = _claim(session, outbox.ready(session, recipients))
+        if attempts:
             return attempts
     return []
 
@@ -151,7 +152,9 @@ def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
     db, _, now = session
     waiting = outbox.waiting_for(session, recipients)
     items, around = _items(session, [row for rows in waiting.values() for row in rows])
-    people, attempts, replaced = replace(directory(session), parties=around.parties), [], set()
+    people = replace(directory(session), parties=around.parties)
+    attempts = []
+    replaced = set()
     start = base_url(session)
     for to, rows in waiting.items():
         earlier = {row.message for row in rows}

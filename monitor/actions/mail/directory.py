@@ -11,7 +11,8 @@ from monitor.store.session import Session
 
 
 def directory(session: Session, parties: Iterable[str] = ()) -> Directory:
-    db, channels = session.db, [CHANNEL + name for name in session.rules.settings.channels]
+    db = session.db
+    channels = [CHANNEL + name for name in session.rules.settings.channels]
     return Directory(
         list(records.every(db, Staff).values()), records.named(db, Party, parties), session.today, channels
     )

@@ -60,7 +60,8 @@ def batch_pdf(town: Town, batch: str) -> bytes | None:
 
 
 def _make(session: Session, home: Path, wanted: WaitingLetter, by: str) -> str:
-    party, name = records.named(session.db, Party, [wanted.party])[wanted.party], f"{wanted.template}.txt"
+    party = records.named(session.db, Party, [wanted.party])[wanted.party]
+    name = f"{wanted.template}.txt"
     path = next((one for one in (home / FOLDER / name, CONFIG / FOLDER / name) if one.is_file()), None)
     if not path:
         raise BadInput(f"there is no template {name} in {home / FOLDER}")
@@ -76,10 +77,14 @@ def _make(session: Session, home: Path, wanted: WaitingLetter, by: str) -> str:
 
 
 def _frame(session: Session, home: Path, wanted: WaitingLetter, party: Party) -> Frame:
-    settings, words, entry = session.rules.settings, session.rules.calendar.words, wanted.entry
+    settings = session.rules.settings
+    words = session.rules.calendar.words
+    entry = wanted.entry
     names = {person.email: person.name for person in records.every(session.db, Staff).values() if person.name}
     signer = (names.get(entry.recorded_by) or entry.event.by) if entry else None
-    reference, start, logo = entry.id if entry else party.id, base_url(session), home / FOLDER / "logo.png"
+    reference = entry.id if entry else party.id
+    start = base_url(session)
+    logo = home / FOLDER / "logo.png"
     lasts = words(session.rules.calendar.day(session.now + settings.link_lasts.length))
     return Frame(
         office=settings.office,

@@ -38,13 +38,16 @@ def owner_path(session: Session, party: str, email: str | None) -> str:
 def links_for(session: Session, start: str, to: str, items: Sequence[Item], people: Directory) -> list[Link]:
     links = []
     for name in dict.fromkeys(item.party for item in items):
-        if (party := people.parties.get(name or "")) and to in party.emails_on(people.today):
+        party = people.parties.get(name or "")
+        if party and to in party.emails_on(people.today):
             label = f"Open the page of {party.name or party.id}: see what is due, or report work"
-            links.append(Link(label, page := start + owner_path(session, party.id, to), is_private=True))
+            page = start + owner_path(session, party.id, to)
+            links.append(Link(label, page, is_private=True))
             if any(item.stage == "welcome" and item.party == name for item in items):
                 links.append(Link("Open the handover pack", f"{page}/handover", is_private=True))
     if to in people.channels or any(person.email == to and person.active for person in people.staff):
-        if lasts := [PASSWORD_LINK_LASTS[item.stage] for item in items if item.stage in PASSWORD_LINK_LASTS]:
+        lasts = [PASSWORD_LINK_LASTS[item.stage] for item in items if item.stage in PASSWORD_LINK_LASTS]
+        if lasts:
             links.append(Link("Choose a password", start + password_path(session, to, max(lasts)), is_private=True))
         else:
             links.append(Link("Open Today", f"{start}/"))

@@ -21,7 +21,9 @@ def reconcile_parties(sweep: Sweep, names: list[str]) -> NextRuns:
     for owed in obligations.unclosed_of(db, names):
         sweep.queued["obligation"].add(owed.id)
         sweep.queued["duty"].add(duty_key(owed.under, owed.duty))
-    changes, found, today = {}, records.named(db, Party, names), sweep.session.today
+    changes = {}
+    found = records.named(db, Party, names)
+    today = sweep.session.today
     letters.note_no_email(db, names, (name for name in found if name != CITY and not found[name].emails_on(today)))
     for name, party in found.items():
         days = [c.since for c in party.contacts if c.since] + [c.until + DAY for c in party.contacts if c.until]
@@ -31,7 +33,8 @@ def reconcile_parties(sweep: Sweep, names: list[str]) -> NextRuns:
 
 def reconcile_obligations(sweep: Sweep, names: list[str]) -> NextRuns:
     db, rules, now = sweep.session
-    owed, told = obligations.named(db, names), notices.told(db, "obligation", names)
+    owed = obligations.named(db, names)
+    told = notices.told(db, "obligation", names)
     people = directory(sweep.session, (obligation.party for obligation in owed.values()))
     paused = _paused(sweep, [name for name, found in owed.items() if not found.outcome])
     due = {
@@ -45,7 +48,8 @@ def reconcile_duties(sweep: Sweep, names: list[str]) -> NextRuns:
     db, rules, now = sweep.session
     unclosed = obligations.unclosed_by_duty(db, names)
     behind = [name for name, owed in unclosed.items() if owed[0].deadline < now]
-    told, reported = notices.told(db, "duty", behind), notices.reported_overdue(db, behind, now)
+    told = notices.told(db, "duty", behind)
+    reported = notices.reported_overdue(db, behind, now)
     people = directory(sweep.session, (owed.party for name in behind for owed in unclosed[name]))
     paused = _paused(sweep, behind)
     due = {

@@ -20,7 +20,8 @@ def add_guarantee(register: Register, row: Row) -> None:
     if "under" in fields:
         fields["under"] = register.instrument(fields["under"], "under").id
     elif site:
-        if not (agreement := register.agreement_at(register.need(Site, site, "site").id, "site")):
+        agreement = register.agreement_at(register.need(Site, site, "site").id, "site")
+        if not agreement:
             raise BadInput(f"{site} has no agreement; import that first", "site")
         fields["under"] = agreement.id
     if "posted_by" in fields:
@@ -33,6 +34,8 @@ def add_guarantee(register: Register, row: Row) -> None:
 
 def _by_number(register: Register, fields: dict[str, Any]) -> str:
     """Two banks may use one number, so it names a guarantee only within its agreement."""
-    known, number, under = register.every(Guarantee), fields["number"], fields.get("under")
+    known = register.every(Guarantee)
+    number = fields["number"]
+    under = fields.get("under")
     same = (one.id for one in known.values() if one.number == number and under in (None, one.under))
     return next(same, None) or (f"{number}-{under}"[:LONGEST_ID] if number in known else number)

@@ -16,7 +16,8 @@ from monitor.store.money.releasable import Releasable
 
 def reconcile_guarantees(sweep: Sweep, names: list[str]) -> NextRuns:
     db, rules, now = sweep.session
-    people, told = directory(sweep.session), notices.told(db, "guarantee", names)
+    people = directory(sweep.session)
+    told = notices.told(db, "guarantee", names)
     due = {}
     for name, row in releasable.named(db, names).items():
         since = row.rose_at if row.construction or row.maintenance else None
@@ -34,7 +35,8 @@ def note_releasable(sweep: Sweep, found: Collection[History]) -> None:
             cents = {balance.portion: balance.releasable for balance in balances if balance.guarantee.id == name}
             old = before.get(name, Releasable(name))
             rose = any(amount > getattr(old, portion) for portion, amount in cents.items())
-            expiry = ledger.expiry(name, sweep.session.today) if (held := ledger.holds(name)) else Expiry(None)
+            held = ledger.holds(name)
+            expiry = ledger.expiry(name, sweep.session.today) if held else Expiry(None)
             free = cents.get("construction", 0), cents.get("maintenance", 0)
             new = Releasable(name, *free, old.rose_at, expiry.lapses, held, expiry.is_unknown)
             if new != old:

@@ -34,7 +34,8 @@ def reconcile_instruments(sweep: Sweep, names: list[str]) -> NextRuns:
 
 
 def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> Triggers:
-    db, followed = session.db, {name: rain_rules(changes) for name, changes in terms.items()}
+    db = session.db
+    followed = {name: rain_rules(changes) for name, changes in terms.items()}
     for rule in triggers.watch(db, followed):
         find_triggers(session, rule)
     for limit in levels.watch(db, {name: sensor_rules(changes) for name, changes in terms.items()}):

@@ -54,7 +54,8 @@ def catch_up(session: Session, with_readings: bool = True) -> Sweep:
 
 def _run_step(sweep: Sweep, topic: Topic, subjects: list[str]) -> None:
     """One subject that fails is set aside and reported, and the others go on."""
-    db, written = sweep.session.db, len(sweep.changed)
+    db = sweep.session.db
+    written = len(sweep.changed)
     try:
         with savepoint(db):
             reconcile_queue.plan(db, topic, STEPS[topic](sweep, subjects))

@@ -56,14 +56,17 @@ def keep_time(session: Session, last: datetime | None, insist: bool) -> None:
 def trust_clock(session: Session, by: str) -> int | None:
     """Returns how many readings it struck for being dated ahead, or None if the clock is not behind."""
     db, rules, now = session
-    if not (latest := clock_rollback.latest(db)) or latest - now <= DAY:
+    latest = clock_rollback.latest(db)
+    if not latest or latest - now <= DAY:
         return None
     _follow_back(session, latest)
     clock_rollback.bring_back_stamps(db, now)
     # Nobody knows by how much the clock was out when it stamped them, so they cannot be given their true times.
-    ahead, struck = now + CLOCK_DRIFT, 0
+    ahead = now + CLOCK_DRIFT
+    struck = 0
     for name in records.ids(db, Source):
-        if count := readings.set_verdict(db, name, ahead, FAR_AHEAD, "struck"):
+        count = readings.set_verdict(db, name, ahead, FAR_AHEAD, "struck")
+        if count:
             audit.add(session, by, "struck readings of", "source", name, f"{count}, dated ahead of the clock")
             queue_sources(session, {name: ahead})
             struck += count

@@ -25,7 +25,9 @@ from monitor.store.records import files
 from monitor.store.session import Session
 
 LEAST_FREE_MB = 500
-_SCHEDULER_LATE, _MAIL_LATE, _BACKUP_LATE = timedelta(hours=2), timedelta(days=1), timedelta(days=2)
+_SCHEDULER_LATE = timedelta(hours=2)
+_MAIL_LATE = timedelta(days=1)
+_BACKUP_LATE = timedelta(days=2)
 
 
 class Finding(NamedTuple):
@@ -37,7 +39,8 @@ class Finding(NamedTuple):
 def examine(settings: SettingsFile) -> Iterator[Finding]:
     town = Town(database_of(settings), settings)
     yield Finding("Settings", "ok", f"{settings.path}; {town.rules.pack.name}")
-    yield (database := _database(town))
+    database = _database(town)
+    yield database
     if database.state == "ok":
         with town.view() as session:
             findings = [_uploads(town, session), _scheduler(session), _outbox(session), _backups(town, session)]
@@ -53,7 +56,8 @@ def _database(town: Town) -> Finding:
     try:
         if database.is_missing or not schema.is_current(database):
             return Finding("Database", "failed", f"{database.name} is new or from an earlier release. Run monitor init")
-        if damage := database.damage():
+        damage = database.damage()
+        if damage:
             return Finding("Database", "failed", f"{database.name} is damaged ({damage}). Restore a backup")
     except BadInput as error:
         return Finding("Database", "failed", f"{database.name}: {error}")
@@ -71,15 +75,18 @@ def _disk(town: Town) -> Finding:
 
 def _uploads(town: Town, session: Session) -> Finding:
     kept = files.names_by_digest(session.db)
-    if lost := [name for digest, name in kept.items() if not files.path_of(town.home, digest).is_file()]:
+    lost = [name for digest, name in kept.items() if not files.path_of(town.home, digest).is_file()]
+    if lost:
         return Finding("Uploads", "failed", f"{len(lost):,} missing from {town.home / 'files'}, such as {lost[0]!r}")
     return Finding("Uploads", "ok", f"{len(kept):,} present")
 
 
 def _scheduler(session: Session) -> Finding:
-    if failing := reconcile_queue.failing(session.db):
+    failing = reconcile_queue.failing(session.db)
+    if failing:
         return Finding("Scheduler", "failed", f"{failing[0].subject} cannot be brought up to date: {failing[0].error}")
-    if not (last := vitals.last_ran(session.db)):
+    last = vitals.last_ran(session.db)
+    if not last:
         return Finding("Scheduler", "warning", "It has not run yet. Start monitor serve")
     detail = f"It last ran on {session.rules.calendar.words(last)}"
     if last > session.now + timedelta(minutes=5):
@@ -90,9 +97,11 @@ def _scheduler(session: Session) -> Finding:
 
 
 def _outbox(session: Session) -> Finding:
-    counts, since = vitals.notices(session.db), vitals.waiting_since(session.db)
+    counts = vitals.notices(session.db)
+    since = vitals.waiting_since(session.db)
     detail = f"{counts['waiting']:,} notices waiting, {counts['failed']:,} failed"
-    if paused := outbox.paused_because(session.db):
+    paused = outbox.paused_because(session.db)
+    if paused:
         return Finding("Outbox", "failed", f"Sending is paused, because {paused}. Run monitor resume")
     if counts["failed"] or (since and session.now - since > _MAIL_LATE):
         return Finding("Outbox", "warning", f"{detail}. See monitor outbox")
@@ -101,9 +110,11 @@ def _outbox(session: Session) -> Finding:
 
 def _backups(town: Town, session: Session) -> Finding:
     folder = backup_folder(town.settings_file)
-    if failure := taking.failure(session):
+    failure = taking.failure(session)
+    if failure:
         return Finding("Backups", "failed", f"The daily backup failed: {failure}")
-    if not (made := taking.newest_daily(town)):
+    made = taking.newest_daily(town)
+    if not made:
         return Finding("Backups", "warning", f"There is no daily backup in {folder}. Run monitor backup")
     detail = f"The newest in {folder} is from {session.rules.calendar.words(made)}"
     if session.now - made > _BACKUP_LATE:
@@ -114,7 +125,8 @@ def _backups(town: Town, session: Session) -> Finding:
 
 
 def _mail_server(town: Town) -> Finding:
-    if not (url := town.rules.settings.smtp_url):
+    url = town.rules.settings.smtp_url
+    if not url:
         return Finding("Mail server", "warning", "No smtp_url is set, so nobody is reminded")
     try:
         Smtp(url).try_server()

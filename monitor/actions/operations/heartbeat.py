@@ -18,7 +18,8 @@ def beat(town: Town, is_well: bool = True) -> None:
     with town.change() as session:
         vitals.note_ran(session)
         is_paused = outbox.paused_because(session.db)
-    if (url := town.rules.settings.heartbeat_url) and is_well and not is_paused:
+    url = town.rules.settings.heartbeat_url
+    if url and is_well and not is_paused:
         try:
             urlopen(url, timeout=_PATIENCE).close()
         except (OSError, HTTPException, ValueError) as error:

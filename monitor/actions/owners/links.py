@@ -45,7 +45,8 @@ def ask_for_link(town: Town, email: str, client: str) -> None:
 def mail_links(town: Town, name: str, by: str) -> list[str]:
     with town.change() as session:
         party = _party(session, name)
-        if not (emails := party.emails_on(session.today)):
+        emails = party.emails_on(session.today)
+        if not emails:
             raise BadInput("This party has no email address.")
         _mail_link(session, party, emails, by)
         return emails
@@ -81,6 +82,7 @@ def _mail_link(session: Session, party: Party, emails: list[str], by: str) -> No
 
 
 def _party(session: Session, name: str) -> Party:
-    if party := records.one(session.db, Party, name):
+    party = records.one(session.db, Party, name)
+    if party:
         return party
     raise BadInput(f"unknown party {quoted(name)}")

@@ -54,8 +54,10 @@ def submit(
 ) -> None:
     """`name` comes with the form, so that sending it twice submits once. `about` is an obligation."""
     with town.change() as session:
-        db, party = session.db, owner.party.id
-        if known := submissions.where(db, id=name):
+        db = session.db
+        party = owner.party.id
+        known = submissions.where(db, id=name)
+        if known:
             is_same = known[0].request.model_dump(exclude={"answers"}) == request.model_dump(exclude={"answers"})
             if known[0].party != party or not is_same or known[0].state != "waiting":
                 raise BadInput("This form has already been sent. Open a new one from your page.")
@@ -71,7 +73,8 @@ def submit(
         submissions.save(db, submission)
         _attach(session, submission, photos, documents, owner)
         audit.add(session, owner.name, "sent", "submission", name, request.heading)
-        around, people = _context(session, party, owed), directory(session, [party])
+        around = _context(session, party, owed)
+        people = directory(session, [party])
         announcements.queue(session, wording.to_review(submission, owed, around), people.in_role("staff"))
         if isinstance(request, ContactChange):  # Links get forwarded, so those on file hear of it.
             announcements.queue(session, wording.contacts_may_change(submission, around), people.of_party(party))
@@ -91,7 +94,8 @@ def decide(
             reply = as_text(reply) if reply else None
         if not accept and not reply:
             raise BadInput("is required, so that they know what to put right", "reply")
-        request, owed = submission.request, obligations.one(db, submission.obligation)
+        request = submission.request
+        owed = obligations.one(db, submission.obligation)
         told = directory(session, [submission.party]).of_party(submission.party)
         if accept and isinstance(request, TimeRequest) and until:
             request = TimeRequest.parse(request.as_dict() | {"until": until})
@@ -134,7 +138,8 @@ def _check_still_wanted(session: Session, request: Request, owed: Obligation | N
 def _check(session: Session, submission: Submission, owed: Obligation | None) -> None:
     """What staff could not accept is refused now, while the owner can still put it right."""
     db, rules, now = session
-    request, calendar = submission.request, rules.calendar
+    request = submission.request
+    calendar = rules.calendar
     if isinstance(request, ContactChange):
         _with_contacts_changed(session, submission.party, request)
         return
@@ -165,7 +170,8 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
 
 def _event(session: Session, submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
     """Work counts from the day it was done, and more time from the day it was asked for."""
-    request, work = submission.request, {"type": "work", "done_by": "city" if submission.party == CITY else "owner"}
+    request = submission.request
+    work = {"type": "work", "done_by": "city" if submission.party == CITY else "owner"}
     if isinstance(request, OtherWork):
         done = request.model_dump(mode="json", exclude={"duty", "task"})
         return done | work | {"id": submission.event, "duties": [request.duty]}
@@ -186,7 +192,8 @@ def _event(session: Session, submission: Submission, owed: Obligation | None) ->
 
 
 def _with_contacts_changed(session: Session, name: str, change: ContactChange) -> Party:
-    party, contacts = records.named(session.db, Party, [name])[name], []
+    party = records.named(session.db, Party, [name])[name]
+    contacts = []
     for contact in party.contacts:
         if contact.email in (*change.leaving, change.email or "") and (contact.until or change.on) >= change.on:
             if contact.since and contact.since >= change.on:

@@ -31,7 +31,8 @@ def events_of(session: Session, submission: Submission, report: StepReport | Log
 
 
 def check_report(session: Session, submission: Submission, report: StepReport | LogEntry) -> None:
-    history, calendar = histories.one(session.db, session.rules, report.under), session.rules.calendar
+    history = histories.one(session.db, session.rules, report.under)
+    calendar = session.rules.calendar
     if isinstance(report, LogEntry) or not any(one.early and one.starts == report.step for one in history.clocks):
         with inside("at"):
             calendar.not_in_future(report.at, session.now)
@@ -45,7 +46,8 @@ def check_report(session: Session, submission: Submission, report: StepReport | 
     for owed in answered_by(session, report):
         if isinstance(owed.due, datetime) and report.at == calendar.day(owed.due) and isinstance(report, LogEntry):
             raise BadInput(f"needs the time too, since a deadline was {calendar.words(owed.due)}", "at")
-    if not (found := events_of(session, submission, report)):
+    found = events_of(session, submission, report)
+    if not found:
         raise BadInput("We already have this on record.")
     for fields in found:
         check_event(parse_event(fields, calendar.zone), history)
@@ -53,7 +55,8 @@ def check_report(session: Session, submission: Submission, report: StepReport | 
 
 def answered_by(session: Session, report: StepReport | LogEntry) -> list[Obligation]:
     """What it would meet, and so is not chased while it waits."""
-    history, calendar = histories.one(session.db, session.rules, report.under), session.rules.calendar
+    history = histories.one(session.db, session.rules, report.under)
+    calendar = session.rules.calendar
     owed = [one for one in obligations.listed_under(session.db, [report.under]) if not one.outcome]
     if isinstance(report, LogEntry):
         routine = {duty.id for duty in history.duties(history.record)}

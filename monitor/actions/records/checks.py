@@ -37,7 +37,8 @@ def listed(file: Records) -> Listed:
 
 class Checks:
     def __init__(self, session: Session, file: Listed) -> None:
-        self._session, self._file = session, file
+        self._session = session
+        self._file = file
         kinds: list[type[Record]] = [Party, Source, Site, Facility, Agreement, Permit, Guarantee]
         self._stored: dict[type[Record], Mapping[str, Record]] = {k: records.every(session.db, k) for k in kinds}
         given: dict[type[Record], dict[str, Record]] = defaultdict(dict)
@@ -48,7 +49,8 @@ class Checks:
     def problems(self) -> Iterator[Problem]:
         seen: dict[tuple[type, str], Place] = {}
         for place, record in self._file:
-            if (first := seen.setdefault((type(record), record.id_in_store), place)) != place:
+            first = seen.setdefault((type(record), record.id_in_store), place)
+            if first != place:
                 where = Problem(first, "").field
                 yield Problem(place, f"the {record.noun} {quoted(record.id_in_store)} is already listed, at {where}")
             yield from (Problem(place + found.place, found.cause) for found in self._of(record))
@@ -65,7 +67,8 @@ class Checks:
                 if isinstance(gauge, Source) and not gauge.silent_after:
                     yield f"{gauge.id} has no 'silent_after', so the backup gauge of {record.id} is never used."
             if isinstance(record, Agreement | Permit):
-                site, party = self._known[Site][record.site], self._known[Party].get(record.party)
+                site = self._known[Site][record.site]
+                party = self._known[Party].get(record.party)
                 erosion = self._session.rules.pack.permits.get(record.type) if isinstance(record, Permit) else None
                 duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
                 needs_rain = any(s.rain or s.after_rain for duty in duties for s in duty.schedule)
@@ -123,7 +126,8 @@ class Checks:
         if isinstance(old, Source) and old.measures != source.measures and self._has_readings(source):
             yield Problem(("measures",), f"{source.id} has {old.measures} readings; give the new source its own id")
         yield from self._refers(source.facility, [Facility], "facility")
-        if problem := self._session.rules.devices.problem(source):
+        problem = self._session.rules.devices.problem(source)
+        if problem:
             yield problem
 
     def _measures(self, name: str | None, field: str, is_rain: bool) -> Iterator[Problem]:

@@ -60,14 +60,15 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     kind = event_class(given)
     _check_role(kind, roles, "record")
     event = kind.parse(given, rules.calendar.zone)
-    if known := events.one(db, event.name):
+    known = events.one(db, event.entry_id)
+    if known:
         if known.event.as_json() != event.as_json():
             raise BadInput(f"{quoted(known.id)} is already recorded with other content; void it and use a new id", "id")
         return known, False
     with inside("at"):
         at = rules.calendar.not_in_future(event.at, now)
     history = _history(session, event, roles)
-    entry = Entry(event.name, history.record.id, event, now, by)
+    entry = Entry(event.entry_id, history.record.id, event, now, by)
     check_event(event, history)
     _check_references(session, event, history)
     check_application_event(event, history, roles)
@@ -96,25 +97,29 @@ def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
 def _history(session: Session, event: Event, roles: Collection[Role]) -> History:
     db = session.db
     if isinstance(event, Void):
-        if not (target := events.one(db, event.event)):
+        target = events.one(db, event.event)
+        if not target:
             raise BadInput(f"unknown event {quoted(event.event)}", "event")
         _check_role(type(target.event), roles, "void")
         under = target.under
     elif isinstance(event, AboutGuarantee):
-        if not (guarantee := records.one(db, Guarantee, event.guarantee)):
+        guarantee = records.one(db, Guarantee, event.guarantee)
+        if not guarantee:
             raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
         under = guarantee.under
     else:
         assert isinstance(event, Under)
         under = event.under
-    if history := histories.load(db, session.rules, [under]).get(under):
+    history = histories.load(db, session.rules, [under]).get(under)
+    if history:
         return history
     known = [*records.every(db, Agreement), *records.every(db, Permit)]
     raise BadInput(unknown("agreement or permit", under, known), "under")
 
 
 def _check_references(session: Session, event: Event, history: History) -> None:
-    db, record = session.db, history.record
+    db = session.db
+    record = history.record
     if isinstance(event, Transfer) and event.to != CITY and not records.one(db, Party, event.to):
         raise BadInput(unknown("party", event.to, records.every(db, Party)), "to")
     if isinstance(event, Void) and all(entry.id != event.event for entry in history.standing):

@@ -89,8 +89,10 @@ def import_records(town: Town, file: Records, by: str, dry_run: bool = False) ->
 def store_records(session: Session, found: Listed, by: str, events: Sequence[object] = ()) -> Imported:
     catch_up(session)  # So that the summary holds only what this file causes.
     last_notice = notices.newest(session.db)
-    checks = Checks(session, found := with_wording_read(session, found))
-    if problems := list(islice(checks.problems(), _MAX_PROBLEMS)):
+    found = with_wording_read(session, found)
+    checks = Checks(session, found)
+    problems = list(islice(checks.problems(), _MAX_PROBLEMS))
+    if problems:
         raise BadInput.of(problems)
     result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
     result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
@@ -113,7 +115,8 @@ def store_versions(session: Session, found: Listed, by: str) -> list[Change]:
     by_kind: dict[type[Record], list[Record]] = defaultdict(list)
     for _, record in found:
         by_kind[type(record)].append(record)
-    changes, new = [], []
+    changes = []
+    new = []
     for kind, of_kind in by_kind.items():
         stored = records.versions(session.db, [kind], [record.id_in_store for record in of_kind])
         for record in of_kind:
@@ -151,7 +154,8 @@ def _applies_from(session: Session, record: Record, last: Version[Record] | None
 
 
 def _queue_for_reconcile(session: Session, new: list[Version[Record]]) -> None:
-    db, changed = session.db, [version.record for version in new]
+    db = session.db
+    changed = [version.record for version in new]
     instrument_ids = {record.id for record in changed if isinstance(record, Agreement | Permit)}
     instrument_ids |= {v.record.id for v in new if isinstance(v.record, Facility) and v.number > 1}
     guarantees = [record.id for record in changed if isinstance(record, Guarantee)]

@@ -24,7 +24,8 @@ def apply_template(
 ) -> Imported:
     """Applying it again updates the same duties."""
     with town.change(keep=not dry_run) as session:
-        facilities, agreements = records.every(session.db, Facility), dict(records.every(session.db, Agreement))
+        facilities = records.every(session.db, Facility)
+        agreements = dict(records.every(session.db, Agreement))
         given = []
         for one in usual:
             with inside(f"when:{one.id}"):

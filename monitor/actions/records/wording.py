@@ -16,7 +16,8 @@ def with_wording_read(session: Session, found: Listed) -> Listed:
     for place, record in found:
         if isinstance(record, Agreement) and any(one.wording for duty in record.duties for one in duty.schedule):
             stored = records.one(session.db, Agreement, record.id)
-            before, duties = {duty.id: duty for duty in stored.duties} if stored else {}, []
+            before = {duty.id: duty for duty in stored.duties} if stored else {}
+            duties = []
             for index, duty in enumerate(record.duties):
                 try:
                     duties.append(_read(duty, before.get(duty.id), session.rules.pack))

@@ -23,7 +23,8 @@ def file_name(wanted: str, taken: set[str]) -> str:
     """One that any system can hold, any shell can take, and no other has in any letter case. It has no dot."""
     plain = normalize("NFKD", wanted).encode("ascii", "ignore").decode()
     stem = re.sub(r"[^\w-]+", "_", plain)[:60].strip("_-") or "unnamed"
-    name, number = stem, 1
+    name = stem
+    number = 1
     while name.lower() in taken or _WINDOWS_DEVICE.fullmatch(name):
         number += 1
         name = f"{stem}-{number}"

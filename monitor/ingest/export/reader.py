@@ -18,9 +18,11 @@ from monitor.ingest.text import MB
 from monitor.model.errors import BadInput, quoted
 
 T = TypeVar("T")
-LARGEST_ZIP_MB, LARGEST_UNPACKED_MB = 2048, 4096
+LARGEST_ZIP_MB = 2048
+LARGEST_UNPACKED_MB = 4096
 MAX_FILES = 100_000
-MAX_GROWTH, ALWAYS_FINE_MB = 200, 100
+MAX_GROWTH = 200
+ALWAYS_FINE_MB = 100
 """Past that size, a ZIP may unpack to this many times its own. Text gives under 50, and a bomb about 1,000."""
 LARGEST_FILE_MB = LONGEST_LINE_MB = 100
 _LARGEST_INDEX = MAX_FILES * 200
@@ -32,7 +34,8 @@ AS_ORDINARY = f"To load just the records, with no history, delete the line 'expo
 
 class Reader:
     def __init__(self, path: Path, open_file: Callable[[str], IO[bytes]]) -> None:
-        self.path, self._open_file = path, open_file
+        self.path = path
+        self._open_file = open_file
 
     @cached_property
     def checksums(self) -> dict[str, str]:
@@ -75,7 +78,8 @@ class Reader:
                 try:
                     if not line.endswith(b"\n"):
                         raise ValueError(f"is cut short, or longer than the limit of {LONGEST_LINE_MB} MB")
-                    if not isinstance(row := json.loads(line), dict):
+                    row = json.loads(line)
+                    if not isinstance(row, dict):
                         raise ValueError("should be a set of fields")
                     found = read(row)
                 except UnicodeError:
@@ -136,8 +140,10 @@ def _checked_zip(file: _ZipBytes, size: int) -> ZipFile:
     """The stated sizes can be relied on, because ZipFile gives no more of a file than is stated."""
     if size > LARGEST_ZIP_MB * MB:
         raise BadInput(f"is larger than the limit of {LARGEST_ZIP_MB:,} MB; {_UNPACK_IT}")
-    archive, file.largest_read = ZipFile(file), None
-    if len(members := archive.infolist()) > MAX_FILES:
+    archive = ZipFile(file)
+    file.largest_read = None
+    members = archive.infolist()
+    if len(members) > MAX_FILES:
         raise BadInput(_TOO_MANY)
     unpacked = sum(member.file_size for member in members)
     if unpacked > LARGEST_UNPACKED_MB * MB:
@@ -166,7 +172,8 @@ def _in_zip(archive: ZipFile, start: str, name: str) -> IO[bytes]:
 
 
 def _in_folder(folder: Path, name: str) -> IO[bytes]:
-    if not (path := folder / name).is_file():
+    path = folder / name
+    if not path.is_file():
         raise FileNotFoundError
     if not path.resolve().is_relative_to(folder):
         raise BadInput(f"{path}: is a link that leads out of the export")

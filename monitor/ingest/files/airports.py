@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 
-_HALF_A_DAY, _LATE = 12, 50
+_HALF_A_DAY = 12
+_LATE = 50
 
 
 def routine(times: Sequence[datetime]) -> list[bool]:

@@ -56,22 +56,28 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     frame.index += layout.first_row + 1
     frame = frame[~frame[0].str.startswith("#")] if "#" in body else frame
     for column in range(named, width) if layout.is_plain else ():
-        if spilled := frame.index[frame[column].str.strip() != ""].tolist():
+        spilled = frame.index[frame[column].str.strip() != ""].tolist()
+        if spilled:
             raise RowError(spilled[0], "has more cells than the header; is there a decimal comma with no quotes?")
-    times, values = frame[layout.time[0]].str.strip(), frame[layout.value].str.strip()
+    times = frame[layout.time[0]].str.strip()
+    values = frame[layout.value].str.strip()
     for column in layout.time[1:]:
         times = (times + " " + frame[column].str.strip()).str.strip()
-    keep, skipped = (times != "") | (values != ""), {}
+    keep = (times != "") | (values != "")
+    skipped = {}
     if layout.header:
         keep &= values != layout.header[layout.value]
     worded = times[times >= "A"]  # Few are, and matching every row would be slow.
-    if sums := worded.index[worded.str.fullmatch(r"(?i)(grand |sub)?(total|sum)s?:?")].tolist():
-        keep[sums], skipped["of totals"] = False, len(sums)
+    sums = worded.index[worded.str.fullmatch(r"(?i)(grand |sub)?(total|sum)s?:?")].tolist()
+    if sums:
+        keep[sums] = False
+        skipped["of totals"] = len(sums)
     if not layout.is_plain:  # Its header may be several rows, and come again.
         keep &= times.str.contains(r"\d[-/.:]|^$")
     if layout.station_column is not None:
         stations = frame[layout.station_column].str.strip().str.upper()
-        if chosen := _chosen(sorted(set(stations[keep]) - {""}), station):
+        chosen = _chosen(sorted(set(stations[keep]) - {""}), station)
+        if chosen:
             skipped["from other stations"] = int((keep & (stations != chosen)).sum())
             keep &= stations == chosen
     if layout.report_column is not None:

@@ -76,7 +76,8 @@ def known_format(lines: Sequence[str], measures: str, options: TableOptions) -> 
         if re.search("date|valid|timestamp", line, re.IGNORECASE):
             for separator, cells in splits(line):
                 header = _Header(lines, index, separator, cells, measures, options)
-                if layout := next(filter(None, (recognise(header) for recognise in _FORMATS)), None):
+                layout = next(filter(None, (recognise(header) for recognise in _FORMATS)), None)
+                if layout:
                     return layout
     return None
 
@@ -92,7 +93,9 @@ def _usgs(header: _Header) -> Layout | None:
 
 
 def _lcd(header: _Header) -> Layout | None:
-    time, report, station = header.column("date"), header.column("reporttype"), header.column("station")
+    time = header.column("date")
+    report = header.column("reporttype")
+    station = header.column("station")
     if time is None or report is None or header.column("hourlyprecipitation") is None:
         return None
     header.only_rain("NOAA LCD")
@@ -111,7 +114,8 @@ def _lcd(header: _Header) -> Layout | None:
 
 
 def _asos(header: _Header) -> Layout | None:
-    time, inches = header.column("valid", "validutc", "validutctimezone"), header.column("p01i")
+    time = header.column("valid", "validutc", "validutctimezone")
+    inches = header.column("p01i")
     if time is None or (inches is None and header.column("p01m") is None):
         return None
     header.only_rain("Iowa Mesonet ASOS")
@@ -129,7 +133,8 @@ def _asos(header: _Header) -> Layout | None:
 
 
 def _cocorahs(header: _Header) -> Layout | None:
-    day, clock = header.column("observationdate"), header.column("observationtime")
+    day = header.column("observationdate")
+    clock = header.column("observationtime")
     if day is None or clock is None or header.column("totalprecipamt") is None:
         return None
     header.only_rain("CoCoRaHS")
@@ -142,7 +147,8 @@ def _toa5(header: _Header) -> Layout | None:
     if time is None or header.below(1)[time].upper() != "TS":
         return None
     value = header.value(_MEASURED[header.measures])
-    unit, holds = header.below(1)[value].lower(), "increment" if header.below(2)[value].lower() == "tot" else None
+    unit = header.below(1)[value].lower()
+    holds = "increment" if header.below(2)[value].lower() == "tot" else None
     stated = TIPS if unit in (TIPS, "counts") else UNIT_SPELLINGS.get(unit) or unit_in(header.cells[value])
     if unit and not stated and not header.options.unit:
         raise ValueError(f"gives its values in {quoted(unit)}, which is no depth; if that is wrong, give --unit")
@@ -161,7 +167,8 @@ def _hobo(header: _Header) -> Layout | None:
     ):
         return None
     value = header.value(f"^[^(]*({_MEASURED[header.measures]}{'|event' if header.measures == 'rain' else ''})")
-    name, unit = cells[value].partition("(LGR")[0].lower(), unit_in(cells[value])
+    name = cells[value].partition("(LGR")[0].lower()
+    unit = unit_in(cells[value])
     usual = {"holds": "counter" if re.search("event|accum|cumul", name) or not unit else "either"}
     usual |= {"usual_unit": TIPS} if header.measures == "rain" else {}
     return header.layout("Onset HOBO", time[:2], value, unit=unit, zone=zone, usual_order="mdy", **usual)

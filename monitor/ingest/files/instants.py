@@ -39,7 +39,8 @@ def instants_of(
     row_zone = cache(lambda name: zone_in(name) or parse_zone(name))
 
     def time_of(row: int) -> When:
-        if not (cell := cells.times[row]):
+        cell = cells.times[row]
+        if not cell:
             raise ValueError("has a value but no time")
         try:
             when = workbook.serial_time(cell) or parse_written(cell, order)
@@ -55,7 +56,8 @@ def instants_of(
         return when
 
     written: list[When] = []
-    for start in range(0, count := len(cells.rows), _AT_A_TIME):
+    count = len(cells.rows)
+    for start in range(0, count, _AT_A_TIME):
         part = slice(start, start + _AT_A_TIME)
         written += iso[part] if iso else each_row(cells.rows[part], range(count)[part], time_of)
         if progress and count > _AT_A_TIME:
@@ -71,7 +73,8 @@ def instants_of(
 
 def _date_order(times: Sequence[str], layout: Layout, notes: list[str]) -> DateOrder | None:
     shown = next(filter(None, map(date_order_shown, times)), None)
-    if not (ends := [found for cell in (*times[:1], *times[-1:]) if (found := _SHORT_DATE.match(cell))]):
+    ends = [found for cell in (*times[:1], *times[-1:]) if (found := _SHORT_DATE.match(cell))]
+    if not ends:
         return shown
     if shown == "dmy" and len(ends[0][2]) == 2:
         if ends[0][1] == ends[-1][1] and ends[0][2] != ends[-1][2]:

@@ -28,16 +28,19 @@ _WITH_UNIT = re.compile(r"(.+?)[\s_,(\[]+([a-z\"]+|(?:utc|gmt) ?[-+][\d:]+)\.?[)
 
 def plain_layout(lines: Sequence[str], options: TableOptions) -> Layout:
     header: list[str] = []
-    time_column, value_column = options.time_column, options.value_column
+    time_column = options.time_column
+    value_column = options.value_column
     for index, line in enumerate(lines[:HEADER_WITHIN]):
         for separator, cells in splits(line):
             filled = [column for column, cell in enumerate(cells) if cell]
             # A table saved by pandas or R has no name over its times.
             if filled == [1] and not time_column and _is_time("".join(lines[index + 1 :][:1]).partition(separator)[0]):
-                cells[0], filled = "at", [0, 1]
+                cells[0] = "at"
+                filled = [0, 1]
             if len(filled) < 2:
                 continue
-            if layout := _from_names(cells, separator, index + 1, time_column, value_column):
+            layout = _from_names(cells, separator, index + 1, time_column, value_column)
+            if layout:
                 return _with_row_of_units(layout, "".join(lines[index + 1 :][:1]))
             if not any(map(_is_time, cells)):
                 header = [cells[column] for column in filled]

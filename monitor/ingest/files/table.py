@@ -68,7 +68,8 @@ def read_lines(
     try:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         layout = _layout(text, source, options)
-        table, cells = Table(layout.format), cells_of(text, layout, options.station)
+        table = Table(layout.format)
+        cells = cells_of(text, layout, options.station)
         instants = instants_of(cells, layout, options, calendar, table.notes, progress)
         if max(instants, default=now) > now:
             each_row(cells.rows, instants, lambda at: calendar.not_in_future(at, now))
@@ -85,7 +86,8 @@ def read_lines(
         if value is not None
     ]
     table.skipped += Counter(cells.skipped | {"with no value": len(rows) - len(table.readings)})
-    if doubtful := has_marks and sum(bool(reading.verdict) for reading in table.readings):
+    doubtful = has_marks and sum(bool(reading.verdict) for reading in table.readings)
+    if doubtful:
         table.notes.append(f"Values that the publisher marks as doubtful, which count all the same: {doubtful}.")
     _fit_to_source(table, layout, source, options)
     return table
@@ -137,7 +139,8 @@ def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source,
         is_impossible = source.measures == "rain" and cell.startswith("-")
         if _MISSING.fullmatch(cell) or (not layout.is_plain and (is_impossible or _MARKED_MISSING.fullmatch(cell))):
             return None
-        if (stated := _WITH_UNIT.fullmatch(cell)) and (own := UNIT_SPELLINGS.get(stated[2].lower())):
+        stated = _WITH_UNIT.fullmatch(cell)
+        if stated and (own := UNIT_SPELLINGS.get(stated[2].lower())):
             return source.value_of(_with_point(stated[1], layout.separator), own)
         number = _with_point(cell.removesuffix("s") if layout.report_column is not None else cell, layout.separator)
         if unit == TIPS != (layout.unit or options.unit) and layout.usual_unit and re.search(r"\.\d*[1-9]", number):
@@ -162,7 +165,8 @@ def _routine_only(
         end = at + timedelta(minutes=(kept[0][0].minute - at.minute) % 60)
         ends[end] = max(ends.get(end, 0), value or 0)
     answered = {at for at, value, _ in kept if value is not None}
-    if lost := [depth for end, depth in ends.items() if depth and end not in answered]:
+    lost = [depth for end, depth in ends.items() if depth and end not in answered]
+    if lost:
         table.notes.append(
             f"Hours with rain in a special report, but no routine one: {len(lost)}. "
             f"Their {source.in_words(sum(lost))} is left out."

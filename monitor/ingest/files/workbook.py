@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from openpyxl.cell.read_only import ReadOnlyCell
 
 LARGEST_UNPACKED_MB = 200
-MAX_ROWS, MAX_COLUMNS = 1_048_576, 500
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 500
 
 
 def is_workbook(content: bytes) -> bool:
@@ -48,7 +49,8 @@ def _sheets(content: bytes, unpacked_mb: int, as_shown: bool) -> Iterator[tuple[
     for sheet in load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False).worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # Some programs state them wrongly.
-            writer = csv.writer(text := StringIO())
+            text = StringIO()
+            writer = csv.writer(text)
             plain = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
             for number, row in enumerate(_rows_as_shown(sheet) if as_shown else plain, 1):
                 if number > MAX_ROWS or len(row) > MAX_COLUMNS or text.tell() > unpacked_mb * MB:
@@ -83,7 +85,8 @@ def _rows_as_shown(sheet: Any) -> Iterator[list[str]]:
 
 
 def _as_shown(cell: "ReadOnlyCell") -> str:
-    value, mask = cell.value, re.sub(r'[\\"]', "", cell.number_format or "")
+    value = cell.value
+    mask = re.sub(r'[\\"]', "", cell.number_format or "")
     if isinstance(value, str):
         return value
     if type(value) is int and value >= 0 and re.fullmatch(r"0+([- ]0+)*", mask):  # Such as a parcel's 0000-00.

@@ -25,7 +25,8 @@ _ANSWERS = dict.fromkeys(("yes", "y", "true", "x", "1"), "true") | dict.fromkeys
 def date_order(cells: Iterable[str]) -> tuple[DateOrder | None, str]:
     """As the file's own dates show it, or else as is usual in the United States, with a note that says so."""
     dates = [found for cell in cells if (found := _EITHER_WAY.match(cell))]
-    if shown := next(filter(None, (date_order_shown(found.string) for found in dates)), None):
+    shown = next(filter(None, (date_order_shown(found.string) for found in dates)), None)
+    if shown:
         return shown, ""
     unsure = next((found for found in dates if int(found[1]) != int(found[3])), None)
     if not unsure or unsure[2] == ".":  # Those who write dates with points mostly put the day first.

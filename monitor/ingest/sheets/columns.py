@@ -192,9 +192,11 @@ def kind_named(name: str) -> str:
 def matched(kind: str, header: Sequence[str], chosen: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
     """The column of each field that has one, and what the user should know. An empty choice means no column."""
     fields = {column.field: column for column in KINDS[kind]}
-    if stray := [field for field in chosen if field not in fields]:
+    stray = [field for field in chosen if field not in fields]
+    if stray:
         raise BadInput(unknown(f"field of {kind}:", stray[0], fields))
-    found, notes = {field: _named(name, header) for field, name in chosen.items() if name}, []
+    found = {field: _named(name, header) for field, name in chosen.items() if name}
+    notes = []
     # Every field's likeliest heading goes before any field's next.
     for rank in range(max(len(column.headings) for column in fields.values())):
         for field, column in fields.items():
@@ -209,7 +211,8 @@ def matched(kind: str, header: Sequence[str], chosen: Mapping[str, str]) -> tupl
 
 def _named(name: str, header: Sequence[str]) -> str:
     for spelling in (str, str.casefold, folded):
-        if same := [heading for heading in header if spelling(heading) == spelling(name)]:
+        same = [heading for heading in header if spelling(heading) == spelling(name)]
+        if same:
             if same[1:]:
                 raise BadInput(f"{quoted(name)} could be the column {quoted(same[0])} or {quoted(same[1])}")
             return same[0]

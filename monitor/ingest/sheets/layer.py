@@ -23,7 +23,8 @@ def layer_of(text: str) -> Table:
     system = _inside(data, "crs", "properties", "name")
     if system and not _IN_DEGREES.search(str(system)):
         raise ValueError(f"has its coordinates in {quoted(system)}; {_REEXPORT}")
-    table, header = Table([], {}, "feature"), dict[str, None]()
+    table = Table([], {}, "feature")
+    header = dict[str, None]()
     for number, feature in enumerate(features, 1):
         given = _inside(feature, "properties") or {}
         if not _is(feature, "Feature") or not isinstance(given, dict):
@@ -32,7 +33,8 @@ def layer_of(text: str) -> Table:
         try:
             place = _place(feature.get("geometry"))
         except ValueError as error:
-            table.faults[number], place = str(error), {}
+            table.faults[number] = str(error)
+            place = {}
         own = {name: value for name, value in given.items() if name.strip() and folded(name) not in place}
         cells = {" ".join(name.split()): _cell(value) for name, value in (place | own).items()}
         if feature.get("id") is not None:

@@ -9,7 +9,8 @@ from monitor.ingest.sheets.table import Table, table_of
 from monitor.ingest.text import MB, decoded
 from monitor.model.errors import BadInput, quoted, unknown
 
-LARGEST_MB, LARGEST_UNPACKED_MB = 25, 50
+LARGEST_MB = 25
+LARGEST_UNPACKED_MB = 50
 
 
 def open_table(content: bytes, kind: str, headings: Iterable[str] = (), sheet: str | None = None) -> Table:
@@ -40,10 +41,12 @@ def _sheet(sheets: dict[str, str], kind: str, known: Collection[str], chosen: st
         raise ValueError(unknown("sheet", chosen, sheets))
     tables = {name: table_of(sheets[name], known, ",") for name in named or sheets}
     fit = {name: (bool(table.rows), sum(folded(h) in known for h in table.header)) for name, table in tables.items()}
-    if not (best := [name for name in tables if fit[name] == max(fit.values())]):
+    best = [name for name in tables if fit[name] == max(fit.values())]
+    if not best:
         raise ValueError("has no rows to import")
     table = tables[best[0]]
-    table.sheet, table.sheets = None if best[1:] else best[0], list(sheets)
+    table.sheet = None if best[1:] else best[0]
+    table.sheets = list(sheets)
     if table.sheet and len(sheets) > 1:
         table.notes.append(f"Only the sheet {quoted(table.sheet)} was read.")
     return table

@@ -50,7 +50,9 @@ class Faulty(BadInput):
 
 class Rows:
     def __init__(self, table: Table, kind: str, choices: Choices) -> None:
-        self.table, self.kind, self.choices = table, kind, choices
+        self.table = table
+        self.kind = kind
+        self.choices = choices
         self.columns, notes = matched(kind, table.header, choices.columns)
         self.notes = table.notes + notes
         self._faults = [Fault(number, "", cause) for number, cause in table.faults.items()]
@@ -113,11 +115,13 @@ class Rows:
         whole = [name for name in named if all(re.fullmatch(r"\d+\.0+|", row.get(name, "")) for row in rows.values())]
         for number, given in rows.items():
             cells = given | {name: given[name].partition(".")[0] for name in whole if name in given}
-            fields, before = {}, len(self._faults)
+            fields = {}
+            before = len(self._faults)
             for column in columns:
                 try:
                     cell = cells.get(self.columns[column.field])
-                    if value := cell and respelled(cell, column.holds, self.choices.date_order or order):
+                    value = cell and respelled(cell, column.holds, self.choices.date_order or order)
+                    if value:
                         fields[column.field] = value
                     elif column.required:
                         raise ValueError("is empty")

@@ -13,7 +13,8 @@ from monitor.ingest.files.layout import SEPARATORS
 from monitor.ingest.sheets.columns import folded
 from monitor.model.extra import MAX_EXTRA
 
-MAX_ROWS, MAX_LINES = 100_000, 1_000_000
+MAX_ROWS = 100_000
+MAX_LINES = 1_000_000
 HEADER_WITHIN = 50
 _END = "\uffff"
 """A last line, which ends up inside a cell if that cell is never closed."""
@@ -39,7 +40,8 @@ class Table:
 
 def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) -> Table:
     """`known` are folded headings, by which the header is told from a title."""
-    if (text := text.rstrip(f"{separators}\r\n ") + "\n").count("\n") > MAX_LINES:
+    text = text.rstrip(f"{separators}\r\n ") + "\n"
+    if text.count("\n") > MAX_LINES:
         raise ValueError(f"has more lines than the limit of {MAX_LINES:,}; split it")
     headers = {one: _header(text, one, known) for one in separators}
     separator = max(headers, key=lambda one: headers[one][:2])
@@ -53,7 +55,8 @@ def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) ->
             table.faults[number] = f"has more cells than the header; put quotes round a cell that holds {separator!r}"
         table.rows[number] = {name: cell for name, cell in zip(table.header, cells, strict=False) if cell}
     unnamed = {name for name, typed in zip(table.header, names, strict=True) if not typed}
-    if idle := _saying_nothing(unnamed, table.rows.values()):
+    idle = _saying_nothing(unnamed, table.rows.values())
+    if idle:
         table.header = [name for name in table.header if name not in idle]
         table.rows = {n: {key: cell for key, cell in row.items() if key not in idle} for n, row in table.rows.items()}
     table.check_size()
@@ -63,7 +66,8 @@ def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) ->
 def clean(cell: str) -> str:
     """Without the wrapping by which people keep Excel from changing a number."""
     cell = re.sub(r"\r\n?|_x000D_\n?", "\n", cell).replace("\xa0", " ").strip(" \t\n\u200b\ufeff")
-    return found[1] or found[2] or "" if (found := re.fullmatch(r'="([^"]*)"|\'([-+=@0-9][^\']*)', cell)) else cell
+    found = re.fullmatch(r'="([^"]*)"|\'([-+=@0-9][^\']*)', cell)
+    return found[1] or found[2] or "" if found else cell
 
 
 def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

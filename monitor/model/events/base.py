@@ -29,7 +29,7 @@ class Event(Value):
     recorded: Moment | None = Field(None, exclude=True, description="Used by scenarios only.")
 
     @property
-    def name(self) -> str:
+    def entry_id(self) -> str:
         """Its own id, or else one that the same content always gets."""
         return self.id or f"{self.type}-{sha256(self.as_json().encode()).hexdigest()[:12]}"
 

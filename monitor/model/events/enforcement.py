@@ -76,3 +76,7 @@ class CaseClosed(AboutStep):
     roles = DIRECTORS
     type: Annotated[Literal["case_closed"], Word]
     reason: Text
+
+
+FollowUpEvent = Mailing | Retraction | Appeal | Decision | CaseClosed
+CaseEvent = Step | Bill | FollowUpEvent

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from monitor.model.events.base import Event, Void
+from monitor.model.events.any_event import AnyEvent
+from monitor.model.events.base import Void
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,7 @@ class Entry:
 
     id: str
     under: str
-    event: Event
+    event: AnyEvent
     recorded_at: datetime
     recorded_by: str
 

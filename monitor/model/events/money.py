@@ -116,3 +116,7 @@ class Draw(FromPortion):
 
     type: Annotated[Literal["draw"], Word]
     estimate: Cents = 0
+
+
+GuaranteeEvent = Stage | DefaultNotice | Renewal | NonRenewal | Replacement | OpeningBalance | Approval | Release | Draw
+MoneyEvent = Cost | Payment | TaxRoll | Refund | GuaranteeEvent

@@ -83,3 +83,6 @@ class Waiver(AboutOneDuty):
 
     type: Annotated[Literal["waiver"], Word]
     reason: Text
+
+
+DutyEvent = Work | Extension | Waiver

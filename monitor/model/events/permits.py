@@ -119,6 +119,9 @@ class Ruling(AboutPermit):
     results: Annotated[Many[Ruled], Field(min_length=1, max_length=500)]
 
 
+PermitEvent = Milestone | Reached | Extended | NoticeGiven | Submittal | FeePaid | Figures | Ruling
+
+
 def step_of(event: Event) -> str:
     """The name by which a clock knows it."""
     return event.reached if isinstance(event, Reached) else event.type

@@ -35,3 +35,6 @@ class AsBuilt(Under):
     type: Annotated[Literal["as_built"], Word]
     engineer: Line
     license: Line
+
+
+HandoverEvent = Transfer | FinalInspection | AsBuilt

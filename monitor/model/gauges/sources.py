@@ -61,7 +61,8 @@ class Source(Named):
         if self.measures == "rain" and not self.kind:
             raise ValueError(f"a rain gauge needs a 'kind': {'; '.join(f'{k}, {v}' for k, v in KINDS.items())}")
         only_for = ("height", "measurement") if self.measures == "rain" else ("kind", "tip")
-        if stray := next((name for name in only_for if getattr(self, name)), None):
+        stray = next((name for name in only_for if getattr(self, name)), None)
+        if stray:
             raise ValueError(f"a source that measures {self.measures} has no {stray!r}")
         if (self.unit == TIPS) != bool(self.tip):
             raise ValueError("the unit 'tips' and a 'tip', such as 0.01 in, go together")

@@ -74,4 +74,6 @@ class Obligation:
         return self.closed_by, self.extended_by, self.found_by
 
     def close(self, outcome: Outcome, by: str | None, at: datetime | None) -> None:
-        self.outcome, self.closed_by, self.closed_at = outcome, by, at
+        self.outcome = outcome
+        self.closed_by = by
+        self.closed_at = at

@@ -59,7 +59,8 @@ class Recurrence(Value):
         if not shape:
             shapes = (key for key in _KEYS_OF_KIND if key in type(self).model_fields and key != "wording")
             raise ValueError(f"needs one of {', '.join(shapes)}")
-        if strays := sorted(given - _KEYS_OF_KIND[shape] - {shape}):
+        strays = sorted(given - _KEYS_OF_KIND[shape] - {shape})
+        if strays:
             raise ValueError(f"{strays[0]!r} does not go with {shape!r}; list two schedules to owe both")
         if self.by and self.every and self.every.unit != "year":
             raise ValueError("with 'by', 'every' must be in years")

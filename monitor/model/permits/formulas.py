@@ -47,7 +47,8 @@ class Formula:
 
     @classmethod
     def parse(cls, text: str) -> "Formula":
-        if len(text := " ".join(text.split())) > LONGEST:
+        text = " ".join(text.split())
+        if len(text) > LONGEST:
             raise ValueError(f"is longer than the limit of {LONGEST} characters; name its parts under 'terms'")
         try:
             tree = ast.parse(text, mode="eval").body
@@ -111,7 +112,8 @@ def _value(node: ast.expr, look_up: LookUp) -> Any:
         return settles if is_settled else unknown_among(*parts) or not settles
     if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "given":
         return not unknown_among(*parts)
-    if waiting := unknown_among(*parts):
+    waiting = unknown_among(*parts)
+    if waiting:
         return waiting
     if isinstance(node, ast.Call):
         return _FUNCTIONS[getattr(node.func, "id", "")](parts)

@@ -56,7 +56,8 @@ class Figure(Value):
     def read(self, text: str) -> Given:
         if self.unit:
             number = _quantity(text.removesuffix(self.unit).strip())
-            if number > (most := 100 if self.unit == "%" and self.most is None else self.most or number):
+            most = 100 if self.unit == "%" and self.most is None else self.most or number
+            if number > most:
                 raise ValueError(f"cannot be more than {most}")
             return number
         if self.is_text:
@@ -151,7 +152,9 @@ def read_figures(
     known: Sequence[Figure], given: Mapping[str, str], what: str
 ) -> tuple[dict[str, Given], list[Problem]]:
     """Those that can be read, and what is wrong with the others."""
-    by_id, values, problems = {figure.id: figure for figure in known}, {}, []
+    by_id = {figure.id: figure for figure in known}
+    values = {}
+    problems = []
     for name, text in given.items():
         try:
             if as_word(name) not in by_id:

@@ -24,7 +24,8 @@ class Record(Value):
         return None
 
     def differences(self, earlier: "Record") -> list[str]:
-        before, after = earlier.as_dict(), self.as_dict()
+        before = earlier.as_dict()
+        after = self.as_dict()
         return [name for name in before | after if before.get(name) != after.get(name)]
 
 

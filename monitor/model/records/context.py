@@ -50,7 +50,8 @@ class Context:
         return _joined(self.facility(facility), self.site(self.facilities[facility].site or ""))
 
     def facility(self, name: str | None) -> str | None:
-        if not (facility := self.facilities.get(name or "")):
+        facility = self.facilities.get(name or "")
+        if not facility:
             return None
         return facility.name or " ".join(filter(None, [(facility.type or "").replace("_", " ").capitalize(), name]))
 
@@ -59,10 +60,12 @@ class Context:
         return _joined(self.facility(obligation.facility), self.site(site), self.sites[site].address)
 
     def instrument(self, under: str) -> str:
-        if agreement := self.agreements.get(under):
+        agreement = self.agreements.get(under)
+        if agreement:
             recorded = f" (recorded as document {agreement.document})" if agreement.document else ""
             return f"maintenance agreement {under}{recorded}"
-        if permit := self.permits.get(under):
+        permit = self.permits.get(under)
+        if permit:
             return f"{'erosion control' if permit.type == 'erosion' else permit.type} permit {under}"
         return f"facility {under}"
 
@@ -73,14 +76,14 @@ class Context:
     def trigger(self, obligation: Obligation) -> str | None:
         """The rain or the reading that made it."""
         if obligation.sensor:
-            level, when = (
-                self.depth(obligation.sensor, obligation.level or 0),
-                self.rules.calendar.words(obligation.arises),
-            )
+            level = self.depth(obligation.sensor, obligation.level or 0)
+            when = self.rules.calendar.words(obligation.arises)
             return f"Sensor {self.source(obligation.sensor)} read {level} on {when}."
         if not obligation.gauge or not obligation.rain_from:
             return None
-        calendar, at, first = self.rules.calendar, obligation.arises, obligation.rain_from
+        calendar = self.rules.calendar
+        at = obligation.arises
+        first = obligation.rain_from
         depth = self.depth(obligation.gauge, obligation.rain_depth or 0)
         since = f", counting from {calendar.words(first)}" if first < at else ""
         backup = (

@@ -71,7 +71,8 @@ class History:
         latest: dict[date, datetime] = {}
         placed = []
         for entry in self.standing:
-            at, day = self.calendar.start(entry.event.at), self.calendar.day(entry.event.at)
+            at = self.calendar.start(entry.event.at)
+            day = self.calendar.day(entry.event.at)
             latest[day] = max(at, latest.get(day, at))
             placed.append((at if isinstance(entry.event.at, datetime) else latest[day], entry))
         return sorted(placed, key=lambda pair: pair[0])
@@ -95,7 +96,8 @@ class History:
         return next((clock for clock in self.clocks if clock.id == duty), None)
 
     def is_met_by_work(self, duty: str) -> bool:
-        return not (clock := self.clock(duty)) or "work" in clock.met_by
+        clock = self.clock(duty)
+        return not clock or "work" in clock.met_by
 
     def duties(self, record: Instrument) -> tuple[Duty, ...]:
         if isinstance(record, Permit) and record.type in self.rules.pack.permits:

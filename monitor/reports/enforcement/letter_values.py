@@ -1,11 +1,12 @@
 """The facts that the letter of an enforcement step is given."""
 
+from typing import Any
+
 from monitor.enforcement.cases import Case, Taken, cases_of, rungs_for
 from monitor.guarantees.ledger import Ledger
 from monitor.model.events.entries import Entry
 from monitor.model.money.cents import as_dollars
 from monitor.model.records.history import History
-from monitor.reports.mail.letter_values import Values
 from monitor.store.obligations import obligations
 from monitor.store.session import Session
 
@@ -15,12 +16,14 @@ def case_of(session: Session, entry: Entry, history: History) -> tuple[Case, Tak
     return next((case, taken) for case in cases for taken in case.steps if taken.entry.id == entry.id)
 
 
-def step_values(case: Case, taken: Taken, ledger: Ledger) -> Values:
+def step_values(case: Case, taken: Taken, ledger: Ledger) -> dict[str, Any]:
     """What may follow comes from the case's own ladder, so nobody is threatened with another's penalties."""
-    ladder, rung, words = case.ladder, taken.rung, case.history.calendar.words
+    ladder = case.ladder
+    rung = taken.rung
+    words = case.history.calendar.words
     so_far = case.steps[: case.steps.index(taken) + 1]
     ahead = [one for one in rungs_for(case.history) if one.id not in {step.rung.id for step in so_far}]
-    values: Values = {
+    values: dict[str, Any] = {
         "step": rung.name,
         "clause": rung.clause or ladder.name,
         "violation": taken.step.violation or case.violation,
@@ -31,13 +34,16 @@ def step_values(case: Case, taken: Taken, ledger: Ledger) -> Values:
         "appeals": (rung.appealable and ladder.appeals) or "",
         "forfeitures": "",
     }
-    if fines := ladder.forfeitures:
-        first, repeat = fines.first.words, fines.repeat.words
+    fines = ladder.forfeitures
+    if fines:
+        first = fines.first.words
+        repeat = fines.repeat.words
         values["forfeitures"] = (
             f"On conviction, the forfeiture is {first}, with the costs of prosecution. "
             f"For the same provision again within {fines.repeat_within}, it is {repeat}."
         )
-    if billed := ledger.debts.bills.get(taken.entry.id):
+    billed = ledger.debts.bills.get(taken.entry.id)
+    if billed:
         day = case.history.calendar.day
         rows = [(f"{words(day(cost.at))}: {cost.note or 'Work'}", cost.amount) for cost in billed.costs]
         rate = getattr(taken.step, "rate", 0)

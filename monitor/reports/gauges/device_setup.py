@@ -24,8 +24,10 @@ class Setup(NamedTuple):
 
 
 def setup_of(source: Source, rules: Rules, address: str, key: str = "(the key)") -> Setup:
-    device, topic = rules.devices.of(source), _topic(source, rules)
-    ours, broker = urlsplit(address), urlsplit(rules.settings.mqtt_url or "")
+    device = rules.devices.of(source)
+    topic = _topic(source, rules)
+    ours = urlsplit(address)
+    broker = urlsplit(rules.settings.mqtt_url or "")
     # A device cannot reach the broker by the name that we use for it on our own machine or network.
     is_private = "." not in (broker.hostname or "") or (broker.hostname or "").startswith("127.")
     values = {
@@ -44,7 +46,8 @@ def setup_of(source: Source, rules: Rules, address: str, key: str = "(the key)")
         for label, text in shown.setup.items()
         if rules.settings.mqtt_url or shown.by != "json" or "$topic" not in text
     ]
-    by_mqtt, warnings = shown.by == "mqtt", []
+    by_mqtt = shown.by == "mqtt"
+    warnings = []
     if by_mqtt and not rules.settings.mqtt_url:
         warnings.append("No MQTT broker is set, so nothing can arrive. An admin sets one under Settings.")
     if device.by not in POLLED and (ours.hostname == "localhost" or (ours.hostname or "").startswith("127.")):

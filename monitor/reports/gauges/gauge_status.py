@@ -33,7 +33,8 @@ def storms(session: Session) -> Storms:
 
 def storms_since(session: Session, source: Source, since: datetime = LONG_AGO) -> list[Storm]:
     """The whole of every storm that lasted until `since` or later."""
-    db, gap = session.db, session.rules.dry_gap
+    db = session.db
+    gap = session.rules.dry_gap
     start = rain.end_of_dry_spell(db, Gauges(source.id), since, gap)
     return list(storms_of(rain.believed_since(db, source.id, start), gap))
 
@@ -48,7 +49,8 @@ def storm_rows(session: Session, found: Storms) -> list[status_schema.StormRow]:
 
 
 def source_rows(session: Session, found: Storms) -> list[status_schema.SourceRow]:
-    counts, health = readings.counts(session.db), healths(session, found)
+    counts = readings.counts(session.db)
+    health = healths(session, found)
     rows: list[status_schema.SourceRow] = []
     for source, of_source in found.items():
         state, last = health[source.id]
@@ -69,9 +71,11 @@ def source_rows(session: Session, found: Storms) -> list[status_schema.SourceRow
 def healths(session: Session, sources: Collection[Source]) -> dict[str, Health]:
     db, rules, now = session
     latest = readings.latest(db, (source.id for source in sources))
-    suspect, found = rain.spiked_since(db, now - rules.pack.rain.suspect_for.length), {}
+    suspect = rain.spiked_since(db, now - rules.pack.rain.suspect_for.length)
+    found = {}
     for source in sources:
-        silent_at = source.silent_at(last := latest.get(source.id))
+        last = latest.get(source.id)
+        silent_at = source.silent_at(last)
         state = "silent" if silent_at and silent_at <= now else "suspect" if source.id in suspect else "ok"
         found[source.id] = Health(state, last)
     return found
@@ -80,10 +84,13 @@ def healths(session: Session, sources: Collection[Source]) -> dict[str, Health]:
 def troubles(session: Session, sources: Collection[Source]) -> Iterator[tuple[str, str]]:
     """For each source that needs someone's attention, its id and why."""
     db, rules, now = session
-    found, words = healths(session, sources), rules.calendar.words
+    found = healths(session, sources)
+    words = rules.calendar.words
     refused = {message.source: message for message in reversed(device_log.refused(db, now - DAY))}
     for source in sources:
-        name, title, (state, last) = source.id, source.name or source.id, found[source.id]
+        name = source.id
+        title = source.name or source.id
+        state, last = found[source.id]
         if last and state == "silent":
             yield name, f"{title} is silent: nothing has come since {words(last)}."
         elif state == "suspect":
@@ -101,7 +108,8 @@ def sites_on(session: Session, gauge: str) -> list[Site]:
 
 
 def correction_rows(session: Session) -> list[status_schema.CorrectionRow]:
-    db, waiting = session.db, readings.waiting(session.db)
+    db = session.db
+    waiting = readings.waiting(session.db)
     sources = records.named(db, Source, (row.source for row in waiting))
     return [
         {

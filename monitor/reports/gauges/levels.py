@@ -20,7 +20,8 @@ from monitor.store.session import Session
 
 DAYS = {"level": 30, "sediment": 1826}
 MAX_STORMS = 24
-_COLUMNS, _RAIN_COLUMNS = 360, 120
+_COLUMNS = 360
+_RAIN_COLUMNS = 120
 _FEW = 40
 """So few readings are drawn as dots: they were taken by hand, and nothing is known of the time between."""
 
@@ -56,23 +57,29 @@ def sensors_at(session: Session, facility: Facility, covering: Sequence[Agreemen
 
 def level_chart(session: Session, source: Source, until: date | None = None) -> LevelChart:
     db, rules, now = session
-    calendar, span, last = rules.calendar, DAYS[source.measures] * DAY, readings.last_before(db, source.id)
+    calendar = rules.calendar
+    span = DAYS[source.measures] * DAY
+    last = readings.last_before(db, source.id)
     last_day = min(until or (calendar.day(last) if last and last < now - span else session.today), session.today)
     limits = sorted({limit.depth for limit in levels.limits_on(db, [source.id])})
     gauges = _gauges_of(session, source) if source.measures == "level" else None
     chart = LevelChart(
         source, gauges and records.one(db, Source, gauges.gauge), last_day - span + DAY, last_day, limits
     )
-    start, end = calendar.start(chart.first_day), calendar.end(last_day)
+    start = calendar.start(chart.first_day)
+    end = calendar.end(last_day)
     chart.earlier = last_day - span if readings.last_before(db, source.id, start) else None
     chart.later = last_day + span if last and last > end else None
 
     def x(at: datetime) -> float:
         return min(max((min(at, now) - start) / (end - start), 0), 1)
 
-    if points := readings.since(db, source.id, start, end):
+    points = readings.since(db, source.id, start, end)
+    if points:
         values = [point.value for point in points] + limits
-        chart.low, chart.high, chart.latest = min(values), max(values), points[-1]
+        chart.low = min(values)
+        chart.high = max(values)
+        chart.latest = points[-1]
         runs = list(_runs(points, source))
         chart.runs = [_thinned([(x(point.at), chart.y(point.value)) for point in run]) for run in runs]
         chart.gaps = [(x(a[-1].at), x(b[0].at)) for a, b in pairwise(runs) if len(points) > _FEW]
@@ -92,7 +99,8 @@ def level_chart(session: Session, source: Source, until: date | None = None) -> 
 def _gauges_of(session: Session, source: Source) -> Gauges | None:
     """Those of its facility's site, or else of a site whose agreement names it."""
     db = session.db
-    if facility := records.one(db, Facility, source.facility or ""):
+    facility = records.one(db, Facility, source.facility or "")
+    if facility:
         sites = [facility.site]
     else:
         watchers = (name for limit in levels.limits_on(db, [source.id]) for name in levels.watchers(db, limit))
@@ -121,14 +129,16 @@ def _thinned(places: Sequence[tuple[float, float]]) -> list[tuple[float, float]]
 
 def _drawdowns(session: Session, source: Source, gauges: Gauges, end: datetime) -> list[Drawdown]:
     db, rules, _ = session
-    if not (last := readings.last_before(db, source.id, end)):
+    last = readings.last_before(db, source.id, end)
+    if not last:
         return []
     every = storms_of(rain.at_site(db, gauges, last - 2 * 365 * DAY), rules.dry_gap)
     storms = [s for s in every if s.depth >= rules.pack.sensors.least_storm.nanometres and s.start <= last]
     found = []
     for storm, cut_off in reversed(list(zip(storms, [*(s.start - LEAD for s in storms[1:]), last], strict=False))):
         points = readings.since(db, source.id, storm.start - LOOK_BACK, min(cut_off, storm.end + LONGEST))
-        if timed := drawdown(storm, points, rules.pack.sensors):
+        timed = drawdown(storm, points, rules.pack.sensors)
+        if timed:
             found.append(timed)
         if len(found) == MAX_STORMS:
             break

@@ -35,8 +35,10 @@ def rain_chart(session: Session, obligation: Obligation, history: History) -> Ra
     if not threshold:
         return None
     margin = max((obligation.deadline - obligation.rain_from) / 16, timedelta(minutes=30))
-    start, end = obligation.rain_from - margin, obligation.deadline + margin
-    steps, total = [(start, 0)], 0
+    start = obligation.rain_from - margin
+    end = obligation.deadline + margin
+    steps = [(start, 0)]
+    total = 0
     for wet in rain.at_site(session.db, Gauges(obligation.gauge, obligation.backup or ""), obligation.rain_from):
         if wet.at <= end:
             steps += [(wet.at, total), (wet.at, total := total + wet.depth)]

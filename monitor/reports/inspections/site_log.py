@@ -51,8 +51,11 @@ class SiteLog:
     def __init__(self, session: Session, site: Site, first: str | None, last: str | None) -> None:
         """With no first day it goes back to the first thing owed or done, and with no last it runs to today."""
         db, rules, _ = session
-        self.session, self.site, self.calendar = session, site, rules.calendar
-        self.histories, self.names = histories_at(session, [site.id]), context.whole(db, rules)
+        self.session = session
+        self.site = site
+        self.calendar = rules.calendar
+        self.histories = histories_at(session, [site.id])
+        self.names = context.whole(db, rules)
         self.owed = obligations.listed_under(db, self.histories)
         self.events = {entry.id: entry.event for one in self.histories.values() for entry in one.standing}
         start, end = days_asked(first, last)
@@ -74,13 +77,16 @@ class SiteLog:
             replace(_FINDINGS, rows=[(stamped(o.opens), o.task, stamped(o.due), *self._outcome(o)) for o in findings]),
             replace(_OTHER_RAIN, rows=list(self._other_rain())),
         ]
-        if gaps := list(self._gaps()):
+        gaps = list(self._gaps())
+        if gaps:
             parts.append(replace(_GAPS, rows=gaps))
         title = f"Inspection log: {self.names.site(self.site.id)}"
         return Printout(title, self.session.rules.settings.office, list(self._lead()), parts, is_wide=True)
 
     def _lead(self) -> Iterator[str]:
-        site, names, words = self.site, self.names, self.calendar.words
+        site = self.site
+        names = self.names
+        words = self.calendar.words
         zone = self.calendar.zone.key
         yield f"{self.period.words(self.calendar)}, as of {words(self.session.now)}. The time zone is {zone}."
         gauge = (
@@ -96,7 +102,8 @@ class SiteLog:
 
     def _storms(self) -> Iterator[Cells]:
         for owed in sorted((o for o in self.owed if o.gauge and self._holds(o.arises)), key=lambda o: o.arises):
-            gauge, closer = owed.gauge or "", self.events.get(owed.closed_by or "")
+            gauge = owed.gauge or ""
+            closer = self.events.get(owed.closed_by or "")
             gauges = self.site.gauges if gauge == self.site.gauge else Gauges(gauge, owed.backup or "")
             storm = next((storm for storm in self._storms_at(gauges) if _is_in(owed, storm)), None)
             fell = f"{self.names.depth(gauge, owed.rain_depth or 0)} at {self.names.source(gauge)}"
@@ -120,21 +127,24 @@ class SiteLog:
                     yield (self._stamp(work.at), work.under, tasks, *seen, self._stamp(entry.recorded_at))
 
     def _other_rain(self) -> Iterator[Cells]:
-        if gauges := self.site.gauges:
+        gauges = self.site.gauges
+        if gauges:
             called = [o for o in self.owed if o.gauge == gauges.gauge and o.outcome != "withdrawn"]
             for storm in self._storms_at(gauges):
                 if self._touches(storm.start, storm.end) and not any(_is_in(owed, storm) for owed in called):
                     yield self._stamp(storm.start), self._stamp(storm.end), self.names.depth(gauges.gauge, storm.depth)
 
     def _gaps(self) -> Iterator[Cells]:
-        since, backup = self.calendar.start(self.period.first), self.site.backup_gauge
+        since = self.calendar.start(self.period.first)
+        backup = self.site.backup_gauge
         for start, end in rain.gaps_after(self.session.db, self.site.gauge or "", since):
             if self._touches(start, end):
                 until = self._stamp(end) if end < FAR_AHEAD else "Still silent"
                 yield self._stamp(start), until, self.names.source(backup) if backup else "None"
 
     def _outcome(self, owed: Obligation) -> tuple[str, str]:
-        status, closer = owed.status(self.session.now), self.events.get(owed.closed_by or "")
+        status = owed.status(self.session.now)
+        closer = self.events.get(owed.closed_by or "")
         words = _STATUSES.get(status, status.capitalize()) + (", after an extension" if owed.extended_by else "")
         if isinstance(closer, Waiver):
             return words, f"{closer.reason} ({', '.join(filter(None, [closer.by, self._stamp(closer.at)]))})"

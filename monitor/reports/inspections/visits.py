@@ -32,9 +32,11 @@ class Visit(NamedTuple):
 
     def facilities(self, at_site: Sequence[Facility]) -> list[Facility]:
         """Under an agreement, a visit or duty that names no facility is for all that the agreement covers."""
-        work, history = self.work, self.history
+        work = self.work
+        history = self.history
         record = history.version_on(history.calendar.day(work.at)).record
-        if own := record.id if isinstance(record, Facility) else work.facility:
+        own = record.id if isinstance(record, Facility) else work.facility
+        if own:
             return [facility for facility in at_site if facility.id == own]
         places = {finding.id: visit.facility for _, visit, finding in history.findings()}
         places |= {duty.id: duty.facility for duty in _duties(work, history)}

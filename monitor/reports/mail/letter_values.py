@@ -20,7 +20,8 @@ Values = dict[str, Any]
 
 def values_of(session: Session, entry: Entry, history: History) -> Values:
     """Plain text only, so that a template can reach nothing else."""
-    event, calendar = entry.event, history.calendar
+    event = entry.event
+    calendar = history.calendar
     names: Context = context.load(session.db, session.rules, [], [entry.under])
     site = names.sites[history.record.site or ""]
     values: Values = {
@@ -40,7 +41,8 @@ def values_of(session: Session, entry: Entry, history: History) -> Values:
         return values | guarantee_values(event, ledger)
     if isinstance(event, Milestone):
         review = next((clock.clause for clock in history.clocks if "denied" in clock.met_by), None)
-        appeals = (ladder := ladder_of(history)) and ladder.appeals
+        ladder = ladder_of(history)
+        appeals = ladder and ladder.appeals
         return values | {"reason": event.reason, "clause": review or "", "appeals": appeals or ""}
     own = [duty for duty in history.duties(history.record) if not duty.party]
     return values | {"duties": [(duty.task or duty.id, session.rules.words_of(duty.schedule)) for duty in own]}

@@ -77,7 +77,8 @@ def _to_remind(session: Session) -> dict[str, dict[str, str]]:
 
 def _past_mailing(history: History) -> set[str]:
     """Events whose letter went some other way, or is no longer needed: nobody should get a notice twice."""
-    debts, steps = Ledger.of(history).debts, set()
+    debts = Ledger.of(history).debts
+    steps = set()
     for case in cases_of(history, {}).values():
         is_paid = not debts.unpaid_in(case.id, history.calendar)
         steps |= {t.entry.id for t in case.steps if case.closed or t.lifted or (is_paid and t.entry.id in debts.bills)}
@@ -85,7 +86,8 @@ def _past_mailing(history: History) -> set[str]:
 
 
 def for_event(session: Session, entry: Entry, history: History) -> WaitingLetter | None:
-    event, is_certified = entry.event, False
+    event = entry.event
+    is_certified = False
     party = history.responsible(history.calendar.day(event.at), history.record)
     if isinstance(event, Release | DefaultNotice):  # It is the money of whoever posted it, who may have left long ago.
         guarantee = next(one for one in history.guarantees if one.id == event.guarantee)
@@ -96,7 +98,9 @@ def for_event(session: Session, entry: Entry, history: History) -> WaitingLetter
     elif isinstance(event, Milestone) and event.type == "denied" and event.reason:
         template = event.type
     elif isinstance(event, Step) and (ladder := ladder_of(history)) and (rung := ladder.rungs.get(event.step)):
-        template, is_certified, party = rung.letter or "", rung.certified, case_of(session, entry, history)[0].party
+        template = rung.letter or ""
+        is_certified = rung.certified
+        party = case_of(session, entry, history)[0].party
     else:
         return None
     if not template or party == CITY:
@@ -112,7 +116,8 @@ def for_event(session: Session, entry: Entry, history: History) -> WaitingLetter
 def _reminder(session: Session, party: str, covers: dict[str, str]) -> WaitingLetter:
     def values() -> Values:
         owed = sorted(obligations.named(session.db, covers).values(), key=obligations.in_order)
-        names, words = context.load(session.db, session.rules, owed), session.rules.calendar.words
+        names = context.load(session.db, session.rules, owed)
+        words = session.rules.calendar.words
         when = {"open": "Due", "overdue": "Overdue since"}
         return {
             "duties": [(f"{o.task}: {names.where(o)}", f"{when[o.status(session.now)]} {words(o.due)}") for o in owed]

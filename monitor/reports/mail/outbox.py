@@ -11,7 +11,8 @@ from monitor.store.session import Session
 
 
 def notice_rows(session: Session, owed: Iterable[Obligation]) -> list[status_schema.NoticeRow]:
-    iso, by_id = session.rules.calendar.iso, {obligation.id: obligation for obligation in owed}
+    iso = session.rules.calendar.iso
+    by_id = {obligation.id: obligation for obligation in owed}
     rows = []
     for sent in notices.in_state(session.db, "sent"):
         row: status_schema.NoticeRow = {
@@ -20,7 +21,8 @@ def notice_rows(session: Session, owed: Iterable[Obligation]) -> list[status_sch
             "sent": iso(sent.sent_at),
             "message": sent.message,
         }
-        if about := by_id.get(sent.obligation):
+        about = by_id.get(sent.obligation)
+        if about:
             row["obligation"], row["under"], row["duty"], row["due"] = (
                 about.id,
                 about.under,

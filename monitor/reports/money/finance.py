@@ -51,7 +51,8 @@ def register(found: dict[str, Ledger], as_of: date) -> Iterator[tuple[Ledger, Ba
 
 
 def guarantee_row(ledger: Ledger, balance: Balance, today: date) -> GuaranteeRow:
-    guarantee, portion = balance.guarantee, balance.portion
+    guarantee = balance.guarantee
+    portion = balance.portion
     expiry = ledger.expiry(guarantee.id, today)
     last_notice = expiry.last_day_for_notice(ledger.rules)
     return {
@@ -119,7 +120,8 @@ def statement(found: dict[str, Ledger]) -> list[Line]:
     """In order of date, each with the balance that it leaves."""
     lines: list[Line] = []
     for ledger in found.values():
-        start, balances = ledger.rules.calendar.start, dict[object, int]()
+        start = ledger.rules.calendar.start
+        balances = dict[object, int]()
         for line in sorted(_lines(ledger.history), key=lambda line: (bool(line.entry), start(line.at))):
             account = (line.guarantee, line.portion) if line.guarantee else None
             balances[account] = balances.get(account, 0) + line.change
@@ -141,14 +143,18 @@ def statement_row(line: Line, day: date) -> StatementRow:
 
 
 def _lines(history: History) -> Iterator[Line]:
-    ledger, under, calendar = Ledger(history), history.record.id, history.calendar
+    ledger = Ledger(history)
+    under = history.record.id
+    calendar = history.calendar
     first = min([calendar.day(history.versions[0].recorded_at), *(calendar.day(e.event.at) for e in history.standing)])
     for one in ledger.balances():
         yield Line(
             one.guarantee.posted_on or first, under, one.guarantee.id, one.portion, "Posted", one.posted, 0, None
         )
     for entry in history.standing:
-        event, before, spent = entry.event, ledger.balances(), ledger.debts.costs.total()
+        event = entry.event
+        before = ledger.balances()
+        spent = ledger.debts.costs.total()
         ledger.post(event)
         title = TITLES[event.type]
         if isinstance(event, Release | Draw | OpeningBalance | Replacement):
@@ -165,8 +171,10 @@ def _lines(history: History) -> Iterator[Line]:
 
 def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
     """What to know before a release. None of it is a condition."""
-    db, record = session.db, ledger.history.record
-    site, found = record.site or "", []
+    db = session.db
+    record = ledger.history.record
+    site = record.site or ""
+    found = []
     if balance.earned == balance.posted:
         at_site = [one.id for kind in (Agreement, Permit) for one in records.at_site(db, kind, site)]
         if not any(one.events(FinalInspection) for one in histories.each(db, session.rules, at_site, visits=False)):
@@ -182,7 +190,8 @@ def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
 
 def expiring(found: dict[str, Ledger], session: Session) -> list[tuple[Guarantee, Expiry]]:
     """Those that hold money and have lapsed, will within the first warning, or have an expiry that is not known."""
-    today, horizon = session.today, first_warning(session)
+    today = session.today
+    horizon = first_warning(session)
     held = [
         (one, ledger.expiry(name, today))
         for ledger in found.values()
@@ -195,5 +204,6 @@ def expiring(found: dict[str, Ledger], session: Session) -> list[tuple[Guarantee
 
 def first_warning(session: Session) -> date:
     """The latest expiry that is warned of today."""
-    calendar, today = session.rules.calendar, session.today
+    calendar = session.rules.calendar
+    today = session.today
     return max((calendar.day_after(today, span) for span in session.rules.pack.notices.before_expiry), default=today)

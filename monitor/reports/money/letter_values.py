@@ -1,15 +1,22 @@
 """The facts that the letter about a release or a default is given."""
 
+from typing import Any
+
 from monitor.guarantees.ledger import Ledger
 from monitor.model.events.money import DefaultNotice, Release
 from monitor.model.money.cents import as_dollars
-from monitor.reports.mail.letter_values import Values
 
 
-def guarantee_values(event: Release | DefaultNotice, ledger: Ledger) -> Values:
-    guarantee, calendar, terms = ledger.guarantees[event.guarantee], ledger.rules.calendar, ledger.rules.pack.guarantees
+def guarantee_values(event: Release | DefaultNotice, ledger: Ledger) -> dict[str, Any]:
+    guarantee = ledger.guarantees[event.guarantee]
+    calendar = ledger.rules.calendar
+    terms = ledger.rules.pack.guarantees
     own = [balance for balance in ledger.balances() if balance.guarantee == guarantee]
-    values: Values = {"guarantee": guarantee.title, "issuer": guarantee.issuer or "", "clause": own[0].clause or ""}
+    values: dict[str, Any] = {
+        "guarantee": guarantee.title,
+        "issuer": guarantee.issuer or "",
+        "clause": own[0].clause or "",
+    }
     values["held"] = as_dollars(ledger.holds(guarantee.id))
     if isinstance(event, DefaultNotice):
         return values | {"until": calendar.words(calendar.after(event.at, terms.default_notice_allows))}

@@ -29,7 +29,8 @@ def explain(session: Session, name: str) -> dict[str, Any]:
     db, rules, _ = session
     obligation = obligations.named(db, [name] if name.isprintable() else []).get(name) or _find(session, name)
     history = histories.one(db, rules, obligation.under)
-    around, iso = context.load(db, rules, [obligation]), rules.calendar.iso
+    around = context.load(db, rules, [obligation])
+    iso = rules.calendar.iso
     return {
         **obligation_row(obligation, rules.calendar, session.now),
         "where": around.where(obligation),
@@ -119,7 +120,10 @@ def _readings(session: Session, obligation: Obligation, around: Context) -> list
     """The rain that was added up, with the wet or faulty readings in that time that were not."""
     if not obligation.gauge or not obligation.rain_from:
         return []
-    db, first, last, gauge = session.db, obligation.rain_from, obligation.arises, around.sources[obligation.gauge]
+    db = session.db
+    first = obligation.rain_from
+    last = obligation.arises
+    gauge = around.sources[obligation.gauge]
     site = rain.at_site(db, Gauges(gauge.id, obligation.backup or ""), first)
     counted = {wet.at: wet for wet in site if wet.at <= last}
     found: list[tuple[Stored, int, str]] = []
@@ -132,7 +136,8 @@ def _readings(session: Session, obligation: Obligation, around: Context) -> list
             found.append((row, row.value, "struck" if row.state == "counts" else row.state))
     stand_ins = readings.at_instants(db, obligation.backup or "", counted)
     found += [(row, counted[row.at].depth, "counts") for row in stand_ins if row.state == "counts"]
-    rows, total = [], 0
+    rows = []
+    total = 0
     for row, depth, state in sorted(found, key=lambda one: (one[0].at, one[0].revision)):
         total += depth if state == "counts" else 0
         rows.append(
@@ -152,7 +157,8 @@ def _readings(session: Session, obligation: Obligation, around: Context) -> list
 
 def _events(obligation: Obligation, history: History) -> list[dict[str, Any]]:
     """Those that made, moved or closed it, and any for it that were voided."""
-    calendar, in_force = history.calendar, {entry.id for entry in history.standing}
+    calendar = history.calendar
+    in_force = {entry.id for entry in history.standing}
     names = set(obligation.events)
     for entry in history.entries:
         event = entry.event
@@ -178,7 +184,8 @@ def _events(obligation: Obligation, history: History) -> list[dict[str, Any]]:
 
 
 def _detail(entry: Entry, history: History) -> str:
-    event, parts = entry.event, []
+    event = entry.event
+    parts = []
     if isinstance(event, Extension):
         parts.append(f"until {history.calendar.words(event.until)}")
     elif isinstance(event, Void):

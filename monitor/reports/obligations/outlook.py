@@ -48,11 +48,15 @@ class Outlook:
 
 def outlook(session: Session, found: Iterable[History], party: str) -> Outlook:
     """The rest of this year, and five whole years after it."""
-    calendar, today = session.rules.calendar, session.today
-    last, coming, lines = date(today.year + YEARS, 12, 31), [], []
+    calendar = session.rules.calendar
+    today = session.today
+    last = date(today.year + YEARS, 12, 31)
+    coming = []
+    lines = []
     no_storms = Triggers(defaultdict(list), StoredLevels(session.db))
     for history in found:
-        if not isinstance(agreement := history.record, Agreement) or agreement.has_ended(today):
+        agreement = history.record
+        if not isinstance(agreement, Agreement) or agreement.has_ended(today):
             continue
         derived = derive(history, terms_by_duty(history), no_storms, calendar.at(last, time.max))
         own = [o for o in derived.obligations if o.kind == "calendar" and o.party == party and not o.outcome]

@@ -25,7 +25,9 @@ from monitor.store.records import context, histories, records
 from monitor.store.session import Session
 
 DAYS = 30  # How far the overview looks ahead, and back.
-SHOWN, _CHARTED, _WARNINGS = 25, 6, 5
+SHOWN = 25
+_CHARTED = 6
+_WARNINGS = 5
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,8 @@ def overview(session: Session) -> Overview:
     held, all_releasable = releasable.totals(db)
     sources = records.every(db, Source).values()
     for_rain = [source for source in sources if source.measures == "rain"]
-    charted, to_review = for_rain[:_CHARTED], submissions.where(db, state="waiting")
+    charted = for_rain[:_CHARTED]
+    to_review = submissions.where(db, state="waiting")
     proposed = cases.proposed(db, SHOWN)
     return Overview(
         context=context.load(
@@ -110,11 +113,13 @@ def rain_gauges(session: Session, sources: Collection[Source]) -> list[Gauge]:
     db, rules, now = session
     health = gauge_status.healths(session, sources)
     days = [session.today - back * DAY for back in reversed(range(DAYS))]
-    since, found = rules.calendar.start(days[0]), []
+    since = rules.calendar.start(days[0])
+    found = []
     span = rules.calendar.end(days[-1]) - since
     for source in sources:
         if source.measures == "rain":
-            storms, depths = gauge_status.storms_since(session, source, since), Counter[date]()
+            storms = gauge_status.storms_since(session, source, since)
+            depths = Counter[date]()
             for wet in rain.believed_since(db, source.id, since):
                 depths[rules.calendar.day(wet.at)] += wet.depth
             gaps = [(max(start, since), min(end, now)) for start, end in rain.gaps_after(db, source.id, since)]

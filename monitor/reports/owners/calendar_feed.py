@@ -14,7 +14,9 @@ from monitor.store.session import Session
 
 def feed(session: Session, party: Party) -> bytes:
     """It holds no link to the party's page, because calendars get shared."""
-    own, office, town = owner_view(session, party), session.rules.settings.office, meta.get(session.db, "town")
+    own = owner_view(session, party)
+    office = session.rules.settings.office
+    town = meta.get(session.db, "town")
     calendar = Calendar()
     calendar.add("prodid", "-//stormwater-monitor//EN")
     calendar.add("version", "2.0")

@@ -69,7 +69,8 @@ class OwnerView:
 
 def owner_view(session: Session, party: Party) -> OwnerView:
     db, rules, _ = session
-    current, owed = answered_for(session, party.id), obligations.of_party(db, party.id)
+    current = answered_for(session, party.id)
+    owed = obligations.of_party(db, party.id)
     agreements = [history.record for history in current.values() if isinstance(history.record, Agreement)]
     at_sites = records.belonging_to(db, Facility, {agreement.site for agreement in agreements})
     facilities = {

@@ -48,7 +48,8 @@ class PermitFile:
     def agreements(self) -> list[History]:
         """Those in force at its site."""
         db, rules, _ = self.session
-        site, today = self.history.record.site or "", self.session.today
+        site = self.history.record.site or ""
+        today = self.session.today
         names = [one.id for one in records.at_site(db, Agreement, site) if not one.has_ended(today)]
         return list(histories.load(db, rules, names).values())
 
@@ -89,7 +90,8 @@ class PermitFile:
 
     def steps(self, by_holder: bool = False) -> dict[str, str]:
         """Those that mean something for this type of permit."""
-        pack, heard = self.history.rules.pack, {step for clock in self.history.clocks for step in clock.steps}
+        pack = self.history.rules.pack
+        heard = {step for clock in self.history.clocks for step in clock.steps}
         own = [name for name, one in pack.milestones.items() if name in heard and (one.holder or not by_holder)]
         others = _ONLY_AFTER if self.history.is_construction else _ONLY_ON_SITE
         usual = [step for step in STEP_NAMES if step not in others or step in heard]
@@ -104,7 +106,8 @@ class PermitFile:
 
 def approved_design(session: Session, facility: Facility) -> list[DesignValues]:
     """The facility's own approved values, and then those of its site."""
-    site, found = facility.site or "", []
+    site = facility.site or ""
+    found = []
     names = [permit.id for permit in records.at_site(session.db, Permit, site)]
     for history in histories.load(session.db, session.rules, names).values():
         for entry, figures in design.approved_figures(history, session.now):

@@ -20,7 +20,9 @@ RULINGS = {"pass": "Pass", "fail": "Fail", "exempt": "Exempt", "mep": "Maximum e
 
 
 def facts_of(event: AboutPermit, history: History) -> Iterator[tuple[str, str | None]]:
-    pack, rules, words = history.rules.pack, history.permit_rules, history.calendar.words
+    pack = history.rules.pack
+    rules = history.permit_rules
+    words = history.calendar.words
     if isinstance(event, Milestone):
         yield "Until", words(event.until) if event.until else None
         yield "Cover", None if event.cover is None else f"{event.cover}%"

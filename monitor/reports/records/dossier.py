@@ -75,7 +75,8 @@ def of_instrument(session: Session, record: Agreement | Permit) -> Dossier:
 
 
 def of_party(session: Session, party: Party) -> Dossier:
-    owed, current = obligations.of_party(session.db, party.id), answered_for(session, party.id)
+    owed = obligations.of_party(session.db, party.id)
+    current = answered_for(session, party.id)
     found = histories.load(session.db, session.rules, {obligation.under for obligation in owed}) | current
     own = {name for o in owed for name in o.events}
 
@@ -89,7 +90,8 @@ def of_party(session: Session, party: Party) -> Dossier:
 
 def of_obligation(session: Session, obligation: Obligation, about: Iterable[str]) -> Dossier:
     """`about` names the events that made, moved or closed it."""
-    found, names = histories.load(session.db, session.rules, [obligation.under]), set(about)
+    found = histories.load(session.db, session.rules, [obligation.under])
+    names = set(about)
     return gather(session, None, found, [obligation], lambda entry: entry.id in names)
 
 

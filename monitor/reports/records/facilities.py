@@ -45,7 +45,8 @@ def standings(session: Session, names: Context) -> list[Standing]:
     for one in obligations.in_turn(session.db, False, {}):
         if one.facility or one.under not in names.permits:
             first.setdefault((one.site, one.facility, one.kind == "rain"), one)
-    unsure, found = [], {}
+    unsure = []
+    found = {}
     for name, facility in names.facilities.items():
         keys = product([facility.site], [None, name], [False, True])
         own = sorted((first[key] for key in keys if key in first), key=obligations.in_order)
@@ -74,8 +75,10 @@ def uncovered(session: Session, facilities: Iterable[Facility]) -> Iterator[tupl
 
 def public_results(session: Session, facility: Facility) -> list[PublicResult]:
     """Newest first."""
-    calendar, found = session.rules.calendar, histories_of(session, facility)
-    owed, results = obligations.under(session.db, found).values(), []
+    calendar = session.rules.calendar
+    found = histories_of(session, facility)
+    owed = obligations.under(session.db, found).values()
+    results = []
     for history in found.values():
         tasks = {duty.id: duty.task or duty.id for duty in history.every_duty}
         for entry, work in history.events(Work):

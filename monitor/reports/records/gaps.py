@@ -43,12 +43,16 @@ class Gap(NamedTuple):
 
 def gaps(session: Session) -> list[Gap]:
     db, rules, _ = session
-    names, today = context.whole(db, rules), session.today
-    found, ever, current = [*_facilities(session, names), *_guarantees(session, names)], set(), set()
+    names = context.whole(db, rules)
+    today = session.today
+    found = [*_facilities(session, names), *_guarantees(session, names)]
+    ever = set()
+    current = set()
     agreements = histories.each(db, rules, names.agreements, visits=False)
     for history in chain(agreements, histories.each(db, rules, names.permits)):
         ever |= {party for _, party in history.responsibility()}
-        if not one.has_ended(today) if isinstance(one := history.record, Agreement) else _is_open(history, session):
+        one = history.record
+        if not one.has_ended(today) if isinstance(one, Agreement) else _is_open(history, session):
             current |= {history.responsible(today, one), *(duty.party or "" for duty in history.duties(one))}
             found += [*_gauge(history, names), *_agreement(session, history, names)]
     found += _parties(session, names, ever - current - obligations.parties_owing(db))
@@ -68,7 +72,9 @@ def _facilities(session: Session, names: Context) -> Iterator[Gap]:
 
 
 def _agreement(session: Session, history: History, names: Context) -> Iterator[Gap]:
-    agreement, terms, calendar = history.record, session.rules.pack.agreements, history.calendar
+    agreement = history.record
+    terms = session.rules.pack.agreements
+    calendar = history.calendar
     if not isinstance(agreement, Agreement):
         return
 
@@ -88,7 +94,8 @@ def _agreement(session: Session, history: History, names: Context) -> Iterator[G
     elif lacking:
         listed = (" ".join(filter(None, [f"“{one.says}”", one.clause and f"({one.clause})"])) for one in lacking)
         yield gap("Provision missing", f"Not found in it: {'; '.join(listed)}.")
-    party, as_built = names.parties.get(history.responsible(session.today, agreement)), history.events(AsBuilt)
+    party = names.parties.get(history.responsible(session.today, agreement))
+    as_built = history.events(AsBuilt)
     if party and party.kind == "developer" and as_built and terms.transfer_within:
         day = calendar.day(as_built[0][1].at)
         if calendar.day_after(day, terms.transfer_within) < session.today:
@@ -106,7 +113,8 @@ def _gauge(history: History, names: Context) -> Iterator[Gap]:
 
 def _parties(session: Session, names: Context, former: set[str]) -> Iterator[Gap]:
     """`former` have handed everything over."""
-    db, today = session.db, session.today
+    db = session.db
+    today = session.today
     failed = notices.in_state(db, "failed")
     last_sent = outbox.last_sent_to(db, {notice.recipient for notice in failed})
     refused = {
@@ -117,7 +125,8 @@ def _parties(session: Session, names: Context, former: set[str]) -> Iterator[Gap
     for name, party in names.parties.items():
         if name in former or name == CITY:
             continue
-        if not (emails := party.emails_on(today)):
+        emails = party.emails_on(today)
+        if not emails:
             by_post = "It is reached only by letter." if party.address else "It has no postal address either."
             yield Gap("No contact", "party", name, names.party(name), f"No current contact has an email. {by_post}")
         for to in filter(refused.__contains__, emails):
@@ -127,7 +136,8 @@ def _parties(session: Session, names: Context, former: set[str]) -> Iterator[Gap
 def _guarantees(session: Session, names: Context) -> Iterator[Gap]:
     for under, ledger in finance.ledgers(session).items():
         for name in ledger.guarantees:
-            expiry, held = ledger.expiry(name, session.today), ledger.holds(name)
+            expiry = ledger.expiry(name, session.today)
+            held = ledger.holds(name)
             if held and expiry.day and expiry.is_past(session.today):
                 detail = (
                     f"It expired on {session.rules.calendar.words(expiry.day)}, with {as_dollars(held)} still held."

@@ -86,13 +86,16 @@ def _deadlines(session: Session, owed: Iterable[Obligation], context: Context) -
 
 def _mail(session: Session, owed: Sequence[Obligation]) -> Iterator[Happened]:
     """One line for all who were told the same thing on the same day."""
-    tasks, groups = {obligation.id: obligation.task for obligation in owed}, defaultdict(list)
+    tasks = {obligation.id: obligation.task for obligation in owed}
+    groups = defaultdict(list)
     for notice in notices.about(session.db, tasks):
-        if (state := state_of(notice)) != "dropped":
+        state = state_of(notice)
+        if state != "dropped":
             day = session.rules.calendar.day(notice.sent_at or notice.queued_at)
             groups[day, notice.stage, tasks[notice.obligation], state].append(notice)
     for (_, stage, task, state), group in groups.items():
-        first, to = group[0], ", ".join(dict.fromkeys(notice.recipient for notice in group))
+        first = group[0]
+        to = ", ".join(dict.fromkeys(notice.recipient for notice in group))
         title = STAGES[stage] if state == "sent" else f"Mail {state}: {stage.replace('_', ' ')}"
         mark = "bad" if state == "failed" else "quiet"
         yield Happened(first.sent_at or first.queued_at, title, f"{task}. To {to}", "message", first.message, mark)

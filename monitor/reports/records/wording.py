@@ -23,7 +23,8 @@ class SaidBack(NamedTuple):
 
 def said_back(session: Session, agreements: Sequence[Agreement]) -> list[SaidBack]:
     """Once for each wording that these agreements, not yet stored, give to a duty."""
-    stored, found = records.named(session.db, Agreement, (one.id for one in agreements)), {}
+    stored = records.named(session.db, Agreement, (one.id for one in agreements))
+    found = {}
     for agreement in agreements:
         before = {(duty.id, duty.wording) for duty in stored[agreement.id].duties} if agreement.id in stored else ()
         for duty in agreement.duties:

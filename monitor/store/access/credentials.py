@@ -12,12 +12,15 @@ from monitor.store.database import AnyRow, insert, upsert
 from monitor.store.session import Session
 
 Purpose = Literal["session", "setup", "password", "owner", "feed"]
-_c, _password, _attempt = tables.credential.c, tables.password.c, tables.attempt.c
+_c = tables.credential.c
+_password = tables.password.c
+_attempt = tables.attempt.c
 
 
 def issue(session: Session, purpose: Purpose, lasts: timedelta | None, **holder: str | None) -> str:
     """`holder` is any of `email`, `party` and `label`."""
-    secret, now = token_hex(24), session.now  # Mail programs drop a "-" from the end of a link.
+    secret = token_hex(24)
+    now = session.now  # Mail programs drop a "-" from the end of a link.
     row = {"digest": _digest(secret), "purpose": purpose, "created_at": now, "expires_at": lasts and now + lasts}
     insert(session.db, tables.credential, [row | holder])
     return secret

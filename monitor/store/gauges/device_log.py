@@ -23,7 +23,8 @@ def add(
     db: Connection, messages: Collection[LoggedMessage], unkept: Iterable[tuple[tuple[str, str], int]] = ()
 ) -> None:
     """`unkept` counts the further ones of each source and fate."""
-    numbers, rows = counts(db, {message.source for message in messages}), {}
+    numbers = counts(db, {message.source for message in messages})
+    rows = {}
     for key, count in unkept:
         numbers[key] = numbers.get(key, 0) + count
     for place, message in enumerate(messages):

@@ -11,7 +11,8 @@ from monitor.store import tables
 from monitor.store.database import NAMES, insert, rows_for
 from monitor.store.gauges import rain, readings
 
-_watch, _spell = tables.sensor_watch.c, tables.excursion.c
+_watch = tables.sensor_watch.c
+_spell = tables.excursion.c
 
 
 def _for_limit(table: Table) -> ColumnElement[bool]:

@@ -15,7 +15,9 @@ from monitor.store.database import NAMES, insert, insert_plain, rows_for
 from monitor.store.records import records
 from monitor.store.tables.columns import as_count
 
-_rain, _change, _gap = tables.rain.c, tables.rain_change.c, tables.gap.c
+_rain = tables.rain.c
+_change = tables.rain_change.c
+_gap = tables.gap.c
 
 _FROM = and_(_rain.source == bindparam("source"), _rain.at >= bindparam("since"))
 _SINCE = select(_rain.at, _rain.depth, _rain.fault).where(_FROM).order_by(_rain.at)
@@ -72,7 +74,8 @@ def end_of_dry_spell(db: Connection, gauges: Gauges, before: datetime, spell: ti
     """The latest time, up to `before`, with no rain at either gauge in the `spell` that leads up to it."""
     while True:
         firsts = (db.execute(_FIRST, {"source": name, "since": before - spell}).scalar() for name in gauges if name)
-        if (first := min(filter(None, firsts), default=before)) >= before:
+        first = min(filter(None, firsts), default=before)
+        if first >= before:
             return before
         before = first
 

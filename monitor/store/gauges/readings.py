@@ -16,7 +16,10 @@ from monitor.store.tables.columns import as_count, as_instant, counted
 State = Literal["counts", "replaced", "waiting", "accepted", "declined"]
 Added = tuple[str, datetime, int, int, State, Verdict | None]
 """Source, time, revision, value, state and verdict. A plain tuple, since a file may make millions."""
-_c, _ids, _rain, _record = tables.reading.c, tables.reading_id.c, tables.rain.c, tables.record.c
+_c = tables.reading.c
+_ids = tables.reading_id.c
+_rain = tables.rain.c
+_record = tables.record.c
 
 _OF_SOURCE = _c.source == bindparam("of_source")
 _COUNTS = _c.state == "counts"

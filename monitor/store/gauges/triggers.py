@@ -11,7 +11,8 @@ from monitor.model.times import LONG_AGO
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, upsert
 
-_watch, _trigger = tables.watch.c, tables.trigger.c
+_watch = tables.watch.c
+_trigger = tables.trigger.c
 _KEY = ("gauge", "backup", "least", "window_seconds")
 
 

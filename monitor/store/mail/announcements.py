@@ -32,7 +32,8 @@ def queue(session: Session, announcement: Announcement, recipients: Iterable[str
 
 def take_back(db: Connection, event: str) -> tuple[Announcement | None, list[str]]:
     """Drops what has not gone. Returns the announcement, and those who have it or may have."""
-    name, c = f"event {event}", tables.notice.c
+    name = f"event {event}"
+    c = tables.notice.c
     about = (c.subject == name, c.topic == TOPIC)
     told = list(db.execute(select(c.recipient).where(*about, c.message.is_not(None), c.state != "failed")).scalars())
     db.execute(update(tables.notice).where(*about, c.state.in_(("waiting", "failed"))).values(state="dropped"))

@@ -9,7 +9,8 @@ from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, rows_for
 from monitor.store.mail.announcements import TOPIC, named
 
-_c, _mail = tables.notice.c, tables.message.c
+_c = tables.notice.c
+_mail = tables.message.c
 _SENT = select(_mail.id, _mail.recipient, _mail.body, _mail.sent_at).join(tables.notice).where(_mail.state == "sent")
 
 

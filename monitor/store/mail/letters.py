@@ -11,7 +11,9 @@ from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, run_for
 from monitor.store.session import Session
 
-_c, _unmade, _owed = tables.printed_letter.c, tables.unmade_letter.c, tables.obligation.c
+_c = tables.printed_letter.c
+_unmade = tables.unmade_letter.c
+_owed = tables.obligation.c
 _NO_EMAIL = select(tables.no_email.c.party)
 _MADE_FOR = select(_c.event).where(_c.event.in_(NAMES))
 _REMINDERS = select(_c.covers).where(_c.party.in_(NAMES), _c.event.is_(None))

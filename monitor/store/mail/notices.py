@@ -11,7 +11,9 @@ from monitor.model.mail.notices import Notice, Topic
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, run_for
 
-_c, _owed, _mail = tables.notice.c, tables.obligation.c, tables.message.c
+_c = tables.notice.c
+_owed = tables.obligation.c
+_mail = tables.message.c
 _ON_SUBJECTS = (_c.subject.in_(NAMES), _c.topic == bindparam("topic"))
 
 

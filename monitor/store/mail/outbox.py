@@ -13,7 +13,8 @@ from monitor.store.session import Session
 
 LEASE = timedelta(minutes=3)
 _PAUSED = "sending paused"
-_c, _mail = tables.notice.c, tables.message.c
+_c = tables.notice.c
+_mail = tables.message.c
 _IS_WAITING = text("notice.state = 'waiting'")
 _leased = tables.message.alias("leased")
 

@@ -9,7 +9,8 @@ from sqlalchemy import Connection, bindparam, func, select
 from monitor.store import tables
 from monitor.store.database import NAMES, rows_for, upsert
 
-_c, _record = tables.releasable.c, tables.record.c
+_c = tables.releasable.c
+_record = tables.record.c
 _NAMED = select(tables.releasable).where(_c.guarantee.in_(NAMES))
 _TOTALS = select(func.sum(_c.held), func.sum(_c.construction + _c.maintenance))
 _FREE = (

@@ -25,8 +25,10 @@ class Agenda(NamedTuple):
     later: int
 
 
-_c, _other = tables.obligation.c, tables.obligation.alias("other").c
-_UNCLOSED, _LATE = _c.outcome.is_(None), _c.deadline < bindparam("now")
+_c = tables.obligation.c
+_other = tables.obligation.alias("other").c
+_UNCLOSED = _c.outcome.is_(None)
+_LATE = _c.deadline < bindparam("now")
 _RAIN = text("obligation.kind = 'rain'"), _c.deadline >= bindparam("now")
 _SOON = _c.kind != "rain", _c.deadline.between(bindparam("now"), bindparam("horizon"))
 _SAME_DUTY = _other.outcome.is_(None), _other.duty_key == _c.duty_key, _other.party + "" == _c.party
@@ -35,7 +37,8 @@ _FIRST = obligations.UNCLOSED.order_by(_c.deadline, _c.id).limit(bindparam("most
 _FIRST_OVERDUE = _FIRST.where(_LATE, _IS_OLDEST).add_columns(
     select(func.count() - 1).where(*_SAME_DUTY, _other.deadline < bindparam("now")).scalar_subquery()
 )
-_FIRST_AFTER_RAIN, _FIRST_SOON = _FIRST.where(*_RAIN), _FIRST.where(*_SOON)
+_FIRST_AFTER_RAIN = _FIRST.where(*_RAIN)
+_FIRST_SOON = _FIRST.where(*_SOON)
 
 
 def _count(*conditions: ColumnElement[bool]) -> ColumnElement[int]:

@@ -11,7 +11,9 @@ from monitor.model.times import CLOCK_DRIFT
 from monitor.store import meta, tables
 
 NAME = "clock"
-_notice, _mail, _owed = tables.notice.c, tables.message.c, tables.obligation.c
+_notice = tables.notice.c
+_mail = tables.message.c
+_owed = tables.obligation.c
 _credential = tables.credential.c
 _BY_DATE = _notice.stage.in_(
     ("reminder", "overdue", "still_overdue", "escalated", "expiring", "expired", "suspect", "correction")
@@ -42,7 +44,8 @@ def bring_back_notices(db: Connection, now: datetime, latest_try: datetime) -> N
 
     A notice that a date calls for, if it was up to a day early, keeps its time. Or that date would call for it again.
     """
-    told, rose = _notice.told_at, tables.releasable.c.rose_at
+    told = _notice.told_at
+    rose = tables.releasable.c.rose_at
     moves = ~_BY_DATE | _STORM_OVERDUE | (told > now + DAY)
     times = sorted({at for column in (told, rose) for at in db.execute(select(column).where(column > now)).scalars()})
     earlier = {at: now - (len(times) - place) * INSTANT for place, at in enumerate(times)}

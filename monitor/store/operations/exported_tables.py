@@ -73,12 +73,14 @@ def reader(name: str) -> Callable[[Row], Row]:
     columns = {column.name: (_reader(column), column.nullable) for column in _columns(TABLES[name])}
 
     def read(given: Row) -> Row:
-        if stray := given.keys() - columns.keys():
+        stray = given.keys() - columns.keys()
+        if stray:
             raise ValueError(unknown("key", min(stray), columns))
         row = {}
         for key, (read_value, is_optional) in columns.items():
             try:
-                if (value := given.get(key)) is None and not is_optional:
+                value = given.get(key)
+                if value is None and not is_optional:
                     raise ValueError("is required")
                 row[key] = None if value is None else read_value(value)
             except ValueError as error:
@@ -89,7 +91,8 @@ def reader(name: str) -> Callable[[Row], Row]:
 
 
 def store(db: Connection, name: str, checked: Iterable[Row]) -> None:
-    if (table := TABLES[name]) is tables.device_log:  # Even an empty home may have turned a device away.
+    table = TABLES[name]
+    if table is tables.device_log:  # Even an empty home may have turned a device away.
         for batch in batches(checked):
             upsert(db, table, batch)
     else:
@@ -97,7 +100,8 @@ def store(db: Connection, name: str, checked: Iterable[Row]) -> None:
 
 
 def _instant(given: object) -> datetime:
-    if not isinstance(when := _when(given), datetime):
+    when = _when(given)
+    if not isinstance(when, datetime):
         raise ValueError(f"{quoted(given)} should be a time with an offset")
     return when
 
@@ -114,7 +118,8 @@ def _writer(column: Column[Any], zone: tzinfo) -> Callable[[Any], object] | None
 
 
 def _reader(column: Column[Any]) -> Callable[[Any], object]:
-    kind, place = column.type, (column.table.name, column.name)
+    kind = column.type
+    place = (column.table.name, column.name)
     if isinstance(kind, Microseconds | UTCDateTime):
         return _instant
     if isinstance(kind, DayOrInstant):
@@ -138,13 +143,15 @@ def _text(given: object) -> str:
 
 def _digest(given: object) -> str:
     """It becomes part of a path."""
-    if not re.fullmatch(r"[0-9a-f]{64}", text := _text(given)):
+    text = _text(given)
+    if not re.fullmatch(r"[0-9a-f]{64}", text):
         raise ValueError("should be a SHA-256 checksum")
     return text
 
 
 def _when(given: object) -> When:
-    if "T" not in (text := _text(given)):
+    text = _text(given)
+    if "T" not in text:
         return date.fromisoformat(text)
     when = datetime.fromisoformat(text)
     if not when.tzinfo or not LONG_AGO <= when <= FAR_AHEAD:

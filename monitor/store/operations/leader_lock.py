@@ -7,7 +7,8 @@ from monitor.store.database import Database
 
 SILENT_SECONDS = 45
 """A holder that has hung, or whose machine has gone, closes no connection. It loses the seat after this long."""
-_LEADER, _WORKING = 0x4D515454, 0x4D515455
+_LEADER = 0x4D515454
+_WORKING = 0x4D515455
 _ANYONE_WORKING = f"""
     SELECT count(*) FROM pg_locks JOIN pg_database ON oid = database
     WHERE locktype = 'advisory' AND classid = 0 AND objid = {_WORKING} AND datname = current_database()"""
@@ -42,7 +43,9 @@ class LeaderLock:
         if self._db:
             self._db.invalidate()  # Back in the pool, it would keep its locks.
             self._db.close()
-            self._db, self.is_ours, self._is_working = None, False, False
+            self._db = None
+            self.is_ours = False
+            self._is_working = False
 
     def _connect(self) -> Connection:
         self._db = self._database.engine.connect().execution_options(isolation_level="AUTOCOMMIT")

@@ -7,7 +7,8 @@ from sqlalchemy import Connection, func, select
 from monitor.store import meta, tables
 from monitor.store.session import Session
 
-_owed, _notice = tables.obligation.c, tables.notice.c
+_owed = tables.obligation.c
+_notice = tables.notice.c
 _LAST_RAN = "scheduler last ran"
 
 
@@ -17,7 +18,8 @@ def note_ran(session: Session) -> None:
 
 def last_ran(db: Connection) -> datetime | None:
     """In any process, to within a minute."""
-    return datetime.fromisoformat(found) if (found := meta.get(db, _LAST_RAN)) else None
+    found = meta.get(db, _LAST_RAN)
+    return datetime.fromisoformat(found) if found else None
 
 
 def unclosed(session: Session) -> dict[str, int]:

@@ -11,7 +11,8 @@ from monitor.store.database import NAMES, AnyRow, rows_for, upsert
 
 _c = tables.submission.c
 _EVERY = select(tables.submission).order_by(_c.sent_at, _c.id)
-_named, _same_duty = tables.obligation.alias("named"), tables.obligation.alias("same_duty")
+_named = tables.obligation.alias("named")
+_same_duty = tables.obligation.alias("same_duty")
 _UNDER_REVIEW = (
     select(_same_duty.c.id, func.min(_c.sent_at))
     .select_from(tables.submission)

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from sqlalchemy import Connection, select
 
-from monitor.model.events.any_event import EVENT_TYPES
-from monitor.model.events.base import Event, Void
+from monitor.model.events.any_event import EVENT_TYPES, AnyEvent
+from monitor.model.events.base import Void
 from monitor.model.events.entries import Entry
 from monitor.model.times import When
 from monitor.store import tables
@@ -37,7 +37,8 @@ def every(db: Connection) -> list[Entry]:
 
 
 def under(db: Connection, names: Iterable[str], visits: Visits = True) -> dict[str, list[Entry]]:
-    found, query = defaultdict(list), _UNDER if visits is True else _WITHOUT_VISITS
+    found = defaultdict(list)
+    query = _UNDER if visits is True else _WITHOUT_VISITS
     if isinstance(visits, tuple):
         query = _UNDER.where((_c.type != "work") | _c.at.between(*visits) | _c.body.contains('"findings"'))
     for entry in map(_entry, rows_for(db, query, names)):
@@ -84,5 +85,5 @@ def _entry(row: AnyRow) -> Entry:
 
 
 @lru_cache(maxsize=2048)
-def _parsed(kind: str, body: str) -> Event:
+def _parsed(kind: str, body: str) -> AnyEvent:
     return EVENT_TYPES[kind].model_validate_json(body)

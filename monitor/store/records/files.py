@@ -15,7 +15,8 @@ from monitor.store.database import NAMES, AnyRow, insert, rows_for, upsert
 from monitor.store.session import Session
 
 Kind = Literal["event", "agreement", "letter"]
-_file, _attached = tables.file.c, tables.attachment.c
+_file = tables.file.c
+_attached = tables.attachment.c
 
 
 def path_of(home: Path, digest: str, display: bool = False) -> Path:

@@ -40,5 +40,6 @@ def one(db: Connection, rules: Rules, name: str) -> History:
 
 def covering(session: Session, facility: Facility) -> list[Agreement]:
     """The agreements that a facility falls under, so that its costs and findings reach the right party."""
-    site, today = facility.site or "", session.today
+    site = facility.site or ""
+    today = session.today
     return [a for a in records.at_site(session.db, Agreement, site) if a.covers(facility, today)]

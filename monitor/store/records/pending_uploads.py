@@ -13,7 +13,8 @@ KEPT_FOR = timedelta(days=1)
 def put(home: Path, content: bytes, by: str, now: datetime) -> str:
     """Returns its key."""
     tidy(home, now)
-    path = _path(home, key := token_hex(12), by)
+    key = token_hex(12)
+    path = _path(home, key, by)
     path.parent.mkdir(mode=0o700, exist_ok=True)
     path.write_bytes(content)
     utime(path, (now.timestamp(), now.timestamp()))

@@ -14,7 +14,8 @@ from monitor.store import tables
 from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for
 
 R = TypeVar("R", bound=Record)
-_now, _all = tables.record.c, tables.record_version.c
+_now = tables.record.c
+_all = tables.record_version.c
 
 _OF_KIND = select(_now.id, _now.body).where(_now.kind == bindparam("kind"))
 _EVERY = _OF_KIND.order_by(_now.seq)
@@ -28,10 +29,12 @@ class _Shelf(Mapping[str, R]):
     """Parses a record only when it is asked for, since most pages name a few of thousands."""
 
     def __init__(self, kind: type[R], bodies: Iterable[AnyRow]) -> None:
-        self._kind, self._held = kind, dict[str, str | R]((name, body) for name, body in bodies)
+        self._kind = kind
+        self._held = dict[str, str | R]((name, body) for name, body in bodies)
 
     def __getitem__(self, name: str) -> R:
-        if isinstance(found := self._held[name], str):
+        found = self._held[name]
+        if isinstance(found, str):
             found = _read(self._kind, found)
             if not isinstance(found, Agreement):
                 self._held[name] = found
@@ -109,10 +112,14 @@ def whole_history(db: Connection, kinds: Mapping[str, type[Record]]) -> list[lis
 
 
 def append(db: Connection, new: Sequence[Version[Record]]) -> None:
-    added, replaced, kept = [], [], []
+    added = []
+    replaced = []
+    kept = []
     for version in new:
         record = version.record
-        kind, name, body = record.noun, record.id_in_store, record.as_json()
+        kind = record.noun
+        name = record.id_in_store
+        body = record.as_json()
         if version.number == 1:
             added.append({"kind": kind, "id": name, "parent": record.parent, "body": body})
         else:
@@ -134,4 +141,5 @@ def _parse(kind: Any, body: str) -> object:
 
 
 # With its duties, an agreement takes ten times the memory of any other record. So few are kept, and none on a shelf.
-_parsed, _parsed_agreement = lru_cache(4096)(_parse), lru_cache(BATCH + 100)(_parse)
+_parsed = lru_cache(4096)(_parse)
+_parsed_agreement = lru_cache(BATCH + 100)(_parse)

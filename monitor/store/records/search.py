@@ -21,7 +21,8 @@ from monitor.store.records import context, records
 from monitor.store.session import Session
 
 KINDS: tuple[type[Record], ...] = (Site, Facility, Party, Agreement, Permit, Guarantee, Source)
-_c, _record = tables.search.c, tables.record.c
+_c = tables.search.c
+_record = tables.record.c
 _SEQ = select(_record.seq).where(_record.kind == _c.kind, _record.id == _c.id).scalar_subquery()
 _ENTRIES = select(_c.kind, _c.id, _c.name, _c.details).order_by(_SEQ)
 
@@ -52,7 +53,8 @@ def search(db: Connection, wanted: str) -> list[Found]:
 
 def index_changed(session: Session, changed: Collection[Record]) -> None:
     """With whatever shows the name of a changed site."""
-    db, every = session.db, list(changed)
+    db = session.db
+    every = list(changed)
     for parents, kinds in ((Site, (Facility, Agreement, Permit)), (Agreement | Permit, (Guarantee,))):
         names = {record.id_in_store for record in every if isinstance(record, parents)}
         every += [one for kind in kinds for found in records.belonging_to(db, kind, names).values() for one in found]

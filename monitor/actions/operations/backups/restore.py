@@ -32,7 +32,8 @@ def restore(path: Path, settings: SettingsFile, by: str) -> backup_archive.Label
     if not target.is_missing and not copying.is_unused(target):
         raise in_use
     with TemporaryDirectory(prefix=".restore-", dir=settings.home) as folder:
-        label = backup_archive.unpack(path, unpacked := Path(folder))
+        unpacked = Path(folder)
+        label = backup_archive.unpack(path, unpacked)
         files = unpacked / backup_archive.HOME
         with closing(Database.in_file(unpacked / backup_archive.DATABASE)) as copy:
             try:
@@ -69,7 +70,8 @@ def _pause(town: Town, label: backup_archive.Label, by: str) -> None:
 def _move_in(unpacked: Path, home: Path) -> None:
     moves = {path: home / path.relative_to(unpacked) for path in unpacked.rglob("*") if path.is_file()}
     differing = [to for path, to in moves.items() if to.exists() and not filecmp.cmp(path, to, shallow=False)]
-    if stray := next((path for path in differing if path != home / SETTINGS_FILE), None):
+    stray = next((path for path in differing if path != home / SETTINGS_FILE), None)
+    if stray:
         raise BadInput(f"restore needs an empty home, and would overwrite {stray}. Set MONITOR_HOME to a new folder")
     if differing:
         shutil.copy(home / SETTINGS_FILE, home / REPLACED_SETTINGS)

@@ -49,7 +49,8 @@ def back_up_daily(town: Town) -> Path:
         _note_failure(town, cause_of(error))
         raise
     _note_failure(town, "")
-    if kept := town.rules.settings.backups_kept:
+    kept = town.rules.settings.backups_kept
+    if kept:
         others = [old for old in path.parent.glob(_DAILY) if old != path]
         for old in sorted(others, reverse=True)[kept - 1 :]:
             old.unlink(missing_ok=True)

@@ -24,7 +24,8 @@ def write_backup(database: Database, settings: SettingsFile, path: Path, now: da
     """The file gets its name only once it is whole."""
     label = backup_archive.Label(now, version("stormwater-monitor"), sorted(settings.fixed))
     with TemporaryDirectory(prefix=DRAFT, dir=path.parent) as folder:
-        copy, draft = Path(folder) / "database", Path(folder) / "archive"
+        copy = Path(folder) / "database"
+        draft = Path(folder) / "archive"
         # An upload is on the disk before any row names it, so the files must be listed second.
         copying.snapshot(database, copy)
         backup_archive.pack(draft, label, copy, _homes_files(database, settings))
@@ -33,7 +34,8 @@ def write_backup(database: Database, settings: SettingsFile, path: Path, now: da
 
 def outside_home(settings: SettingsFile) -> list[Path]:
     """The files that the settings name and a backup does not hold."""
-    chosen, home = settings.rules().settings, settings.home.resolve()
+    chosen = settings.rules().settings
+    home = settings.home.resolve()
     named = [Path(name) for name in (chosen.devices, chosen.mqtt_ca_file) if name]
     if chosen.pack.lower() not in shipped_packs():
         named.append(pack_path(chosen.pack, settings.pack_folder))
@@ -42,7 +44,8 @@ def outside_home(settings: SettingsFile) -> list[Path]:
 
 def _homes_files(database: Database, settings: SettingsFile) -> dict[str, Path]:
     """Everything but what is named here, so that a new kind of file cannot be forgotten."""
-    home, found = settings.home, {}
+    home = settings.home
+    found = {}
     left_out = {backup_folder(settings).resolve(), (home / pending_uploads.FOLDER).resolve()}
     # With their journals. The home's own may be left from before a move to PostgreSQL.
     databases = tuple(str(path.resolve()) for path in (Path(database.name), home / DATABASE_FILE))

@@ -80,7 +80,8 @@ def load_export(town: Town, path: Path, by: str, dry_run: bool, named: Document 
                 described = exported_tables.rows(session.db, "files", calendar.zone)
                 lost = load_uploads(export, list(described), town.home, undo)
                 loaded.notes += [f"The upload {name!r} is not in the export." for name in lost]
-                if changed := adopt(adopted, town.settings_file, undo):
+                changed = adopt(adopted, town.settings_file, undo)
+                if changed:
                     loaded.notes.append(f"Settings taken from the export: {', '.join(changed)}.")
         undo.pop_all()
     loaded.notes.append(_SET_UP_AGAIN)
@@ -93,14 +94,16 @@ def _mark(document: Document) -> Exported:
         if not isinstance(given, dict):
             raise BadInput("is missing, so this is not a full export; import the records file by itself")
         # A later format may differ in any other way, so its number is read first.
-        if (number := str(given.get("format"))[:9]).isdecimal() and int(number) > EXPORT_FORMAT:
+        number = str(given.get("format"))[:9]
+        if number.isdecimal() and int(number) > EXPORT_FORMAT:
             raise BadInput(f"is in format {number}, and this release reads up to {EXPORT_FORMAT}; upgrade to load it")
         return Exported.parse(given)
 
 
 def _is_repeat(session: Session, export: Reader) -> bool:
     """Refuses a home that has a history of its own. Users alone do not count: a first visit makes an admin."""
-    if (loaded := meta.get(session.db, _LOADED)) == export.identity:
+    loaded = meta.get(session.db, _LOADED)
+    if loaded == export.identity:
         return True
     if loaded or any(records.exist(session.db, kind) for kind in KINDS.values() if kind is not Staff):
         cause = "a full export loads only into an empty home, and this one has records"

@@ -21,7 +21,9 @@ MAX_ROWS = 1_000_000
 
 def write_readings(out: Writer, session: Session) -> dict[str, Source]:
     """Returns the source of each table."""
-    zone, tables, taken = session.rules.calendar.zone, {}, set[str]()
+    zone = session.rules.calendar.zone
+    tables = {}
+    taken = set[str]()
     for source in records.every(session.db, Source).values():
         as_sent = _as_sent(source)
         used = readings.all_used(session.db, source.id)

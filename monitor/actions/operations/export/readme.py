@@ -52,7 +52,8 @@ Each table is in its source's unit, and also loads by itself. After the import a
 
 
 def readme(session: Session, mark: Exported, tables: Mapping[str, Source], notes: Sequence[str]) -> str:
-    settings, made = session.rules.settings, session.rules.calendar.words(mark.made)
+    settings = session.rules.settings
+    made = session.rules.calendar.words(mark.made)
     again = "\n".join(f"- {step}" for step in _to_set_up(session))
     text = _TEXT.format(office=settings.office, made=made, release=mark.release, format=mark.format, again=again)
     commands = [f"    monitor readings {name} --source {quote(source.id)}\n" for name, source in tables.items()]
@@ -63,12 +64,15 @@ def readme(session: Session, mark: Exported, tables: Mapping[str, Source], notes
 def _to_set_up(session: Session) -> list[str]:
     settings = session.rules.settings
     steps = ['Passwords: "monitor password EMAIL" prints a link at which a user chooses one.']
-    if names := left_behind(settings):
+    names = left_behind(settings)
+    if names:
         steps.append(f"These settings: {', '.join(names)}.")
     if settings.channels:
         steps.append(f"Keep the channels' names, so that no alert is sent twice: {', '.join(settings.channels)}.")
-    if keyed := sorted(keys.with_keys(session.db)):
+    keyed = sorted(keys.with_keys(session.db))
+    if keyed:
         steps.append(f"The key of each of these, from its page or as 'key' in a records file: {', '.join(keyed)}.")
-    if tokens := [f"{token.name} ({token.role})" for token in keys.tokens(session.db) if not token.revoked_at]:
+    tokens = [f"{token.name} ({token.role})" for token in keys.tokens(session.db) if not token.revoked_at]
+    if tokens:
         steps.append(f'API tokens, from "monitor token": {", ".join(tokens)}.')
     return [*steps, "Owners' links and calendar feeds. The next mail to each owner has a new link."]

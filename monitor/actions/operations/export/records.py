@@ -14,8 +14,7 @@ from monitor.ingest.export.yaml_text import as_yaml
 from monitor.ingest.text import MB
 from monitor.model.access.staff import Staff
 from monitor.model.errors import BadInput, inside, quoted, unknown
-from monitor.model.events.any_event import parse_event
-from monitor.model.events.base import Event
+from monitor.model.events.any_event import AnyEvent, parse_event
 from monitor.model.events.entries import Entry
 from monitor.model.fields import Day, Id, Moment, Text, Value
 from monitor.model.gauges.sources import Source
@@ -30,7 +29,8 @@ from monitor.model.times import in_utc
 from monitor.store.records import events, records
 from monitor.store.session import Session
 
-VERSIONS, EVENTS = history_file("versions"), history_file("events")
+VERSIONS = history_file("versions")
+EVENTS = history_file("events")
 PART_SIZE = 8 * MB
 """Well inside the limit for a records file, and small enough for a text editor."""
 _SECTIONS: dict[type[Record], str] = {
@@ -65,7 +65,8 @@ class _EventRow(_Stamp):
 
 
 def write_records(out: Writer, session: Session, mark: Exported) -> None:
-    zone, entries = session.rules.calendar.zone, events.every(session.db)
+    zone = session.rules.calendar.zone
+    entries = events.every(session.db)
     found = records.whole_history(session.db, KINDS)
     current = [versions[-1].record for versions in found]
     items = [*_items(current), *(("events", entry.event.as_dict()) for entry in entries)]
@@ -78,7 +79,7 @@ def write_records(out: Writer, session: Session, mark: Exported) -> None:
 def read_records(export: Reader, opened: Document, zone: tzinfo) -> tuple[list[Version[Record]], list[Entry]]:
     """Nothing is judged again: each was judged when it was recorded, by facts and rules that may since have changed."""
     current: dict[_Name, Record] = {}
-    happened: list[Event] = []
+    happened: list[AnyEvent] = []
     for name in takewhile(export.checksums.__contains__, map(_part_name, count(1))):
         document = opened if name == opened.path.name else export.document(name)
         with document.blamed():
@@ -116,14 +117,19 @@ def _fields(record: Record) -> dict[str, Any]:
 
 def _parts(items: Iterable[tuple[str, dict[str, Any]]], mark: Exported) -> Iterator[list[str]]:
     head = f"# Part of a full export; see README.txt.\nexport: {as_yaml(mark.as_dict(), on_one_line=True)}"
-    part, size, last = [head], 0, None
+    part = [head]
+    size = 0
+    last = None
     for section, fields in items:
         text = as_yaml([fields])
         if size and size + len(text.encode()) > PART_SIZE:
             yield part
-            part, size, last = [head], 0, None
+            part = [head]
+            size = 0
+            last = None
         part.append(text if section == last else f"\n{section}:\n{text}")
-        size, last = size + len(text.encode()), section
+        size = size + len(text.encode())
+        last = section
     yield part
 
 
@@ -136,7 +142,8 @@ def _stamp(fact: Entry | Version[Record], zone: tzinfo) -> dict[str, object]:
 
 
 def _version_row(version: Version[Record], is_latest: bool, zone: tzinfo) -> dict[str, object]:
-    record, since = version.record, version.applies_from
+    record = version.record
+    since = version.applies_from
     is_listed = is_latest and not (isinstance(record, Facility) and not record.site)
     which: dict[str, object] = {"kind": record.noun, "id": record.id_in_store, "number": version.number}
     what = {"applies_from": since and since.isoformat(), "record": None if is_listed else _fields(record)}

@@ -61,7 +61,8 @@ def read_settings(export: Reader, home: SettingsFile) -> Adopted:
     """Changes nothing yet. The export's rules win, even where they are the defaults; the report depends on them."""
     listed = [name.removeprefix(_FOLDER) for name in export.checksums if name.startswith(_FOLDER)]
     files = {name: export.content(_FOLDER + name, 32) for name in listed if _is_homes_own(name)}
-    text, before = export.content(_FOLDER + SETTINGS_FILE, 1), home.rules()
+    text = export.content(_FOLDER + SETTINGS_FILE, 1)
+    before = home.rules()
     with TemporaryDirectory() as folder:
         try:
             changes = dict.fromkeys(_RULES) | _checked(tomllib.loads(text.decode()), files)
@@ -72,7 +73,8 @@ def read_settings(export: Reader, home: SettingsFile) -> Adopted:
         except (BadInput, ValueError, RecursionError) as error:
             cause = str(error).replace(f"{folder}/", "")
             raise BadInput(f"{export.path / _FOLDER / SETTINGS_FILE}: {cause}") from None
-    if fixed := next(_overruled(home, before, rules), None):
+    fixed = next(_overruled(home, before, rules), None)
+    if fixed:
         raise BadInput(f"MONITOR_{fixed.upper()} differs from the export's {fixed}; unset it, and import again")
     return Adopted(rules, {name: value for name, value in changes.items() if name not in home.fixed}, files)
 
@@ -81,7 +83,8 @@ def adopt(adopted: Adopted, home: SettingsFile, undo: ExitStack) -> list[str]:
     """Returns the names of the settings and files that it changed."""
     replaced = []
     for name, content in adopted.files.items():
-        if (path := home.home / name).is_file() and path.read_bytes() != content:
+        path = home.home / name
+        if path.is_file() and path.read_bytes() != content:
             replaced.append(name)
         _keep_for_undo(path, undo)
         path.parent.mkdir(exist_ok=True)
@@ -92,7 +95,8 @@ def adopt(adopted: Adopted, home: SettingsFile, undo: ExitStack) -> list[str]:
 
 def _checked(given: dict[str, Any], files: dict[str, bytes]) -> dict[str, Any]:
     """An export may not point the home at a server, or at a file that it did not bring."""
-    if stray := given.keys() - CARRIED:
+    stray = given.keys() - CARRIED
+    if stray:
         raise ValueError(unknown("setting for an export", min(stray), CARRIED))
     for name, own in _OWN.items():
         is_shipped = name == "pack" and str(given.get(name)).lower() in shipped_packs()
@@ -103,7 +107,8 @@ def _checked(given: dict[str, Any], files: dict[str, bytes]) -> dict[str, Any]:
 
 def _overruled(home: SettingsFile, before: Rules, wanted: Rules) -> Iterator[str]:
     """The rules that the environment holds at something else."""
-    old, new = _in_effect(before), _in_effect(wanted)
+    old = _in_effect(before)
+    new = _in_effect(wanted)
     return (name for name in _RULES if name in home.fixed and old[name] != new[name])
 
 

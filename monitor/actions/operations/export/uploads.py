@@ -21,7 +21,9 @@ from monitor.store.session import Session
 def write_uploads(out: Writer, session: Session, home: Path, notes: list[str]) -> list[Row]:
     """Returns the rows that describe them."""
     rows = list(exported_tables.rows(session.db, "files", session.rules.calendar.zone))
-    opening, written, taken = _letters_that_open_a_page(session), set(), set[str]()
+    opening = _letters_that_open_a_page(session)
+    written = set()
+    taken = set[str]()
     for row in rows:
         original, small = (files.path_of(home, row["digest"], display) for display in (False, True))
         if not original.is_file():
@@ -31,7 +33,8 @@ def write_uploads(out: Writer, session: Session, home: Path, notes: list[str]) -
         row["digest"] = digest = sha256(content).hexdigest()
         if digest not in written:
             written.add(digest)
-            stem, ending = PurePosixPath(row["name"]).stem, ending_of(row["media_type"])
+            stem = PurePosixPath(row["name"]).stem
+            ending = ending_of(row["media_type"])
             out.put(f"files/{file_name(f'{stem[:40]}-{digest[:8]}', taken)}{ending}", content)
             if small.is_file():
                 out.put(_small_copy(digest), small.read_bytes())
@@ -44,7 +47,9 @@ def load_uploads(export: Reader, rows: Iterable[Row], home: Path, undo: ExitStac
     """Yields the name of each that the export lacks."""
     by_digest = {digest: name for name, digest in export.checksums.items()}
     for row in rows:
-        if not (name := by_digest.get(digest := row["digest"])):
+        digest = row["digest"]
+        name = by_digest.get(digest)
+        if not name:
             yield row["name"]
             continue
         for path in (files.path_of(home, digest, display) for display in (False, True)):

@@ -26,7 +26,8 @@ class Written:
 
 def write_export(town: Town, path: Path, by: str) -> Written:
     """A ZIP if `path` ends in .zip, and else a folder."""
-    zone, notes = town.rules.calendar.zone, list[str]()
+    zone = town.rules.calendar.zone
+    notes = list[str]()
     with new_export(path, town.clock().astimezone(zone)) as out:
         with town.change() as session:
             catch_up(session)
@@ -37,7 +38,8 @@ def write_export(town: Town, path: Path, by: str) -> Written:
             )
             write_records(out, session, mark)
             write_settings(out, session.rules, town.home)
-            tables, uploads = write_readings(out, session), write_uploads(out, session, town.home, notes)
+            tables = write_readings(out, session)
+            uploads = write_uploads(out, session, town.home, notes)
             for name in exported_tables.TABLES:
                 rows = uploads if name == "files" else exported_tables.rows(session.db, name, zone)
                 out.put_rows(history_file(name), rows)

@@ -18,8 +18,10 @@ def add_agreement(register: Register, row: Row) -> None:
     fields |= {"site": _site(register, row), "party": _party(register, row), "provisions": given.get("provisions")}
     if [one.lower() for one in given.get("provisions", ())] == ["all"]:
         fields["provisions"] = [one.id for one in register.session.rules.pack.agreements.provisions]
-    if not (name := given.get("id")):
-        if not (site := fields["site"]):
+    name = given.get("id")
+    if not name:
+        site = fields["site"]
+        if not site:
             raise BadInput("is required, unless a facility is named", "site")
         there = register.agreement_at(site, "site")
         name = there.id if there else f"MA-{site}"[:LONGEST_ID]
@@ -46,7 +48,8 @@ def _site(register: Register, row: Row) -> str | None:
 def _party(register: Register, row: Row) -> str | None:
     """A name that is new, with no way to reach it, is more likely a slip than a new party."""
     given = row.fields
-    if not (text := given.get("party")):
+    text = given.get("party")
+    if not text:
         return None
     if text.lower() in (CITY, "the city") or not given.keys() & {"email", "postal_address"}:
         return register.party(text, "party")

@@ -21,11 +21,14 @@ class Duties:
         self._listed: dict[str, set[str]] = defaultdict(set)
 
     def add(self, row: Row) -> None:
-        register, given = self._register, row.fields
+        register = self._register
+        given = row.fields
         facility = register.need(Facility, given["facility"], "facility") if "facility" in given else None
-        agreement, place = self._agreement(row, facility), facility.id if facility else None
+        agreement = self._agreement(row, facility)
+        place = facility.id if facility else None
         duties = {duty.id: duty for duty in agreement.duties}
-        old = duties.get(name := given.get("id") or self._id(row, agreement, place))
+        name = given.get("id") or self._id(row, agreement, place)
+        old = duties.get(name)
         fields = {key: given.get(key) for key in ("task", "clause", "estimate", "starts", "remind")}
         fields |= {
             "id": name,
@@ -45,7 +48,8 @@ class Duties:
     def notes(self) -> Iterator[str]:
         for name, listed in self._listed.items():
             duties = self._register.every(Agreement)[name].duties
-            if others := [quoted(duty.task or duty.id) for duty in duties if duty.id not in listed]:
+            others = [quoted(duty.task or duty.id) for duty in duties if duty.id not in listed]
+            if others:
                 yield f"{name} also keeps duties that this file does not list: {', '.join(others[:6])}."
 
     def _agreement(self, row: Row, facility: Facility | None) -> Agreement:
@@ -54,20 +58,24 @@ class Duties:
         if not facility:
             raise BadInput("is required, unless a facility is named", "agreement")
         for covered in (facility, None):
-            if found := self._register.agreement_at(facility.site or "", "facility", covered):
+            found = self._register.agreement_at(facility.site or "", "facility", covered)
+            if found:
                 return found
         raise BadInput(f"{facility.id} has no agreement; import that first", "facility")
 
     def _id(self, row: Row, agreement: Agreement, place: str | None) -> str:
         """A task that is listed again with another schedule is another duty."""
-        if not (task := slug(row.fields.get("task", ""), 1000)):
+        task = slug(row.fields.get("task", ""), 1000)
+        if not task:
             raise BadInput("is required, unless there is an id", "task")
         wordings = self._wordings[agreement.id, place, task]
         wordings[wording := row.fields.get("schedule", "")] = None
         same = [d.id for d in agreement.duties if slug(d.task or d.id, 1000) == task and d.facility == place]
-        if (nth := list(wordings).index(wording)) < len(same):
+        nth = list(wordings).index(wording)
+        if nth < len(same):
             return same[nth]
-        taken, stem = {duty.id for duty in agreement.duties}, slug(task)
+        taken = {duty.id for duty in agreement.duties}
+        stem = slug(task)
         stem = f"{stem}-{place}"[: LONGEST_ID - 5] if stem in taken and place else stem
         return free_id(stem, taken)
 
@@ -75,6 +83,7 @@ class Duties:
         """Naming whoever is responsible anyway would keep the duty with them after a transfer."""
         if "party" not in row.fields:
             return None
-        party, (db, rules, _) = self._register.party(row.fields["party"], "party"), self._register.session
+        party = self._register.party(row.fields["party"], "party")
+        db, rules, _ = self._register.session
         responsible = histories.one(db, rules, agreement.id).responsible(self._register.session.today, agreement)
         return party if party == CITY or party != responsible else None

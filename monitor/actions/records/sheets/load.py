@@ -32,8 +32,10 @@ _ADDERS = {
 def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False) -> Imported:
     with town.change(keep=not dry_run) as session:
         catch_up(session)
-        last_notice, register = notices.newest(session.db), Register(session, rows.table.noun)
-        work, duties = PastWork(register), Duties(register)
+        last_notice = notices.newest(session.db)
+        register = Register(session, rows.table.noun)
+        work = PastWork(register)
+        duties = Duties(register)
         add = {"work": work.add, "duties": duties.add}.get(rows.kind) or _adder(town, rows, register)
         for row in rows.all:
             with rows.blamed(row.number):

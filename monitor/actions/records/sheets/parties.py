@@ -12,7 +12,8 @@ from monitor.model.records.parties import Party
 
 def add_party(register: Register, row: Row) -> None:
     given = row.fields
-    if not (name := given.get("id")):
+    name = given.get("id")
+    if not name:
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")
         name = party_id(register, given["name"], "name")
@@ -39,7 +40,8 @@ def contacts(register: Register, party: str, given: Mapping[str, Any]) -> list[d
     person = {"name": given.get("contact"), "title": given.get("title"), "phone": given.get("phone")}
     for place, email in enumerate(given.get("email") or [None]):
         new = {key: value for key, value in ({"email": email} | ({} if place else person)).items() if value}
-        if same := next((one for one in found if _is_same(one, new)), None):
+        same = next((one for one in found if _is_same(one, new)), None)
+        if same:
             same.update(new)
         elif new:
             found.append(new)

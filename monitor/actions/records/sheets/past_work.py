@@ -21,7 +21,8 @@ PREFIX = "past-"
 
 class PastWork:
     def __init__(self, register: Register) -> None:
-        self._register, self._session = register, register.session
+        self._register = register
+        self._session = register.session
         self._histories: dict[str, History] = {}
         self._seen: Counter[str] = Counter()
         self._rows: set[str] = set()
@@ -36,11 +37,13 @@ class PastWork:
             yield f"Visits of an earlier import that have changed, and are voided and entered again: {self._replaced}."
 
     def add(self, row: Row) -> None:
-        given, calendar = row.fields, self._session.rules.calendar
+        given = row.fields
+        calendar = self._session.rules.calendar
         facility = self._register.need(Facility, given["facility"], "facility") if "facility" in given else None
         history = self._history(self._under(row, facility))
         duties = _duties(given["duties"], history, facility) if "duties" in given else []
-        if (whole := repr((given, row.extra))) in self._rows:
+        whole = repr((given, row.extra))
+        if whole in self._rows:
             return
         self._rows.add(whole)
         # Logs number their visits afresh each year, and two people may visit on one day.
@@ -68,11 +71,14 @@ class PastWork:
         self._record(row, name, work, history)
 
     def _record(self, row: Row, name: str, work: Work, history: History) -> None:
-        last, new_name = None, name
+        last = None
+        new_name = name
         for edition in count(2):
-            if not (entry := events.one(self._session.db, new_name)):
+            entry = events.one(self._session.db, new_name)
+            if not entry:
                 break
-            last, new_name = entry, f"{name}~{edition}"
+            last = entry
+            new_name = f"{name}~{edition}"
         if last.event.as_dict() == work.as_dict() | {"id": last.id} if last else _is_on_record(work, history):
             self.unchanged += 1
             return
@@ -91,7 +97,8 @@ class PastWork:
             facility = self._register.every(Facility)[given]
         if not facility:
             raise BadInput("is required, unless an agreement or permit is named", "facility")
-        if agreement := self._register.agreement_at(facility.site or "", "facility", facility):
+        agreement = self._register.agreement_at(facility.site or "", "facility", facility)
+        if agreement:
             return agreement.id
         if self._history(facility.id).record != facility:
             raise BadInput(f"{facility.id} has no agreement, and its id is that of an agreement elsewhere", "facility")
@@ -114,7 +121,8 @@ def _duties(cell: str, history: History, facility: Facility | None) -> list[str]
     found = []
     for part in re.split(r"\s*[;|\n]\s*", cell.strip(";| ")):
         for text in [part] if named(part) else re.split(r"\s*,\s*", part):  # A task may have a comma in it.
-            if len(names := named(text)) > 1:
+            names = named(text)
+            if len(names) > 1:
                 raise BadInput(f"{quoted(text)} could be {names[0]} or {names[1]}; name the facility", "duties")
             if not names:
                 known = {name for duty in own for name in (duty.id, duty.task) if name}

@@ -16,7 +16,8 @@ TYPE_CODE = "Type code"
 
 def add_site(register: Register, row: Row) -> None:
     given = _located(row.fields)
-    if not (name := given.get("id")):
+    name = given.get("id")
+    if not name:
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")
         known = register.find(Site, given["name"], "name")
@@ -29,7 +30,8 @@ def add_facility(
 ) -> None:
     """`named_sites` are those that any row names, which no facility may take for a site of its own."""
     given = _located(row.fields) | {"id": register.id_for(Facility, row.fields["id"])}
-    old, about_site = register.every(Facility).get(given["id"]), dict[str, Any](_gauges(register, row))
+    old = register.every(Facility).get(given["id"])
+    about_site = dict[str, Any](_gauges(register, row))
     if "site" in given:
         known = register.find(Site, given["site"], "site")
         site = known.id if known else given["site"]
@@ -51,12 +53,15 @@ def add_facility(
     register.put(Site, site, row, about_site, keeps_extra=False)
 
     fields = {name: given.get(name) for name in ("name", "ownership", "latitude", "longitude")} | {"site": site}
-    if code := given.get("type"):
-        if mapped := codes.get(code.casefold()):
+    code = given.get("type")
+    if code:
+        mapped = codes.get(code.casefold())
+        if mapped:
             row.extra[TYPE_CODE] = code  # So that the next import need not be told again.
         elif old and dict(old.extra).get(TYPE_CODE) == code:
             mapped = old.type
-        fields["type"] = as_word(kind) if as_word(kind := mapped or code) in types else kind
+        kind = mapped or code
+        fields["type"] = as_word(kind) if as_word(kind) in types else kind
     register.put(Facility, given["id"], row, fields)
 
 

@@ -21,7 +21,8 @@ V = TypeVar("V", bound=Value)
 
 class Register:
     def __init__(self, session: Session, noun: str) -> None:
-        self.session, self._noun = session, noun
+        self.session = session
+        self._noun = noun
         self.changed: dict[tuple[type[Named], str], int] = {}
         """With the first row that speaks of each."""
         self.notes: list[str] = []
@@ -57,7 +58,8 @@ class Register:
         return known.id if known and (known.id == text or (kind, known.id) not in self.changed) else text
 
     def need(self, kind: type[N], text: str, field: str) -> N:
-        if found := self.find(kind, text, field):
+        found = self.find(kind, text, field)
+        if found:
             return found
         known = self.every(kind)
         self._unknown += 1
@@ -76,7 +78,8 @@ class Register:
 
     def agreement_at(self, site: str, field: str, facility: Facility | None = None) -> Agreement | None:
         """The one that is in force there, if any; with a facility, the one that covers it."""
-        known, today = self.every(Agreement), self.session.today
+        known = self.every(Agreement)
+        today = self.session.today
         found = [known[name] for name in self._at_site[site] if not known[name].has_ended(today)]
         found = [one for one in found if one.site == site and (not facility or one.covers(facility, today))]
         if found[1:]:
@@ -131,7 +134,8 @@ class Register:
         self._spellings[kind, "name", _folded(getattr(old, "name", None) or "")].pop(record.id, None)
         self._records[kind][record.id] = record
         for way in ("id", "name"):
-            if text := getattr(record, way, None):
+            text = getattr(record, way, None)
+            if text:
                 self._spellings[kind, way, _folded(text)][record.id] = None
         if isinstance(record, Agreement):
             self._at_site[record.site][record.id] = None

@@ -31,13 +31,17 @@ def changed_counts(filed: Report, today: Report) -> list[ChangedCount]:
 
 def changed_rows(filed: Report, today: Report) -> list[ChangedRow]:
     """One entry voided and another added leave a count as it was, and still show here."""
-    now, found = {section.key: section.table for section in today.sections}, []
+    now = {section.key: section.table for section in today.sections}
+    found = []
     for section in filed.sections:
-        then, table = section.table, now.get(section.key, section.table)
-        before, after = _by_id(then), _by_id(table)
+        then = section.table
+        table = now.get(section.key, section.table)
+        before = _by_id(then)
+        after = _by_id(table)
         found += [ChangedRow(section.title, row, "No longer counts") for row in then.rows if row.id not in after]
         for row in table.rows:
-            old, new = before.get(row.id), after[row.id]
+            old = before.get(row.id)
+            new = after[row.id]
             if old is None:
                 found.append(ChangedRow(section.title, row, "New"))
             elif moved := [name for name in old if name in new and old[name] != new[name]]:

@@ -45,7 +45,10 @@ def annual_report(session: Session, period: Period) -> Report:
 
 class _Tally:
     def __init__(self, key: str, title: str, columns: Iterable[str], facts: Iterable[Fact]) -> None:
-        self.key, self.title, self.columns, self.lines = key, title, list(columns), list[Line]()
+        self.key = key
+        self.title = title
+        self.columns = list(columns)
+        self.lines = list[Line]()
         self.frame = pd.DataFrame(list(facts), columns=["id", "page", "kind", *self.columns], dtype=object).fillna("")
         self.all = pd.Series(True, self.frame.index)
 
@@ -138,7 +141,8 @@ def _enforcement(facts: Facts, rules: Rules) -> _Tally:
     tally = _Tally(
         "enforcement", "Enforcement", ("Action", "When", "Site", "Under", "Stage", "Case", "Since then"), found
     )
-    frame, ladders = tally.frame, (rules.pack.enforcement.construction, rules.pack.enforcement.post_construction)
+    frame = tally.frame
+    ladders = (rules.pack.enforcement.construction, rules.pack.enforcement.post_construction)
     kinds = {rung.id: rung.name for ladder in ladders if ladder for rung in ladder.steps}
     kinds |= {kind: event_words.TITLES[kind] for kind in ("default_notice", "draw")}
     # A step that a changed pack no longer has was still taken.

@@ -27,7 +27,9 @@ from monitor.store.session import Session
 
 Fact = dict[str, str | int]
 """By column. A name in lower case is counted by or linked to, and not shown."""
-CONSTRUCTION, POST_CONSTRUCTION, MIXED = "construction", "post-construction", "public and private"
+CONSTRUCTION = "construction"
+POST_CONSTRUCTION = "post-construction"
+MIXED = "public and private"
 SCHEDULES = {
     "calendar": "routine",
     "rain": "after rain",
@@ -39,7 +41,9 @@ SCHEDULES = {
 class Facts:
     def __init__(self, session: Session, period: Period) -> None:
         db, rules, self.now = session
-        self.period, self.calendar, self.names = period, rules.calendar, context.whole(db, rules)
+        self.period = period
+        self.calendar = rules.calendar
+        self.names = context.whole(db, rules)
         span = self.calendar.start(period.first), self.calendar.end(period.last)
         self.due = [o for o in obligations.due_between(db, *span) if o.outcome != "withdrawn" and o.kind != "finding"]
         self.found = [o for o in obligations.repairs(db) if o.outcome != "withdrawn" and self._holds(o.opens)]
@@ -100,17 +104,20 @@ class Facts:
                     step = {"kind": taken.rung.id, "Action": taken.rung.name, "Case": case.id, "Since then": since}
                     yield self._happened(taken.entry, history) | step
             for entry in history.standing:
-                if isinstance(event := entry.event, DefaultNotice | Draw) and self._holds(event.at):
+                event = entry.event
+                if isinstance(event, DefaultNotice | Draw) and self._holds(event.at):
                     yield self._happened(entry, history) | {"kind": event.type, "Action": event_words.title_of(event)}
 
     def permits(self) -> Iterator[Fact]:
         for name, history in self.histories.items():
             if not isinstance(history.record, Permit):
                 continue
-            started, ended = permits.first(history, "work_started"), permits.first(history, "stabilized")
+            started = permits.first(history, "work_started")
+            ended = permits.first(history, "stabilized")
             issued = [e.at for _, e in history.events(Milestone) if e.type == "issued" and self._holds(e.at)]
             passed = [e.at for _, e in history.events(FinalInspection) if self._holds(e.at)]
-            day, period = self.calendar.day, self.period
+            day = self.calendar.day
+            period = self.period
             active = started and day(started) <= period.last and period.first <= day(ended or FAR_AHEAD)
             if issued or passed or active:
                 yield self._under(name, "permit", history) | {
@@ -140,7 +147,8 @@ class Facts:
         }
 
     def _under(self, name: str, page: str, history: History) -> Fact:
-        stage, record = CONSTRUCTION if history.is_construction else POST_CONSTRUCTION, history.record
+        stage = CONSTRUCTION if history.is_construction else POST_CONSTRUCTION
+        record = history.record
         return {
             "id": name,
             "page": page,
@@ -153,7 +161,8 @@ class Facts:
         return self._under(entry.id, "event", history) | {"When": stamp(entry.event.at, self.calendar)}
 
     def _obligation(self, owed: Obligation) -> Fact:
-        history, closed = self.histories[owed.under], self.closed_at.get(owed.closed_by or "")
+        history = self.histories[owed.under]
+        closed = self.closed_at.get(owed.closed_by or "")
         return self._under(owed.id, "obligation", history) | {
             "Task": owed.task,
             "Due": stamp(owed.due, self.calendar),

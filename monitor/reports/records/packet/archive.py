@@ -42,10 +42,14 @@ class Packet:
 
 
 def packet_of(session: Session, scope: Scope, home: Path) -> Packet:
-    redact, office = redactor_for(session, scope), session.rules.settings.office
-    documents, photos = list(_documents(session, scope, home)), list(_photos(session, scope, home))
-    letters, mails = list(letters_of(session, scope, home)), list(mail_of(session, scope))
-    title, made = redact(scope.title), f"As the records stood on {session.rules.calendar.words(session.now)}."
+    redact = redactor_for(session, scope)
+    office = session.rules.settings.office
+    documents = list(_documents(session, scope, home))
+    photos = list(_photos(session, scope, home))
+    letters = list(letters_of(session, scope, home))
+    mails = list(mail_of(session, scope))
+    title = redact(scope.title)
+    made = f"As the records stood on {session.rules.calendar.words(session.now)}."
 
     contents: list[Cells] = [("summary.pdf, tables.xlsx", "These tables, to read and to sort")]
     transcripts = {}

@@ -25,19 +25,22 @@ def letters_of(session: Session, scope: Scope, home: Path) -> Iterator[Part]:
     reminded = tuple(f"{obligation.id} " for obligation in scope.owed)
     for row in letters.where(session.db):
         if row.event in entries or any(key.startswith(reminded) for key in json.loads(row.covers)):
-            path, day = files.path_of(home, row.digest), session.rules.calendar.day(row.made_at)
+            path = files.path_of(home, row.digest)
+            day = session.rules.calendar.day(row.made_at)
             void = " (void)" if row.event in entries and row.event in entries[row.event].voids else ""
             text = text_of(path.read_bytes()) if path.is_file() else MISSING
             yield Part(f"{day}, to {scope.names.party(row.party)}: {row.subject}{void}", text)
 
 
 def mail_of(session: Session, scope: Scope) -> Iterator[Part]:
-    db, names = session.db, scope.names
+    db = session.db
+    names = scope.names
     sites = records.versions(db, [Site], [site.id for site in scope.sites]).values()
     places = {version.record.name or version.record.id for versions in sites for version in versions}
     references = {one.id for one in scope.owed} | {one.id for one in scope.guarantees}
     about = {names.where(owed) for owed in scope.owed} | set(scope.histories)
-    announced, said = correspondence.announcements(db), [f"event {entry.id}" for entry, _ in scope.entries]
+    announced = correspondence.announcements(db)
+    said = [f"event {entry.id}" for entry, _ in scope.entries]
     titles = {announced[name].title for name in said if name in announced}
     for (
         name,
@@ -52,7 +55,8 @@ def mail_of(session: Session, scope: Scope) -> Iterator[Part]:
     whose |= {c.email: party.id for party in names.parties.values() if party.id in own for c in party.contacts}
 
     def if_ours(item: re.Match[str]) -> str:
-        if reference := re.search(r"^  Reference: (.*)$", item[0], re.MULTILINE):
+        reference = re.search(r"^  Reference: (.*)$", item[0], re.MULTILINE)
+        if reference:
             return item[0] if reference[1] in references else _ELSEWHERE
         return item[0] if any(place in item[0] for place in (*places, *scope.histories)) else _ELSEWHERE
 

@@ -12,7 +12,8 @@ LOOK_OVER = (
     "included just as they were uploaded. A photo may show a face or a sign, and a note may hold a private detail "
     "in a form that no rule knows."
 )
-_CONTACT, _BANK = "They are private contact details.", "They are bank details, which could be used for fraud."
+_CONTACT = "They are private contact details."
+_BANK = "They are bank details, which could be used for fraud."
 _LINK = "A link can let whoever holds it act for the owner."
 REASONS = {
     "contacts": ("Contacts' names, email addresses and phone numbers", _CONTACT),

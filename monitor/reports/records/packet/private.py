@@ -39,7 +39,8 @@ def is_banking(event: Event) -> bool:
 
 
 def redactor_for(session: Session, scope: Scope) -> Redactor:
-    parties, public = _every_version(session, Party), _public(session, scope)
+    parties = _every_version(session, Party)
+    public = _public(session, scope)
     contacts: list[tuple[str, Contact | ContactChange]] = [(p.id, c) for p in parties for c in p.contacts]
     contacts += [(s.party, s.request) for s in submissions.where(session.db) if isinstance(s.request, ContactChange)]
     details: list[Detail] = [*_instruments(session), *(one for party in parties for one in _address(party))]
@@ -49,7 +50,8 @@ def redactor_for(session: Session, scope: Scope) -> Redactor:
         details += [(contact.email, "email"), (contact.phone, "phone"), (contact.name, "name")]
         details += [(number[-7:], "phone") for number in re.findall(r"\d{10,11}", squashed(contact.phone or ""))]
     # Who is responsible is public, so an owner who is their own contact is still named.
-    owners, involved = {squashed(party.name or "") for party in parties}, scope.parties
+    owners = {squashed(party.name or "") for party in parties}
+    involved = scope.parties
     private = {text: kind for text, kind in details if text and not (kind == "name" and squashed(text) in owners)}
     people = {word.casefold() for party, contact in contacts if party in involved for word in _words(contact.name)}
     return Redactor(private, people - _ordinary_words(session, scope), public)
@@ -84,7 +86,8 @@ def _ordinary_words(session: Session, scope: Scope) -> set[str]:
 def _instruments(session: Session) -> Iterator[Detail]:
     for guarantee in _every_version(session, Guarantee):
         yield from ((guarantee.issuer, "bank detail"), (guarantee.number, "bank detail"))
-        if number := guarantee.number:
+        number = guarantee.number
+        if number:
             yield guarantee.title, "bank detail"  # As letters give it, which finds even a short number.
             yield from ((digits, "bank detail") for digits in re.findall(r"\d{5,}", number))
         yield from _in_columns(guarantee)

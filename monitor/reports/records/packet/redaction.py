@@ -41,12 +41,15 @@ class Redactor:
     def __init__(self, private: Mapping[str, Kind], names: Iterable[str], public: Iterable[str]) -> None:
         """`names` are single words, taken out where they have a capital. `public` may look private, and is not."""
         self._private = {squashed(text): kind for text, kind in private.items() if len(squashed(text)) >= SHORTEST}
-        self._in_order, self._as_written = sorted(self._private), set(private)
-        self._names, self._public = set(map(squashed, names)), set(map(squashed, public))
+        self._in_order = sorted(self._private)
+        self._as_written = set(private)
+        self._names = set(map(squashed, names))
+        self._public = set(map(squashed, public))
         self.taken: Counter[Kind] = Counter()
 
     def __call__(self, text: str) -> str:
-        kept, done = [], 0
+        kept = []
+        done = 0
         for start, end, kind in sorted([*self._known(text), *self._shaped(text)], key=lambda span: (span[0], -span[1])):
             if start >= done:
                 kept += [text[done:start], f"[{kind} held back]"]
@@ -68,7 +71,8 @@ class Redactor:
                     break
                 # Check 1215 is not in the date 12-15, or the sum $12.15.
                 is_chance = last > first and run.isdigit() and len(run) < _PHONE_DIGITS
-                start, end = word.start(), words[last].end()
+                start = word.start()
+                end = words[last].end()
                 if run in self._private and (not is_chance or text[start:end] in self._as_written):
                     yield start, end, self._private[run]
 

@@ -59,9 +59,12 @@ def scope_of(session: Session, facility: str | None, parcel: str | None) -> Scop
     names = context.whole(db, rules)
     if parcel:
         parcel, sites = _sites_with(session, parcel, names)
-        title, own, found = f"parcel {parcel}", None, histories_at(session, sites)
+        title = f"parcel {parcel}"
+        own = None
+        found = histories_at(session, sites)
     elif own := names.facilities.get(facility or ""):
-        title, sites = f"{names.place_of(own.id)} (facility {own.id})", [own.site or ""]
+        title = f"{names.place_of(own.id)} (facility {own.id})"
+        sites = [own.site or ""]
         found = histories_of(session, own) | dict(_permits_for(session, own))
     else:
         raise BadInput(unknown("facility", facility, names.facilities), "facility")

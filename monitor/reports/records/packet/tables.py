@@ -49,7 +49,8 @@ def tables_of(session: Session, scope: Scope) -> list[Part]:
 def _instruments(scope: Scope) -> Iterator[Cells]:
     names = scope.names
     for history in scope.instruments:
-        record, title = history.record, names.instrument(history.record.id)
+        record = history.record
+        title = names.instrument(history.record.id)
         span = (
             f"From {record.effective}{f' to {record.ends}' * bool(record.ends)}"
             if isinstance(record, Agreement)
@@ -88,13 +89,15 @@ def _details(entry: Entry, history: History, scope: Scope) -> Iterator[tuple[str
         for one in event.checklist:
             yield one.item, ". ".join(filter(None, [event_words.RESULTS[one.result], one.note]))
         yield from ((one.name, f"{one.value} {one.unit}") for one in event.measurements)
-    if void := history.voids.get(entry.id):
+    void = history.voids.get(entry.id)
+    if void:
         reason = "[held back]" if is_banking(event) else getattr(void.event, "reason", "")
         yield f"Voided on {history.calendar.day(void.event.at)}", reason
 
 
 def _obligations(session: Session, scope: Scope) -> Iterator[Cells]:
-    names, calendar = scope.names, session.rules.calendar
+    names = scope.names
+    calendar = session.rules.calendar
     for owed in scope.owed:
         why = "\n".join(filter(None, [owed.basis, names.trigger(owed), owed.clause]))
         due = stamp(owed.due, calendar) + f"\nFirst due {stamp(owed.first_due, calendar)}" * bool(owed.extended_by)
@@ -102,7 +105,8 @@ def _obligations(session: Session, scope: Scope) -> Iterator[Cells]:
 
 
 def _submissions(scope: Scope) -> Iterator[Cells]:
-    names, owed = scope.names, {obligation.id: obligation for obligation in scope.owed}
+    names = scope.names
+    owed = {obligation.id: obligation for obligation in scope.owed}
     for sent in scope.sent:
         facts = facts_of(sent, owed.get(sent.obligation or ""), names) + [("Reply", sent.reply or "")] * bool(
             sent.reply
@@ -117,7 +121,8 @@ def _guarantees(session: Session, scope: Scope) -> Iterator[Cells]:
         for balance in ledger.balances():
             one = balance.guarantee
             title = f"{one.id}, {_spaced(one.instrument) or 'guarantee'}"
-            posted_by, expires = scope.names.party(one.posted_by or ""), ledger.expiry(one.id, session.today).day
+            posted_by = scope.names.party(one.posted_by or "")
+            expires = ledger.expiry(one.id, session.today).day
             sums = map(as_dollars, (balance.posted, balance.released, balance.drawn, balance.held))
             yield title, one.under, balance.portion, posted_by, str(expires or ""), *sums
 

@@ -27,7 +27,8 @@ def list_audit(request: CurrentRequest) -> Response:
             )
             for row in audit.newest_first(db)
         )
-        columns, lead = ("When", "Who", "Did", "Kind", "Which", "Detail"), "Nothing here can be changed or removed."
+        columns = ("When", "Who", "Did", "Kind", "Which", "Detail")
+        lead = "Nothing here can be changed or removed."
         choices = {"Who": audit.values_of(db, "who"), "Kind": sorted(map(_kind, audit.values_of(db, "kind")))}
         return Listing(request, "Audit trail", columns, rows, list(choices), "When", lead=lead, choices=choices).show()
 

@@ -29,7 +29,9 @@ NEW_PASSWORD = Field(
 @router.form("/sign-in", OPEN)
 def sign_in(request: CurrentRequest) -> Response:
     def save(entered: Entered) -> Response:
-        email, password, remember = entered["email"], entered["password"], entered["remember"]
+        email = entered["email"]
+        password = entered["password"]
+        remember = entered["remember"]
         secret = accounts.sign_in(request.town, email, password, request.client, device(request), remember)
         return enter(request, secret, _wanted(request), lasts=accounts.REMEMBERED_FOR if remember else None)
 
@@ -67,7 +69,9 @@ def sign_out(request: CurrentRequest) -> Response:
 @router.form("/setup/{secret}", OPEN)
 def create_admin(request: CurrentRequest, secret: str) -> Response:
     def save(entered: Entered) -> Response:
-        name, email, password = entered["name"], entered["email"], entered["password"]
+        name = entered["name"]
+        email = entered["email"]
+        password = entered["password"]
         return enter(request, accounts.create_admin(request.town, secret, name, email, password, device(request)), "/")
 
     with request.town.view() as session:

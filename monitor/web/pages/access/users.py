@@ -24,10 +24,8 @@ ROLE_WORDS = {
 @router.page("/settings/users", ADMIN)
 def list_users(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        able, sessions = (
-            credentials.with_passwords(session.db),
-            [row.email for row in credentials.live(session, "session")],
-        )
+        able = credentials.with_passwords(session.db)
+        sessions = [row.email for row in credentials.live(session, "session")]
         rows = [
             (
                 Cell(person.name, url("settings/user", email)),
@@ -38,7 +36,8 @@ def list_users(request: CurrentRequest) -> Response:
             )
             for email, person in accounts.people(session).items()
         ]
-    columns, actions = ("Name", "Email", "Roles", "Status", "Sessions"), {"Add a user": "/settings/user"}
+    columns = ("Name", "Email", "Roles", "Status", "Sessions")
+    actions = {"Add a user": "/settings/user"}
     return Listing(request, "Users", columns, rows, ["Status"], actions=actions).show()
 
 
@@ -48,7 +47,8 @@ def edit_user(request: CurrentRequest) -> Response:
         person = found(accounts.people(session).get(request.query("id"))) if request.query("id") else None
 
     def save(entered: Entered) -> Response:
-        email, roles = person.email if person else entered["email"], set(entered["roles"]) & set(ROLES)
+        email = person.email if person else entered["email"]
+        roles = set(entered["roles"]) & set(ROLES)
         saved = users.save_user(request.town, email, entered["name"], roles, request.posted("seen"), request.by)
         invited = saved.roles and not (person and person.roles)
         return request.redirect(
@@ -62,7 +62,9 @@ def edit_user(request: CurrentRequest) -> Response:
     ]
     initial = person._asdict() | {"roles": list(person.roles)} if person else {"roles": ["staff"]}
     form = Form(request, person.name if person else "Add a user", fields, initial, back="/settings/users")
-    form.hidden, form.template, form.extra = {"seen": users.edition_of(person)}, "access/user.html", {"user": person}
+    form.hidden = {"seen": users.edition_of(person)}
+    form.template = "access/user.html"
+    form.extra = {"user": person}
     return form.handle(save)
 
 

@@ -51,7 +51,8 @@ def list_cases(request: CurrentRequest) -> Response:
 def show_case(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         case = found(cases.one(session, request.query("id")))
-        under, next_step = case.history.record.id, proposal(case, session.now)
+        under = case.history.record.id
+        next_step = proposal(case, session.now)
         names = context.load(session.db, session.rules, case.owed, [under], parties=[case.party])
         made = {taken.entry.id: letters.where(session.db, event=taken.entry.id) for taken in case.steps}
     values = {"proposal": next_step, "link": link_to(request, case, next_step), "ledger": Ledger.of(case.history)}

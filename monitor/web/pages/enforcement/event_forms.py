@@ -18,7 +18,8 @@ _OUTCOMES = {
 
 
 def step_form(form_context: FormContext) -> EventForm:
-    request, history = form_context.request, form_context.history
+    request = form_context.request
+    history = form_context.history
     cases = cases_of(history, {obligation.id: obligation for obligation in form_context.owed})
     case = found(cases.get(request.query("case"))) if request.query("case") else None
     rung = found(
@@ -49,9 +50,11 @@ def step_form(form_context: FormContext) -> EventForm:
 def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | None) -> tuple[list[Field], Entered]:
     if case and rung.does != "notice":
         return [], {}
-    party, now = case.party if case else form_context.request.query("party"), form_context.session.now
+    party = case.party if case else form_context.request.query("party")
+    now = form_context.session.now
     unclosed = [o for o in form_context.owed if not o.outcome and party in ("", o.party)]
-    overdue, words = [o for o in unclosed if o.deadline < now], form_context.history.calendar.words
+    overdue = [o for o in unclosed if o.deadline < now]
+    words = form_context.history.calendar.words
     parts = [
         Field(
             "obligations",
@@ -72,12 +75,14 @@ def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | Non
 def _ranges(case: Case | None) -> str:
     if not case or not (fines := case.ladder.forfeitures):
         return "The rule pack gives no range."
-    first, repeat = fines.first.words, fines.repeat.words
+    first = fines.first.words
+    repeat = fines.repeat.words
     return f"{first}; for the same provision again within {fines.repeat_within}, {repeat}."
 
 
 def follow_up_form(form_context: FormContext) -> EventForm:
-    history, kind = form_context.history, form_context.kind
+    history = form_context.history
+    kind = form_context.kind
     entry = found(next((entry for entry in history.standing if entry.id == form_context.request.query("event")), None))
     fixed = {"under": history.record.id, "event": entry.id}
     lead = f"About the {title_of(entry.event, history).lower()} of {history.calendar.words(entry.event.at)}."

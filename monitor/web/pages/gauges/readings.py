@@ -62,7 +62,8 @@ def list_readings(request: CurrentRequest) -> Response:
 
 @router.button("/gauge/judge", STAFF_OR_DIRECTOR)
 def judge_reading(request: CurrentRequest) -> Response:
-    name, at = request.query("id"), request.town.rules.calendar.start(_when(request, request.posted("at"), "at"))
+    name = request.query("id")
+    at = request.town.rules.calendar.start(_when(request, request.posted("at"), "at"))
     back = (
         url("gauge/readings", name, before=(at + datetime.resolution).isoformat()) if request.posted("list") else None
     )
@@ -71,7 +72,8 @@ def judge_reading(request: CurrentRequest) -> Response:
 
 @router.form("/gauge/strike", STAFF_OR_DIRECTOR)
 def strike_span(request: CurrentRequest) -> Response:
-    source, calendar = _source(request), request.town.rules.calendar
+    source = _source(request)
+    calendar = request.town.rules.calendar
 
     def save(entered: Entered) -> Response:
         first = calendar.start(_when(request, entered["first"], "first"))
@@ -102,7 +104,8 @@ def _judge(request: PageRequest, first: datetime, last: datetime, choice: str, b
 
 @router.button("/gauge/corrections", STAFF_OR_DIRECTOR)
 def review_correction(request: CurrentRequest) -> Response:
-    at, choice = request.town.rules.calendar.start(_when(request, request.posted("at"), "at")), request.posted("do")
+    at = request.town.rules.calendar.start(_when(request, request.posted("at"), "at"))
+    choice = request.posted("do")
     count = review_corrections(request.town, request.query("id"), at, choice == "accepted", request.by)
     reconcile(request.town)
     return request.redirect(url("gauge", request.query("id")), f"{sentence(choice)} {counted(count, 'correction')}.")
@@ -114,7 +117,8 @@ def type_in(request: CurrentRequest) -> Response:
 
     def save(entered: Entered) -> Response:
         with inside("at"):
-            if not isinstance(when := _when(request, entered["at"], "at"), datetime):
+            when = _when(request, entered["at"], "at")
+            if not isinstance(when, datetime):
                 raise ValueError("needs the time of day too, since a deadline may run from it")
             at = request.town.rules.calendar.not_in_future(when, request.town.clock())
         with inside("value"):
@@ -143,8 +147,10 @@ def upload(request: CurrentRequest) -> Response:
     source = _source(request)
 
     def save(entered: Entered) -> Response:
-        dry_run, key = entered["dry_run"], key_of(request)
-        if not (file := uploaded(request, "file")):
+        dry_run = entered["dry_run"]
+        key = key_of(request)
+        file = uploaded(request, "file")
+        if not file:
             raise BadInput("is required", "file")
         options = TableOptions.parse({option.name: entered[option.name] for option in _OPTIONS})
 
@@ -171,7 +177,8 @@ def upload(request: CurrentRequest) -> Response:
     form = Form(
         request, f"Upload readings for {source.name or source.id}", parts, {}, "Upload", back=url("gauge", source.id)
     )
-    form.hidden, form.template = new_key(), "gauges/upload.html"
+    form.hidden = new_key()
+    form.template = "gauges/upload.html"
     return form.handle(save)
 
 

@@ -42,7 +42,8 @@ def show_gauge(request: CurrentRequest) -> Response:
         db, rules, _ = session
         source = request.version(session, Source).record
         names = context.load(db, rules, [], sources=[source.id], facilities=[source.facility])
-        is_rain, counts = source.measures == "rain", device_log.counts(db, [source.id])
+        is_rain = source.measures == "rain"
+        counts = device_log.counts(db, [source.id])
         values = {
             "gauge": rain_gauges(session, [source])[0] if is_rain else None,
             "level": None if is_rain else level_chart(session, source, _until(request)),
@@ -70,7 +71,8 @@ def _until(request: PageRequest) -> date | None:
 @router.form("/gauge/key", ADMIN)
 def new_key(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        source, address = request.version(session, Source).record, base_url(session) or ""
+        source = request.version(session, Source).record
+        address = base_url(session) or ""
     back = url("gauge", source.id)
 
     def save(_: Entered) -> Response:
@@ -87,7 +89,8 @@ def new_key(request: CurrentRequest) -> Response:
 @router.form("/gauge/edit", STAFF_OR_DIRECTOR)
 def edit_gauge(request: CurrentRequest) -> Response:
     editor = Editor(request, Source)
-    devices, old = editor.names.rules.devices, editor.record
+    devices = editor.names.rules.devices
+    old = editor.record
     initial = {"measures": "rain"} | editor.stored
     initial["match"] = [f"{name} = {value}" for name, value in (old.match if old else {}).items()]
     form = editor.form("Edit gauge" if old else "Add a gauge or sensor", _parts(editor), initial)
@@ -103,7 +106,8 @@ def edit_gauge(request: CurrentRequest) -> Response:
 def _completed(entered: Entered, devices: Devices) -> Entered:
     """With the device's usual kind and unit, and without what is hidden for this measure."""
     device = devices.presets[entered["device"] or devices.usual["json"]]
-    is_rain, is_usual = entered["measures"] == "rain", entered["field"] in ("", device.field)
+    is_rain = entered["measures"] == "rain"
+    is_usual = entered["field"] in ("", device.field)
     fields = entered | dict.fromkeys(("height", "measurement") if is_rain else ("kind", "tip", "wraps_at"), "")
     if is_rain and is_usual:
         fields["kind"] = fields["kind"] or device.kind or ("increment" if device.by == "json" else "")
@@ -119,13 +123,15 @@ def _completed(entered: Entered, devices: Devices) -> Entered:
 
 
 def _parts(editor: Editor[Source]) -> list[Field | Group]:
-    names, usual = editor.names, "If empty: what the device usually sends."
+    names = editor.names
+    usual = "If empty: what the device usually sends."
     devices = {name: device.name for name, device in names.rules.devices.presets.items()}
     lists = read_checklists(editor.request.town.home).facilities.values()
     measured = {m.name: m.name for checklist in lists for m in checklist.measurements if m.unit in NANOMETRES}
     places = dict(sorted(((name, names.place_of(name)) for name in names.facilities), key=lambda place: place[1]))
     measures = {"rain": "Rain", "level": "Water level", "sediment": "Sediment"}
-    kinds, units = {kind: sentence(words) for kind, words in KINDS.items()}, {u: u for u in (*NANOMETRES, TIPS)}
+    kinds = {kind: sentence(words) for kind, words in KINDS.items()}
+    units = {u: u for u in (*NANOMETRES, TIPS)}
     height = "Only if it reports the distance down: its height above the level that counts as zero, such as 2.5 m."
     values = [
         Field("measures", "Measures", "radios", required=True, choices=measures),
@@ -169,10 +175,8 @@ def _parts(editor: Editor[Source]) -> list[Field | Group]:
 def list_gauges(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
-        waiting, refused = (
-            Counter(row.source for row in readings.waiting(session.db)),
-            gauge_status.refusal_counts(session),
-        )
+        waiting = Counter(row.source for row in readings.waiting(session.db))
+        refused = gauge_status.refusal_counts(session)
         health = gauge_status.healths(session, names.sources.values())
         strays = device_log.latest(session.db, NOBODY)
         rows: list[Row] = [

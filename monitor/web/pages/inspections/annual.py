@@ -26,7 +26,8 @@ _TIMES = ("When", "Due", "Found", "Closed", "Last", "Issued", "Final inspection"
 @router.page("/reports", ANY_ROLE)
 def show_reports(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        filed, sites = filings.every(session.db), records.every(session.db, Site)
+        filed = filings.every(session.db)
+        sites = records.every(session.db, Site)
     named = sorted(((site.name or name, name) for name, site in sites.items()), key=lambda pair: pair[0].casefold())
     return request.render("inspections/reports.html", "Reports", period=_period(request), filed=filed, sites=named)
 
@@ -34,7 +35,8 @@ def show_reports(request: CurrentRequest) -> Response:
 @router.page("/reports/annual", ANY_ROLE)
 def show_annual(request: CurrentRequest) -> Response:
     report = count_now(request.town, _period(request))
-    if kind := FORMATS.get(request.query("format")):
+    kind = FORMATS.get(request.query("format"))
+    if kind:
         return as_download(report_file(report, kind, request.town.rules.calendar), file_name(report), kind)
     with request.town.view() as session:
         filed = [row for row in filings.every(session.db) if Period(row.first, row.last) == report.period]
@@ -64,7 +66,8 @@ def show_filed(request: CurrentRequest) -> Response:
 @router.page("/reports/rows", ANY_ROLE)
 def list_rows(request: CurrentRequest) -> Response:
     # A list keeps "from" and "to" for its own filter.
-    name, period = request.query("filed"), _period(request, "first", "last")
+    name = request.query("filed")
+    period = _period(request, "first", "last")
     report = _filed(request, name)[1] if name else count_now(request.town, period)
     placed = found(next((one for one in report.counts() if one.key == request.query("count")), None))
     table = placed.section.table

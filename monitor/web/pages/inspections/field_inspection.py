@@ -33,7 +33,8 @@ def inspect(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         facility = request.version(session, Facility, "facility").record if request.query("facility") else None
         history = _history(request, session, facility)
-        under, at = history.record.id, facility.id if facility else None
+        under = history.record.id
+        at = facility.id if facility else None
         owed = obligations.listed_under(session.db, [under])
         owed = [obligation for obligation in owed if not facility or obligation.facility in (None, facility.id)]
         place = context.load(session.db, session.rules, [], [under], facilities=[at]).place(under, at)
@@ -53,7 +54,8 @@ def inspect(request: CurrentRequest) -> Response:
 
     form = Form(request, f"Inspect {place}", _parts(request, history, checklist, owed), submit="Save the inspection")
     form.initial = now_fields(request) | {"obligations": request.query("obligation")}
-    form.hidden, form.template = new_key(), "inspections/inspection.html"
+    form.hidden = new_key()
+    form.template = "inspections/inspection.html"
     draft = url("inspect", under=under, facility=at)
     form.extra = {"last": last, "findings": findings, "design": design, "under": under, "draft": draft}
     return form.handle(save)
@@ -62,7 +64,8 @@ def inspect(request: CurrentRequest) -> Response:
 @router.button("/inspect/photo", STAFF_OR_DIRECTOR, uploads=True)
 def send_photo(request: CurrentRequest) -> dict[str, str]:
     """One at a time, so that a weak signal loses at most one photo's worth of sending."""
-    if not isinstance(photo := request.form.get("photo"), UploadFile):
+    photo = request.form.get("photo")
+    if not isinstance(photo, UploadFile):
         raise BadInput("No photo was sent.")
     return {"id": keep(request, photo, "photos")}
 
@@ -127,7 +130,10 @@ def _item(item: Item, cure: str) -> Group:
 
 
 def _work(request: PageRequest, entered: Entered, checklist: Checklist) -> Entered:
-    key, checked, findings, measured = key_of(request), [], [], []
+    key = key_of(request)
+    checked = []
+    findings = []
+    measured = []
     for item in checklist.items:
         result = entered[f"result-{item.id}"]
         note, due = (entered[f"{name}-{item.id}"] if result == "problem" else "" for name in ("note", "due"))
@@ -140,7 +146,8 @@ def _work(request: PageRequest, entered: Entered, checklist: Checklist) -> Enter
             )
     findings += [{"id": f"repair-{key[:6]}-{n}", "text": text} for n, text in enumerate(entered["others"], 1)]
     for measure in checklist.measurements:
-        if value := entered[f"measure-{measure.id}"]:
+        value = entered[f"measure-{measure.id}"]
+        if value:
             try:
                 measured.append(
                     Measurement.parse({"name": measure.name, "value": value, "unit": measure.unit}).as_dict()

@@ -38,8 +38,6 @@ def show_results(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         found(session.rules.settings.public_results or None)
         facility = request.version(session, Facility).record
-        results, names = (
-            public_results(session, facility),
-            context.load(session.db, session.rules, [], facilities=[facility.id]),
-        )
+        results = public_results(session, facility)
+        names = context.load(session.db, session.rules, [], facilities=[facility.id])
     return request.render("inspections/public.html", names.place_of(facility.id), results=results)

@@ -17,7 +17,9 @@ def show_log(request: CurrentRequest) -> Response:
         log = SiteLog(
             session, request.version(session, Site, "site").record, request.query("from"), request.query("to")
         )
-        printout, period = log.printout(), log.period
-    if kind := FORMATS.get(request.query("format")):
+        printout = log.printout()
+        period = log.period
+    kind = FORMATS.get(request.query("format"))
+    if kind:
         return as_download(as_file(printout, kind), f"inspection-log-{period.first}-to-{period.last}", kind)
     return request.render("inspections/site_log.html", printout.title, printout=printout, period=period, site=log.site)

@@ -28,7 +28,8 @@ def list_inspections(request: CurrentRequest) -> Response:
             for entry in events.visits_latest_first(db)
             if isinstance(work := entry.event, Work)
         )
-        columns, lead = ("Where", "When", "Kind", "By", "Under", "Result"), "To start one, open a facility or permit."
+        columns = ("Where", "When", "Kind", "By", "Under", "Result")
+        lead = "To start one, open a facility or permit."
         choices = {"Kind": event_words.VISITS, "Result": event_words.VISIT_RESULTS}
         listing = Listing(
             request, "Inspections and work", columns, rows, list(choices), "When", lead=lead, choices=choices

@@ -14,7 +14,8 @@ _PHASES = ("Clearing", "Grading", "Utilities", "Paving", "Building", "Landscapin
 
 
 def labelled(request: PageRequest, owed: Sequence[Obligation]) -> dict[str, str]:
-    brief, now = request.town.rules.calendar.brief, request.town.clock()
+    brief = request.town.rules.calendar.brief
+    now = request.town.clock()
     return {o.id: f"{o.task} ({'was due' if o.deadline < now else 'due'} {brief(o.due)})" for o in owed}
 
 

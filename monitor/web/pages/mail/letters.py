@@ -19,7 +19,8 @@ router = Pages()
 @router.page("/letters", ANY_ROLE)
 def list_letters(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names, made = context.whole(session.db, session.rules), letters.where(session.db)
+        names = context.whole(session.db, session.rules)
+        made = letters.where(session.db)
         live = {row.file for row in standing(session)}
         to_print = [(row.file, row.subject, row.party) for row in made if not row.batch and row.file in live]
         to_print += [(wanted.key, wanted.title, wanted.party) for wanted in waiting(session)]
@@ -38,7 +39,8 @@ def list_letters(request: CurrentRequest) -> Response:
 
 @router.button("/letters/print", ANY_ROLE)
 def print_letters(request: CurrentRequest) -> Response:
-    if not (batch := print_batch(request.town, request.all_posted("letter"), request.by)):
+    batch = print_batch(request.town, request.all_posted("letter"), request.by)
+    if not batch:
         raise BadInput("No letter that is still waiting was ticked.")
     return request.redirect(url("letters", ready=batch))
 

@@ -17,8 +17,11 @@ router = Pages()
 def list_mail(request: CurrentRequest) -> Response:
     lead = "The demo sends nothing. These are the mails that would have gone." if request.backend.is_demo else ""
     with request.town.view() as session:
-        db, calendar = session.db, session.rules.calendar
-        waiting, paused, sent = outbox_rows(session), outbox.paused_because(db), outbox.latest_sent(db)
+        db = session.db
+        calendar = session.rules.calendar
+        waiting = outbox_rows(session)
+        paused = outbox.paused_because(db)
+        sent = outbox.latest_sent(db)
         rows = ((Cell(subject, url("message", name)), to, dated(at, calendar)) for name, to, subject, at in sent)
         listing = Listing(request, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
         return listing.show("mail/mail.html", waiting=waiting, paused=paused)

@@ -19,7 +19,9 @@ _NO_MONEY = "Saving this moves no money."
 
 
 def sum_form(form_context: FormContext) -> EventForm:
-    ledger, kind, history = Ledger.of(form_context.history), form_context.kind, form_context.history
+    ledger = Ledger.of(form_context.history)
+    kind = form_context.kind
+    history = form_context.history
     fixed = {"under": history.record.id}
     if kind == "cost":
         usual = "construction" if history.record.noun == "permit" else "maintenance"
@@ -29,7 +31,8 @@ def sum_form(form_context: FormContext) -> EventForm:
             "Record a city cost", [_PORTION, _AMOUNT], lead, {"portion": case and usual}, fixed | {"case": case}
         )
     most = {p: ledger.debts.refundable_from(p) if kind == "refund" else ledger.collectable(p) for p in PORTIONS}
-    if (case := form_context.request.query("case")) and (own := ledger.debts.unpaid_in(case, history.calendar)):
+    case = form_context.request.query("case")
+    if case and (own := ledger.debts.unpaid_in(case, history.calendar)):
         most = {name: min(cents, own) for name, cents in most.items()}
     portion = next((name for name in PORTIONS if most[name]), None)
     initial = {"portion": portion, "amount": portion and as_decimal(most[portion])}
@@ -56,10 +59,14 @@ def _with_shares(entered: Entered) -> Entered:
 
 
 def guarantee_form(form_context: FormContext) -> EventForm:
-    ledger, kind, words = Ledger.of(form_context.history), form_context.kind, form_context.history.calendar.words
+    ledger = Ledger.of(form_context.history)
+    kind = form_context.kind
+    words = form_context.history.calendar.words
     guarantee = found(ledger.guarantees.get(form_context.request.query("guarantee")))
-    name, expiry = guarantee.id, ledger.expiry(guarantee.id, form_context.session.today)
-    fixed, holds = {"guarantee": name}, f"{name} holds {as_dollars(ledger.holds(name))}."
+    name = guarantee.id
+    expiry = ledger.expiry(guarantee.id, form_context.session.today)
+    fixed = {"guarantee": name}
+    holds = f"{name} holds {as_dollars(ledger.holds(name))}."
     if kind == "stage":
         parts = [
             Field("percent", "Percent complete", "number", "In all, counting earlier stages.", required=True),
@@ -98,11 +105,10 @@ def guarantee_form(form_context: FormContext) -> EventForm:
 
 
 def _from_a_portion(form_context: FormContext, ledger: Ledger, name: str) -> EventForm:
-    balance, calendar = (
-        found(ledger.balance(name, form_context.request.query("portion"))),
-        form_context.history.calendar,
-    )
-    fixed, which = {"guarantee": name, "portion": balance.portion}, f"Of the {balance.portion} portion of {name},"
+    balance = found(ledger.balance(name, form_context.request.query("portion")))
+    calendar = form_context.history.calendar
+    fixed = {"guarantee": name, "portion": balance.portion}
+    which = f"Of the {balance.portion} portion of {name},"
     if form_context.kind == "draw":
         owed = ledger.drawable(balance.portion)
         notices = [event.at for event in ledger.events[name] if isinstance(event, DefaultNotice)]

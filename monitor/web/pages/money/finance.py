@@ -58,7 +58,8 @@ def show_register(request: CurrentRequest) -> Response:
         for ledger, balance in listed
     ]
     columns = ("Id", "Site", "Portion", "Expires", "Posted", "Released", "Drawn", "Held", "Releasable")
-    title, add = f"Guarantees as of {calendar.words(day)}", {"Add a guarantee": "/guarantee/edit"}
+    title = f"Guarantees as of {calendar.words(day)}"
+    add = {"Add a guarantee": "/guarantee/edit"}
     held = sum(balance.held for _, balance in listed)
     return Listing(request, title, columns, rows, ["Portion"], actions=add).show(
         "money/register.html", day=day, held=held

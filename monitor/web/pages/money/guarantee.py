@@ -37,7 +37,8 @@ def show_guarantee(request: CurrentRequest) -> Response:
 @router.form("/guarantee/edit", ANY_ROLE)
 def edit_guarantee(request: CurrentRequest) -> Response:
     editor = Editor(request, Guarantee)
-    names, stored = editor.names, filter(None, [editor.stored.get("instrument")])
+    names = editor.names
+    stored = filter(None, [editor.stored.get("instrument")])
     instrument_ids = {name: f"{name}: {names.site_of(name)}" for name in (*names.agreements, *names.permits)}
     parts = [
         editor.id_field("Your own reference.", required=True),

@@ -13,11 +13,9 @@ from monitor.web.pages.inspections.work_fields import bound_to, labelled, now_fi
 
 
 def duty_form(form_context: FormContext) -> EventForm:
-    request, chosen, fixed = (
-        form_context.request,
-        form_context.request.query("obligation"),
-        {"under": form_context.history.record.id},
-    )
+    request = form_context.request
+    chosen = form_context.request.query("obligation")
+    fixed = {"under": form_context.history.record.id}
     owed = [o for o in form_context.owed if form_context.kind != "work" or form_context.history.is_met_by_work(o.duty)]
     listed = labelled(
         request, [o for o in owed if not o.outcome or o.id in (chosen, *request.all_posted("obligations"))]
@@ -34,10 +32,13 @@ def duty_form(form_context: FormContext) -> EventForm:
 
     parts = [Field("obligations", "Obligation", "radios", required=True, choices=listed)]
     if form_context.kind == "extension":
-        title, lead = "Extend a deadline", "The first deadline stays on record."
+        title = "Extend a deadline"
+        lead = "The first deadline stays on record."
         parts.append(Field("until", "New deadline", "moment", required=True))
     else:
-        title, lead, reasons = "Waive an obligation", "", {reason: reason for reason in ("No runoff", "Frozen ground")}
+        title = "Waive an obligation"
+        lead = ""
+        reasons = {reason: reason for reason in ("No runoff", "Frozen ground")}
         parts += [Field("reason", "Reason", required=True, choices=reasons), Field("by", "Decided by")]
     return EventForm(title, parts, lead, initial, fixed, (), with_duty, is_timed=True)
 
@@ -67,7 +68,8 @@ def _work_fields(session: Session, history: History, listed: dict[str, str]) -> 
 
 
 def _work(request: PageRequest, given: Entered) -> Entered:
-    due, bound = given.pop("due"), bound_to(request, given["obligations"])
+    due = given.pop("due")
+    bound = bound_to(request, given["obligations"])
     findings = [
         {"id": f"repair-{key_of(request)[:6]}-{n}", "text": text, "due": due}
         for n, text in enumerate(given["findings"], 1)

@@ -19,16 +19,15 @@ from monitor.web.templating import url
 
 router = Pages()
 _KINDS = {"calendar": "Calendar", "rain": "After rain", "sensor": "Sensor", "finding": "Repair", "permit": "Permit"}
-_UNCLOSED, _CLOSED = ["Open", "Overdue"], ["Done", "Late", "Missed", "Waived", "Withdrawn"]
+_UNCLOSED = ["Open", "Overdue"]
+_CLOSED = ["Done", "Late", "Missed", "Waived", "Withdrawn"]
 
 
 @router.page("/obligations", ANY_ROLE)
 def list_obligations(request: CurrentRequest) -> Response:
     only = {field: request.query(field) for field in ("under", "site", "party") if request.query(field)}
-    lead, wanted = (
-        "".join(f"Of {name} alone." for name in list(only.values())[:1]),
-        request.query("status").capitalize(),
-    )
+    lead = "".join(f"Of {name} alone." for name in list(only.values())[:1])
+    wanted = request.query("status").capitalize()
     with request.town.view() as (db, rules, now):
         names = context.whole(db, rules)
         unclosed = () if wanted in _CLOSED else obligations.in_turn(db, False, only)

@@ -52,15 +52,19 @@ def show_search(request: CurrentRequest) -> Response:
 
 def _alerts(request: PageRequest, session: Session, today: Overview, in_use: bool) -> Iterator[tuple[str, str | None]]:
     """Whatever could let a deadline pass unnoticed, each with the page on which to put it right."""
-    settings, for_admin = session.rules.settings, request.may("admin")
+    settings = session.rules.settings
+    for_admin = request.may("admin")
     for part, trouble in request.backend.troubles().items():
         if trouble:
             yield f"The {part.replace('mqtt', 'MQTT subscription')} is not live: {trouble}.", None
-    if trouble := request.town.settings_file.trouble:
+    trouble = request.town.settings_file.trouble
+    if trouble:
         yield f"The settings file has an error, so the earlier settings are in use. {trouble}", None
-    if paused := outbox.paused_because(session.db):
+    paused = outbox.paused_because(session.db)
+    if paused:
         yield f"Sending is paused, because {paused}.", "/mail"
-    if failure := taking.failure(session):
+    failure = taking.failure(session)
+    if failure:
         yield f"The daily backup failed: {failure}", None
     for problem in today.problems:
         yield f"{problem['subject']} could not be brought up to date: {problem['error']}", None
@@ -68,7 +72,8 @@ def _alerts(request: PageRequest, session: Session, today: Overview, in_use: boo
         ends = "expired" if day and day < session.today else "expires"
         when = f"{ends} on {session.rules.calendar.words(day)}" if day else "has no known expiry"
         yield f"Guarantee {guarantee} still holds money, and {when}.", "/finance#expiring"
-    if to_print := count_to_print(session):
+    to_print = count_to_print(session)
+    if to_print:
         yield f"{counted(to_print, 'letter')} to print and mail.", "/letters"
     if today.corrections:
         yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"

@@ -31,7 +31,8 @@ def broker(request: CurrentRequest) -> Response:
     parts = [*server.fields(request, "Broker", "With none, gauges use HTTP."), *unless_fixed(request, [authority])]
     form = settings_form(request, "MQTT broker", parts, server.initial | {"mqtt_ca_file": settings.mqtt_ca_file})
     with request.town.view() as session:
-        form.template, form.extra = "operations/broker_settings.html", {"access_rules": access_rules(session)}
+        form.template = "operations/broker_settings.html"
+        form.extra = {"access_rules": access_rules(session)}
     return form.handle(save)
 
 
@@ -41,7 +42,8 @@ def channels(request: CurrentRequest) -> Response:
 
     def save(entered: Entered) -> Response:
         changes: Entered = {"quiet_hours": entered["quiet_hours"] or None} if "quiet_hours" in entered else {}
-        if (name := entered.get("name")) or entered.get("address"):
+        name = entered.get("name")
+        if name or entered.get("address"):
             changes["channels"] = settings.channels | _channel(name or "", entered["address"].strip())
         return save_settings(request, changes)
 
@@ -65,7 +67,8 @@ def channels(request: CurrentRequest) -> Response:
 
 @router.button("/settings/channel", ADMIN)
 def try_or_remove(request: CurrentRequest) -> Response:
-    urls, name = request.town.rules.settings.channels, request.posted("name")
+    urls = request.town.rules.settings.channels
+    name = request.posted("name")
     found(urls.get(name))
     if request.posted("do") == "remove":
         others = {other: address for other, address in urls.items() if other != name}

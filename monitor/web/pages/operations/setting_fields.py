@@ -16,7 +16,8 @@ class Server:
     """A setting that is a server's address, as separate fields. The first of `securities` is the usual one."""
 
     def __init__(self, setting: str, url: str | None, securities: Mapping[str, str]) -> None:
-        self._setting, self._securities = setting, securities
+        self._setting = setting
+        self._securities = securities
         stored = urlsplit(url or f"{next(iter(securities))}://")
         self._password = unquote(stored.password or "")
         self.initial: Entered = {"host": stored.hostname or "", "port": str(stored.port or "")}

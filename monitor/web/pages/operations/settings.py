@@ -74,7 +74,8 @@ def mail(request: CurrentRequest) -> Response:
 
 @router.button("/settings/mail/test", ADMIN)
 def test_mail(request: CurrentRequest) -> Response:
-    if not (transport := request.backend.transport()):
+    transport = request.backend.transport()
+    if not transport:
         raise BadInput("No mail server is set. Save one first.")
     send_test(request.town, transport, request.by, request.by)
     accepted = "The demo sends no mail." if request.backend.is_demo else f"The server accepted a mail to {request.by}."
@@ -84,7 +85,8 @@ def test_mail(request: CurrentRequest) -> Response:
 @router.form("/settings/holidays", STAFF_OR_DIRECTOR)
 def holidays(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        rules, year = session.rules, session.today.year
+        rules = session.rules
+        year = session.today.year
         began = audit.first_time(session.db) or session.now
     # Past years are kept too, or deadlines that were counted across them would move.
     years = range(began.year - 1, year + _HOLIDAY_YEARS)

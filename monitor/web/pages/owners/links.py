@@ -14,7 +14,8 @@ router = Pages()
 @router.button("/party/links", STAFF_OR_DIRECTOR)
 def party_links(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        party, start = request.version(session, Party).record, base_url(session) or ""
+        party = request.version(session, Party).record
+        start = base_url(session) or ""
     back = url("party", party.id)
     if request.posted("do") == "mail":
         return request.redirect(

@@ -40,9 +40,11 @@ def show_handover(request: CurrentRequest) -> Response:
 
 @router.form("/owner/{secret}/report", OWNER, uploads=True)
 def report_work(request: CurrentRequest) -> Response:
-    owed, other = None, _as_needed(request)
+    owed = None
+    other = _as_needed(request)
     if other:
-        lead, phase = f"{other['task']}.", []
+        lead = f"{other['task']}."
+        phase = []
     else:
         owed, lead, history = owed_by_holder(request)
         phase = phase_fields(history)
@@ -107,7 +109,8 @@ def calendar_feed(request: CurrentRequest, secret: str) -> Response:
 def _page(request: PageRequest, template: str, prefix: str) -> Response:
     party = request.owner.party
     with request.town.view() as session:
-        own, title = owner_view(session, party), prefix + (party.name or party.id)
+        own = owner_view(session, party)
+        title = prefix + (party.name or party.id)
         return request.render(template, title, party=party, own=own, names=own.context, rules=session.rules)
 
 

@@ -20,7 +20,8 @@ router = Pages()
 @router.page("/submissions", ANY_ROLE)
 def list_submissions(request: CurrentRequest) -> Response:
     with request.town.view() as (db, rules, _):
-        sent, names = submissions.where(db), context.whole(db, rules)
+        sent = submissions.where(db)
+        names = context.whole(db, rules)
         owed = obligations.named(db, {one.obligation for one in sent if one.obligation})
     rows = [
         (

@@ -18,7 +18,8 @@ from monitor.web.templating import url
 
 
 def submittal_form(form_context: FormContext) -> EventForm:
-    listed, under = file_of(form_context).checklist, form_context.history.record.id
+    listed = file_of(form_context).checklist
+    under = form_context.history.record.id
     wanted = {one.item.id: one.item.item for one in listed if one.state != "received"}
 
     def complete(given: Entered) -> Entered:
@@ -36,27 +37,27 @@ def submittal_form(form_context: FormContext) -> EventForm:
 
 
 def fee_form(form_context: FormContext) -> EventForm:
-    charges, under = file_of(form_context).charges, form_context.history.record.id
+    charges = file_of(form_context).charges
+    under = form_context.history.record.id
     charge = found(next((one for one in charges if form_context.request.query("fee") in ("", one.fee.id)), None))
     lead = "The fee schedule gives no amount for it."
     if charge.amount is not None:
         lead = f"The schedule gives {as_dollars(charge.amount)}, and {as_dollars(charge.paid)} is paid."
-    initial = {"amount": as_decimal(left)} if (left := (charge.amount or 0) - charge.paid) > 0 else {}
-    field, fixed = (
-        Field("amount", "Amount received", "number", "In dollars.", True),
-        {"under": under, "fee": charge.fee.id},
-    )
+    left = (charge.amount or 0) - charge.paid
+    initial = {"amount": as_decimal(left)} if left > 0 else {}
+    field = Field("amount", "Amount received", "number", "In dollars.", True)
+    fixed = {"under": under, "fee": charge.fee.id}
     return EventForm(charge.fee.name, [field], lead, initial, fixed, onward=url("permit/application", under))
 
 
 def figures_form(form_context: FormContext) -> EventForm:
-    history, about, part = (
-        form_context.history,
-        form_context.request.query("about") or SITE,
-        form_context.request.query("part"),
-    )
+    history = form_context.history
+    about = form_context.request.query("about") or SITE
+    part = form_context.request.query("part")
     file_of(form_context)
-    group, site, under = found(history.rules.pack.figures.get(about)), history.record.site or "", history.record.id
+    group = found(history.rules.pack.figures.get(about))
+    site = history.record.site or ""
+    under = history.record.id
     earlier = [figures for _, figures in latest_figures(history)]
     old = next((one for one in earlier if (one.about, one.part or "") == (about, part)), None)
     wanted = {figure.id for figure in required_figures(history).get(about, ())} | dict(old.values if old else ()).keys()
@@ -83,11 +84,13 @@ def figures_form(form_context: FormContext) -> EventForm:
 
 
 def ruling_form(form_context: FormContext) -> EventForm:
-    under, every = form_context.history.record.id, file_of(form_context).standings
+    under = form_context.history.record.id
+    every = file_of(form_context).standings
     every = [one for one in every if one.checked.result != NOT_APPLICABLE]
     plain = [one for one in every if one.checked.result in ("pass", "exempt")]
     doubtful = {f"{one.checked.standard.id}:{one.checked.part or ''}": one for one in every if one not in plain}
-    parts, initial = [], {}
+    parts = []
+    initial = {}
     for key, one in doubtful.items():
         checked = one.checked
         choices = {name: words for name, words in RULINGS.items() if name != "pass"}
@@ -103,7 +106,8 @@ def ruling_form(form_context: FormContext) -> EventForm:
     def complete(given: Entered) -> Entered:
         results = [_ruled(one, one.result, "") for one in plain if not one.ruled]
         for key, one in doubtful.items():
-            result, reason = given.pop(f"result-{key}"), given.pop(f"reason-{key}")
+            result = given.pop(f"result-{key}")
+            reason = given.pop(f"reason-{key}")
             if result and not reason and result != one.checked.result:
                 raise BadInput("is required", f"reason-{key}")
             if result and (not one.ruled or (one.ruled.result, one.ruled.reason or "") != (result, reason)):

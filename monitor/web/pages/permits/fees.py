@@ -29,7 +29,8 @@ def edit_fees(request: CurrentRequest) -> Response:
     parts = []
     for name, fee in fees.items():
         fields = [Field(f"base-{name}", "Base amount, in dollars", "number", fee.clause or "")]
-        if fact := rules.pack.every_figure.get(fee.per or ""):
+        fact = rules.pack.every_figure.get(fee.per or "")
+        if fact:
             fields.append(
                 Field(f"rate-{name}", "Plus a rate, in dollars", "number", f"Times: {fact.label} ({fact.unit}).")
             )

@@ -8,7 +8,9 @@ from monitor.web.forms import Entered, Field
 
 
 def field_of(figure: Figure, fixed: bool = False) -> Field:
-    name, hint, also = f"figure-{figure.id}", figure.hint or "", (figure.id,)
+    name = f"figure-{figure.id}"
+    hint = figure.hint or ""
+    also = (figure.id,)
     if figure.unit:
         label = figure.label if figure.unit == "number" else f"{figure.label} ({figure.unit})"
         return Field(name, label, "number", hint, fixed=fixed, also=also)
@@ -19,7 +21,8 @@ def field_of(figure: Figure, fixed: bool = False) -> Field:
 
 
 def initial_of(known: Sequence[Figure], given: Iterable[tuple[str, str]]) -> Entered:
-    asked, initial = {figure.id for figure in known if figure.must_answer}, {}
+    asked = {figure.id for figure in known if figure.must_answer}
+    initial = {}
     for name, value in read_figures(known, dict(given), "")[0].items():
         word = "yes" if value is True else "no" * (name in asked) if value is False else value
         initial[f"figure-{name}"] = f"{word:f}" if isinstance(word, Decimal) else word

@@ -30,7 +30,8 @@ _ASKED_WITH = {
 def give_notice(request: CurrentRequest) -> Response:
     history, _, place = _permit(request)
     with request.town.view() as session:
-        steps, step = PermitFile(session, history).steps(by_holder=True), request.query("step")
+        steps = PermitFile(session, history).steps(by_holder=True)
+        step = request.query("step")
     steps |= {
         clock.starts: history.rules.pack.step_name(clock.starts) for clock in history.clocks if "notice" in clock.met_by
     }
@@ -96,7 +97,8 @@ def _permit(request: PageRequest) -> tuple[History, list[Obligation], str]:
     """The one in the address, with what its holder owes, and a line about it. Another party's is not found."""
     with request.town.view() as session:
         db, rules, _ = session
-        history = found(histories.load(db, rules, [name := request.query("under")]).get(name))
+        name = request.query("under")
+        history = found(histories.load(db, rules, [name]).get(name))
         is_own = history.responsible(session.today, history.record) == request.owner.party.id
         found((isinstance(history.record, Permit) and is_own) or None)
         owed = [one for one in obligations.listed_under(db, [name]) if one.party == request.owner.party.id]

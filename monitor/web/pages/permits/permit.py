@@ -44,7 +44,8 @@ def show_standards(request: CurrentRequest) -> Response:
 @router.page("/site/applies", ANY_ROLE)
 def show_what_applies(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        site, pack = request.version(session, Site).record, session.rules.pack
+        site = request.version(session, Site).record
+        pack = session.rules.pack
         values: dict[str, Any] = {
             "permits": permits_for(pack, dict(site.facts)),
             "standards": standards_for(pack, dict(site.facts)),
@@ -57,19 +58,22 @@ def show_what_applies(request: CurrentRequest) -> Response:
 @router.form("/site/facts", STAFF_OR_DIRECTOR)
 def edit_facts(request: CurrentRequest) -> Response:
     editor = Editor(request, Site, must_exist=True)
-    site, asked = found(editor.record), editor.names.rules.pack.facts
+    site = found(editor.record)
+    asked = editor.names.rules.pack.facts
     mine = [fact for fact in asked if not fact.director or request.may("director")]
 
     def change(entered: Entered) -> Site:
         facts = {name: value for name, value in site.facts if name not in {fact.id for fact in mine}}
         facts |= take_figures(mine, entered)
         overrides = [fact for fact in mine if fact.director and fact.is_yes_or_no and fact.id in facts]
-        if blank := [fact for fact in mine if overrides and fact.director and fact.is_text and fact.id not in facts]:
+        blank = [fact for fact in mine if overrides and fact.director and fact.is_text and fact.id not in facts]
+        if blank:
             raise BadInput("is required, to say why", blank[0].id)
         return editor.changed({"facts": facts})
 
     parts: list[Field | Group] = [field_of(fact) for fact in asked if not fact.director]
-    if own := [field_of(fact, fixed=fact not in mine) for fact in asked if fact.director]:
+    own = [field_of(fact, fixed=fact not in mine) for fact in asked if fact.director]
+    if own:
         parts.append(Group("For the Director", own))
     form = editor.form(f"Facts about {site.name or site.id}", parts, initial_of(asked, site.facts))
     form.back = url("site/applies", site.id)
@@ -78,7 +82,8 @@ def edit_facts(request: CurrentRequest) -> Response:
 
 def _page(request: PageRequest, template: str) -> Response:
     with request.town.view() as session:
-        about = dossier.of_instrument(session, permit := request.version(session, Permit).record)
+        permit = request.version(session, Permit).record
+        about = dossier.of_instrument(session, permit)
         history = about.instruments[0]
         attached = files.attached(session.db, "event", (entry.id for entry in history.standing))
         values: dict[str, Any] = {

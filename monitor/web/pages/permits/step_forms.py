@@ -14,10 +14,14 @@ _REASONS = {"denied": "Reasons", "info_requested": "What is asked for"}
 
 
 def milestone_form(form_context: FormContext) -> EventForm:
-    history, kind, pack = form_context.history, form_context.kind, form_context.session.rules.pack
+    history = form_context.history
+    kind = form_context.kind
+    pack = form_context.session.rules.pack
     step = form_context.request.query("reached") if kind == "milestone" else kind
-    own, file = found(pack.milestones.get(step)) if kind == "milestone" else None, file_of(form_context)
-    fields, lead = [], ""
+    own = found(pack.milestones.get(step)) if kind == "milestone" else None
+    file = file_of(form_context)
+    fields = []
+    lead = ""
     if step in _REASONS or (own and own.needs_reason):
         fields.append(Field("reason", _REASONS.get(step, "Reasons"), "area", "The holder will read this.", True))
         lead = "A letter with the reasons is made, for you to print." * (step == "denied")
@@ -46,7 +50,8 @@ def milestone_form(form_context: FormContext) -> EventForm:
 
 
 def notice_form(form_context: FormContext) -> EventForm:
-    pack, clocks = form_context.session.rules.pack, form_context.history.clocks
+    pack = form_context.session.rules.pack
+    clocks = form_context.history.clocks
     steps = {clock.starts: pack.step_name(clock.starts) for clock in clocks if "notice" in clock.met_by}
     fields = [
         Field("of", "Notice of", "radios", required=True, choices=steps),
@@ -59,7 +64,8 @@ def notice_form(form_context: FormContext) -> EventForm:
 
 
 def extension_form(form_context: FormContext) -> EventForm:
-    file, terms = file_of(form_context), form_context.history.permit_rules and form_context.history.permit_rules.life
+    file = file_of(form_context)
+    terms = form_context.history.permit_rules and form_context.history.permit_rules.life
     lead = "It has no expiry yet."
     if file.life and terms:
         left = terms.most_days_extended - file.life.days_extended
@@ -71,10 +77,13 @@ def extension_form(form_context: FormContext) -> EventForm:
 
 def completion_form(form_context: FormContext) -> EventForm:
     """As-builts free the guarantee under an agreement, and start a clock under a permit, so both may need them."""
-    record, (db, rules, _) = form_context.history.record, form_context.session
-    fixed, site = {"under": record.id}, record.site or ""
+    record = form_context.history.record
+    db, rules, _ = form_context.session
+    fixed = {"under": record.id}
+    site = record.site or ""
     if form_context.kind == "final_inspection":
-        title, fields = "Record a passed final inspection", [Field("by", "Inspector", required=True)]
+        title = "Record a passed final inspection"
+        fields = [Field("by", "Inspector", required=True)]
     else:
         title = "Record as-builts"
         fields = [Field("engineer", "Engineer", required=True), Field("license", "License number", required=True)]

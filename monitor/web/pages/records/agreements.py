@@ -52,7 +52,8 @@ def edit_agreement(request: CurrentRequest) -> Response:
         Field("ends", "Ends", "date", "Most never do."),
         APPLIES_FROM if editor.record else _PDF,
     ]
-    if provisions := editor.names.rules.pack.agreements.provisions:
+    provisions = editor.names.rules.pack.agreements.provisions
+    if provisions:
         says = {one.id: " ".join(filter(None, [one.says, one.clause and f"({one.clause})"])) for one in provisions}
         hint = "Tick each that you have found in it. The others are listed under Gaps."
         parts.append(Field("provisions", "Required provisions", "checks", hint, choices=says))
@@ -68,7 +69,8 @@ def supersede(request: CurrentRequest) -> Response:
         responsible = histories.one(session.db, session.rules, old.id).responsible(session.today, old)
 
     def save(entered: Entered) -> Response | Preview:
-        documents, copies = entered.pop("documents"), entered.pop("copies")
+        documents = entered.pop("documents")
+        copies = entered.pop("copies")
         duties = [duty.as_dict() | {"starts": None} for duty in old.duties] if copies else []
         terms = {"site": old.site, "supersedes": old.id, "duties": duties, "track_from": entered["effective"]}
         new = Agreement.parse(entered | terms)
@@ -96,7 +98,8 @@ def supersede(request: CurrentRequest) -> Response:
 @router.form("/agreement/duty", STAFF_OR_DIRECTOR)
 def edit_duty(request: CurrentRequest) -> Response:
     editor = Editor(request, Agreement, must_exist=True)
-    agreement, names = found(editor.record), editor.names
+    agreement = found(editor.record)
+    names = editor.names
     duties = {duty.id: duty for duty in agreement.duties}
     old = found(duties.get(request.query("duty"))) if request.query("duty") else None
     initial, count = initial_of(old.schedule) if old else ({}, 0)
@@ -138,7 +141,8 @@ def edit_duty(request: CurrentRequest) -> Response:
         Group("More options", more, folded=True),
     ]
     form = editor.form("Edit duty" if old else "Add a duty", parts, initial | (old.as_dict() if old else {}))
-    form.submit, form.lead = "Show the next dates", f"Under agreement {agreement.id}, at {names.site(agreement.site)}."
+    form.submit = "Show the next dates"
+    form.lead = f"Under agreement {agreement.id}, at {names.site(agreement.site)}."
     return form.handle(save)
 
 
@@ -159,7 +163,8 @@ def edit_documents(request: CurrentRequest) -> Response:
 
 def _schedule(entered: Entered, old: Duty | None, pack: Pack) -> Sequence[Mapping[str, Any]]:
     """New words are read, unless the fields were changed too: that is how a question about them is answered."""
-    fields, words = schedules_of(entered), entered["wording"]
+    fields = schedules_of(entered)
+    words = entered["wording"]
     untouched = old and old.schedule == tuple(map(Schedule.parse, fields))
     if words and (not fields or (old and untouched and words != old.wording)):
         with inside("wording"):

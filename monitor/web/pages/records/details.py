@@ -70,7 +70,8 @@ def show_facility(request: CurrentRequest) -> Response:
 def show_party(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         version = request.version(session, Party)
-        party, about = version.record, dossier.of_party(session, version.record)
+        party = version.record
+        about = dossier.of_party(session, version.record)
         values: dict[str, Any] = {
             purpose: credentials.live(session, purpose, party=party.id) for purpose in ("owner", "feed")
         }
@@ -89,7 +90,8 @@ def show_party(request: CurrentRequest) -> Response:
 def show_agreement(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         agreement = request.version(session, Agreement).record
-        about, db = dossier.of_instrument(session, agreement), session.db
+        about = dossier.of_instrument(session, agreement)
+        db = session.db
         at_site = records.at_site(db, Agreement, agreement.site)
         values: dict[str, Any] = {
             "documents": files.attached(db, "agreement", [agreement.id])[agreement.id],
@@ -106,7 +108,8 @@ def show_event(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         db, rules, _ = session
         entry = found(events.one(db, request.query("id")))
-        event, history = entry.event, histories.one(db, rules, entry.under)
+        event = entry.event
+        history = histories.one(db, rules, entry.under)
         owed = [one for one in obligations.listed_under(db, [entry.under]) if entry.id in one.events]
         facility = event.facility if isinstance(event, Work) else None
         parties = [event.to] if isinstance(event, Transfer) else []

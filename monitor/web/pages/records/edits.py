@@ -48,7 +48,8 @@ def edit_party(request: CurrentRequest) -> Response:
 @router.form("/party/contact", STAFF_OR_DIRECTOR)
 def edit_contact(request: CurrentRequest) -> Response:
     editor = Editor(request, Party, must_exist=True)
-    party, old = found(editor.record), _contact(request)
+    party = found(editor.record)
+    old = _contact(request)
 
     def change(entered: Entered) -> Party:
         # Someone else may have changed the list meanwhile, so a place in it means nothing.

@@ -56,7 +56,8 @@ _WRITTEN_TO_AT_ONCE = WITH_LETTERS - {"transfer"}
 @router.form("/record", ANY_ROLE, uploads=True)
 def record(request: CurrentRequest) -> Response:
     kind = request.query("type")
-    request.require((model := found(EVENT_TYPES.get(kind))).roles)
+    model = found(EVENT_TYPES.get(kind))
+    request.require(model.roles)
     with request.town.view() as session:
         voided = found(events.one(session.db, request.query("event"))) if kind == "void" else None
         under = voided.under if voided else request.query("under")
@@ -78,7 +79,8 @@ def record(request: CurrentRequest) -> Response:
             photos = given.pop("photos")
             record_work(request.town, given, photos, request.by, request.person.roles)
         else:
-            along, documents = given.pop("along", ()), given.pop("documents", ())
+            along = given.pop("along", ())
+            documents = given.pop("documents", ())
             record_with_documents(request.town, given, along, documents, request.by, request.person.roles)
         onward = (
             url("case", case or name) if case or issubclass(model, Step) else event_form.onward or url("event", name)
@@ -93,7 +95,8 @@ def record(request: CurrentRequest) -> Response:
     form.lead = f"{names.place(under)}, under {names.instrument(under)}. {event_form.lead}"
     form.back = url("case", case) if case else event_form.onward or url(history.record.noun, under)
     form.hidden = new_key() | ({"at": session.now.isoformat()} if voided else {})
-    form.template, form.extra = "warned_form.html", {"warnings": event_form.warnings}
+    form.template = "warned_form.html"
+    form.extra = {"warnings": event_form.warnings}
     return form.handle(save)
 
 
@@ -101,10 +104,8 @@ def _void_form(form_context: FormContext, voided: Entry) -> EventForm:
     form_context.request.require(voided.event.roles)
     history = form_context.history
     what = f"{event_words.title_of(voided.event, history)} on {history.calendar.words(voided.event.at)}"
-    reason, fixed = (
-        Field("reason", "Reason", "area", required=True),
-        {"event": voided.id, "at": form_context.request.posted("at")},
-    )
+    reason = Field("reason", "Reason", "area", required=True)
+    fixed = {"event": voided.id, "at": form_context.request.posted("at")}
     return EventForm("Void an entry", [reason], f"{what} will stay on record, but no longer count.", {}, fixed)
 
 

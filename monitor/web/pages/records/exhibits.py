@@ -38,7 +38,8 @@ def give_exhibit(request: CurrentRequest) -> Response:
 
     def save(entered: Entered) -> Response:
         given = {"text": entered["text"].encode()} if entered["text"] else {}
-        given |= {"file": file[1]} if (file := uploaded(request, "file")) else {}
+        file = uploaded(request, "file")
+        given |= {"file": file[1]} if file else {}
         if entered.get("attached"):
             given["attached"] = files.path_of(request.town.home, attached[entered["attached"]].digest).read_bytes()
         if len(given) != 1:
@@ -56,14 +57,17 @@ def give_exhibit(request: CurrentRequest) -> Response:
         choices = {key: file.name for key, file in attached.items()}
         fields.append(Field("attached", "Or a PDF that is already attached", "select", choices=choices))
     form = editor.form(f"Read an exhibit of {name}", fields, {})
-    form.submit, form.lead = "Find the duties", "It is read on this machine, by rule. You confirm each duty."
+    form.submit = "Find the duties"
+    form.lead = "It is read on this machine, by rule. You confirm each duty."
     return form.handle(save)
 
 
 @router.form("/agreement/drafts", STAFF_OR_DIRECTOR)
 def confirm_drafts(request: CurrentRequest) -> Response:
     editor = Editor(request, Agreement, must_exist=True)
-    agreement, names, rules = found(editor.record), editor.names, editor.names.rules
+    agreement = found(editor.record)
+    names = editor.names
+    rules = editor.names.rules
     text, note = Exhibit(*json.loads(held(request)))
     drafts = list(islice(drafts_of(text, rules.pack), MAX_DRAFTS + 1))
     if drafts[MAX_DRAFTS:]:
@@ -72,7 +76,9 @@ def confirm_drafts(request: CurrentRequest) -> Response:
     at_site = {name: one for name, one in names.facilities.items() if one.site == agreement.site}
 
     def save(entered: Entered) -> Response | Preview:
-        duties, problems, schedules = {duty.id: duty for duty in agreement.duties}, [], []
+        duties = {duty.id: duty for duty in agreement.duties}
+        problems = []
+        schedules = []
         for n in (n for n in range(len(drafts)) if entered[f"add{n}"]):
             try:
                 duty = _duty({key: entered.get(f"{key}{n}", "") for key in _KEYS}, duties, editor)
@@ -87,7 +93,8 @@ def confirm_drafts(request: CurrentRequest) -> Response:
         return editor.save(form, [(changed, version_seen(request))], {"schedules": schedules})
 
     initial: Entered = {}
-    shown, places = [], {name: names.facility(name) or "" for name in at_site}
+    shown = []
+    places = {name: names.facility(name) or "" for name in at_site}
     for n, draft in enumerate(drafts):
         values = {"add": not draft.reading.question, "task": draft.task, "wording": draft.wording}
         values |= {"clause": draft.clause, "facility": _facility(draft, at_site), "party": draft.is_citys}
@@ -104,14 +111,16 @@ def confirm_drafts(request: CurrentRequest) -> Response:
         due = due_dates(schedules, agreement.effective, rules, editor.today)
         shown.append((draft, in_words(schedules, rules), due, Group("", fields)))
     form = editor.form("Duties in the exhibit", [group for *_, group in shown], initial)
-    form.submit, form.template = "Show the next dates", "records/drafts.html"
+    form.submit = "Show the next dates"
+    form.template = "records/drafts.html"
     form.extra = {"agreement": agreement, "shown": shown, "note": note.strip()}
     return form.handle(save)
 
 
 def _duty(given: Entered, duties: Mapping[str, Duty], editor: Editor[Agreement]) -> Duty:
     """One that is already there keeps its id, so reading an exhibit twice adds nothing."""
-    if not (stem := slug(given["task"])):
+    stem = slug(given["task"])
+    if not stem:
         raise BadInput("is required", "task")
     with inside("wording"):
         schedule = [one.as_dict() for one in schedules_in(given["wording"], editor.names.rules.pack)]
@@ -127,6 +136,7 @@ def _facility(draft: Draft, at_site: Mapping[str, Facility]) -> str | None:
     for text in (f"-{slug(one, len(one))}-" for one in (draft.sentence, draft.heading)):
         for field in ("name", "type"):
             words = {name: slug((getattr(one, field) or "").replace("_", " ")) for name, one in at_site.items()}
-            if named := [name for name, word in words.items() if word and f"-{word}-" in text]:
+            named = [name for name, word in words.items() if word and f"-{word}-" in text]
+            if named:
                 return None if named[1:] else named[0]
     return None

@@ -16,7 +16,8 @@ def show_map(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
         found = standings(session, names)
-    rows, spots = [], {}
+    rows = []
+    spots = {}
     for facility, state, _ in found:
         link = url("facility", facility.id)
         rows.append((Cell(names.place_of(facility.id), link), status(state)._replace(order=STATUSES.index(state))))

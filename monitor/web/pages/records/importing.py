@@ -38,7 +38,8 @@ _MAX_CODES = 60
 @router.form("/import", STAFF_OR_DIRECTOR, uploads=True)
 def choose_file(request: CurrentRequest) -> Response:
     def save(entered: Entered) -> Response:
-        if not (file := uploaded(request, "file")):
+        file = uploaded(request, "file")
+        if not file:
             raise BadInput("is required", "file")
         try:
             open_table(file[1], entered["kind"])
@@ -59,13 +60,15 @@ def choose_file(request: CurrentRequest) -> Response:
     ]
     lead = "Use your own file as it is. You will match its columns and see the effect before anything is saved."
     form = Form(request, "Import", fields, {"kind": request.query("kind") or "facilities"}, "Next", lead)
-    form.template, form.extra = "records/import.html", {"kinds": _NAMES}
+    form.template = "records/import.html"
+    form.extra = {"kinds": _NAMES}
     return form.handle(save)
 
 
 @router.page("/import/blank", STAFF_OR_DIRECTOR)
 def download_blank(request: CurrentRequest) -> Response:
-    return as_download(blank_workbook(kind := _kind(request)), kind, "xlsx")
+    kind = _kind(request)
+    return as_download(blank_workbook(kind), kind, "xlsx")
 
 
 @router.form("/import/columns", STAFF_OR_DIRECTOR)
@@ -114,7 +117,8 @@ def match_columns(request: CurrentRequest) -> Response:
     extra: dict[str, object] = {"table": table, "faults": []}
     lead = "Choose the column for each field. Any other column is kept with the record."
     form = Form(request, f"Import {_NAMES[kind].lower()}", parts, guessed, "Preview", lead, url("import", kind=kind))
-    form.template, form.extra = "records/import_columns.html", extra
+    form.template = "records/import_columns.html"
+    form.extra = extra
     return form.handle(save)
 
 

@@ -18,7 +18,8 @@ router = Pages()
 @router.page("/sites", ANY_ROLE)
 def list_sites(request: CurrentRequest) -> Response:
     with request.town.view() as (db, rules, now):
-        names, late = context.whole(db, rules), Counter(o.site for o in obligations.overdue(db, now))
+        names = context.whole(db, rules)
+        late = Counter(o.site for o in obligations.overdue(db, now))
     rows = [
         (
             Cell(names.site(name), url("site", name)),
@@ -59,7 +60,8 @@ def list_facilities(request: CurrentRequest) -> Response:
 @router.page("/parties", ANY_ROLE)
 def list_parties(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names, owed = context.whole(session.db, session.rules), obligations.overdue(session.db, session.now)
+        names = context.whole(session.db, session.rules)
+        owed = obligations.overdue(session.db, session.now)
     late = Counter(obligation.party for obligation in owed)
     rows = [
         (
@@ -79,9 +81,11 @@ def list_parties(request: CurrentRequest) -> Response:
 
 @router.page("/agreements", ANY_ROLE)
 def list_agreements(request: CurrentRequest) -> Response:
-    rows, successors = [], set()
+    rows = []
+    successors = set()
     with request.town.view() as session:
-        names, today = context.whole(session.db, session.rules), session.today
+        names = context.whole(session.db, session.rules)
+        today = session.today
         for history in histories.each(session.db, session.rules, names.agreements, visits=False):
             one = names.agreements[history.record.id]
             successors.add(one.supersedes)

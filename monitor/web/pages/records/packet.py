@@ -42,5 +42,6 @@ def ask_for_packet(request: CurrentRequest) -> Response:
     lead = "One ZIP file, with a summary, tables, agreements, photos, and the words of letters and mail."
     initial = {name: request.query(name) for name in ("facility", "parcel")}
     form = Form(request, "Records packet", fields, initial, "Download the packet", lead, "/reports")
-    form.template, form.extra = "records/packet.html", {"look_over": LOOK_OVER, "held_back": REASONS.values()}
+    form.template = "records/packet.html"
+    form.extra = {"look_over": LOOK_OVER, "held_back": REASONS.values()}
     return form.handle(save)
