@@ -9,7 +9,7 @@ from secrets import token_hex
 
 from monitor.actions.gauges.rate_limit import RateLimiter
 from monitor.actions.obligations.rebuild import queue_everything
-from monitor.actions.operations.clock_rollback import STEP, has_gone_back, keep_time
+from monitor.actions.operations.clock_rollback import STEP, has_gone_back, keep_time, trust_clock
 from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import SettingsFile
 from monitor.model.settings import Rules
@@ -80,6 +80,12 @@ def adopt_rules(town: Town) -> None:
         with town.change() as session:
             meta.put(session.db, "town", meta.get(session.db, "town") or token_hex(6))
             queue_everything(session)
+
+
+def accept_clock(town: Town, by: str) -> int | None:
+    """Returns how many readings it struck for being dated ahead, or None if the clock is not behind."""
+    with town.change() as session:
+        return trust_clock(session, by)
 
 
 def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> None:

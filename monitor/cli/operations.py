@@ -50,13 +50,12 @@ def resume(
 ) -> None:
     """Let mail and alerts go again after a restore."""
     from monitor.actions.mail.deliver import resume_sending
-    from monitor.actions.operations.clock_rollback import trust_clock
+    from monitor.actions.town import accept_clock
 
     if not clock:
         print("Sending is resumed." if resume_sending(live_town(), operator()) else "Sending was not paused.")
         return
-    with live_town().change() as session:
-        struck = trust_clock(session, operator())
+    struck = accept_clock(live_town(), operator())
     print("The clock was not far behind." if struck is None else "The database now follows this clock.")
     if struck:
         print(f"Readings dated ahead of it are struck: {struck:,}. Enter any rain among them again, at its true time.")

@@ -2,9 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import assert_never
 
+from monitor.model.calendar import Calendar
 from monitor.model.enforcement.ladders import Ladder, Rung
-from monitor.model.events.enforcement import Appeal, CaseClosed, Decision, Mailing, Retraction, Step
+from monitor.model.events.enforcement import (
+    AboutStep,
+    Appeal,
+    CaseClosed,
+    Decision,
+    FollowUpEvent,
+    Mailing,
+    Retraction,
+    Step,
+)
 from monitor.model.events.entries import Entry
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
@@ -81,33 +92,55 @@ def rungs_after(history: History, taken: set[str]) -> list[Rung]:
 
 
 def cases_of(history: History, owed: Mapping[str, Obligation]) -> dict[str, Case]:
-    calendar = history.calendar
     ladder = ladder_of(history) or Ladder.parse({"name": "Enforcement", "collected_as": "charge", "steps": []})
     cases: dict[str, Case] = {}
     steps: dict[str, Taken] = {}
     for entry in history.standing:
         event = entry.event
         if isinstance(event, Step):
-            case = cases.setdefault(event.case or entry.id, Case(event.case or entry.id, history, ladder))
-            # A step that a changed pack no longer has is still part of the record.
-            rung = ladder.rungs.get(event.step) or Rung.parse({"id": event.step, "name": event.step})
-            until = event.until or (calendar.after(event.at, rung.allows) if rung.allows else None)
-            case.steps.append(steps.setdefault(entry.id, Taken(entry, event, rung, until)))
-            case.owed += [owed[name] for name in event.obligations if name in owed and owed[name] not in case.owed]
-            responsible = history.responsible(calendar.day(event.at), history.record)
-            case.party = case.party or next((obligation.party for obligation in case.owed), responsible)
-        elif isinstance(event, CaseClosed) and event.event in cases:
-            cases[event.event].closed = event
-        elif isinstance(event, Mailing | Retraction | Appeal | Decision) and (taken := steps.get(event.event)):
-            if isinstance(event, Mailing):
-                taken.mailings = sorted([*taken.mailings, event], key=lambda mailing: calendar.day(mailing.at))
-            elif isinstance(event, Retraction):
-                taken.lifted = event
-            elif isinstance(event, Appeal):
-                taken.appeal = entry
-                steps[entry.id] = taken  # Its decision names the appeal.
-            else:
-                taken.appeal = None
-                taken.until = event.until or taken.until
-                taken.lifted = event if event.outcome == "granted" else taken.lifted
+            case_id = event.case or entry.id
+            case = cases.setdefault(case_id, Case(case_id, history, ladder))
+            steps[entry.id] = _take_step(case, entry, event, owed)
+        elif isinstance(event, AboutStep):
+            _follow_up(entry, event, cases, steps, history.calendar)
     return cases
+
+
+def _take_step(case: Case, entry: Entry, step: Step, owed: Mapping[str, Obligation]) -> Taken:
+    history = case.history
+    # A step that a changed pack no longer has is still part of the record.
+    rung = case.ladder.rungs.get(step.step) or Rung.parse({"id": step.step, "name": step.step})
+    until = step.until or (history.calendar.after(step.at, rung.allows) if rung.allows else None)
+    taken = Taken(entry, step, rung, until)
+    case.steps.append(taken)
+    named = [owed[obligation_id] for obligation_id in step.obligations if obligation_id in owed]
+    case.owed += [obligation for obligation in named if obligation not in case.owed]
+    responsible = history.responsible(history.calendar.day(step.at), history.record)
+    case.party = case.party or next((obligation.party for obligation in case.owed), responsible)
+    return taken
+
+
+def _follow_up(
+    entry: Entry, event: FollowUpEvent, cases: dict[str, Case], steps: dict[str, Taken], calendar: Calendar
+) -> None:
+    taken = steps.get(event.event)
+    if not taken:  # The mailing of a notice of default belongs to no case.
+        return
+    match event:
+        case Mailing():
+            taken.mailings = sorted([*taken.mailings, event], key=lambda mailing: calendar.day(mailing.at))
+        case Retraction():
+            taken.lifted = event
+        case Appeal():
+            taken.appeal = entry
+            steps[entry.id] = taken  # Its decision names the appeal.
+        case Decision():
+            taken.appeal = None
+            taken.until = event.until or taken.until
+            if event.outcome == "granted":
+                taken.lifted = event
+        case CaseClosed():
+            if event.event in cases:
+                cases[event.event].closed = event
+        case _:
+            assert_never(event)

@@ -2,27 +2,40 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from typing import assert_never
 
 from monitor.enforcement.cases import Case, cases_of, ladder_of, rungs_after, rungs_for
 from monitor.guarantees.ledger import Ledger
 from monitor.model.enforcement.ladders import BILL, Range, Rung
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.events.base import Event, Void
-from monitor.model.events.enforcement import AboutStep, Appeal, Bill, CaseClosed, Decision, Mailing, Retraction, Step
+from monitor.model.events.any_event import AnyEvent
+from monitor.model.events.base import Void
+from monitor.model.events.enforcement import (
+    AboutStep,
+    Appeal,
+    Bill,
+    CaseClosed,
+    Decision,
+    FollowUpEvent,
+    Mailing,
+    Retraction,
+    Step,
+)
+from monitor.model.events.entries import Entry
 from monitor.model.events.money import Cost, DefaultNotice
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
 
 
-def check_case_event(event: Event, history: History, owed: Mapping[str, Obligation]) -> None:
+def check_case_event(event: AnyEvent, history: History, owed: Mapping[str, Obligation]) -> None:
     cases = cases_of(history, owed)
     if isinstance(event, Step | Cost) and event.case and event.case not in cases:
         raise BadInput(unknown(f"case under {history.record.id}:", event.case, cases), "case")
     if isinstance(event, Step):
         _check_step(event, cases.get(event.case or ""), history, owed)
     elif isinstance(event, AboutStep):
-        _check_follower(event, cases, history)
+        _check_follow_up(event, cases, history)
     elif isinstance(event, Void):
         _check_void(event, cases, history)
 
@@ -116,31 +129,44 @@ def _check_party(step: Step, case: Case | None, history: History, owed: Mapping[
         raise BadInput("the city is responsible here, and does not enforce against itself", "under")
 
 
-def _check_follower(event: AboutStep, cases: Mapping[str, Case], history: History) -> None:
+def _check_follow_up(event: FollowUpEvent, cases: Mapping[str, Case], history: History) -> None:
     steps = {taken.entry.id: taken for case in cases.values() for taken in case.steps}
-    known = {name: taken.entry for name, taken in steps.items()}
-    if isinstance(event, Decision):
-        known = {taken.appeal.id: taken.appeal for taken in steps.values() if taken.appeal}
-    elif isinstance(event, CaseClosed):
-        known = {name: case.steps[0].entry for name, case in cases.items() if not case.closed}
-    elif isinstance(event, Mailing):
-        known |= {entry.id: entry for entry, _ in history.events(DefaultNotice)}
+    step_entries = {step_id: taken.entry for step_id, taken in steps.items()}
+    match event:
+        case Mailing():
+            defaults = {entry.id: entry for entry, _ in history.events(DefaultNotice)}
+            _check_follows(event, "step", step_entries | defaults, history)
+            is_certified = event.event in steps and steps[event.event].rung.certified
+            if is_certified and event.status == "mailed" and not event.number:
+                raise BadInput("is required, since this goes by certified mail", "number")
+        case Retraction():
+            _check_follows(event, "step", step_entries, history)
+            if not steps[event.event].is_in_force:
+                raise BadInput("is not an order that is in force", "event")
+        case Appeal():
+            _check_follows(event, "step", step_entries, history)
+            taken = steps[event.event]
+            if taken.appeal or taken.lifted or not taken.rung.appealable:
+                raise BadInput("cannot be appealed, or is under appeal already", "event")
+        case Decision():
+            appeals = {taken.appeal.id: taken.appeal for taken in steps.values() if taken.appeal}
+            _check_follows(event, "undecided appeal", appeals, history)
+        case CaseClosed():
+            openings = {case.id: case.steps[0].entry for case in cases.values() if not case.closed}
+            _check_follows(event, "open case", openings, history)
+            if any(taken.is_in_force for taken in cases[event.event].steps):
+                raise BadInput("has an order in force; retract that first", "event")
+        case _:
+            assert_never(event)
+
+
+def _check_follows(event: FollowUpEvent, what: str, known: Mapping[str, Entry], history: History) -> None:
+    calendar = history.calendar
     if event.event not in known:
-        what = {"decision": "undecided appeal", "case_closed": "open case"}.get(event.type, "step")
         raise BadInput(unknown(f"{what} under {event.under}:", event.event, known), "event")
-    if history.calendar.end(event.at) < history.calendar.start(known[event.event].event.at):
-        raise BadInput(
-            f"is before {history.calendar.words(known[event.event].event.at)}, the date of what it is about", "at"
-        )
-    taken = steps.get(event.event)
-    if isinstance(event, Mailing) and taken and taken.rung.certified and event.status == "mailed" and not event.number:
-        raise BadInput("is required, since this goes by certified mail", "number")
-    if isinstance(event, Retraction) and taken and not taken.is_in_force:
-        raise BadInput("is not an order that is in force", "event")
-    if isinstance(event, Appeal) and taken and (taken.appeal or taken.lifted or not taken.rung.appealable):
-        raise BadInput("cannot be appealed, or is under appeal already", "event")
-    if isinstance(event, CaseClosed) and any(one.is_in_force for one in cases[event.event].steps):
-        raise BadInput("has an order in force; retract that first", "event")
+    earlier = known[event.event].event.at
+    if calendar.end(event.at) < calendar.start(earlier):
+        raise BadInput(f"is before {calendar.words(earlier)}, the date of what it is about", "at")
 
 
 def _check_void(void: Void, cases: Mapping[str, Case], history: History) -> None:

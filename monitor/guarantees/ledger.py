@@ -3,16 +3,20 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
+from typing import assert_never
 
 from monitor.guarantees.debts import Debts
 from monitor.guarantees.expiry import Expiry, expiry_of
-from monitor.model.events.base import Event
-from monitor.model.events.enforcement import Appeal, Bill, Decision
+from monitor.model.events.any_event import AnyEvent
+from monitor.model.events.base import Void
+from monitor.model.events.enforcement import Appeal, Bill, CaseClosed, Decision, Mailing, Retraction, Step
 from monitor.model.events.money import (
     AboutGuarantee,
     Approval,
     Cost,
+    DefaultNotice,
     Draw,
+    GuaranteeEvent,
     NonRenewal,
     OpeningBalance,
     Payment,
@@ -23,7 +27,9 @@ from monitor.model.events.money import (
     Stage,
     TaxRoll,
 )
-from monitor.model.events.records import AsBuilt, Transfer
+from monitor.model.events.obligations import AboutDuties
+from monitor.model.events.permits import AboutPermit, Milestone
+from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
 from monitor.model.fields import PORTIONS, Portion
 from monitor.model.money.cents import as_dollars
 from monitor.model.money.guarantee import Guarantee
@@ -45,7 +51,7 @@ class Balance:
     """The city's costs that are kept back from this portion."""
     approved_unreleased: int
     earned: int
-    earned_by: Event | None
+    earned_by: AnyEvent | None
     reason: str
     """What has happened to free it, or what has yet to."""
     clause: str | None
@@ -82,13 +88,13 @@ class Ledger:
         self.rules = history.rules
         self.debts = Debts()
         self.guarantees = {guarantee.id: guarantee for guarantee in history.guarantees}
-        self.events: dict[str, list[AboutGuarantee]] = defaultdict(list)
+        self.events: dict[str, list[GuaranteeEvent]] = defaultdict(list)
         self._approved: Counter[Key] = Counter()
         self._released: Counter[Key] = Counter()
         self._drawn: Counter[Key] = Counter()
         self._borrowed = 0
         self._appealed_bills: dict[str, str] = {}
-        self._completion: Event | None = None
+        self._completion: AnyEvent | None = None
         self._transfers: list[Transfer] = []
         self._posted_on = {guarantee.id: guarantee.posted_on or date.min for guarantee in history.guarantees}
 
@@ -101,48 +107,77 @@ class Ledger:
                 ledger.post(entry.event)
         return ledger
 
-    def post(self, event: Event) -> None:
+    def post(self, event: AnyEvent) -> None:
         debts = self.debts
-        if isinstance(event, Payment | TaxRoll | Draw) and event.portion == "maintenance":
-            own = max(0, debts.net("maintenance"))
-            self._borrowed += min(event.amount, self.owed("maintenance")) - min(event.amount, own)
-        if isinstance(event, AboutGuarantee):
-            self._post_to_guarantee(event)
-        elif isinstance(event, Cost):
-            debts.post_cost(event)
-        elif isinstance(event, Payment | TaxRoll | Refund):
-            sums = {"payment": debts.paid, "tax_roll": debts.charged, "refund": debts.refunded}
-            sums[event.type][event.portion] += event.amount
-        elif isinstance(event, Bill):
-            debts.post_bill(event, self.rules.calendar)
-        elif isinstance(event, Appeal) and event.event in debts.bills:
-            self._appealed_bills[event.entry_id] = event.event
-        elif isinstance(event, Decision) and event.outcome == "granted" and event.event in self._appealed_bills:
-            debts.overturn(self._appealed_bills[event.event])
-        elif isinstance(event, Transfer):
-            self._transfers.append(event)
-        elif event.type == "stabilized" if self.history.is_construction else isinstance(event, AsBuilt):
-            self._completion = self._completion or event
+        match event:
+            case AboutGuarantee():
+                self._post_to_guarantee(event)
+            case Cost():
+                debts.post_cost(event)
+            case Payment():
+                self._note_borrowed(event)
+                debts.paid[event.portion] += event.amount
+            case TaxRoll():
+                self._note_borrowed(event)
+                debts.charged[event.portion] += event.amount
+            case Refund():
+                debts.refunded[event.portion] += event.amount
+            case Bill():
+                debts.post_bill(event, self.rules.calendar)
+            case Appeal():
+                if event.event in debts.bills:
+                    self._appealed_bills[event.entry_id] = event.event
+            case Decision():
+                if event.outcome == "granted" and event.event in self._appealed_bills:
+                    debts.overturn(self._appealed_bills[event.event])
+            case Transfer():
+                self._transfers.append(event)
+            case AsBuilt() | Milestone():
+                completes = "stabilized" if self.history.is_construction else "as_built"
+                if event.type == completes and not self._completion:
+                    self._completion = event
+            case AboutDuties() | FinalInspection() | Void() | AboutPermit():
+                pass
+            case Step() | Mailing() | Retraction() | CaseClosed():
+                pass
+            case _:
+                assert_never(event)
 
-    def _post_to_guarantee(self, event: AboutGuarantee) -> None:
-        name = event.guarantee
-        self.events[name].append(event)
-        if isinstance(event, Approval):
-            self._approved[name, event.portion] += event.amount
-        elif isinstance(event, Release):
-            self._released[name, event.portion] += event.amount
-            self._approved[name, event.portion] = max(0, self._approved[name, event.portion] - event.amount)
-        elif isinstance(event, Draw):
-            self._drawn[name, event.portion] += event.amount
-            self.debts.drawn[event.portion] += event.amount
-        elif isinstance(event, OpeningBalance):  # What was drawn then paid for costs that are not on these books.
-            self._released[name, event.portion] += event.released
-            self._drawn[name, event.portion] += event.drawn
-        elif isinstance(event, Replacement) and name in self.guarantees:
+    def _note_borrowed(self, event: Payment | TaxRoll | Draw) -> None:
+        """What maintenance recovers beyond its own costs has paid construction's overrun."""
+        if event.portion == "maintenance":
+            own = max(0, self.debts.net("maintenance"))
+            self._borrowed += min(event.amount, self.owed("maintenance")) - min(event.amount, own)
+
+    def _post_to_guarantee(self, event: GuaranteeEvent) -> None:
+        self.events[event.guarantee].append(event)
+        match event:
+            case Approval():
+                self._approved[event.guarantee, event.portion] += event.amount
+            case Release():
+                key = event.guarantee, event.portion
+                self._released[key] += event.amount
+                self._approved[key] = max(0, self._approved[key] - event.amount)
+            case Draw():
+                self._note_borrowed(event)
+                self._drawn[event.guarantee, event.portion] += event.amount
+                self.debts.drawn[event.portion] += event.amount
+            case OpeningBalance():  # What was drawn then paid for costs that are not on these books.
+                self._released[event.guarantee, event.portion] += event.released
+                self._drawn[event.guarantee, event.portion] += event.drawn
+            case Replacement():
+                self._replace(event.guarantee, event.to)
+            case Stage() | DefaultNotice() | Renewal() | NonRenewal():
+                pass  # They are read from `events`.
+            case _:
+                assert_never(event)
+
+    def _replace(self, old_id: str, new_id: str) -> None:
+        if old_id in self.guarantees:
             for portion in PORTIONS:
-                self._released[name, portion] += self.held(name, portion)
-                self._approved[name, portion] = 0
-            self._posted_on[event.to] = self._posted_on[name]  # It stands in the old one's shoes for a transfer.
+                self._released[old_id, portion] += self.held(old_id, portion)
+                self._approved[old_id, portion] = 0
+            self._posted_on[new_id] = self._posted_on[old_id]  # It stands in the old one's shoes for a transfer.
 
     def held(self, name: str, portion: Portion) -> int:
         posted: int = getattr(self.guarantees[name], portion)
@@ -196,10 +231,10 @@ class Ledger:
                     found.append(Balance(guarantee, portion, posted, *sums, *self._earned(key, posted), clause))
         return found
 
-    def _earned(self, key: Key, posted: int) -> tuple[int, Event | None, str]:
+    def _earned(self, key: Key, posted: int) -> tuple[int, AnyEvent | None, str]:
         name, portion = key
         calendar = self.rules.calendar
-        event: Event | None
+        event: AnyEvent | None
         if portion == "maintenance":
             event = next((t for t in self._transfers if calendar.day(t.at) >= self._posted_on[name]), None)
             condition = "responsibility {} transferred"

@@ -1,17 +1,18 @@
 """Why an entry cannot be added to the ledger. Each is judged by what was recorded before it."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.model.errors import Problem, quoted, unknown
-from monitor.model.events.base import Event
+from monitor.model.events.any_event import AnyEvent
 from monitor.model.events.entries import Entry
 from monitor.model.events.money import (
     AboutGuarantee,
     Approval,
+    Cost,
     DefaultNotice,
     Draw,
-    FromPortion,
     NonRenewal,
     OpeningBalance,
     Payment,
@@ -20,22 +21,42 @@ from monitor.model.events.money import (
     Renewal,
     Replacement,
     Stage,
+    Sum,
     TaxRoll,
 )
-from monitor.model.fields import PORTIONS
+from monitor.model.fields import PORTIONS, Portion
 from monitor.model.money.cents import as_dollars
 from monitor.model.records.history import History
 
 
-def refusal(ledger: Ledger, event: Event) -> Problem | None:
-    if isinstance(event, Payment | TaxRoll):
-        most = ledger.collectable(event.portion)
-        over = _over(event.amount, most, f"still owed for {event.portion}, after payments, charges and draws")
-        return over or (_of_parcels(ledger.history, event) if isinstance(event, TaxRoll) else None)
-    if isinstance(event, Refund):
-        most = ledger.debts.refundable_from(event.portion)
-        return _over(event.amount, most, f"recovered for {event.portion} beyond the city's costs")
-    return _of_guarantee(ledger, event) if isinstance(event, AboutGuarantee) else None
+def refusal(ledger: Ledger, event: AnyEvent) -> Problem | None:
+    if not isinstance(event, Sum | AboutGuarantee):
+        return None
+    match event:
+        case Payment():
+            return _of_recovery(ledger, event)
+        case TaxRoll():
+            return _of_recovery(ledger, event) or _of_parcels(ledger.history, event)
+        case Refund():
+            most = ledger.debts.refundable_from(event.portion)
+            return _over(event.amount, most, f"recovered for {event.portion} beyond the city's costs")
+        case Stage():
+            return _of_portion(ledger, event, "construction")
+        case Approval() | Release() | Draw() | OpeningBalance():
+            return _of_portion(ledger, event, event.portion)
+        case Renewal():
+            is_past = event.expires < ledger.rules.calendar.day(event.at)
+            return Problem(("expires",), "is before the renewal itself") if is_past else None
+        case NonRenewal():
+            if ledger.guarantees[event.guarantee].evergreen:
+                return None
+            return Problem(("guarantee",), f"{event.guarantee} is not evergreen, so it does not renew anyway")
+        case Replacement():
+            return _of_replacement(ledger, event)
+        case Cost() | DefaultNotice():
+            return None
+        case _:
+            assert_never(event)
 
 
 def unfounded(history: History, entries: Iterable[Entry]) -> list[Entry]:
@@ -43,32 +64,50 @@ def unfounded(history: History, entries: Iterable[Entry]) -> list[Entry]:
     ledger = Ledger(history)
     found = []
     for entry in entries:
-        if isinstance(entry.event, Release | Draw | Refund | Replacement) and refusal(ledger, entry.event):
+        if _lets_money_go(entry.event) and refusal(ledger, entry.event):
             found.append(entry)
         ledger.post(entry.event)
     return found
 
 
-def _of_guarantee(ledger: Ledger, event: AboutGuarantee) -> Problem | None:
-    guarantee = ledger.guarantees[event.guarantee]
-    if isinstance(event, FromPortion | OpeningBalance | Stage):
-        portion = "construction" if isinstance(event, Stage) else event.portion
-        balance = ledger.balance(guarantee.id, portion)
-        if not balance:
-            return Problem(("portion",), f"guarantee {guarantee.id} has no {portion} portion")
-        if isinstance(event, Approval | Release):
+def _lets_money_go(event: AnyEvent) -> bool:
+    if not isinstance(event, Sum | AboutGuarantee):
+        return False
+    match event:
+        case Release() | Draw() | Refund() | Replacement():
+            return True
+        case Cost() | Payment() | TaxRoll() | Stage() | Approval() | OpeningBalance():
+            return False
+        case DefaultNotice() | Renewal() | NonRenewal():
+            return False
+        case _:
+            assert_never(event)
+
+
+def _of_recovery(ledger: Ledger, event: Payment | TaxRoll) -> Problem | None:
+    most = ledger.collectable(event.portion)
+    return _over(event.amount, most, f"still owed for {event.portion}, after payments, charges and draws")
+
+
+def _of_portion(
+    ledger: Ledger, event: Stage | Approval | Release | Draw | OpeningBalance, portion: Portion
+) -> Problem | None:
+    balance = ledger.balance(event.guarantee, portion)
+    if not balance:
+        return Problem(("portion",), f"guarantee {event.guarantee} has no {portion} portion")
+    match event:
+        case Stage():
+            return None
+        case Approval() | Release():
             return _of_release(ledger, event, balance)
-        if isinstance(event, Draw):
+        case Draw():
             return _of_draw(ledger, event, balance)
-        if isinstance(event, OpeningBalance):
+        case OpeningBalance():
             if balance.held != balance.posted:
                 return Problem(("portion",), "already has releases or draws, so its opening balance cannot change")
             return _over(event.released + event.drawn, balance.posted, "that was posted", "released")
-    if isinstance(event, Renewal) and event.expires < ledger.rules.calendar.day(event.at):
-        return Problem(("expires",), "is before the renewal itself")
-    if isinstance(event, NonRenewal) and not guarantee.evergreen:
-        return Problem(("guarantee",), f"{guarantee.id} is not evergreen, so it does not renew anyway")
-    return _of_replacement(ledger, event) if isinstance(event, Replacement) else None
+        case _:
+            assert_never(event)
 
 
 def _of_release(ledger: Ledger, event: Approval | Release, balance: Balance) -> Problem | None:

@@ -7,7 +7,7 @@ from datetime import timedelta
 from functools import cached_property
 from hashlib import sha256
 from ipaddress import IPv4Network, IPv6Network, ip_network
-from typing import Annotated, Any
+from typing import Annotated, assert_never
 from urllib.parse import urlsplit
 
 from pydantic import Field, GetPydanticSchema
@@ -17,6 +17,7 @@ from monitor.model.fields import Day, Elapsed, Email, Line, Many, Text, Value, w
 from monitor.model.gauges.devices import Devices
 from monitor.model.hours import Hours
 from monitor.model.obligations.schedule import Schedule
+from monitor.model.obligations.timing import AfterRain, AsNeeded, ByDate, Every, InSeasons, InSteps, PastLimit, Unread
 from monitor.model.pack import Pack, ZoneName
 from monitor.model.permits.rules import Price
 from monitor.model.permits.standards import Name
@@ -134,12 +135,16 @@ class Rules:
         return "; and ".join(self.with_defaults(schedule).words for schedule in schedules)
 
     def with_defaults(self, schedule: Schedule) -> Schedule:
-        if schedule.sensor:
-            return schedule.model_copy(update={"within": schedule.within or self.pack.sensors.within})
-        if not schedule.rain:
-            return schedule
-        defaults: dict[str, Any] = {
-            "window": schedule.window or self.pack.rain.window,
-            "within": schedule.within or self.pack.rain.within,
-        }
-        return schedule.model_copy(update=defaults)
+        """With the pack's periods where it states none."""
+        timing = schedule.timing
+        match timing:
+            case AfterRain():
+                rain = self.pack.rain
+                defaults = {"window": timing.window or rain.window, "within": timing.within or rain.within}
+                return schedule.model_copy(update=defaults)
+            case PastLimit():
+                return schedule.model_copy(update={"within": timing.within or self.pack.sensors.within})
+            case Every() | ByDate() | InSeasons() | InSteps() | AsNeeded() | Unread():
+                return schedule
+            case _:
+                assert_never(timing)

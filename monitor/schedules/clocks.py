@@ -6,17 +6,17 @@ from itertools import zip_longest
 
 from monitor.model.calendar import INSTANT
 from monitor.model.events.permits import Milestone
-from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.permits.rules import Clock
 from monitor.model.records.history import History
 from monitor.model.spans import Span
 from monitor.model.times import FAR_AHEAD
 from monitor.schedules import permits
+from monitor.schedules.draft import Draft
 from monitor.schedules.timer import Start, Timer
 
 
-def on_the_clock(history: History, clock: Clock, now: datetime) -> list[Obligation]:
+def on_the_clock(history: History, clock: Clock, now: datetime) -> list[Draft]:
     permit = history.record
     calendar = history.calendar
     assert isinstance(permit, Permit)
@@ -36,13 +36,13 @@ def on_the_clock(history: History, clock: Clock, now: datetime) -> list[Obligati
     return [one for one in owed if calendar.day(one.due) >= (permit.track_from or date.min)]
 
 
-def turns(clock: Clock, owed: list[Obligation], now: datetime) -> Iterator[datetime]:
+def turns(clock: Clock, owed: list[Draft], now: datetime) -> Iterator[datetime]:
     """When the passing of time alone will change these."""
     if clock.silence_approves or clock.until_expiry:
         yield from (one.deadline + INSTANT for one in owed if not one.outcome and one.deadline >= now)
 
 
-def _until_expiry(history: History, clock: Clock, now: datetime) -> Iterator[Obligation]:
+def _until_expiry(history: History, clock: Clock, now: datetime) -> Iterator[Draft]:
     calendar = history.calendar
     lives = permits.lives(history, now)
     started = permits.first(history, "work_started")
@@ -66,7 +66,7 @@ def _until_expiry(history: History, clock: Clock, now: datetime) -> Iterator[Obl
         yield obligation
 
 
-def _ahead(history: History, permit: Permit, clock: Clock, before: Span, now: datetime) -> list[Obligation]:
+def _ahead(history: History, permit: Permit, clock: Clock, before: Span, now: datetime) -> list[Draft]:
     calendar = history.calendar
     approved = permits.approval(history, now)
     began = next((calendar.day(e.at) for _, e in history.events(Milestone) if e.type == clock.starts), None)

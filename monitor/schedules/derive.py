@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import AboutDuties, Finding, Work
+from monitor.model.events.obligations import Finding, Work
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.model.records.base import Version
 from monitor.model.records.history import History, Instrument
 from monitor.model.records.places import Facility
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.schedules.clocks import on_the_clock, turns
-from monitor.schedules.replay import Happening, replay_duty, settle
+from monitor.schedules.draft import Draft, settle
+from monitor.schedules.replay import Happening, replay_duty
 from monitor.schedules.series import Triggers
 from monitor.schedules.terms import Terms
 
@@ -27,7 +28,7 @@ class Derived:
 
 def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers, now: datetime) -> Derived:
     happenings: dict[str, list[Happening]] = defaultdict(list)
-    for entry, event in history.events(AboutDuties):
+    for entry, event in history.duty_events():
         for duty in dict.fromkeys(event.named):
             happenings[duty].append((entry, event))
     recorded = {entry.id: entry.recorded_at for entry in history.entries}
@@ -49,10 +50,10 @@ def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers
         openings += turns(clock, owed, now)
     for entry, visit, finding in history.findings():
         obligations.append(_corrective_action(history, entry, visit, finding, happenings[finding.id]))
-    return Derived(obligations, min(openings, default=None))
+    return Derived([draft.frozen() for draft in obligations], min(openings, default=None))
 
 
-def _describe(obligation: Obligation, history: History, closing_recorded: datetime | None) -> None:
+def _describe(obligation: Draft, history: History, closing_recorded: datetime | None) -> None:
     """A closed obligation keeps the words and party of the version under which it was closed."""
     calendar = history.calendar
     day = calendar.day(obligation.arises if obligation.is_triggered else obligation.first_due)
@@ -80,7 +81,7 @@ def _outwards(history: History, number: int) -> Iterator[Version[Instrument]]:
     yield from history.versions[number:]
 
 
-def _note_arrears(owed: Iterable[Obligation]) -> None:
+def _note_arrears(owed: Iterable[Draft]) -> None:
     since = until = LONG_AGO
     for obligation in sorted(owed, key=lambda obligation: obligation.deadline):
         if obligation.deadline > until:
@@ -92,13 +93,13 @@ def _note_arrears(owed: Iterable[Obligation]) -> None:
 
 def _corrective_action(
     history: History, entry: Entry, visit: Work, finding: Finding, happenings: Iterable[Happening]
-) -> Obligation:
+) -> Draft:
     calendar = history.calendar
     day = history.calendar.day(visit.at)
     record = history.version_on(day, entry.recorded_at).record
     rules = history.pack_rules(record)
     due = finding.due or calendar.after(visit.at, rules.cure)
-    action = Obligation(
+    action = Draft(
         id=duty_key(record.id, finding.id),
         under=record.id,
         duty=finding.id,

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from monitor.model.calendar import Calendar
-from monitor.model.obligations.obligation import Obligation
 from monitor.model.times import When
+from monitor.schedules.draft import Draft
 
 
-def calendar_period(
-    unclosed: Sequence[Obligation], series: Sequence[Obligation], at: When, calendar: Calendar
-) -> list[Obligation]:
+def calendar_period(unclosed: Sequence[Draft], series: Sequence[Draft], at: When, calendar: Calendar) -> list[Draft]:
     """The open period or the latest overdue one, whichever's due date is nearer."""
     day = calendar.day(at)
     start = calendar.start(at)
@@ -22,7 +20,7 @@ def calendar_period(
     return [current] if current and not _is_extra_visit(current, series, day, calendar) else []
 
 
-def completion_period(unclosed: Sequence[Obligation], at: When, calendar: Calendar) -> list[Obligation]:
+def completion_period(unclosed: Sequence[Draft], at: When, calendar: Calendar) -> list[Draft]:
     """The latest one due on or before that day, or else the open one."""
     day = calendar.day(at)
     begun = [o for o in unclosed if o.arises <= calendar.end(at)]
@@ -32,7 +30,7 @@ def completion_period(unclosed: Sequence[Obligation], at: When, calendar: Calend
     return begun[:1]
 
 
-def triggered(unclosed: Sequence[Obligation], at: When, calendar: Calendar, from_trigger: bool) -> list[Obligation]:
+def triggered(unclosed: Sequence[Draft], at: When, calendar: Calendar, from_trigger: bool) -> list[Draft]:
     """Every one whose window holds the work, or else the latest overdue one.
 
     With `from_trigger` a window reaches back to its trigger, so that "no runoff" can be said before it opens.
@@ -45,12 +43,12 @@ def triggered(unclosed: Sequence[Obligation], at: When, calendar: Calendar, from
     return holding or _latest_overdue(unclosed, start)
 
 
-def _latest_overdue(unclosed: Sequence[Obligation], at: datetime) -> list[Obligation]:
+def _latest_overdue(unclosed: Sequence[Draft], at: datetime) -> list[Draft]:
     overdue = [o for o in unclosed if o.deadline < at]
     return [max(overdue, key=_deadline)] if overdue else []
 
 
-def _is_extra_visit(current: Obligation, series: Sequence[Obligation], day: date, calendar: Calendar) -> bool:
+def _is_extra_visit(current: Draft, series: Sequence[Draft], day: date, calendar: Calendar) -> bool:
     """A second visit just after a period was met must not use up the whole of the next."""
     earlier = (o for o in series if o.arises < current.arises and o.outcome != "withdrawn")
     before = max(earlier, key=lambda o: o.arises, default=None)
@@ -63,5 +61,5 @@ def _is_extra_visit(current: Obligation, series: Sequence[Obligation], day: date
     return 0 <= (day - fell_due).days * 10 < length
 
 
-def _deadline(obligation: Obligation) -> datetime:
+def _deadline(obligation: Draft) -> datetime:
     return obligation.deadline

@@ -1,13 +1,28 @@
 """Why an event cannot be added to an agreement's or a permit's history."""
 
 from collections.abc import Mapping
+from typing import assert_never
 
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.events.base import Event
-from monitor.model.events.money import Cost
-from monitor.model.events.obligations import AboutDuties, Extension, Work
-from monitor.model.events.permits import STEP_NAMES, AboutPermit, Extended, Milestone, NoticeGiven, Reached
-from monitor.model.events.records import Transfer
+from monitor.model.events.any_event import AnyEvent
+from monitor.model.events.base import Void
+from monitor.model.events.enforcement import AboutStep, Step
+from monitor.model.events.money import AboutGuarantee, Cost, Sum
+from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
+from monitor.model.events.permits import (
+    STEP_NAMES,
+    AboutPermit,
+    Extended,
+    FeePaid,
+    Figures,
+    Milestone,
+    NoticeGiven,
+    PermitEvent,
+    Reached,
+    Ruling,
+    Submittal,
+)
+from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.records.history import History
@@ -15,23 +30,34 @@ from monitor.model.records.places import Facility
 from monitor.schedules import permits
 
 
-def check_event(event: Event, history: History) -> None:
+def check_event(event: AnyEvent, history: History) -> None:
     record = history.record
     calendar = history.calendar
     if isinstance(record, Facility) and not isinstance(event, AboutDuties | Cost):
         raise BadInput(f"{quoted(record.id)} is a facility; a {event.type} needs an agreement or permit", "under")
-    if isinstance(event, Work):
-        _check_work(event, history)
-    if isinstance(event, AboutDuties):
-        _check_duties(event, history)
-    if isinstance(event, Extension) and not event.obligations and calendar.end(event.until) < calendar.start(event.at):
-        raise BadInput("is before the extension itself; to excuse late work, name its obligation", "until")
-    if isinstance(event, Transfer) and event.to == history.responsible(calendar.day(event.at), record):
-        raise BadInput(f"{quoted(event.to)} is already responsible", "to")
-    if isinstance(event, AboutPermit):
-        if not isinstance(record, Permit):
-            raise BadInput(f"{quoted(record.id)} is an agreement; {event.type!r} needs a permit", "under")
-        _check_step(event, history)
+    match event:
+        case Work():
+            _check_work(event, history)
+            _check_duties(event, history)
+        case Extension():
+            _check_duties(event, history)
+            if not event.obligations and calendar.end(event.until) < calendar.start(event.at):
+                raise BadInput("is before the extension itself; to excuse late work, name its obligation", "until")
+        case Waiver():
+            _check_duties(event, history)
+        case Transfer():
+            if event.to == history.responsible(calendar.day(event.at), record):
+                raise BadInput(f"{quoted(event.to)} is already responsible", "to")
+        case AboutPermit():
+            if not isinstance(record, Permit):
+                raise BadInput(f"{quoted(record.id)} is an agreement; {event.type!r} needs a permit", "under")
+            _check_step(event, history)
+        case FinalInspection() | AsBuilt() | Void():
+            pass
+        case Sum() | AboutGuarantee() | Step() | AboutStep():
+            pass  # The ledger and the case have refusals of their own.
+        case _:
+            assert_never(event)
 
 
 def check_binding(event: AboutDuties, owed: Mapping[str, Obligation], history: History) -> None:
@@ -62,30 +88,41 @@ def duty_names(history: History) -> set[str]:
     return {duty.id for duty in history.every_duty} | {clock.id for clock in history.clocks}
 
 
-def _check_step(event: AboutPermit, history: History) -> None:
-    calendar = history.calendar
+def _check_step(event: PermitEvent, history: History) -> None:
     own = history.rules.pack.milestones
-    if isinstance(event, Reached):
-        if event.reached not in own:
-            raise BadInput(unknown("milestone", event.reached, own), "reached")
-        if own[event.reached].needs_reason and not event.reason:
-            raise BadInput("is required", "reason")
-    elif isinstance(event, NoticeGiven) and event.of not in (steps := {*own, *STEP_NAMES}):
-        raise BadInput(unknown("milestone", event.of, steps), "of")
-    elif isinstance(event, Extended):
-        _check_extended(event, history)
-    elif isinstance(event, Milestone):
-        for field, kind in {"until": "work_paused", "cover": "stabilized", "equivalent": "stabilized"}.items():
-            if getattr(event, field) is not None and event.type != kind:
-                raise BadInput(f"goes only with {kind!r}", field)
-        if event.until and event.until <= calendar.day(event.at):
-            raise BadInput("should be after the pause begins", "until")
-        started = permits.first(history, "work_started")
-        least = history.permit_rules and history.permit_rules.stabilized_at
-        if event.type == "stabilized" and started and calendar.start(event.at) < started:
-            raise BadInput(f"is before work started, on {calendar.words(started)}", "at")
-        if least and event.cover is not None and event.cover < least and not event.equivalent:
-            raise BadInput(f"should be at least {least}%, unless equivalent measures are described", "cover")
+    match event:
+        case Milestone():
+            _check_milestone(event, history)
+        case Reached():
+            if event.reached not in own:
+                raise BadInput(unknown("milestone", event.reached, own), "reached")
+            if own[event.reached].needs_reason and not event.reason:
+                raise BadInput("is required", "reason")
+        case NoticeGiven():
+            steps = {*own, *STEP_NAMES}
+            if event.of not in steps:
+                raise BadInput(unknown("milestone", event.of, steps), "of")
+        case Extended():
+            _check_extended(event, history)
+        case Submittal() | FeePaid() | Figures() | Ruling():
+            pass  # The standards have refusals of their own.
+        case _:
+            assert_never(event)
+
+
+def _check_milestone(event: Milestone, history: History) -> None:
+    calendar = history.calendar
+    for field, kind in {"until": "work_paused", "cover": "stabilized", "equivalent": "stabilized"}.items():
+        if getattr(event, field) is not None and event.type != kind:
+            raise BadInput(f"goes only with {kind!r}", field)
+    if event.until and event.until <= calendar.day(event.at):
+        raise BadInput("should be after the pause begins", "until")
+    started = permits.first(history, "work_started")
+    if event.type == "stabilized" and started and calendar.start(event.at) < started:
+        raise BadInput(f"is before work started, on {calendar.words(started)}", "at")
+    least = history.permit_rules and history.permit_rules.stabilized_at
+    if least and event.cover is not None and event.cover < least and not event.equivalent:
+        raise BadInput(f"should be at least {least}%, unless equivalent measures are described", "cover")
 
 
 def _check_extended(event: Extended, history: History) -> None:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import assert_never
 
 from monitor.model.calendar import Calendar
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import AboutDuties, Extension, Work
-from monitor.model.obligations.obligation import Obligation
+from monitor.model.events.obligations import DutyEvent, Extension, Waiver, Work
 from monitor.model.times import FAR_AHEAD
+from monitor.schedules.draft import Draft, settle
 from monitor.schedules.series import Series, Triggers
 from monitor.schedules.terms import Terms
 
-Happening = tuple[Entry, AboutDuties]
+Happening = tuple[Entry, DutyEvent]
 
 
 def replay_duty(
@@ -46,47 +47,34 @@ def replay_duty(
     return found
 
 
-def settle(obligation: Obligation, entry: Entry, event: AboutDuties, calendar: Calendar) -> bool:
-    """Apply one event to the obligation that it is for. Returns whether it closed it."""
-    at = calendar.start(event.at)
-    if isinstance(event, Extension):
-        obligation.due = event.until
-        obligation.deadline = calendar.end(event.until)
-        obligation.extended_by = entry.id
-        obligation.notices_from = entry.recorded_at
-        if obligation.closed_at and obligation.closed_at <= obligation.deadline:
-            # More time, granted afterwards, makes late work timely and gives a missed period another chance.
-            if obligation.outcome == "late":
-                obligation.outcome = "done"
-            elif obligation.outcome == "missed":
-                obligation.outcome = obligation.closed_by = obligation.closed_at = None
-        return False
-    if obligation.outcome not in (None, "missed"):
-        return False
-    if isinstance(event, Work):
-        obligation.close("done" if at <= obligation.deadline else "late", entry.id, at)
-    else:
-        obligation.close("waived", entry.id, at)
-    return True
+def _apply(entry: Entry, event: DutyEvent, found: Sequence[Series], calendar: Calendar) -> None:
+    match event:
+        case Work():
+            for series in found:
+                _apply_work(entry, event, series, calendar)
+        case Extension() | Waiver():
+            for obligation in _chosen_by(event, found):
+                settle(obligation, entry, event, calendar)
+        case _:
+            assert_never(event)
 
 
-def _apply(entry: Entry, event: AboutDuties, found: Sequence[Series], calendar: Calendar) -> None:
-    if isinstance(event, Work):
-        for series in found:
-            if any(map(series.made, event.obligations)):
-                met = [series.owed[name] for name in event.obligations if name in series.owed]
-            else:
-                met = series.pick(event.at, for_work=True)
-            closed = [settle(obligation, entry, event, calendar) for obligation in met]
-            series.after_work(entry.id, event.at, any(closed))
-        return
+def _apply_work(entry: Entry, work: Work, series: Series, calendar: Calendar) -> None:
+    is_bound = any(map(series.made, work.obligations))
+    met = _named_by(work, series) if is_bound else series.pick(work.at, for_work=True)
+    closed = [settle(obligation, entry, work, calendar) for obligation in met]
+    series.after_work(entry.id, work.at, any(closed))
+
+
+def _chosen_by(event: Extension | Waiver, found: Sequence[Series]) -> list[Draft]:
     if event.obligations:
-        chosen = [series.owed[name] for series in found for name in event.obligations if name in series.owed]
-    else:
-        candidates = [obligation for series in found for obligation in series.pick(event.at, for_work=False)]
-        chosen = sorted(candidates, key=lambda obligation: obligation.arises)[-1:]
-    for obligation in chosen:
-        settle(obligation, entry, event, calendar)
+        return [obligation for series in found for obligation in _named_by(event, series)]
+    candidates = [obligation for series in found for obligation in series.pick(event.at, for_work=False)]
+    return sorted(candidates, key=lambda obligation: obligation.arises)[-1:]
+
+
+def _named_by(event: DutyEvent, series: Series) -> list[Draft]:
+    return [series.owed[obligation_id] for obligation_id in event.obligations if obligation_id in series.owed]
 
 
 def _meet_the_days_others(entry: Entry, work: Work, series: Series, calendar: Calendar) -> None:
@@ -96,7 +84,7 @@ def _meet_the_days_others(entry: Entry, work: Work, series: Series, calendar: Ca
         series.advance(calendar.end(work.at))
         if len(series.owed) == count:
             return
-        _apply(entry, work, [series], calendar)
+        _apply_work(entry, work, series, calendar)
         series.after_event(is_work=True)
 
 
@@ -125,7 +113,7 @@ def _adopt(
         series.adopt(None, terms, before)
 
 
-def _era_of(entry: Entry, event: AboutDuties, changes: Sequence[Terms], calendar: Calendar) -> int:
+def _era_of(entry: Entry, event: DutyEvent, changes: Sequence[Terms], calendar: Calendar) -> int:
     """An event is judged by the terms of its own day, and never by terms that were loaded after it."""
     for era in range(len(changes) - 1, 0, -1):
         terms = changes[era]

@@ -9,6 +9,7 @@ from typing import Protocol
 from monitor.model.gauges.levels import Excursion, Limit
 from monitor.model.gauges.rain import Gauges, Point
 from monitor.model.obligations.schedule import Schedule
+from monitor.model.obligations.timing import PastLimit
 from monitor.schedules.storms import take_key
 
 
@@ -52,15 +53,18 @@ def keyed(known: Sequence[Excursion], found: Sequence[Excursion], zone: tzinfo, 
 def first_trigger(
     excursion: Excursion, schedule: Schedule, gauges: Gauges | None, not_before: datetime, levels: Levels
 ) -> Point | None:
-    at = max(not_before, excursion.start + (schedule.held_for.length if schedule.held_for else timedelta(0)))
-    while at <= excursion.end and (point := levels.first_from(schedule.sensor or "", at)):
-        if not schedule.after_rain:
+    timing = schedule.timing
+    assert isinstance(timing, PastLimit)
+    at = max(not_before, excursion.start + (timing.held_for.length if timing.held_for else timedelta(0)))
+    while at <= excursion.end:
+        point = levels.first_from(timing.sensor, at)
+        if not point or not timing.after_rain:
             return point
         wet = levels.wet_times(gauges) if gauges else ()
         if not wet:
             return None
         # Before the first rain, the earliest chance is that long after it.
-        at = wet[max(bisect_right(wet, point.at) - 1, 0)] + schedule.after_rain.length
+        at = wet[max(bisect_right(wet, point.at) - 1, 0)] + timing.after_rain.length
         if at <= point.at:
             return point
     return None

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from monitor.model.calendar import INSTANT, Calendar
 from monitor.model.gauges.rain import RainRule, Trigger
-from monitor.model.obligations.obligation import Kind, Obligation, duty_key
+from monitor.model.obligations.obligation import Kind, duty_key
 from monitor.model.obligations.schedule import Schedule
+from monitor.model.obligations.timing import AfterRain, AsNeeded, ByDate, Every, InSeasons, InSteps, PastLimit, Unread
 from monitor.model.times import LONG_AGO, When
 from monitor.schedules import matching
+from monitor.schedules.draft import Draft
 from monitor.schedules.periods import periods
 from monitor.schedules.sensors import Levels, first_trigger
 from monitor.schedules.terms import Terms
@@ -30,17 +32,21 @@ class Series:
         self.triggers = triggers
         self.id_pattern = duty_key(under, duty), f"~{number}" if number > 1 else ""
         self.schedule: Schedule | None = None
-        self.terms = self.terms_before = Terms()
-        self.owed: dict[str, Obligation] = {}
-        self.upcoming: Obligation | None = None
+        self._counts_from_completion = False
+        self.terms = Terms()
+        self.terms_before = Terms()
+        self.owed: dict[str, Draft] = {}
+        self.upcoming: Draft | None = None
         self.last_work = date.min
-        self._coming: Iterator[Obligation] = iter(())
-        self._reissued: dict[str, Obligation] = {}
+        self._coming: Iterator[Draft] = iter(())
+        self._reissued: dict[str, Draft] = {}
         self._answered: list[tuple[datetime, datetime]] = []
 
     def adopt(self, schedule: Schedule | None, terms: Terms, terms_before: Terms) -> None:
         """Change to new terms. What is closed stays, and so does what fell due before they apply."""
         self.schedule = schedule
+        timing = schedule.timing if schedule else None
+        self._counts_from_completion = isinstance(timing, Every) and timing.from_completion
         self.terms = terms
         self.terms_before = terms_before
         self._reissued = {}
@@ -59,7 +65,7 @@ class Series:
             self._issue(self.upcoming)
             self.upcoming = next(self._coming, None)
 
-    def unclosed(self) -> list[Obligation]:
+    def unclosed(self) -> list[Draft]:
         return [obligation for obligation in self.owed.values() if not obligation.outcome]
 
     def made(self, name: str) -> bool:
@@ -68,7 +74,7 @@ class Series:
         key = name.removeprefix(f"{prefix}:")
         return key != name and "".join(key.partition("~")[1:]) == suffix
 
-    def pick(self, at: When, for_work: bool) -> list[Obligation]:
+    def pick(self, at: When, for_work: bool) -> list[Draft]:
         """What work at this time would meet."""
         if self.is_triggered:
             return matching.triggered(self.unclosed(), at, self.calendar, from_trigger=not for_work)
@@ -91,29 +97,40 @@ class Series:
         if self.kind == "sensor" or (is_work and self._counts_from_completion):
             self._restart()
 
-    def finish(self) -> list[Obligation]:
+    def finish(self) -> list[Draft]:
         for obligation in self.unclosed():
             if not self.is_triggered and self._day_of(obligation) > self.terms.closes:
                 obligation.close("withdrawn", None, self.calendar.start(self.terms.closes))
         return list(self.owed.values())
 
-    @property
-    def _counts_from_completion(self) -> bool:
-        return bool(self.schedule and self.schedule.counted_from)
-
-    def _day_of(self, obligation: Obligation) -> date:
+    def _day_of(self, obligation: Draft) -> date:
         """The day by which it falls inside or outside a span of days."""
         return self.calendar.day(obligation.arises if self.is_triggered else obligation.first_due)
 
     def _restart(self) -> None:
-        if not self.schedule:
-            self._coming = iter(())
-        else:
-            coming = {"calendar": self._periods, "rain": self._storms, "sensor": self._excursions}
-            self._coming = coming[self.kind](self.schedule)
+        self._coming = self._to_come(self.schedule) if self.schedule else iter(())
         self.upcoming = next(self._coming, None)
 
-    def _issue(self, new: Obligation) -> None:
+    def _to_come(self, schedule: Schedule) -> Iterator[Draft]:
+        timing = schedule.timing
+        match timing:
+            case Every() if timing.from_completion:
+                return self._periods(schedule, max(self.terms.anchor, self.last_work), timing.words)
+            case Every() | InSteps():
+                basis = f"{timing.words}, counted from {self.calendar.words(self.terms.anchor)}"
+                return self._periods(schedule, self.terms.anchor, basis)
+            case ByDate() | InSeasons():
+                return self._periods(schedule, self.terms.anchor, timing.words)
+            case AfterRain():
+                return self._storms(timing, self.terms.rain_rule(schedule))
+            case PastLimit():
+                return self._excursions(timing, schedule)
+            case AsNeeded() | Unread():
+                return iter(())
+            case _:
+                assert_never(timing)
+
+    def _issue(self, new: Draft) -> None:
         if new.id in self.owed:
             return
         old = self._reissued.get(new.id)
@@ -130,46 +147,46 @@ class Series:
     def _applies(self, day: date) -> bool:
         return self.terms.tracks(day) and (day >= self.terms.applies_from or not self.terms_before.tracks(day))
 
-    def _periods(self, schedule: Schedule) -> Iterator[Obligation]:
+    def _periods(self, schedule: Schedule, anchor: date, basis: str) -> Iterator[Draft]:
         terms = self.terms
         calendar = self.calendar
-        anchor = max(terms.anchor, self.last_work) if schedule.counted_from else terms.anchor
-        basis = schedule.words
-        if not schedule.counted_from and (schedule.steps or (schedule.every and not schedule.by)):
-            basis += f", counted from {calendar.words(anchor)}"
         for opens, due in periods(schedule, anchor, calendar, terms.track_from):
             if opens > min(terms.ends, terms.closes):
                 return
             if self._applies(due):
                 yield self._new(opens.isoformat(), opens, due, calendar.start(opens), basis)
 
-    def _storms(self, schedule: Schedule) -> Iterator[Obligation]:
-        rule = self.terms.rain_rule(schedule)
-        calendar = self.calendar
-        basis = schedule.words
-        if not rule or not schedule.within:
+    def _storms(self, timing: AfterRain, rule: RainRule | None) -> Iterator[Draft]:
+        if not rule or not timing.within:
             return
+        calendar = self.calendar
+        basis = timing.words
         for trigger in self.triggers.storms[rule]:
             at = trigger.at
             if self._counts(at):
-                opens = calendar.after(at, schedule.not_before, is_deadline=False) if schedule.not_before else at
-                new = self._new(trigger.key, opens, calendar.after(at, schedule.within), at, basis)
-                new.gauge = rule.gauges.gauge
-                new.rain_from = trigger.counted_from
-                new.rain_depth = trigger.depth
-                new.backup = rule.gauges.backup if trigger.used_backup else None
-                yield new
+                opens = calendar.after(at, timing.not_before, is_deadline=False) if timing.not_before else at
+                yield self._new(
+                    trigger.key,
+                    opens,
+                    calendar.after(at, timing.within),
+                    at,
+                    basis,
+                    gauge=rule.gauges.gauge,
+                    backup=rule.gauges.backup if trigger.used_backup else None,
+                    rain_from=trigger.counted_from,
+                    rain_depth=trigger.depth,
+                )
 
-    def _excursions(self, schedule: Schedule) -> Iterator[Obligation]:
+    def _excursions(self, timing: PastLimit, schedule: Schedule) -> Iterator[Draft]:
         """At most one for each spell past the limit, and none while the last is unclosed."""
         terms = self.terms
         calendar = self.calendar
         levels = self.triggers.levels
-        if not schedule.limit or not schedule.within or not terms.wet_spells:
+        if not timing.within or not terms.wet_spells:
             return
         days = (terms.track_from, max(terms.track_from, terms.applies_from))
         starts = sorted({max(calendar.start(max(day, LONG_AGO.date())), terms.wet_spells[0][0]) for day in days})
-        for excursion in levels.excursions(schedule.limit):
+        for excursion in levels.excursions(timing.limit):
             last = next(reversed(self.owed.values()), None)
             if last and not last.closed_at:
                 return
@@ -179,18 +196,17 @@ class Series:
             found = (first_trigger(excursion, schedule, terms.gauges, max(free, start), levels) for start in starts)
             point = next((point for point in found if point and self._counts(point.at)), None)
             if point:
-                due = calendar.after(point.at, schedule.within)
-                new = self._new(excursion.key, point.at, due, point.at, schedule.words)
-                new.sensor = schedule.sensor
-                new.level = point.value
-                yield new
+                due = calendar.after(point.at, timing.within)
+                yield self._new(
+                    excursion.key, point.at, due, point.at, timing.words, sensor=timing.sensor, level=point.value
+                )
 
     def _counts(self, trigger: datetime) -> bool:
         return self._applies(self.calendar.day(trigger)) and any(a <= trigger <= b for a, b in self.terms.wet_spells)
 
-    def _new(self, key: str, opens: When, due: When, arises: datetime, basis: str) -> Obligation:
+    def _new(self, key: str, opens: When, due: When, arises: datetime, basis: str, **trigger: Any) -> Draft:
         prefix, suffix = self.id_pattern
-        return Obligation(
+        return Draft(
             f"{prefix}:{key}{suffix}",
             self.under,
             self.duty,
@@ -201,4 +217,5 @@ class Series:
             arises,
             self.calendar.end(due),
             basis,
+            **trigger,
         )

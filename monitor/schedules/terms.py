@@ -7,6 +7,7 @@ from datetime import date, datetime
 from monitor.model.gauges.levels import SensorWatch
 from monitor.model.gauges.rain import Gauges, RainRule
 from monitor.model.obligations.schedule import Schedule
+from monitor.model.obligations.timing import AfterRain
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.history import History, Instrument
@@ -32,8 +33,9 @@ class Terms:
         return self.track_from <= day <= self.ends
 
     def rain_rule(self, schedule: Schedule) -> RainRule | None:
-        if self.gauges and schedule.rain and schedule.window:
-            return RainRule(self.gauges, schedule.rain.least, schedule.window.length)
+        timing = schedule.timing
+        if self.gauges and isinstance(timing, AfterRain) and timing.window:
+            return RainRule(self.gauges, timing.threshold.least, timing.window.length)
         return None
 
 
@@ -52,12 +54,12 @@ def terms_by_duty(history: History) -> dict[str, list[Terms]]:
 
 def rain_rules(changes: dict[str, list[Terms]]) -> set[RainRule]:
     every = (terms for found in changes.values() for terms in found)
-    return {rule for terms in every for schedule in terms.schedules if (rule := terms.rain_rule(schedule))}
+    return set(filter(None, (terms.rain_rule(schedule) for terms in every for schedule in terms.schedules)))
 
 
 def sensor_rules(changes: dict[str, list[Terms]]) -> set[SensorWatch]:
     return {
-        SensorWatch(schedule.limit, terms.gauges if schedule.after_rain else None)
+        SensorWatch(schedule.limit, terms.gauges if schedule.needs_gauge else None)
         for found in changes.values()
         for terms in found
         for schedule in terms.schedules
@@ -84,7 +86,7 @@ def _terms(
 ) -> Terms:
     calendar = history.calendar
     schedules = tuple(history.rules.with_defaults(schedule) for schedule in duty.schedule) if duty else ()
-    gauges = gauges if any(schedule.rain or schedule.after_rain for schedule in schedules) else None
+    gauges = gauges if any(schedule.needs_gauge for schedule in schedules) else None
     if isinstance(record, Agreement):
         anchor = (duty and duty.starts) or record.effective
         return Terms(

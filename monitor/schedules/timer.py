@@ -8,12 +8,12 @@ from monitor.model.events.base import Event
 from monitor.model.events.entries import Entry
 from monitor.model.events.obligations import AboutDuties, Extension
 from monitor.model.events.permits import NoticeGiven, step_of
-from monitor.model.obligations.obligation import Obligation, duty_key, escaped
+from monitor.model.obligations.obligation import duty_key, escaped
 from monitor.model.permits.rules import ANNOUNCED, Clock
 from monitor.model.records.history import History
 from monitor.model.spans import Span
 from monitor.model.times import When
-from monitor.schedules.replay import settle
+from monitor.schedules.draft import Draft, settle
 
 
 class Start(NamedTuple):
@@ -29,11 +29,11 @@ class Timer:
         self.history = history
         self.clock = clock
         self.calendar = history.calendar
-        self.owed: list[Obligation] = []
+        self.owed: list[Draft] = []
         self._unused: list[Entry] = []
         """What would have met it, had it been running."""
 
-    def run(self, now: datetime, start: Start | None = None) -> list[Obligation]:
+    def run(self, now: datetime, start: Start | None = None) -> list[Draft]:
         """`start` is for a clock that no one event starts."""
         for at, entry in self.history.in_turn:
             if start and self.calendar.start(start.at) <= at:
@@ -88,7 +88,7 @@ class Timer:
         name = f"{duty_key(under, clock.id)}:{start.key}"
         found_by = start.entry.id if start.entry else None
         dates = (start.at, start.due, start.due, calendar.start(start.at), calendar.end(start.due))
-        new = Obligation(name, under, clock.id, "permit", *dates, start.basis, found_by=found_by)
+        new = Draft(name, under, clock.id, "permit", *dates, start.basis, found_by=found_by)
         self.owed.append(new)
         for entry in self._unused:
             if clock.early or calendar.day(start.at) in (
@@ -122,11 +122,11 @@ class Timer:
             for obligation in unclosed:
                 self._move(obligation, self.calendar.after(event.at, span), self._basis(span, event), entry)
 
-    def _meet(self, obligation: Obligation, entry: Entry) -> None:
+    def _meet(self, obligation: Draft, entry: Entry) -> None:
         at = self.calendar.start(entry.event.at)
         obligation.close("done" if at <= obligation.deadline else "late", entry.id, at)
 
-    def _move(self, obligation: Obligation, due: When, basis: str, entry: Entry | None) -> None:
+    def _move(self, obligation: Draft, due: When, basis: str, entry: Entry | None) -> None:
         """The later deadline holds."""
         if entry and self.calendar.end(due) > obligation.deadline:
             obligation.due = due
@@ -140,7 +140,7 @@ class Timer:
             if obligation.deadline < at:
                 obligation.close("missed", None, obligation.deadline + INSTANT)
 
-    def _unclosed(self) -> list[Obligation]:
+    def _unclosed(self) -> list[Draft]:
         return [obligation for obligation in self.owed if not obligation.outcome]
 
     def _basis(self, span: Span, event: Event) -> str:

@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from math import inf
-from threading import Event, Thread
+from threading import Event
 from time import monotonic
 
 from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
 from sqlalchemy.exc import DBAPIError
 
 from monitor.actions.gauges.http_messages import write_unwritten
@@ -24,6 +23,7 @@ from monitor.ingest.mqtt import Message
 from monitor.model.times import LONG_AGO
 from monitor.notify.channels import Channels
 from monitor.notify.transport import Transport
+from monitor.service.scheduler import Scheduler
 from monitor.service.subscription import Subscription
 from monitor.store import meta
 
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 class _Lane:
     """Runs a job on a thread of its own. Any number of wakes during a run lead to one more run."""
 
-    def __init__(self, scheduler: BackgroundScheduler, name: str, job: Callable[[], None]) -> None:
+    def __init__(self, scheduler: Scheduler, name: str, job: Callable[[], None]) -> None:
         self._scheduler = scheduler
         self._name = name
         self._job = job
@@ -94,7 +94,7 @@ class Worker:
         self._stopping = Event()
         self._polled = Event()
         self._started_at = monotonic()
-        self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+        self._scheduler = Scheduler()
         # A lane each, so that a slow mail server, channel or station holds up nothing else.
         self._reconciling = _Lane(self._scheduler, "Reconcile", self._reconcile)
         self._mailing = _Lane(self._scheduler, "Delivery", lambda: self._deliver(self._transport()))
@@ -107,9 +107,9 @@ class Worker:
 
     def start(self) -> None:
         self._scheduler.start()
-        self._every(WAKE_SECONDS, self._on_timer)
+        self._scheduler.every(WAKE_SECONDS, self._on_timer)
         if not self._is_demo:
-            self._every(BACKUP_SECONDS, self._backing_up.wake)
+            self._scheduler.every(BACKUP_SECONDS, self._backing_up.wake)
         self._subscription.start()
         self._on_timer()
 
@@ -141,15 +141,6 @@ class Worker:
         if self._subscription.is_wanted:
             found["mqtt"] = self._subscription.trouble()
         return found
-
-    def _every(self, seconds: float, wake: Callable[[], None]) -> None:
-        """By elapsed time. An interval job sleeps through a jump back, and lists every run that a jump ahead skips."""
-
-        def run() -> None:
-            while not self._stopping.wait(seconds):
-                wake()
-
-        Thread(target=run, name="timer", daemon=True).start()
 
     def _on_timer(self) -> None:
         if not self._stopping.is_set():

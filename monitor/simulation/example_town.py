@@ -162,7 +162,7 @@ class _Town:
                     self._event("work", at, under=under, duties=[duty], by="Fictional Lawn & Pond Co.")
 
     def _visits(self, schedule: Schedule, effective: date) -> Iterator[datetime]:
-        if schedule.rain:
+        if schedule.kind == "rain":
             yield from (ended + timedelta(hours=30) for ended, heavy in self.soakings if heavy)
             return
         for period in takewhile(lambda p: p.due < self.today + 10 * DAY, periods(schedule, effective, self.calendar)):

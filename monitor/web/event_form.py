@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from monitor.model.events.any_event import EVENT_TYPES, AnyEvent
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.history import History
 from monitor.store.session import Session
@@ -17,6 +18,11 @@ class FormContext:
     kind: str
     history: History
     owed: Sequence[Obligation]
+
+    @property
+    def blank(self) -> AnyEvent:
+        """An empty event of this kind, to `match` on."""
+        return EVENT_TYPES[self.kind].model_construct()
 
 
 @dataclass

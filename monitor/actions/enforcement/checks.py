@@ -2,7 +2,8 @@
 
 from monitor.actions.obligations.reconcile import catch_up
 from monitor.enforcement.refusals import check_case_event, check_forfeiture
-from monitor.model.events.base import Event, Void
+from monitor.model.events.any_event import AnyEvent
+from monitor.model.events.base import Void
 from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.money import Cost
 from monitor.model.records.history import History
@@ -11,7 +12,7 @@ from monitor.store.obligations import obligations
 from monitor.store.session import Session
 
 
-def check_case(session: Session, event: Event, history: History) -> None:
+def check_case(session: Session, event: AnyEvent, history: History) -> None:
     concerns_a_case = isinstance(event, Step | AboutStep) or (isinstance(event, Cost) and event.case)
     if concerns_a_case or (isinstance(event, Void) and history.events(Step)):
         catch_up(session)

@@ -2,12 +2,23 @@
 
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
+from typing import assert_never, cast
 
+from monitor.actions.money.checks import changed_guarantee_problems
 from monitor.model.errors import Place, Problem, quoted, unknown
-from monitor.model.events.money import AboutGuarantee, Replacement
 from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
+from monitor.model.obligations.timing import (
+    AfterRain,
+    AsNeeded,
+    ByDate,
+    Every,
+    InSeasons,
+    InSteps,
+    PastLimit,
+    Timing,
+    Unread,
+)
 from monitor.model.permits.permit import Permit
 from monitor.model.permits.standards import read_figures
 from monitor.model.records.agreements import Agreement, AtSite, Duty
@@ -16,6 +27,7 @@ from monitor.model.records.history import History
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.records.records_file import Records
+from monitor.model.spans import Span
 from monitor.store.gauges import readings
 from monitor.store.records import histories, records
 from monitor.store.session import Session
@@ -71,7 +83,7 @@ class Checks:
                 party = self._known[Party].get(record.party)
                 erosion = self._session.rules.pack.permits.get(record.type) if isinstance(record, Permit) else None
                 duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
-                needs_rain = any(s.rain or s.after_rain for duty in duties for s in duty.schedule)
+                needs_rain = any(schedule.needs_gauge for duty in duties for schedule in duty.schedule)
                 if isinstance(site, Site) and not site.gauge and needs_rain:
                     yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it never falls due."
                 if isinstance(party, Party) and party.id != CITY and not party.emails_on(today):
@@ -120,7 +132,7 @@ class Checks:
             yield from self._refers(record.under, [Agreement, Permit], "under")
             yield from self._refers(record.posted_by, [Party], "posted_by")
             if isinstance(old, Guarantee) and old != record:
-                yield from self._of_changed_guarantee(old, record)
+                yield from changed_guarantee_problems(self._session, old, record)
 
     def _of_source(self, source: Source, old: Record | None) -> Iterator[Problem]:
         if isinstance(old, Source) and old.measures != source.measures and self._has_readings(source):
@@ -165,20 +177,22 @@ class Checks:
         facility = self._known[Facility].get(duty.facility or "")
         if facility and facility.parent != agreement.site:
             yield Problem(("facility",), f"{quoted(duty.facility)} is at {facility.parent}, not {agreement.site}")
-        for rule in map(self._session.rules.with_defaults, duty.schedule):
-            yield from (Problem(("schedule", *p.place), p.cause) for p in self._measures(rule.sensor, "sensor", False))
-            if rule.not_before and rule.within:
-                same_day = not rule.within.is_elapsed and rule.not_before.length == rule.within.length
-                if rule.not_before.length >= rule.within.length and not same_day:
-                    cause = f"'within' ({rule.within}) runs from the rain, so it must be longer than 'not_before'"
-                    yield Problem(("schedule",), cause)
+        for schedule in duty.schedule:
+            timing = self._session.rules.with_defaults(schedule).timing
+            yield from (Problem(("schedule", *found.place), found.cause) for found in self._of_timing(timing))
 
-    def _of_changed_guarantee(self, old: Guarantee, new: Guarantee) -> Iterator[Problem]:
-        events = (event for _, event in self._history(old.under).events(AboutGuarantee))
-        if any(old.id in (event.guarantee, isinstance(event, Replacement) and event.to) for event in events):
-            for field in ("construction", "maintenance", "under", "posted_on"):
-                if getattr(old, field) != getattr(new, field):
-                    yield Problem((field,), f"cannot change, because {old.id} already has entries in the ledger")
+    def _of_timing(self, timing: Timing) -> Iterator[Problem]:
+        match timing:
+            case PastLimit():
+                yield from self._measures(timing.sensor, "sensor", is_rain=False)
+            case AfterRain(not_before=Span() as wait, within=Span() as within):
+                same_day = not within.is_elapsed and wait.length == within.length
+                if wait.length >= within.length and not same_day:
+                    yield Problem((), f"'within' ({within}) runs from the rain, so it must be longer than 'not_before'")
+            case AfterRain() | Every() | ByDate() | InSeasons() | InSteps() | AsNeeded() | Unread():
+                pass
+            case _:
+                assert_never(timing)
 
     def _has_readings(self, source: Source) -> bool:
         return bool(readings.last_stored(self._session.db, source.id))

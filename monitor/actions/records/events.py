@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import assert_never
 
 from monitor.actions.enforcement.checks import check_case
 from monitor.actions.inspections.measurements import count_measurements, strike_measurements
@@ -10,13 +11,14 @@ from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.records.transfers import welcome
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput, Forbidden, inside, quoted, unknown
-from monitor.model.events.any_event import event_class
+from monitor.model.events.any_event import AnyEvent, event_class
 from monitor.model.events.base import Event, Under, Void
+from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.entries import Entry
-from monitor.model.events.money import AboutGuarantee, Cost
-from monitor.model.events.obligations import AboutDuties, Work
-from monitor.model.events.permits import Figures
-from monitor.model.events.records import Transfer
+from monitor.model.events.money import AboutGuarantee, Cost, Sum
+from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
+from monitor.model.events.permits import AboutPermit, Figures
+from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
 from monitor.model.fields import ROLES, Role
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.obligations.obligation import Obligation
@@ -77,15 +79,29 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     events.append(db, entry, at)
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     reconcile_queue.mark(db, "under", [entry.under])
-    count_measurements(session, entry)
-    if isinstance(event, Transfer):
-        welcome(session, entry, event)
-    if isinstance(event, Void):
-        strike_measurements(session, next(one for one in history.entries if one.id == event.event))
-        result, told = announcements.take_back(db, event.event)
-        if result and told:
-            announcements.queue(session, retraction(result), told)
+    _follow_through(session, entry, history)
     return entry, True
+
+
+def _follow_through(session: Session, entry: Entry, history: History) -> None:
+    """What must happen once, as it is recorded. All else follows from the facts, by reconcile."""
+    event = entry.event
+    match event:
+        case Work():
+            count_measurements(session, entry)
+        case Transfer():
+            welcome(session, entry, event)
+        case Void():
+            strike_measurements(session, next(one for one in history.entries if one.id == event.event))
+            result, told = announcements.take_back(session.db, event.event)
+            if result and told:
+                announcements.queue(session, retraction(result), told)
+        case Extension() | Waiver() | FinalInspection() | AsBuilt():
+            pass
+        case AboutPermit() | Sum() | AboutGuarantee() | Step() | AboutStep():
+            pass
+        case _:
+            assert_never(event)
 
 
 def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
@@ -94,22 +110,24 @@ def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
         raise Forbidden(f"the {role} role may not {verb} this event; {' or '.join(sorted(kind.roles))} may")
 
 
-def _history(session: Session, event: Event, roles: Collection[Role]) -> History:
+def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> History:
     db = session.db
-    if isinstance(event, Void):
-        target = events.one(db, event.event)
-        if not target:
-            raise BadInput(f"unknown event {quoted(event.event)}", "event")
-        _check_role(type(target.event), roles, "void")
-        under = target.under
-    elif isinstance(event, AboutGuarantee):
-        guarantee = records.one(db, Guarantee, event.guarantee)
-        if not guarantee:
-            raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
-        under = guarantee.under
-    else:
-        assert isinstance(event, Under)
-        under = event.under
+    match event:
+        case Void():
+            target = events.one(db, event.event)
+            if not target:
+                raise BadInput(f"unknown event {quoted(event.event)}", "event")
+            _check_role(type(target.event), roles, "void")
+            under = target.under
+        case AboutGuarantee():
+            guarantee = records.one(db, Guarantee, event.guarantee)
+            if not guarantee:
+                raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
+            under = guarantee.under
+        case Under():
+            under = event.under
+        case _:
+            assert_never(event)
     history = histories.load(db, session.rules, [under]).get(under)
     if history:
         return history
@@ -117,7 +135,7 @@ def _history(session: Session, event: Event, roles: Collection[Role]) -> History
     raise BadInput(unknown("agreement or permit", under, known), "under")
 
 
-def _check_references(session: Session, event: Event, history: History) -> None:
+def _check_references(session: Session, event: AnyEvent, history: History) -> None:
     db = session.db
     record = history.record
     if isinstance(event, Transfer) and event.to != CITY and not records.one(db, Party, event.to):
@@ -133,5 +151,6 @@ def _check_references(session: Session, event: Event, history: History) -> None:
             raise BadInput(unknown(f"facility at {record.site}:", event.facility, at_site), "facility")
     repairs = isinstance(event, Work) and event.duties and not event.findings
     charges = isinstance(event, Work | Cost) and not repairs
-    if isinstance(record, Facility) and charges and (cover := covering(session, record)):
+    cover = covering(session, record) if isinstance(record, Facility) and charges else []
+    if cover:
         raise BadInput(f"{quoted(record.id)} is covered by {cover[0].id!r}; record this under that", "under")

@@ -19,7 +19,7 @@ def escaped(name: str) -> str:
     return name.replace("%", "%25").replace(":", "%3A")
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Obligation:
     id: str
     under: str
@@ -72,8 +72,3 @@ class Obligation:
     def events(self) -> tuple[str | None, ...]:
         """The ids of those that closed, extended and found it."""
         return self.closed_by, self.extended_by, self.found_by
-
-    def close(self, outcome: Outcome, by: str | None, at: datetime | None) -> None:
-        self.outcome = outcome
-        self.closed_by = by
-        self.closed_at = at

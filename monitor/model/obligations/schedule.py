@@ -1,7 +1,6 @@
-"""A duty's schedule, as the agreement states it."""
+"""A duty's schedule as a file or form writes it: a flat set of keys. Its `timing` is the kind that they describe."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, assert_never
 
 from pydantic import Field, SerializerFunctionWrapHandler, WrapSerializer, model_validator
 
@@ -22,10 +21,20 @@ from monitor.model.fields import (
 )
 from monitor.model.gauges.levels import Limit
 from monitor.model.obligations.obligation import Kind
-from monitor.model.spans import Span
-from monitor.model.times import MONTHS
+from monitor.model.obligations.timing import (
+    AfterRain,
+    AsNeeded,
+    ByDate,
+    Every,
+    InSeasons,
+    InSteps,
+    PastLimit,
+    Recurring,
+    Timing,
+    Unread,
+)
 
-# The key that names each shape of schedule, and the keys that may go with it.
+# The key that names each kind of schedule, and the keys that may go with it.
 _KEYS_OF_KIND = {
     "rain": {"window", "within", "not_before"},
     "sensor": {"above", "below", "for", "after_rain", "within"},
@@ -53,15 +62,15 @@ class Recurrence(Value):
     windows: Many[Season] = ()
 
     @model_validator(mode="after")
-    def _one_shape(self) -> Self:
+    def _one_kind(self) -> Self:
         given = set(self.as_dict()) - ({"for"} if isinstance(self, Step) else set())
-        shape = next((key for key in _KEYS_OF_KIND if key in given), None)
-        if not shape:
-            shapes = (key for key in _KEYS_OF_KIND if key in type(self).model_fields and key != "wording")
-            raise ValueError(f"needs one of {', '.join(shapes)}")
-        strays = sorted(given - _KEYS_OF_KIND[shape] - {shape})
+        kind = next((key for key in _KEYS_OF_KIND if key in given), None)
+        if not kind:
+            kinds = (key for key in _KEYS_OF_KIND if key in type(self).model_fields and key != "wording")
+            raise ValueError(f"needs one of {', '.join(kinds)}")
+        strays = sorted(given - _KEYS_OF_KIND[kind] - {kind})
         if strays:
-            raise ValueError(f"{strays[0]!r} does not go with {shape!r}; list two schedules to owe both")
+            raise ValueError(f"{strays[0]!r} does not go with {kind!r}; list two schedules to owe both")
         if self.by and self.every and self.every.unit != "year":
             raise ValueError("with 'by', 'every' must be in years")
         if self.years and self.every and self.every.count > 1:
@@ -72,13 +81,14 @@ class Recurrence(Value):
 
     @property
     def words(self) -> str:
+        return self._recurring().words
+
+    def _recurring(self, from_completion: bool = False) -> Recurring:
         if self.by:
-            often = f"in {self.years} years" if self.years else _every(self.every or Span(1, "year"))
-            return f"by {_listed([day.words for day in self.by])} {often}"
+            return ByDate(self.by, self.every.count if self.every else 1, self.years)
         if self.every:
-            months = _listed([MONTHS[month - 1] for month in self.months])
-            return _every(self.every) + (f", when due in {months}" if months else "")
-        return "each year, " + _listed([f"{w.opens.words} to {w.due.words}" for w in self.windows])
+            return Every(self.every, self.months, from_completion)
+        return InSeasons(self.windows)
 
 
 class Step(Recurrence):
@@ -99,7 +109,6 @@ class Schedule(Recurrence):
     held_for: Elapsed | None = Field(None, alias="for")
     after_rain: Elapsed | None = None
     wording: Text | None = None
-    """Plain words that have yet to be read. They are never stored as a schedule."""
 
     @model_validator(mode="after")
     def _steps_end(self) -> Self:
@@ -110,34 +119,42 @@ class Schedule(Recurrence):
         return self
 
     @property
-    def kind(self) -> Kind:
-        return "rain" if self.rain else "sensor" if self.sensor else "calendar"
+    def timing(self) -> Timing:
+        depth = self.above or self.below
+        if self.rain:
+            return AfterRain(self.rain, self.window, self.within, self.not_before)
+        if self.sensor and depth:
+            return PastLimit(self.sensor, depth, bool(self.above), self.held_for, self.after_rain, self.within)
+        if self.steps:
+            return InSteps(tuple((step._recurring(), step.lasting) for step in self.steps))
+        if self.as_needed:
+            return AsNeeded()
+        if self.wording:
+            return Unread(self.wording)
+        return self._recurring(from_completion=bool(self.counted_from))
 
     @property
-    def limit(self) -> Limit | None:
-        depth = self.above or self.below
-        return Limit(self.sensor, depth.nanometres, bool(self.above)) if self.sensor and depth else None
+    def kind(self) -> Kind:
+        return self.timing.kind
 
     @property
     def words(self) -> str:
-        if self.rain:
-            wait = f", and no sooner than {self.not_before}" if self.not_before else ""
-            return f"within {self.within} of {self.rain.words} of rain in {self.window}{wait}"
-        if self.sensor:
-            past = f"above {self.above}" if self.above else f"below {self.below}"
-            held = f" for {self.held_for}" if self.held_for else ""
-            dry = f", {self.after_rain} or more after rain" if self.after_rain else ""
-            return f"within {self.within} of {self.sensor} reading {past}{held}{dry}"
-        if self.steps:
-            return ", then ".join(s.words + (f" for {s.lasting}" if s.lasting else "") for s in self.steps)
-        if self.as_needed:
-            return "as needed"
-        return super().words + (", counted from the last visit" if self.counted_from else "")
+        return self.timing.words
 
+    @property
+    def limit(self) -> Limit | None:
+        timing = self.timing
+        return timing.limit if isinstance(timing, PastLimit) else None
 
-def _every(span: Span) -> str:
-    return f"every {span.unit if span.count == 1 else span}"
-
-
-def _listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+    @property
+    def needs_gauge(self) -> bool:
+        timing = self.timing
+        match timing:
+            case AfterRain():
+                return True
+            case PastLimit():
+                return bool(timing.after_rain)
+            case Every() | ByDate() | InSeasons() | InSteps() | AsNeeded() | Unread():
+                return False
+            case _:
+                assert_never(timing)

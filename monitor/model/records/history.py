@@ -9,7 +9,7 @@ from typing import TypeVar
 from monitor.model.calendar import Calendar
 from monitor.model.events.base import Event, Void
 from monitor.model.events.entries import Entry, standing
-from monitor.model.events.obligations import Finding, Work
+from monitor.model.events.obligations import AboutDuties, DutyEvent, Finding, Work
 from monitor.model.events.records import Transfer
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.permits.permit import Permit
@@ -76,6 +76,9 @@ class History:
             latest[day] = max(at, latest.get(day, at))
             placed.append((at if isinstance(entry.event.at, datetime) else latest[day], entry))
         return sorted(placed, key=lambda pair: pair[0])
+
+    def duty_events(self) -> list[tuple[Entry, DutyEvent]]:
+        return [(entry, event) for entry, event in self.events(AboutDuties) if isinstance(event, DutyEvent)]
 
     def findings(self) -> Iterator[tuple[Entry, Work, Finding]]:
         return ((entry, work, finding) for entry, work in self.events(Work) for finding in work.findings)

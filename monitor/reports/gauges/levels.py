@@ -50,7 +50,8 @@ class LevelChart:
 
 
 def sensors_at(session: Session, facility: Facility, covering: Sequence[Agreement]) -> list[Source]:
-    named = {s.sensor for a in covering for duty in a.duties if duty.facility == facility.id for s in duty.schedule}
+    duties = [duty for agreement in covering for duty in agreement.duties if duty.facility == facility.id]
+    named = {schedule.limit.sensor for duty in duties for schedule in duty.schedule if schedule.limit}
     sources = records.every(session.db, Source).values()
     return [s for s in sources if s.measures != "rain" and (s.facility == facility.id or s.id in named)]
 

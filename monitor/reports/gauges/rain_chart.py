@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from monitor.model.gauges.rain import Gauges
 from monitor.model.obligations.obligation import Obligation
+from monitor.model.obligations.timing import AfterRain
 from monitor.model.records.history import History
 from monitor.store.gauges import rain
 from monitor.store.session import Session
@@ -30,8 +31,9 @@ def rain_chart(session: Session, obligation: Obligation, history: History) -> Ra
     if not obligation.gauge or not obligation.rain_from:
         return None
     duties = (duty for duty in history.every_duty if duty.id == obligation.duty)
-    rules = (session.rules.with_defaults(schedule) for duty in duties for schedule in duty.schedule)
-    threshold = next((rule.rain for rule in rules if rule.rain and rule.words == obligation.basis), None)
+    timings = (session.rules.with_defaults(schedule).timing for duty in duties for schedule in duty.schedule)
+    fitting = (timing for timing in timings if isinstance(timing, AfterRain) and timing.words == obligation.basis)
+    threshold = next((timing.threshold for timing in fitting), None)
     if not threshold:
         return None
     margin = max((obligation.deadline - obligation.rain_from) / 16, timedelta(minutes=30))
@@ -41,7 +43,8 @@ def rain_chart(session: Session, obligation: Obligation, history: History) -> Ra
     total = 0
     for wet in rain.at_site(session.db, Gauges(obligation.gauge, obligation.backup or ""), obligation.rain_from):
         if wet.at <= end:
-            steps += [(wet.at, total), (wet.at, total := total + wet.depth)]
+            steps += [(wet.at, total), (wet.at, total + wet.depth)]
+            total += wet.depth
     steps.append((max(min(session.now, end), steps[-1][0]), total))
     depth = threshold.depth.nanometres
     chart = RainChart(obligation, start, end, max(total, depth) * 6 // 5, depth, [])

@@ -76,7 +76,7 @@ def _kind(work: Work, history: History) -> str:
 
 
 def _is_inspection(duty: Duty) -> bool:
-    after_rain = not duty.task and any(schedule.rain for schedule in duty.schedule)
+    after_rain = not duty.task and any(schedule.kind == "rain" for schedule in duty.schedule)
     return after_rain or bool(_LOOKING.search(duty.task or duty.id))
 
 

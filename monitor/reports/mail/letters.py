@@ -2,21 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date
 from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from monitor.enforcement.cases import cases_of, ladder_of
 from monitor.guarantees.ledger import Ledger
-from monitor.model.events.enforcement import Mailing, Step
+from monitor.model.events.base import Void
+from monitor.model.events.enforcement import AboutStep, Mailing, Step
 from monitor.model.events.entries import Entry
-from monitor.model.events.money import DefaultNotice, Release
-from monitor.model.events.permits import Milestone
-from monitor.model.events.records import Transfer
+from monitor.model.events.money import AboutGuarantee, Sum
+from monitor.model.events.obligations import AboutDuties
+from monitor.model.events.permits import AboutPermit, Milestone
+from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
 from monitor.reports.enforcement.letter_values import case_of
 from monitor.reports.mail.letter_values import Values, values_of
+from monitor.reports.money.letter_values import MONEY_LETTERS, money_letter
 from monitor.reports.records.event_words import title_of
 from monitor.store.database import AnyRow
 from monitor.store.mail import letters
@@ -24,7 +26,7 @@ from monitor.store.obligations import obligations
 from monitor.store.records import context, events, histories
 from monitor.store.session import Session
 
-WITH_LETTERS = frozenset({"release", "default_notice", "enforcement", "bill", "transfer", "denied"})
+WITH_LETTERS = frozenset({*MONEY_LETTERS, "enforcement", "bill", "transfer", "denied"})
 
 
 class WaitingLetter(NamedTuple):
@@ -89,20 +91,25 @@ def for_event(session: Session, entry: Entry, history: History) -> WaitingLetter
     event = entry.event
     is_certified = False
     party = history.responsible(history.calendar.day(event.at), history.record)
-    if isinstance(event, Release | DefaultNotice):  # It is the money of whoever posted it, who may have left long ago.
-        guarantee = next(one for one in history.guarantees if one.id == event.guarantee)
-        template: str = event.type
-        party = guarantee.posted_by or history.responsible(guarantee.posted_on or date.min, history.record)
-    elif isinstance(event, Transfer):
-        template = "welcome"
-    elif isinstance(event, Milestone) and event.type == "denied" and event.reason:
-        template = event.type
-    elif isinstance(event, Step) and (ladder := ladder_of(history)) and (rung := ladder.rungs.get(event.step)):
-        template = rung.letter or ""
-        is_certified = rung.certified
-        party = case_of(session, entry, history)[0].party
-    else:
-        return None
+    template: str | None = None
+    match event:
+        case Sum() | AboutGuarantee():
+            template, party = money_letter(event, history) or (None, party)
+        case Transfer():
+            template = "welcome"
+        case Milestone():
+            template = "denied" if event.type == "denied" and event.reason else None
+        case Step():
+            ladder = ladder_of(history)
+            rung = ladder.rungs.get(event.step) if ladder else None
+            if rung:
+                template = rung.letter
+                is_certified = rung.certified
+                party = case_of(session, entry, history)[0].party
+        case AboutDuties() | FinalInspection() | AsBuilt() | Void() | AboutPermit() | AboutStep():
+            pass
+        case _:
+            assert_never(event)
     if not template or party == CITY:
         return None
     key = f"event {entry.id}"

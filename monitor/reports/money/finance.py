@@ -2,15 +2,33 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from monitor.enforcement.cases import ladder_of
 from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.guarantees.tax_roll import charges
 from monitor.model.events.entries import Entry
-from monitor.model.events.money import Draw, OpeningBalance, Release, Replacement, Sum
+from monitor.model.events.money import (
+    AboutGuarantee,
+    Approval,
+    Cost,
+    DefaultNotice,
+    Draw,
+    MoneyEvent,
+    NonRenewal,
+    OpeningBalance,
+    Payment,
+    Refund,
+    Release,
+    Renewal,
+    Replacement,
+    Stage,
+    Sum,
+    TaxRoll,
+)
 from monitor.model.events.records import FinalInspection
+from monitor.model.fields import Portion
 from monitor.model.money.cents import as_decimal
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.permits.permit import Permit
@@ -157,16 +175,31 @@ def _lines(history: History) -> Iterator[Line]:
         spent = ledger.debts.costs.total()
         ledger.post(event)
         title = TITLES[event.type]
-        if isinstance(event, Release | Draw | OpeningBalance | Replacement):
-            for old, new in zip(before, ledger.balances(), strict=True):
-                if new.held != old.held:
-                    yield Line(event.at, under, new.guarantee.id, new.portion, title, new.held - old.held, 0, entry)
-        if isinstance(event, Sum | Draw):
-            sign = 1 if event.type in ("cost", "refund") else -1
-            yield Line(event.at, under, None, event.portion, title, sign * event.amount, 0, entry)
-        elif added := ledger.debts.costs.total() - spent:
+        for old, new in zip(before, ledger.balances(), strict=True):
+            if new.held != old.held:
+                yield Line(event.at, under, new.guarantee.id, new.portion, title, new.held - old.held, 0, entry)
+        change = _change_to_debt(event) if isinstance(event, Sum | AboutGuarantee) else None
+        added = ledger.debts.costs.total() - spent
+        if change:
+            portion, cents = change
+            yield Line(event.at, under, None, portion, title, cents, 0, entry)
+        elif added:
             title = "Interest and legal costs" + " overturned" * (added < 0)
             yield Line(event.at, under, None, "", title, added, 0, entry)
+
+
+def _change_to_debt(event: MoneyEvent) -> tuple[Portion, int] | None:
+    match event:
+        case Cost() | Refund():
+            return event.portion, event.amount
+        case Payment() | TaxRoll() | Draw():
+            return event.portion, -event.amount
+        case Stage() | Approval() | Release() | OpeningBalance():
+            return None
+        case DefaultNotice() | Renewal() | NonRenewal() | Replacement():
+            return None
+        case _:
+            assert_never(event)
 
 
 def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:

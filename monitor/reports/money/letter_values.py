@@ -1,10 +1,22 @@
-"""The facts that the letter about a release or a default is given."""
+"""Which entries of the ledger have a letter, to whom, and the facts that its template is given."""
 
+from datetime import date
 from typing import Any
 
 from monitor.guarantees.ledger import Ledger
-from monitor.model.events.money import DefaultNotice, Release
+from monitor.model.events.money import AboutGuarantee, DefaultNotice, MoneyEvent, Release
 from monitor.model.money.cents import as_dollars
+from monitor.model.records.history import History
+
+MONEY_LETTERS = frozenset({"release", "default_notice"})
+
+
+def money_letter(event: MoneyEvent, history: History) -> tuple[str, str] | None:
+    """Its template and party. It is the money of whoever posted it, who may have left long ago."""
+    if not isinstance(event, AboutGuarantee) or event.type not in MONEY_LETTERS:
+        return None
+    guarantee = next(one for one in history.guarantees if one.id == event.guarantee)
+    return event.type, guarantee.posted_by or history.responsible(guarantee.posted_on or date.min, history.record)
 
 
 def guarantee_values(event: Release | DefaultNotice, ledger: Ledger) -> dict[str, Any]:

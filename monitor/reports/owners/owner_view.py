@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from monitor.model.events.obligations import Work
 from monitor.model.obligations.obligation import Obligation
+from monitor.model.obligations.timing import AsNeeded
 from monitor.model.owners.submissions import Submission, TimeRequest
 from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.context import Context
@@ -56,7 +57,9 @@ class OwnerView:
     def as_needed(self) -> list[tuple[str, Duty]]:
         """Each with its agreement's id."""
         return [
-            (one.agreement.id, one.duty) for one in self.outlook.lines if all(s.as_needed for s in one.duty.schedule)
+            (one.agreement.id, one.duty)
+            for one in self.outlook.lines
+            if all(s.timing == AsNeeded() for s in one.duty.schedule)
         ]
 
     def waiting(self, obligation: Obligation, for_time: bool = False) -> bool:

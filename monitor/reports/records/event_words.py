@@ -1,82 +1,38 @@
 """Events in the words of a page."""
 
-from datetime import date
+from collections.abc import Iterator
+from typing import assert_never
 
 from monitor.enforcement.cases import ladder_of
+from monitor.model.events.any_event import AnyEvent
 from monitor.model.events.base import Event, Void
-from monitor.model.events.enforcement import Step
+from monitor.model.events.enforcement import AboutStep, Step
+from monitor.model.events.money import AboutGuarantee, Sum
 from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
-from monitor.model.events.permits import STEP_NAMES, AboutPermit, Reached
-from monitor.model.events.records import AsBuilt, Transfer
-from monitor.model.money.cents import as_dollars
+from monitor.model.events.permits import AboutPermit, Reached
+from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
+from monitor.reports.enforcement.event_words import CASE_TITLES, case_facts
+from monitor.reports.money.event_words import MONEY_TITLES, money_facts
 from monitor.reports.permits import permit_words
+from monitor.reports.permits.permit_words import PERMIT_TITLES
 
 TITLES = {
     "work": "Work done",
     "extension": "Deadline extended",
     "waiver": "Waived",
     "transfer": "Responsibility transferred",
-    "cost": "City cost",
-    "approval": "Release approved",
-    "release": "Money released",
-    "payment": "Payment",
-    "tax_roll": "Put on the tax roll",
-    "refund": "Refund",
-    "stage": "Stage allowed",
-    "default_notice": "Notice of default",
-    "draw": "Money drawn",
-    "renewal": "Guarantee renewed",
-    "non_renewal": "Notice of non-renewal",
-    "replacement": "Guarantee replaced",
-    "opening_balance": "Opening balance",
-    "enforcement": "Enforcement step",
-    "bill": "Bill",
-    "mailing": "Mailing",
-    "retraction": "Order retracted",
-    "appeal": "Appeal",
-    "decision": "Appeal decided",
-    "case_closed": "Case closed",
     "void": "Entry voided",
-    "milestone": "Step reached",
-    "extended": "Permit extended",
-    "notice": "Notice given",
-    "submittal": "Application papers received",
-    "fee": "Fee paid",
-    "figures": "Figures submitted",
-    "ruling": "Standards ruled on",
-} | STEP_NAMES
+    **MONEY_TITLES,
+    **CASE_TITLES,
+    **PERMIT_TITLES,
+}
 RESULTS = {"ok": "OK", "problem": "Problem", "not_applicable": "Not applicable"}
 KINDS = {"inspection": "Inspection", "maintenance": "Maintenance"}
 VISITS = sorted({*KINDS.values(), TITLES["work"]})
 VISIT_RESULTS = ["Problems found", "No problem found", "Done"]
 DONE_BY = {"city": "The city", "owner": "The owner"}
-
-_LABELS = {
-    "guarantee": "Guarantee",
-    "portion": "Portion",
-    "amount": "Amount",
-    "estimate": "Estimate",
-    "released": "Released",
-    "drawn": "Drawn",
-    "percent": "Percent",
-    "retainage": "Percent retained",
-    "expires": "Expires",
-    "to": "Replaced by",
-    "violation": "Violation",
-    "remedy": "Remedy",
-    "until": "Deadline",
-    "rate": "Percent interest",
-    "legal_costs": "Legal costs",
-    "provision": "Provision",
-    "forfeiture": "Forfeiture",
-    "status": "It was",
-    "number": "Certified-mail number",
-    "seeks": "Seeks",
-    "outcome": "Outcome",
-    "reason": "Reason",
-}
 
 
 def title_of(event: Event, history: History | None = None) -> str:
@@ -100,31 +56,37 @@ def tasks_of(event: AboutDuties, history: History) -> list[str]:
     return [tasks.get(name) or name for name in event.named]
 
 
-def facts_of(event: Event, history: History, context: Context) -> list[tuple[str, str]]:
-    facts: list[tuple[str, str | None]] = []
+def facts_of(event: AnyEvent, history: History, context: Context) -> list[tuple[str, str]]:
+    facts = [*_own_facts(event, history, context), ("By", event.by), ("Note", event.note)]
+    return [(label, value) for label, value in facts if value]
+
+
+def _own_facts(event: AnyEvent, history: History, context: Context) -> Iterator[tuple[str, str | None]]:
     if isinstance(event, AboutDuties):
-        facts.append(("For", "; ".join(tasks_of(event, history))))
-    if isinstance(event, Work):
-        facts += [("Phase", event.phase), ("Found", "; ".join(finding.text for finding in event.findings))]
-        facts.append(("On behalf of", DONE_BY.get(event.done_by or "")))
-    elif isinstance(event, Extension):
-        facts.append(("Until", history.calendar.words(event.until)))
-    elif isinstance(event, Waiver | Void):
-        facts.append(("Reason", event.reason))
-    elif isinstance(event, Transfer):
-        facts += [("To", context.party(event.to)), ("Approved by", event.approved_by)]
-        facts.append(("Open defects gone through", str(len(event.defects) or "")))
-    elif isinstance(event, AsBuilt):
-        facts += [("Engineer", event.engineer), ("License", event.license)]
-    elif isinstance(event, AboutPermit):
-        facts += permit_words.facts_of(event, history)
-    else:
-        given = ((label, getattr(event, name, None)) for name, label in _LABELS.items())
-        facts += [(label, _in_words(value, history)) for label, value in given if value]
-    return [(label, value) for label, value in [*facts, ("By", event.by), ("Note", event.note)] if value]
-
-
-def _in_words(value: object, history: History) -> str:
-    if isinstance(value, date):
-        return history.calendar.words(value)
-    return as_dollars(value) if isinstance(value, int) else str(value)
+        yield "For", "; ".join(tasks_of(event, history))
+    match event:
+        case Work():
+            yield "Phase", event.phase
+            yield "Found", "; ".join(finding.text for finding in event.findings)
+            yield "On behalf of", DONE_BY.get(event.done_by or "")
+        case Extension():
+            yield "Until", history.calendar.words(event.until)
+        case Waiver() | Void():
+            yield "Reason", event.reason
+        case Transfer():
+            yield "To", context.party(event.to)
+            yield "Approved by", event.approved_by
+            yield "Open defects gone through", str(len(event.defects) or "")
+        case AsBuilt():
+            yield "Engineer", event.engineer
+            yield "License", event.license
+        case FinalInspection():
+            pass
+        case AboutPermit():
+            yield from permit_words.facts_of(event, history)
+        case Sum() | AboutGuarantee():
+            yield from money_facts(event, history.calendar)
+        case Step() | AboutStep():
+            yield from case_facts(event, history.calendar)
+        case _:
+            assert_never(event)

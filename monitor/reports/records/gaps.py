@@ -105,7 +105,7 @@ def _agreement(session: Session, history: History, names: Context) -> Iterator[G
 
 def _gauge(history: History, names: Context) -> Iterator[Gap]:
     record = history.record
-    wet = [duty for duty in history.duties(record) if any(one.rain or one.after_rain for one in duty.schedule)]
+    wet = [duty for duty in history.duties(record) if any(one.needs_gauge for one in duty.schedule)]
     if wet and not (site := names.sites[record.site or ""]).gauge:
         detail = f"“{wet[0].task or wet[0].id}” under {record.id} is due after rain, and so never falls due."
         yield Gap("No gauge", "site", site.id, names.site(site.id), detail)

@@ -11,6 +11,7 @@ from monitor.model.owners.submissions import ContactChange
 from monitor.model.records.base import Named
 from monitor.model.records.parties import Contact, Party
 from monitor.model.times import MONTHS
+from monitor.reports.money.event_words import BANKING
 from monitor.reports.records.packet.redaction import Kind, Redactor, squashed
 from monitor.reports.records.packet.scope import Scope
 from monitor.store.owners import submissions
@@ -19,8 +20,6 @@ from monitor.store.session import Session
 
 N = TypeVar("N", bound=Named)
 Detail = tuple[str | None, Kind]
-BANKING = ("payment", "refund", "release", "draw", "renewal", "non_renewal", "replacement", "opening_balance")
-"""The events whose notes say how money moved."""
 _REFERENCE = re.compile(r"(?<![\w$,-])\w[\w-]*(?![\w-]|[.,]\d)")
 _DATED = re.compile(r"(\d\d?-){0,2}(19|20)\d\d(-\d\d?){0,2}")
 _BY_HEADING: dict[str, Kind] = {

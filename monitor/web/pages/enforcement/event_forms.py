@@ -1,7 +1,10 @@
 """The forms for the steps of an enforcement case, and for what becomes of them."""
 
+from typing import assert_never
+
 from monitor.enforcement.cases import Case, cases_of, rungs_for
 from monitor.model.enforcement.ladders import BILL, Rung
+from monitor.model.events.enforcement import AboutStep, Appeal, CaseClosed, Decision, Mailing, Retraction
 from monitor.reports.records.event_words import title_of
 from monitor.web.event_form import EventForm, FormContext
 from monitor.web.forms import Entered, Field
@@ -82,29 +85,36 @@ def _ranges(case: Case | None) -> str:
 
 def follow_up_form(form_context: FormContext) -> EventForm:
     history = form_context.history
-    kind = form_context.kind
     entry = found(next((entry for entry in history.standing if entry.id == form_context.request.query("event")), None))
     fixed = {"under": history.record.id, "event": entry.id}
     lead = f"About the {title_of(entry.event, history).lower()} of {history.calendar.words(entry.event.at)}."
-    if kind == "mailing":
-        statuses = {"mailed": "Mailed", "received": "Received", "returned": "Returned undelivered"}
-        parts = [
-            Field("status", "It was", "radios", required=True, choices=statuses),
-            Field("number", "Certified-mail number"),
-        ]
-        return EventForm(
-            "Record a mailing", parts, lead, {"status": form_context.request.query("status") or "mailed"}, fixed
-        )
-    if kind == "appeal":
-        seeks = Field("seeks", "It seeks", "radios", "", True, {"reversal": "A reversal", "variance": "A variance"})
-        return EventForm(
-            "Record an appeal", [Field("by", "Brought by", required=True), seeks], lead, {"seeks": "reversal"}, fixed
-        )
-    if kind == "decision":
-        parts = [
-            Field("outcome", "Outcome", "radios", "", True, _OUTCOMES),
-            Field("until", "New deadline, if any", "date"),
-        ]
-        return EventForm("Record an appeal's outcome", parts, lead, {}, fixed)
-
-    return EventForm("Close a case" if kind == "case_closed" else "Retract an order", [_REASON], lead, {}, fixed)
+    blank = form_context.blank
+    assert isinstance(blank, AboutStep)
+    match blank:
+        case Mailing():
+            statuses = {"mailed": "Mailed", "received": "Received", "returned": "Returned undelivered"}
+            parts = [
+                Field("status", "It was", "radios", required=True, choices=statuses),
+                Field("number", "Certified-mail number"),
+            ]
+            initial = {"status": form_context.request.query("status") or "mailed"}
+            return EventForm("Record a mailing", parts, lead, initial, fixed)
+        case Appeal():
+            aims = {"reversal": "A reversal", "variance": "A variance"}
+            parts = [
+                Field("by", "Brought by", required=True),
+                Field("seeks", "It seeks", "radios", required=True, choices=aims),
+            ]
+            return EventForm("Record an appeal", parts, lead, {"seeks": "reversal"}, fixed)
+        case Decision():
+            parts = [
+                Field("outcome", "Outcome", "radios", required=True, choices=_OUTCOMES),
+                Field("until", "New deadline, if any", "date"),
+            ]
+            return EventForm("Record an appeal's outcome", parts, lead, fixed=fixed)
+        case Retraction():
+            return EventForm("Retract an order", [_REASON], lead, fixed=fixed)
+        case CaseClosed():
+            return EventForm("Close a case", [_REASON], lead, fixed=fixed)
+        case _:
+            assert_never(blank)

@@ -1,6 +1,10 @@
 """The forms for work, extensions and waivers."""
 
+from functools import partial
+from typing import assert_never
+
 from monitor.model.errors import BadInput
+from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
 from monitor.model.records.history import History
 from monitor.model.records.places import Facility
 from monitor.reports.records.event_words import DONE_BY, KINDS
@@ -21,26 +25,27 @@ def duty_form(form_context: FormContext) -> EventForm:
         request, [o for o in owed if not o.outcome or o.id in (chosen, *request.all_posted("obligations"))]
     )
     initial = now_fields(request) | {"obligations": chosen}
-    if form_context.kind == "work":
-        parts = _work_fields(form_context.session, form_context.history, listed)
-        return EventForm(
-            "Record work", parts, "", initial, fixed, (), lambda given: _work(request, given), is_timed=True
-        )
+    which = Field("obligations", "Obligation", "radios", required=True, choices=listed)
 
     def with_duty(given: Entered) -> Entered:
         return given | {"duty": bound_to(request, [given["obligations"]])["duties"][0]}
 
-    parts = [Field("obligations", "Obligation", "radios", required=True, choices=listed)]
-    if form_context.kind == "extension":
-        title = "Extend a deadline"
-        lead = "The first deadline stays on record."
-        parts.append(Field("until", "New deadline", "moment", required=True))
-    else:
-        title = "Waive an obligation"
-        lead = ""
-        reasons = {reason: reason for reason in ("No runoff", "Frozen ground")}
-        parts += [Field("reason", "Reason", required=True, choices=reasons), Field("by", "Decided by")]
-    return EventForm(title, parts, lead, initial, fixed, (), with_duty, is_timed=True)
+    blank = form_context.blank
+    assert isinstance(blank, AboutDuties)
+    match blank:
+        case Work():
+            parts = _work_fields(form_context.session, form_context.history, listed)
+            return EventForm("Record work", parts, "", initial, fixed, complete=partial(_work, request), is_timed=True)
+        case Extension():
+            parts = [which, Field("until", "New deadline", "moment", required=True)]
+            lead = "The first deadline stays on record."
+            return EventForm("Extend a deadline", parts, lead, initial, fixed, complete=with_duty, is_timed=True)
+        case Waiver():
+            reasons = {reason: reason for reason in ("No runoff", "Frozen ground")}
+            parts = [which, Field("reason", "Reason", required=True, choices=reasons), Field("by", "Decided by")]
+            return EventForm("Waive an obligation", parts, "", initial, fixed, complete=with_duty, is_timed=True)
+        case _:
+            assert_never(blank)
 
 
 def _work_fields(session: Session, history: History, listed: dict[str, str]) -> list[Field | Group]:

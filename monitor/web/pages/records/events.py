@@ -1,6 +1,6 @@
 """The form that records an event."""
 
-from collections.abc import Callable
+from typing import assert_never
 
 from fastapi import Response
 
@@ -9,12 +9,14 @@ from monitor.actions.mail.letters import make_for_event
 from monitor.actions.records.event_documents import record_with_documents
 from monitor.model.errors import BadInput
 from monitor.model.events.any_event import EVENT_TYPES
-from monitor.model.events.base import Event
+from monitor.model.events.base import Void
 from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.entries import Entry
 from monitor.model.events.money import AboutGuarantee, Sum
 from monitor.model.events.obligations import AboutDuties
-from monitor.model.events.permits import Extended, FeePaid, Figures, Milestone, NoticeGiven, Reached, Ruling, Submittal
+from monitor.model.events.permits import (
+    AboutPermit,
+)
 from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
 from monitor.reports.mail.letters import WITH_LETTERS
 from monitor.reports.records import event_words
@@ -27,29 +29,11 @@ from monitor.web.page_request import PageRequest, found
 from monitor.web.pages.enforcement.event_forms import follow_up_form, step_form
 from monitor.web.pages.money.event_forms import guarantee_form, sum_form
 from monitor.web.pages.obligations.event_forms import duty_form
-from monitor.web.pages.permits import application_forms, step_forms
+from monitor.web.pages.permits.event_forms import permit_form
 from monitor.web.pages.records.transfer_form import transfer_form
 from monitor.web.templating import url
 
 router = Pages()
-_FORMS: dict[type[Event], Callable[[FormContext], EventForm]] = {
-    AboutDuties: duty_form,
-    Transfer: transfer_form,
-    Sum: sum_form,
-    AboutGuarantee: guarantee_form,
-    Step: step_form,
-    AboutStep: follow_up_form,
-    Milestone: step_forms.milestone_form,
-    Reached: step_forms.milestone_form,
-    NoticeGiven: step_forms.notice_form,
-    Extended: step_forms.extension_form,
-    AsBuilt: step_forms.completion_form,
-    FinalInspection: step_forms.completion_form,
-    Submittal: application_forms.submittal_form,
-    FeePaid: application_forms.fee_form,
-    Figures: application_forms.figures_form,
-    Ruling: application_forms.ruling_form,
-}
 _WRITTEN_TO_AT_ONCE = WITH_LETTERS - {"transfer"}
 
 
@@ -64,11 +48,7 @@ def record(request: CurrentRequest) -> Response:
         history = found(histories.load(session.db, session.rules, [under]).get(under))
         names = context.load(session.db, session.rules, [], [under])
         form_context = FormContext(request, session, kind, history, obligations.listed_under(session.db, [under]))
-        event_form = (
-            _void_form(form_context, voided)
-            if voided
-            else next(f for of, f in _FORMS.items() if issubclass(model, of))(form_context)
-        )
+        event_form = _void_form(form_context, voided) if voided else _form_for(form_context)
     case = request.query("case")
 
     def save(entered: Entered) -> Response:
@@ -98,6 +78,29 @@ def record(request: CurrentRequest) -> Response:
     form.template = "warned_form.html"
     form.extra = {"warnings": event_form.warnings}
     return form.handle(save)
+
+
+def _form_for(form_context: FormContext) -> EventForm:
+    blank = form_context.blank
+    match blank:
+        case AboutDuties():
+            return duty_form(form_context)
+        case Transfer():
+            return transfer_form(form_context)
+        case Sum():
+            return sum_form(form_context)
+        case AboutGuarantee():
+            return guarantee_form(form_context)
+        case Step():
+            return step_form(form_context)
+        case AboutStep():
+            return follow_up_form(form_context)
+        case AboutPermit() | AsBuilt() | FinalInspection():
+            return permit_form(form_context)
+        case Void():
+            raise AssertionError("a void's form is made from the entry that it cancels")
+        case _:
+            assert_never(blank)
 
 
 def _void_form(form_context: FormContext, voided: Entry) -> EventForm:
