@@ -18,7 +18,6 @@ from monitor.model.errors import BadInput, quoted
 if TYPE_CHECKING:
     from monitor.actions.town import Town
     from monitor.ingest.settings import SettingsFile
-    from monitor.notify.transport import Transport
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and store nothing.")]
@@ -44,13 +43,6 @@ def live_town(create: bool = False) -> "Town":
     from monitor.actions.operations.home import open_home
 
     return open_home(home_settings(), create)
-
-
-def transport_of(town: "Town") -> "Transport | None":
-    from monitor.notify.transport import Smtp
-
-    url = town.rules.settings.smtp_url
-    return Smtp(url) if url else None
 
 
 def say_if_paused(town: "Town") -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, live_town, print_json, say_if_paused, transport_of
+from monitor.cli.common import AsJson, live_town, print_json, say_if_paused
 
 app = typer.Typer()
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
@@ -18,22 +18,14 @@ LOOPBACK = "127.0.0.1"
 @app.command()
 def tick() -> None:
     """Poll the public stations that are due, bring obligations up to date and send what is due, once."""
-    from monitor.actions.gauges.polls import poll_stations
-    from monitor.actions.mail import deliver
-    from monitor.actions.operations.heartbeat import beat
+    from monitor.actions.operations.tick import tick_once
     from monitor.cli.tables import print_outbox
-    from monitor.notify.channels import Channels
     from monitor.reports.mail.outbox import outbox_rows
 
-    town = replace(live_town(), needs_true_clock=True)
-    transport = transport_of(town)
-    poll_stations(town)
-    tally = deliver.tick(town, transport)
-    channels = town.rules.settings.channels
-    if channels:
-        tally += deliver.tick(town, Channels(channels))
-    print(f"Up to date. Mails sent: {tally['sent']}." + ("" if transport else " No smtp_url is set, so mail waits."))
-    beat(town)
+    town = live_town()
+    tally = tick_once(town)
+    unsent = "" if town.rules.settings.smtp_url else " No smtp_url is set, so mail waits."
+    print(f"Up to date. Mails sent: {tally['sent']}.{unsent}")
     say_if_paused(town)
     with town.view() as session:
         print_outbox(outbox_rows(session))
@@ -46,6 +38,7 @@ def serve(
     json_logs: Annotated[bool, typer.Option("--json-logs", help="Log one JSON object to a line.")] = False,
 ) -> None:
     """Run the web server, the scheduler, MQTT and mail delivery."""
+    from monitor.actions.operations.tick import transport_of
     from monitor.service import logs, server
 
     if json_logs:

@@ -60,7 +60,9 @@ def _money(case: Case, now: datetime) -> Proposal | None:
     if any(taken.rung.does == "work" for taken in standing) and all(cost.case != case.id for cost in debts.spent):
         stray = sum(parts[cost.entry_id] for cost in debts.spent if not cost.case)
         caution = f" {as_dollars(stray)} is on record outside any case; if that was for this work, void it first."
-        return Proposal("proposed", "The city has done work." + caution * bool(stray), "Record what it cost", "cost")
+        return Proposal(
+            "proposed", "The city has done work." + (caution if stray else ""), "Record what it cost", "cost"
+        )
     if not bills or not unpaid:
         return None
     why = f"The bill is past due, and {as_dollars(unpaid)} is unpaid."

@@ -84,7 +84,7 @@ def _check_step(step: Step, case: Case | None, history: History, owed: Mapping[s
     if case and case.closed:
         raise BadInput("is closed; open a new case", "case")
     if rung not in (case.open_rungs if case else rungs_after(history, set())):
-        needed = " or ".join(ladder.rungs[name].name.lower() for name in rung.after if name in rungs)
+        needed = " or ".join(ladder.rungs[step_id].name.lower() for step_id in rung.after if step_id in rungs)
         raise BadInput(f"the {rung.name.lower()} can only follow a {needed}", "step")
     if case and calendar.end(step.at) < calendar.start(case.steps[0].step.at):
         raise BadInput("is before the case was opened", "at")
@@ -104,25 +104,31 @@ def _check_step(step: Step, case: Case | None, history: History, owed: Mapping[s
 
 
 def _check_parts(step: Step, rung: Rung, opens: bool) -> None:
-    needed = ["violation"] * (opens or rung.does == "notice") + ["remedy"] * (rung.does == "notice")
-    needed += ["until"] * (rung.does == "notice" and not rung.allows)
-    needed += ["provision"] * (rung.does == "conviction")
-    for name in needed:
-        if not getattr(step, name):
-            raise BadInput(f"is required in a {rung.name.lower()}", name)
+    is_notice = rung.does == "notice"
+    needed = {
+        "violation": opens or is_notice,
+        "remedy": is_notice,
+        "until": is_notice and not rung.allows,
+        "provision": rung.does == "conviction",
+    }
+    for field, is_needed in needed.items():
+        if is_needed and not getattr(step, field):
+            raise BadInput(f"is required in a {rung.name.lower()}", field)
     if step.forfeiture is not None and rung.does != "conviction":
         raise BadInput("goes only with a conviction", "forfeiture")
 
 
 def _check_party(step: Step, case: Case | None, history: History, owed: Mapping[str, Obligation]) -> None:
     parties = {case.party} if case else set()
-    for name in step.obligations:
-        if name not in owed:
-            raise BadInput(unknown(f"obligation under {step.under}:", name, owed), "obligations")
-        closed_at = owed[name].closed_at
+    for obligation_id in step.obligations:
+        if obligation_id not in owed:
+            raise BadInput(unknown(f"obligation under {step.under}:", obligation_id, owed), "obligations")
+        closed_at = owed[obligation_id].closed_at
         if closed_at and closed_at <= history.calendar.end(step.at):
-            raise BadInput(f"{quoted(owed[name].task)} is already {owed[name].outcome}", "obligations")
-        parties.add(owed[name].party)
+            raise BadInput(
+                f"{quoted(owed[obligation_id].task)} is already {owed[obligation_id].outcome}", "obligations"
+            )
+        parties.add(owed[obligation_id].party)
     if len(parties) > 1:
         raise BadInput("are owed by more than one party; open a case for each", "obligations")
     if (parties or {history.responsible(history.calendar.day(step.at), history.record)}) == {CITY}:
@@ -180,6 +186,6 @@ def _check_void(void: Void, cases: Mapping[str, Case], history: History) -> None
         ):
             raise BadInput(f"the {event.type} {entry.id!r} rests on it; void that first", "event")
     debts = Ledger.of(history).debts
-    for name, billed in debts.bills.items():
-        if name not in debts.overturned and any(cost.entry_id == void.event for cost in billed.costs):
-            raise BadInput(f"the bill {name!r} rests on it; void that first", "event")
+    for bill_id, billed in debts.bills.items():
+        if bill_id not in debts.overturned and any(cost.entry_id == void.event for cost in billed.costs):
+            raise BadInput(f"the bill {bill_id!r} rests on it; void that first", "event")

@@ -41,7 +41,7 @@ class Debts:
     overturned: set[str] = field(default_factory=set)
     """Bills that fell on appeal."""
     spent: list[Cost] = field(default_factory=list)
-    """Each cost, and what each bill added as a cost under the bill's name."""
+    """Each cost, and what each bill added as a cost under the bill's id."""
 
     @property
     def costs(self) -> Counter[Portion]:
@@ -64,7 +64,7 @@ class Debts:
         return min(self.refundable, max(0, -self.net(portion)))
 
     def unpaid_parts(self, calendar: Calendar) -> dict[str, int]:
-        """Of each cost, by its name. What was recovered is set against the oldest."""
+        """Of each cost, by its id. What was recovered is set against the oldest."""
         left = self.unpaid
         parts = {}
         newest_first = self.spent[::-1]

@@ -179,18 +179,18 @@ class Ledger:
                 self._approved[old_id, portion] = 0
             self._posted_on[new_id] = self._posted_on[old_id]  # It stands in the old one's shoes for a transfer.
 
-    def held(self, name: str, portion: Portion) -> int:
-        posted: int = getattr(self.guarantees[name], portion)
-        return posted - self._released[name, portion] - self._drawn[name, portion]
+    def held(self, guarantee_id: str, portion: Portion) -> int:
+        posted: int = getattr(self.guarantees[guarantee_id], portion)
+        return posted - self._released[guarantee_id, portion] - self._drawn[guarantee_id, portion]
 
-    def holds(self, name: str) -> int:
-        return sum(self.held(name, portion) for portion in PORTIONS)
+    def holds(self, guarantee_id: str) -> int:
+        return sum(self.held(guarantee_id, portion) for portion in PORTIONS)
 
     def owed(self, portion: Portion) -> int:
         """What construction's guarantees cannot cover runs over into maintenance."""
         if portion == "construction":
             return max(0, self.debts.net(portion))
-        held = sum(self.held(name, "construction") for name in self.guarantees)
+        held = sum(self.held(guarantee_id, "construction") for guarantee_id in self.guarantees)
         return max(0, self.debts.net(portion) + max(0, self.owed("construction") - held))
 
     def drawable(self, portion: Portion) -> int:
@@ -205,14 +205,19 @@ class Ledger:
     @property
     def shortfall(self) -> int:
         """Costs that the money still held cannot cover, as after a late invoice."""
-        return max(0, self.owed("maintenance") - sum(self.held(name, "maintenance") for name in self.guarantees))
+        return max(
+            0,
+            self.owed("maintenance") - sum(self.held(guarantee_id, "maintenance") for guarantee_id in self.guarantees),
+        )
 
-    def expiry(self, name: str, today: date) -> Expiry:
-        notices = [event for event in self.events[name] if isinstance(event, Renewal | NonRenewal)]
-        return expiry_of(self.guarantees[name], notices, self.rules, today)
+    def expiry(self, guarantee_id: str, today: date) -> Expiry:
+        notices = [event for event in self.events[guarantee_id] if isinstance(event, Renewal | NonRenewal)]
+        return expiry_of(self.guarantees[guarantee_id], notices, self.rules, today)
 
-    def balance(self, name: str, portion: str) -> Balance | None:
-        return next((one for one in self.balances() if (one.guarantee.id, one.portion) == (name, portion)), None)
+    def balance(self, guarantee_id: str, portion: str) -> Balance | None:
+        return next(
+            (one for one in self.balances() if (one.guarantee.id, one.portion) == (guarantee_id, portion)), None
+        )
 
     def balances(self) -> list[Balance]:
         """A debt is kept back once, from the first guarantee listed."""
@@ -220,29 +225,30 @@ class Ledger:
         found = []
         clause = terms.erosion_clause if self.history.is_construction else terms.clause
         debt = {portion: self.owed(portion) for portion in PORTIONS}
-        for name, guarantee in self.guarantees.items():
+        for guarantee_id, guarantee in self.guarantees.items():
             for portion in PORTIONS:
                 posted = getattr(guarantee, portion)
                 if posted:
-                    key = (name, portion)
-                    withheld = min(debt[portion], self.held(name, portion))
+                    key = (guarantee_id, portion)
+                    withheld = min(debt[portion], self.held(guarantee_id, portion))
                     debt[portion] -= withheld
                     sums = self._released[key], self._drawn[key], withheld, self._approved[key]
                     found.append(Balance(guarantee, portion, posted, *sums, *self._earned(key, posted), clause))
         return found
 
     def _earned(self, key: Key, posted: int) -> tuple[int, AnyEvent | None, str]:
-        name, portion = key
+        guarantee_id, portion = key
         calendar = self.rules.calendar
         event: AnyEvent | None
         if portion == "maintenance":
-            event = next((t for t in self._transfers if calendar.day(t.at) >= self._posted_on[name]), None)
+            event = next((t for t in self._transfers if calendar.day(t.at) >= self._posted_on[guarantee_id]), None)
             condition = "responsibility {} transferred"
         else:
             event = self._completion
             condition = "the site {} stabilized" if self.history.is_construction else "the as-built set {} submitted"
-            stages = [one for one in reversed(self.events[name]) if isinstance(one, Stage)]
-            if not event and (stage := max(stages, key=lambda one: calendar.start(one.at), default=None)):
+            stages = [one for one in reversed(self.events[guarantee_id]) if isinstance(one, Stage)]
+            stage = max(stages, key=lambda one: calendar.start(one.at), default=None)
+            if stage and not event:
                 less = f", less {stage.retainage}% retainage," if stage.retainage else ""
                 earned = int(posted * stage.percent * (100 - stage.retainage) / 10_000)
                 return earned, stage, f"a stage of {stage.percent}%{less} was allowed"

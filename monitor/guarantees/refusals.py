@@ -111,25 +111,25 @@ def _of_portion(
 
 
 def _of_release(ledger: Ledger, event: Approval | Release, balance: Balance) -> Problem | None:
-    name = f"the {event.portion} portion of {event.guarantee}"
+    which = f"the {event.portion} portion of {event.guarantee}"
     if not balance.earned_by:
-        return Problem(("amount",), f"nothing of {name} is releasable until {balance.reason}")
-    over = _over(event.amount, balance.releasable, f"releasable from {name} ({balance.arithmetic})")
+        return Problem(("amount",), f"nothing of {which} is releasable until {balance.reason}")
+    over = _over(event.amount, balance.releasable, f"releasable from {which} ({balance.arithmetic})")
     if over or isinstance(event, Approval) or not ledger.rules.settings.release_needs_approval:
         return over
-    approved = f"of {name} that the Director has approved and is not yet released"
+    approved = f"of {which} that the Director has approved and is not yet released"
     return _over(event.amount, balance.approved_unreleased, approved)
 
 
 def _of_draw(ledger: Ledger, draw: Draw, balance: Balance) -> Problem | None:
     calendar = ledger.rules.calendar
-    name = draw.guarantee
-    expiry = ledger.expiry(name, calendar.day(draw.at))
+    guarantee_id = draw.guarantee
+    expiry = ledger.expiry(guarantee_id, calendar.day(draw.at))
     if expiry.day and expiry.is_past(calendar.day(draw.at)):
-        return Problem(("at",), f"is after {name} expired, on {calendar.words(expiry.day)}")
-    notices = (event for event in ledger.events[name] if isinstance(event, DefaultNotice))
+        return Problem(("at",), f"is after {guarantee_id} expired, on {calendar.words(expiry.day)}")
+    notices = (event for event in ledger.events[guarantee_id] if isinstance(event, DefaultNotice))
     if not any(calendar.start(notice.at) <= calendar.end(draw.at) for notice in notices):
-        return Problem(("guarantee",), f"{name} has had no written notice of default before this day")
+        return Problem(("guarantee",), f"{guarantee_id} has had no written notice of default before this day")
     most = ledger.drawable(draw.portion) + draw.estimate
     why = "that is owed or estimated for work not yet done"
     return _over(draw.amount, balance.held, f"held for {draw.portion}") or _over(draw.amount, most, why)

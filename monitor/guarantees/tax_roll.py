@@ -35,6 +35,6 @@ def split(cents: int, shares: Mapping[str, Decimal]) -> dict[str, int]:
     whole = sum(map(Fraction, shares.values()))
     exact = {parcel: cents * Fraction(share) / whole for parcel, share in shares.items()}
     parts = {parcel: int(amount) for parcel, amount in exact.items()}
-    for parcel in sorted(exact, key=lambda name: parts[name] - exact[name])[: cents - sum(parts.values())]:
+    for parcel in sorted(exact, key=lambda parcel: parts[parcel] - exact[parcel])[: cents - sum(parts.values())]:
         parts[parcel] += 1
     return parts

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-import monitor
 from monitor.ingest.documents import read_document
 from monitor.model.errors import BadInput, unknown
 from monitor.model.gauges.devices import Devices
@@ -14,7 +13,7 @@ from monitor.model.pack import Pack
 from monitor.model.settings import Rules, Settings
 
 T = TypeVar("T")
-_PACKAGE = Path(monitor.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries config/ inside the package; a checkout has it alongside.
 CONFIG = _PACKAGE / "config" if (_PACKAGE / "config").is_dir() else _PACKAGE.parent / "config"
 

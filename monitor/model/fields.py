@@ -101,7 +101,8 @@ def slug(name: str, longest: int = 40) -> str:
 
 
 def free_id(stem: str, taken: Container[str]) -> str:
-    return next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in taken)
+    numbered = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+    return next(one for one in numbered if one not in taken)
 
 
 def sentence(text: str | None) -> str:

@@ -30,7 +30,7 @@ class Hours:
         """When they end, if they are under way."""
         today = calendar.day(now)
         for day in (today - DAY, today):
-            end = calendar.at(day + DAY * (self.end < self.start), self.end)
+            end = calendar.at(day + DAY if self.end < self.start else day, self.end)
             if calendar.at(day, self.start) <= now < end:
                 return end
         return None

@@ -116,10 +116,13 @@ def in_sequence(written: Sequence[When], zone: tzinfo) -> list[datetime]:
     for when in written:
         if not isinstance(when, datetime) or when.tzinfo:
             instants.append(in_utc(when, zone))
-        elif epoch := _steady_epoch(when.toordinal(), zone):
+            continue
+        epoch = _steady_epoch(when.toordinal(), zone)
+        if epoch:
             instants.append(epoch + (when - _LOCAL_EPOCH))
         else:
-            twice += [(len(instants), when)] * (_fold_shift(when, zone) < timedelta(0))
+            if _fold_shift(when, zone) < timedelta(0):
+                twice.append((len(instants), when))
             instants.append(in_utc(when, zone))
     if twice and sum((b > a) - (b < a) for a, b in pairwise(instants)) < 0:
         twice.reverse()  # The newest row is first.

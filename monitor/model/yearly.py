@@ -18,17 +18,13 @@ class MonthDay:
 
     @classmethod
     def parse(cls, text: str) -> "MonthDay":
-        found = re.fullmatch(r"([0-9]{1,2}|[A-Za-z]{3,9})\.?[-/ ]([0-9]{1,2})", text)
-        if found:
-            month = found[1]
-            day = int(found[2])
-        elif found := re.fullmatch(r"([0-9]{1,2})[- ]([A-Za-z]{3,9})", text):
-            month = found[2]
-            day = int(found[1])
-        else:
+        month_first = re.fullmatch(r"(?P<month>[0-9]{1,2}|[A-Za-z]{3,9})\.?[-/ ](?P<day>[0-9]{1,2})", text)
+        found = month_first or re.fullmatch(r"(?P<day>[0-9]{1,2})[- ](?P<month>[A-Za-z]{3,9})", text)
+        if not found:
             raise ValueError(f"{quoted(text)} is not a day of the year; write month-day, such as 11-01")
+        day = int(found["day"])
         try:
-            return cls(date(2000, parse_month(month), day).month, day)
+            return cls(date(2000, parse_month(found["month"]), day).month, day)
         except ValueError:
             raise ValueError(f"{quoted(text)} is not a possible month-day") from None
 

@@ -34,7 +34,8 @@ def drawdown(storm: Storm, points: Sequence[Point], rules: SensorRules) -> Drawd
     levels = _smoothed(points)
     before = [value for at, value in levels if at < storm.start]
     after = [(at, value) for at, value in levels if at >= storm.start]
-    if not before or not (early := [(at, value) for at, value in after if at <= storm.end + _PEAKS_WITHIN]):
+    early = [(at, value) for at, value in after if at <= storm.end + _PEAKS_WITHIN]
+    if not before or not early:
         return None
     base = min(before)
     peak_at, peak = max(early, key=lambda level: level[1])

@@ -104,7 +104,8 @@ def with_backup(own: Sequence[Rain], backup: Sequence[Rain], gaps: Sequence[Gap]
     times = [wet.at for wet in backup]
     for start, end in gaps:
         filled = {wet.at: wet.depth for wet in backup[bisect_right(times, start) : bisect_right(times, end)]}
-        if filled and (back := merged.pop(end, None)):
+        back = merged.pop(end, None) if filled else None
+        if back:
             counted = sum(filled.values()) if catches_up else filled.get(end, 0)
             if not counted:
                 merged[end] = back

@@ -65,20 +65,20 @@ def check_binding(event: AboutDuties, owed: Mapping[str, Obligation], history: H
     calendar = history.calendar
     if len(event.obligations) > 1 and not isinstance(event, Work):
         raise BadInput(f"a {event.type} is for one obligation", "obligations")
-    for index, name in enumerate(event.obligations):
-        obligation = owed.get(name)
+    for index, obligation_id in enumerate(event.obligations):
+        obligation = owed.get(obligation_id)
         if not obligation:
-            cause = unknown(f"obligation under {event.under}:", name, owed)
+            cause = unknown(f"obligation under {event.under}:", obligation_id, owed)
         elif obligation.duty not in event.named:
-            cause = f"{name} belongs to the duty {obligation.duty!r}, which this event does not name"
+            cause = f"{obligation_id} belongs to the duty {obligation.duty!r}, which this event does not name"
         elif obligation.outcome == "withdrawn":
-            cause = f"{name} was withdrawn"
+            cause = f"{obligation_id} was withdrawn"
         elif calendar.end(event.at) < (
             calendar.start(obligation.opens) if isinstance(event, Work) else obligation.arises
         ):
-            cause = f"{name} did not open until {calendar.words(obligation.opens)}"
+            cause = f"{obligation_id} did not open until {calendar.words(obligation.opens)}"
         elif isinstance(event, Extension) and calendar.end(event.until) <= calendar.end(obligation.first_due):
-            cause = f"{name} was already allowed until {calendar.words(obligation.first_due)}"
+            cause = f"{obligation_id} was already allowed until {calendar.words(obligation.first_due)}"
         else:
             continue
         raise BadInput(cause, "obligations", index)
@@ -160,15 +160,17 @@ def _check_duties(event: AboutDuties, history: History) -> None:
     if isinstance(event, Work):
         found |= {finding.id: event.at for finding in event.findings}
     known = duty_names(history) | found.keys()
-    for index, name in enumerate(event.named):
+    for index, duty_id in enumerate(event.named):
         place = ("duties", index) if isinstance(event, Work) else ("duty",)
-        if name not in known:
-            raise BadInput(unknown("duty", name, known), *place)
-        clock = history.clock(name)
+        if duty_id not in known:
+            raise BadInput(unknown("duty", duty_id, known), *place)
+        clock = history.clock(duty_id)
         if clock:
-            if isinstance(event, Work) and not history.is_met_by_work(name):
-                raise BadInput(f"{quoted(name)} is met by {' or '.join(map(repr, clock.met_by))}, not by work", *place)
+            if isinstance(event, Work) and not history.is_met_by_work(duty_id):
+                raise BadInput(
+                    f"{quoted(duty_id)} is met by {' or '.join(map(repr, clock.met_by))}, not by work", *place
+                )
             if isinstance(event, Extension) and clock.until_expiry:
                 raise BadInput("is the permit's own life, which only 'extended' can lengthen", *place)
-        if name in found and calendar.end(event.at) < calendar.start(found[name]):
-            raise BadInput(f"{quoted(name)} was not found until {calendar.words(found[name])}", *place)
+        if duty_id in found and calendar.end(event.at) < calendar.start(found[duty_id]):
+            raise BadInput(f"{quoted(duty_id)} was not found until {calendar.words(found[duty_id])}", *place)

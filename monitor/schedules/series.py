@@ -68,11 +68,11 @@ class Series:
     def unclosed(self) -> list[Draft]:
         return [obligation for obligation in self.owed.values() if not obligation.outcome]
 
-    def made(self, name: str) -> bool:
+    def made(self, obligation_id: str) -> bool:
         """Whether this is the id of one of its obligations, even one that no longer exists."""
         prefix, suffix = self.id_pattern
-        key = name.removeprefix(f"{prefix}:")
-        return key != name and "".join(key.partition("~")[1:]) == suffix
+        key = obligation_id.removeprefix(f"{prefix}:")
+        return key != obligation_id and "".join(key.partition("~")[1:]) == suffix
 
     def pick(self, at: When, for_work: bool) -> list[Draft]:
         """What work at this time would meet."""

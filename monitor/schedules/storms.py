@@ -67,8 +67,8 @@ def keep_keys(known: Sequence[Trigger], found: Iterable[Trigger], zone: tzinfo, 
 
 def take_key(at: datetime, zone: tzinfo, taken: set[str]) -> str:
     minute = f"{at.astimezone(zone):%Y-%m-%dT%H%M}"
-    names = (f"{minute}.{n}" if n > 1 else minute for n in count(1))
-    key = next(name for name in names if name not in taken)
+    keys = (f"{minute}.{n}" if n > 1 else minute for n in count(1))
+    key = next(key for key in keys if key not in taken)
     taken.add(key)
     return key
 

@@ -41,12 +41,12 @@ class Terms:
 
 def terms_by_duty(history: History) -> dict[str, list[Terms]]:
     """For each duty that any version has, its terms each time they changed."""
-    names = dict.fromkeys(duty.id for duty in history.every_duty)
-    changes: dict[str, list[Terms]] = {name: [] for name in names}
+    duty_ids = dict.fromkeys(duty.id for duty in history.every_duty)
+    changes: dict[str, list[Terms]] = {duty_id: [] for duty_id in duty_ids}
     for record, gauges, applies_from, recorded_at in _editions(history):
         duties = {duty.id: duty for duty in history.duties(record)}
-        for name, earlier in changes.items():
-            terms = _terms(history, record, duties.get(name), gauges, applies_from or date.min, recorded_at)
+        for duty_id, earlier in changes.items():
+            terms = _terms(history, record, duties.get(duty_id), gauges, applies_from or date.min, recorded_at)
             if not earlier or terms != earlier[-1] or terms.applies_from < earlier[-1].applies_from:
                 earlier.append(terms)
     return changes

@@ -40,7 +40,8 @@ class Timer:
                 self._begin(start)
                 start = None
             self._note_silence(at)
-            if self.clock.within and (own := self._start_by(entry, self.clock.within)):
+            own = self._start_by(entry, self.clock.within) if self.clock.within else None
+            if own:
                 self._begin(own)
             else:
                 self._hear(entry)
@@ -85,10 +86,10 @@ class Timer:
         steps = {entry.id for entry in self.history.standing if not isinstance(entry.event, AboutDuties)}
         if clock.early and any(not one.outcome or one.closed_by in steps for one in self.owed):
             return
-        name = f"{duty_key(under, clock.id)}:{start.key}"
+        obligation_id = f"{duty_key(under, clock.id)}:{start.key}"
         found_by = start.entry.id if start.entry else None
         dates = (start.at, start.due, start.due, calendar.start(start.at), calendar.end(start.due))
-        new = Draft(name, under, clock.id, "permit", *dates, start.basis, found_by=found_by)
+        new = Draft(obligation_id, under, clock.id, "permit", *dates, start.basis, found_by=found_by)
         self.owed.append(new)
         for entry in self._unused:
             if clock.early or calendar.day(start.at) in (
@@ -145,5 +146,5 @@ class Timer:
 
     def _basis(self, span: Span, event: Event) -> str:
         step = self.history.rules.pack.step_name(step_of(event))
-        silence = ", or else the application counts as approved" * self.clock.silence_approves
+        silence = ", or else the application counts as approved" if self.clock.silence_approves else ""
         return f"within {span} of “{step}” on {self.calendar.words(event.at)}{silence}"

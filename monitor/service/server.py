@@ -55,7 +55,8 @@ def serve(
     try:
         if not transport():
             log.warning("No smtp_url is set, so mail waits in the outbox")
-        if not is_demo and (link := setup_link(town)):
+        link = None if is_demo else setup_link(town)
+        if link:
             _say(f"To create the admin, open this link. It works once, for a day:\n  {link}")
         _say(f"Serving on {address}/  (Ctrl+C to stop)")
         server.run([listener])

@@ -25,8 +25,8 @@ class Subscription:
         self._is_demo = is_demo
         self._seat = LeaderLock(town.database)
         with town.view() as session:
-            name = f"monitor-{meta.get(session.db, 'town')}"
-        self._subscriber = Subscriber(self._wanted, name, store, on_pause)
+            client_id = f"monitor-{meta.get(session.db, 'town')}"
+        self._subscriber = Subscriber(self._wanted, client_id, store, on_pause)
 
     @property
     def is_wanted(self) -> bool:

@@ -189,5 +189,5 @@ class Worker:
 
     def _receive(self, messages: Sequence[Message]) -> None:
         receive_messages(self._town, messages)
-        if len(messages) < BURST:  # Otherwise a pause or the timer does, since one look serves many batches.
+        if len(messages) < BURST:  # Otherwise a pause or the timer does, since one reconcile serves many batches.
             self.wake()

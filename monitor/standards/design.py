@@ -45,9 +45,10 @@ def checks(pack: Pack, facts: Texts, design: Design, kind: str | None = None) ->
         decided = by_facts(standard, known)
         group = pack.figures[standard.each]
         is_out = known.decide(standard.applies, Decided("yes")).then in ("no", "exempt")
-        if standard.each == SITE or decided.then != "yes" or (is_out and not design.get(standard.each)):
+        parts = design.get(standard.each)
+        if standard.each == SITE or decided.then != "yes" or (is_out and not parts):
             yield check(standard, known)
-        elif parts := design.get(standard.each):
+        elif parts:
             for part, own in parts.items():
                 yield check(standard, Known(pack, facts, whole | {standard.each: own}), part)
         else:

@@ -80,7 +80,7 @@ def _check_ruled(ruled: Ruled, checked: Checked, roles: Collection[Role]) -> Non
         raise Forbidden("is for the Director to decide, since this is not what the figures show", "result")
 
 
-def _check_named(what: str, names: Iterable[str], known: Collection[str], field: str) -> None:
-    for name in names:
-        if name not in known:
-            raise BadInput(unknown(what, name, known), field)
+def _check_named(what: str, given_ids: Iterable[str], known: Collection[str], field: str) -> None:
+    for given_id in given_ids:
+        if given_id not in known:
+            raise BadInput(unknown(what, given_id, known), field)

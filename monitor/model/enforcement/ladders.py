@@ -60,9 +60,9 @@ class Ladder(Value):
         for rung in self.steps:
             if (rung.does == BILL) != (rung.id == BILL):
                 raise ValueError("the step that bills must have the id 'bill'")
-            for name in (*rung.after, *rung.then):
-                if name not in self.rungs:
-                    raise ValueError(f"{rung.id}: {unknown('step', name, self.rungs)}")
+            for step_id in (*rung.after, *rung.then):
+                if step_id not in self.rungs:
+                    raise ValueError(f"{rung.id}: {unknown('step', step_id, self.rungs)}")
         return self
 
     @property

@@ -90,7 +90,8 @@ class Devices(Value):
 
     def _by_name(self, source: Source, field: str | None) -> Problem | None:
         name = field.rpartition(".")[2] if field else (source.topic or "").rpartition("/")[2]
-        if source.measures == "rain" and (instead := self.not_rain.get(name)):
+        instead = self.not_rain.get(name)
+        if source.measures == "rain" and instead:
             cause = f"{quoted(name)} is a rate or a rolling total, which cannot be added up; use {instead}"
             return Problem(("field" if field else "topic",), cause)
         if source.kind == "increment" and name in self.totals:

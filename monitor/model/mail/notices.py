@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 Topic = Literal["source", "under", "party", "guarantee", "obligation", "duty"]
-"""What a notice can be about, and what reconcile can be asked to look at."""
+"""What a notice can be about, and what reconcile can have in its queue."""
 
 CHANNEL = "channel:"
 """Starts the address of a channel, such as a text message or Slack. No email address can."""

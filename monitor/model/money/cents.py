@@ -25,4 +25,5 @@ def as_decimal(cents: int) -> str:
 
 
 def as_dollars(cents: int) -> str:
-    return f"{'-' * (cents < 0)}${Decimal(abs(cents)).scaleb(-2):,f}"
+    sign = "-" if cents < 0 else ""
+    return f"{sign}${Decimal(abs(cents)).scaleb(-2):,f}"

@@ -15,8 +15,8 @@ def duty_key(under: str, duty: str) -> str:
     return f"{escaped(under)}:{escaped(duty)}"
 
 
-def escaped(name: str) -> str:
-    return name.replace("%", "%25").replace(":", "%3A")
+def escaped(any_id: str) -> str:
+    return any_id.replace("%", "%25").replace(":", "%3A")
 
 
 @dataclass(frozen=True, slots=True)

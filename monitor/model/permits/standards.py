@@ -63,7 +63,8 @@ class Figure(Value):
         if self.is_text:
             return text
         words: Mapping[str, Given] = {as_word(w): key for key, label in self.choices.items() for w in (label, key)}
-        if as_word(text) not in (words := words or _ANSWERS):
+        words = words or _ANSWERS
+        if as_word(text) not in words:
             raise ValueError(f"{quoted(text)} should be {' or '.join(self.choices or ('yes', 'no'))}")
         return words[as_word(text)]
 

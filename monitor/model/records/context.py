@@ -23,19 +23,19 @@ class Context:
     agreements: Mapping[str, Agreement]
     permits: Mapping[str, Permit]
 
-    def party(self, name: str) -> str:
-        party = self.parties.get(name)
-        return (party and party.name) or ("The city" if name == CITY else name)
+    def party(self, party_id: str) -> str:
+        party = self.parties.get(party_id)
+        return (party and party.name) or ("The city" if party_id == CITY else party_id)
 
-    def source(self, name: str) -> str:
-        return self.sources[name].name or name
+    def source(self, source_id: str) -> str:
+        return self.sources[source_id].name or source_id
 
     def depth(self, source: str, nanometres: int) -> str:
         return self.sources[source].in_words(nanometres)
 
-    def site(self, name: str) -> str:
-        site = self.sites.get(name)
-        return (site and site.name) or name
+    def site(self, site_id: str) -> str:
+        site = self.sites.get(site_id)
+        return (site and site.name) or site_id
 
     def site_of(self, under: str) -> str:
         return self.site((self.agreements.get(under) or self.permits[under]).site)
@@ -49,11 +49,13 @@ class Context:
     def place_of(self, facility: str) -> str:
         return _joined(self.facility(facility), self.site(self.facilities[facility].site or ""))
 
-    def facility(self, name: str | None) -> str | None:
-        facility = self.facilities.get(name or "")
+    def facility(self, facility_id: str | None) -> str | None:
+        facility = self.facilities.get(facility_id or "")
         if not facility:
             return None
-        return facility.name or " ".join(filter(None, [(facility.type or "").replace("_", " ").capitalize(), name]))
+        return facility.name or " ".join(
+            filter(None, [(facility.type or "").replace("_", " ").capitalize(), facility_id])
+        )
 
     def where(self, obligation: Obligation) -> str:
         site = obligation.site
