@@ -12,8 +12,9 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from monitor.actions.mail.links import note_served
+from monitor.actions.operations.tick import transport_of
 from monitor.cli.app import main
-from monitor.cli.common import live_town, transport_of
+from monitor.cli.common import live_town
 from monitor.store import tables
 from monitor.store.database import Database
 from monitor.store.operations import clock_rollback

@@ -53,28 +53,33 @@ class _OldModule(ModuleType):
             return _public_names(self, old)
         if f"{old}.{name}" in MODULES:
             return import_module(f"{self.__name__}.{name}")
-        module, new_name = _new_place(self, name)
+        place = _new_place(self, name)
+        if not place:
+            raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+        module, new_name = place
         _warn(f"{self.__name__}.{name}", f"{module.__name__}.{new_name}")
         _adapt_classes()
         return _with_old_parameters(getattr(module, new_name), f"{old}:{name}")
 
     def __setattr__(self, name: str, value: object) -> None:
         """A program that sets a limit, or a test that patches a function, must reach the code that reads it."""
-        if name in vars(self) or isinstance(value, ModuleType) or not hasattr(self, name):
+        place = None if name in vars(self) or isinstance(value, ModuleType) else _new_place(self, name)
+        if not place:
             super().__setattr__(name, value)
-        else:
-            setattr(*_new_place(self, name), value)
+            return
+        module, new_name = place
+        _warn(f"{self.__name__}.{name}", f"{module.__name__}.{new_name}")
+        setattr(module, new_name, value)
 
 
-def _new_place(old_module: ModuleType, name: str) -> tuple[ModuleType, str]:
+def _new_place(old_module: ModuleType, name: str) -> tuple[ModuleType, str] | None:
     old = old_module.__name__.removeprefix("monitor.")
     new, _, new_name = NAMES.get(f"{old}:{name}", f"{MODULES.get(old, '')}:{name}").partition(":")
-    is_submodule = PathFinder.find_spec(name, vars(old_module).get("__path__", ()))
-    if new and not name.startswith("__") and not is_submodule:
-        module = import_module(f"monitor.{new}")
-        if new_name in vars(module):
-            return module, new_name
-    raise AttributeError(f"module {old_module.__name__!r} has no attribute {name!r}")
+    # The import system asks a package for its submodules by name, before it loads them.
+    if not new or name.startswith("__") or PathFinder.find_spec(name, vars(old_module).get("__path__", ())):
+        return None
+    module = import_module(f"monitor.{new}")
+    return (module, new_name) if new_name in vars(module) else None
 
 
 def _public_names(module: ModuleType, old: str) -> list[str]:

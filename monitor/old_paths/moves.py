@@ -400,10 +400,17 @@ MEMBERS: dict[str, dict[str, str]] = {
     "web.event_form:FormContext": {"here": "request"},
     "web.forms:Form": {"here": "request"},
     "web.listing:Listing": {"here": "request"},
-    "web.page_request:PageRequest": {"request": "http", "page": "render", "go": "redirect"},
+    "web.page_request:PageRequest": {
+        "request": "http",
+        "page": "web.page_request:PageRequest.render",
+        "go": "web.page_request:PageRequest.redirect",
+    },
     "web.pages.operations.setting_fields:Server": {},
 }
-"""By a class's present place: its old members. `__setattr__` marks one that used not to be frozen."""
+"""By a class's present place: its old members, each with its new name or the place of its method.
+
+A class with only renamed parameters has none. `__setattr__` marks one that used not to be frozen.
+"""
 
 PARAMETERS: dict[str, dict[str, str]] = {
     "actions.obligations.sweep:Sweep.__init__": {"to_look_at": "queued"},

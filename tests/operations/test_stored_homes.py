@@ -1,7 +1,7 @@
 """What users stored with each release opens whole in this one.
 
 Each ZIP in tests/homes is a backup of a small town, and the JSON beside it is what that release said of the town.
-Neither is ever made again. A release that changes what is stored adds a pair of its own.
+The ZIP of the same name in tests/exports is that release's export of it. None is ever made again.
 """
 
 import json
@@ -82,3 +82,16 @@ def test_a_stored_home_opens_whole_and_goes_on(database_url, terminal, mail, rel
     town.run("resume")
     town.at("2026-10-01T09:00").run("tick")
     assert mail.to(ASSOCIATION)
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_releases_export_loads_to_the_same_report(office, release):
+    then = json.loads((ROOT / "tests" / "homes" / f"{release}.json").read_text(encoding="utf-8"))
+    office.at(then["at"]).run("import", ROOT / "tests" / "exports" / f"{release}.zip")
+    assert as_it_was_then(office.status(), then["report"]) == then["report"]
+    assert as_it_was_then(json.loads(office.run("filed-report", "2026-1", "--json")), then["filed"]) == then["filed"]
+
+
+def test_each_release_has_a_stored_home_and_a_list_of_names():
+    listed = [line.split()[0] for line in (ROOT / ".ci" / "releases").read_text(encoding="utf-8").splitlines()]
+    assert sorted(listed) == RELEASES == sorted(path.stem for path in (ROOT / "tests" / "code" / "names").iterdir())
