@@ -10,13 +10,15 @@ from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from operator import attrgetter
 from types import FunctionType, ModuleType
 from typing import Any
 
 from monitor.old_paths.moves import MEMBERS, MODULES, NAMES, PARAMETERS
 
-_OLD_MODULES = {f"monitor.{old.partition(':')[0]}" for old in (*MODULES, *NAMES)}
+_OLD_MODULES = {f"monitor.{old.partition(':')[0]}" for old in (*MODULES, *NAMES, *MEMBERS)}
 _unadapted = dict(MEMBERS)
+_is_used = False
 
 
 def install() -> None:
@@ -39,6 +41,11 @@ class _Loader(SourceFileLoader):
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
         return _OldModule(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        if _is_used:
+            _adapt_classes()
 
 
 class _GoneLoader(_Loader):
@@ -117,15 +124,19 @@ def _adapted(function: Callable[..., Any], old: str) -> Callable[..., Any]:
 
 
 def _adapt_classes() -> None:
-    """Those that have been loaded. A program cannot yet hold an instance of any other."""
-    for place in [place for place in _unadapted if f"monitor.{place.partition(':')[0]}" in sys.modules]:
+    """Those that have been loaded. Each of the others follows when it is."""
+    global _is_used
+    _is_used = True
+    for place in list(_unadapted):
         module_name, _, class_name = place.partition(":")
-        kind = getattr(import_module(f"monitor.{module_name}"), class_name)
+        kind = getattr(sys.modules.get(f"monitor.{module_name}"), "__dict__", {}).get(class_name)
+        if not kind:
+            continue
         for was, now in _unadapted.pop(place, {}).items():
             if was == "__setattr__":
                 kind.__setattr__ = _set_though_frozen
             elif ":" in now:
-                setattr(kind, was, _resolved(now))
+                setattr(kind, was, _moved_method(was, now))
             else:
                 setattr(kind, was, _alias(was, now))
         for name, member in list(vars(kind).items()):
@@ -135,10 +146,14 @@ def _adapt_classes() -> None:
                 setattr(kind, name, adapted if member is function else type(member)(adapted))
 
 
-def _resolved(place: str) -> object:
+def _moved_method(was: str, place: str) -> Callable[..., Any]:
     module_name, _, path = place.partition(":")
-    class_name, _, member = path.partition(".")
-    return getattr(getattr(import_module(f"monitor.{module_name}"), class_name), member)
+
+    def method(instance: object, /, *args: Any, **keywords: Any) -> Any:
+        _warn(f"{type(instance).__name__}.{was}", path)
+        return attrgetter(path)(import_module(f"monitor.{module_name}"))(instance, *args, **keywords)
+
+    return method
 
 
 def _alias(was: str, now: str) -> property:

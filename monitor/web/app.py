@@ -73,7 +73,7 @@ def _page_routers() -> Iterator[APIRouter]:
     """So that a new page touches only its own folder."""
     for found in walk_packages(pages.__path__, f"{pages.__name__}."):
         module = import_module(found.name)
-        if hasattr(module, "router"):
+        if "router" in vars(module):
             yield module.router
 
 

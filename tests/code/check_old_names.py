@@ -26,11 +26,12 @@ def fault(module, line):
     if member and not has_member(thing, member):
         return "is gone"
     if parameters:
-        now = inspect.signature(getattr(thing, member) if member else thing).parameters
-        now = [name for name, parameter in now.items() if parameter.kind != parameter.POSITIONAL_ONLY]
+        now = inspect.signature(getattr(thing, member) if member else thing).parameters.values()
+        takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in now)
+        names = [parameter.name for parameter in now if parameter.kind != parameter.POSITIONAL_ONLY]
         then = [name.lstrip("*") for name in parameters.split(", ")]
-        if now[: len(then)] != then and now != ["data"]:  # A model that pydantic has yet to build takes `**data`.
-            return f"takes {now}"
+        if names[: len(then)] != then and (not takes_any or "**" in parameters):
+            return f"takes {names}"
     return None
 
 

@@ -66,6 +66,15 @@ def test_an_old_program_runs_and_is_told_where_things_went(tmp_path):
     assert "monitor.model.errors.MOST_SHOWN is deprecated: use monitor.model.errors.MAX_SHOWN" in done.stderr
 
 
+def test_a_class_that_is_imported_last_still_takes_its_old_arguments():
+    program = """
+        from monitor.model.history import History
+        from monitor.guarantees.ledger import Ledger
+        print(Ledger(History(None, [], {}, [], [])).expiry.__signature__)
+    """
+    assert "name: str, today" in python("-c", dedent(program)).stdout
+
+
 def test_a_name_that_never_existed_is_still_an_error():
     program = """
         for statement in ("import monitor.store.nothing", "from monitor.store.looks import nothing"):

@@ -8,7 +8,7 @@ from decimal import Decimal
 import pytest
 
 import monitor
-from tests.office import DEVELOPER, STAFF, rows
+from tests.office import ASSOCIATION, STAFF, rows
 from tests.servers import ROOT
 
 PAGE = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
@@ -38,7 +38,7 @@ def test_a_storm_is_mailed_and_its_inspection_closes_it(mail, town, home):
     assert home.add_readings("g1", storm) == {"stored": 10, "repeated": 0, "corrected": 0}
     assert home.add_readings("g1", [("June 1, 2026 9:00 AM", Decimal("0.05"))])["repeated"] == 1
     assert home.report() == town.status() and not mail.mails
-    assert home.tick()["sent"] == len(mail.mails) and mail.to(STAFF) and mail.to(DEVELOPER)
+    assert home.tick()["sent"] == len(mail.mails) and mail.to(STAFF) and mail.to(ASSOCIATION)
     assert home.tick() == {"sent": 0, "retrying": 0, "failed": 0}
 
     work = {"type": "work", "under": "a1", "duties": ["storm"], "at": date(2026, 6, 1), "by": "Ina Spector"}
