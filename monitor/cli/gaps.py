@@ -35,26 +35,31 @@ def template(
     if kind not in templates:
         raise BadInput(unknown("type", kind, templates))
     usual = {duty.id: duty for duty in templates[kind].duties}
-    for name, dollars in pairs(estimates, "--estimate").items():
+    for duty_id, dollars in pairs(estimates, "--estimate").items():
         with inside("--estimate"):
-            if name not in usual:
-                raise BadInput(unknown("duty", name, usual))
-            usual[name] = UsualDuty.parse(usual[name].as_dict() | {"estimate": dollars})
+            if duty_id not in usual:
+                raise BadInput(unknown("duty", duty_id, usual))
+            usual[duty_id] = UsualDuty.parse(usual[duty_id].as_dict() | {"estimate": dollars})
     with town.view() as session:
         every = candidates(context.whole(session.db, session.rules), session.today).get(kind, [])
     own = [one for one in every if city and not one.agreement and one.facility.ownership != "private"]
     chosen = [] if facilities else [one for one in every if one.is_wanting] + own
-    for name in facilities or ():
-        named = [one for one in every if one.facility.id == name]
-        if not named:
-            raise BadInput(unknown(kind.replace("_", " "), name, (one.facility.id for one in every)), "--facility")
-        if named[1:] or not (named[0].agreement or city):
-            cause = "several agreements; choose one on the Templates page" if named[1:] else "no agreement; see --city"
-            raise BadInput(f"{name} has {cause}", "--facility")
-        chosen += named
+    for facility_id in facilities or ():
+        matching = [one for one in every if one.facility.id == facility_id]
+        if not matching:
+            raise BadInput(
+                unknown(kind.replace("_", " "), facility_id, (one.facility.id for one in every)), "--facility"
+            )
+        if matching[1:] or not (matching[0].agreement or city):
+            cause = (
+                "several agreements; choose one on the Templates page" if matching[1:] else "no agreement; see --city"
+            )
+            raise BadInput(f"{facility_id} has {cause}", "--facility")
+        chosen += matching
     targets = [one.target for one in chosen]
     print_import(apply_template(town, list(usual.values()), targets, operator(), dry_run), town, dry_run)
-    if not facilities and (left := len({one.facility.id for one in every}) - len(chosen)):
+    left = len({one.facility.id for one in every}) - len(chosen)
+    if left and not facilities:
         print(f"Left out, since they have duties already, or not just one agreement: {left}.")
 
 

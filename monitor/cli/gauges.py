@@ -83,7 +83,10 @@ def corrections(
         print(f"{'Accepted' if accept else 'Declined'} {count}.")
     with town.view() as session:
         rows = correction_rows(session)
-    print_corrections(rows) if rows else print("No correction is waiting.")
+    if rows:
+        print_corrections(rows)
+    else:
+        print("No correction is waiting.")
 
 
 @app.command()

@@ -22,8 +22,8 @@ def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
     if dry_run:
         print("Dry run: nothing was stored. This is what would happen.")
     print(f"{added.total()} added, {len(changed)} changed, {result.unchanged} unchanged.")
-    names = {noun: [c.id for c in result.changes if c.noun == noun and c.fields is None] for noun in added}
-    print_table("Added", ["Kind", "Count", "Ids"], ([noun, len(ids), _some(ids)] for noun, ids in names.items()))
+    added_ids = {noun: [c.id for c in result.changes if c.noun == noun and c.fields is None] for noun in added}
+    print_table("Added", ["Kind", "Count", "Ids"], ([noun, len(ids), _some(ids)] for noun, ids in added_ids.items()))
     print_table(
         "Changed" + (f", of which the first {_MAX_LISTED}" if changed[_MAX_LISTED:] else ""),
         ["Kind", "Id", "Fields", "Applies from"],
@@ -64,5 +64,5 @@ def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
         print(f"And {more} more notes; 'monitor gaps' lists what is missing.")
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:8]) + (", ..." if len(names) > 8 else "")
+def _some(ids: list[str]) -> str:
+    return ", ".join(ids[:8]) + (", ..." if len(ids) > 8 else "")

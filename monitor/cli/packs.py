@@ -39,9 +39,9 @@ def check(
         )
         covered = covered | outcome.covers
         failed = failed or bool(outcome.faults)
-    names = untried(rules.pack, covered)
-    if names:
-        print(f"Nothing in {path.with_suffix('')} tries: {', '.join(names)}.")
+    untried_ids = untried(rules.pack, covered)
+    if untried_ids:
+        print(f"Nothing in {path.with_suffix('')} tries: {', '.join(untried_ids)}.")
     raise typer.Exit(1 if failed else 0)
 
 

@@ -34,7 +34,7 @@ def annual_report(
     from monitor.model.period import reporting_period
     from monitor.reports.inspections.annual import files
 
-    kind = out and _format(out)
+    kind = _format(out) if out else None
     town = live_town()
     calendar = town.rules.calendar
     period = reporting_period(first, last, calendar.day(town.clock()))
@@ -70,7 +70,7 @@ def filed_report(
     from monitor.store.inspections import filings
     from monitor.store.records import files as kept
 
-    kind = out and _format(out)
+    kind = _format(out) if out else None
     town = live_town()
     calendar = town.rules.calendar
     with town.view() as session:
@@ -96,16 +96,21 @@ def filed_report(
     changes = changed_counts(report, count_now(town, report.period))
     if as_json:
         differences = {
-            c.key: {"filed": c.filed and c.filed.count.value, "today": c.today and c.today.count.value} for c in changes
+            c.key: {
+                "filed": c.filed.count.value if c.filed else None,
+                "today": c.today.count.value if c.today else None,
+            }
+            for c in changes
         }
         print_json(files.filing_row(filing, calendar) | files.as_json(report, calendar) | {"changes": differences})
         return
-    print(f"Filed report {filing.id}: {report.period.words(calendar)}." + f" Wrote {out}." * bool(out))
+    print(f"Filed report {filing.id}: {report.period.words(calendar)}." + (f" Wrote {out}." if out else ""))
     _print([], [] if out else map(files.counts_of, report.sections))
     rows = ([c.label, *(one.count.text if one else "none" for one in (c.filed, c.today))] for c in changes)
-    print_table("Since it was filed", ["Count", "Filed", "Today"], rows) if changes else print(
-        "Today's counts are the same."
-    )
+    if changes:
+        print_table("Since it was filed", ["Count", "Filed", "Today"], rows)
+    else:
+        print("Today's counts are the same.")
 
 
 @app.command()
@@ -119,7 +124,7 @@ def site_log(
     from monitor.reports.printouts import as_file
     from monitor.store.records import records
 
-    kind = out and _format(out)
+    kind = _format(out) if out else None
     town = live_town()
     reconcile(town)
     with town.view() as session:

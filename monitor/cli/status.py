@@ -111,4 +111,7 @@ def outbox(
     with town.view() as session:
         rows = outbox_rows(session)
     say_if_paused(town)
-    print_outbox(rows) if rows else print("The outbox is empty.")
+    if rows:
+        print_outbox(rows)
+    else:
+        print("The outbox is empty.")

@@ -42,8 +42,12 @@ def welcome(transfer: Transfer, history: History, context: Context) -> Announcem
         for duty in history.duties(history.record)
         if duty.party in (None, transfer.to)
     ]
-    next_step = "The handover pack says what is due and what it may cost. Keep it for the next board."
-    heading, next_step = ("The city has taken over", "") if transfer.to == CITY else ("Welcome", next_step)
+    if transfer.to == CITY:
+        heading = "The city has taken over"
+        next_step = ""
+    else:
+        heading = "Welcome"
+        next_step = "The handover pack says what is due and what it may cost. Keep it for the next board."
     return Announcement("welcome", heading, context.site_of(transfer.under), lead, facts, next_step, transfer.to)
 
 

@@ -103,12 +103,12 @@ def for_duty(
     weekly = _weekly_digest(rules, now)
     about = dict.fromkeys(people.in_role("staff"), oldest.id) if overdue else {}
     chased = [found for found in overdue if paused.get(found.id, now) <= now]
-    for party, name in {found.party: found.id for found in reversed(chased)}.items():
-        about = dict.fromkeys(people.of_party(party), name) | about
-    for to, name in about.items():
+    for party, obligation_id in {found.party: found.id for found in reversed(chased)}.items():
+        about = dict.fromkeys(people.of_party(party), obligation_id) | about
+    for to, obligation_id in about.items():
         heard_before = to in reported and calendar.day(reported[to]) < calendar.day(weekly)
         if heard_before and not _sent(told, to, "still_overdue", weekly):
-            notices.append(Notice(to, "still_overdue", name))
+            notices.append(Notice(to, "still_overdue", obligation_id))
 
     escalates = _digest(rules, calendar.day_after(calendar.day(oldest.deadline), rules.pack.notices.escalate_after))
     if escalates <= now:

@@ -129,7 +129,8 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
         for item in items:
             if item.told_as == stage:
                 owed = item.obligation
-                lead = (owed and item.stage == "triggered" and context.trigger(owed)) or words.lead
+                trigger = context.trigger(owed) if owed and item.stage == "triggered" else None
+                lead = trigger or words.lead
                 together = (owed.under, owed.duty, owed.party) if owed and stage == "overdue" else item.subject
                 groups[lead][together].append(item)
         for number, (lead, group) in enumerate(groups.items(), 1):
@@ -205,7 +206,8 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
         facts.append(("Extended from", words(last.first_due)))
     facts.append(("Who", context.party(last.party)))
     facts.append(("Why", sentence(last.basis)))
-    if stage not in ("triggered", "withdrawn") and len(owed) == 1 and (trigger := context.trigger(last)):
+    trigger = context.trigger(last) if stage not in ("triggered", "withdrawn") and len(owed) == 1 else None
+    if trigger:
         facts.append(("Reading" if last.sensor else "Rain", trigger))
     facts += [("Under", context.authority(last)), ("Reference", last.id)]
     return Entry(" ".join(last.task.split()), context.site(last.site), facts)

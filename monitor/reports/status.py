@@ -80,8 +80,8 @@ def problem_rows(session: Session) -> list[status_schema.ProblemRow]:
 def _permit_rows(session: Session) -> Iterator[status_schema.PermitRow]:
     every = records.every(session.db, Permit)
     found = histories.load(session.db, session.rules, every)
-    for name, permit in every.items():
-        status = permit_status(found[name], session.now)
-        life = permits.life(found[name], session.now)
+    for permit_id, permit in every.items():
+        status = permit_status(found[permit_id], session.now)
+        life = permits.life(found[permit_id], session.now)
         expires = life.expires.isoformat() if life else None
-        yield {"id": name, "site": permit.site, "type": permit.type, "status": status, "expires": expires}
+        yield {"id": permit_id, "site": permit.site, "type": permit.type, "status": status, "expires": expires}

@@ -22,7 +22,7 @@ def example_sensors(rain: Rainfall, now: datetime) -> tuple[list[Fields], list[F
         school | {"field": "totalrainin", "silent_after": "3 hours"},
     ]
     values = {"basin": list(_levels(rain, now)), "school": list(_totals(rain, now))}
-    return sources, [{"source": name, "values": rows, "received": now} for name, rows in values.items()]
+    return sources, [{"source": source_id, "values": rows, "received": now} for source_id, rows in values.items()]
 
 
 def _hours(days: int, now: datetime) -> list[datetime]:

@@ -108,7 +108,7 @@ class _Town:
         fall(self.now.replace(second=0), [2, 3, 5, 9, 14, 12, 8, 6, 7, 5], _QUARTER_HOUR)
         self.file["readings"] = [{"source": gauge, "values": rows} for gauge, rows in values.items()]
         self.file["sources"] = [
-            {"id": k, "name": name, "kind": "increment", "unit": "in"} for k, name in _GAUGES.items()
+            {"id": source_id, "name": name, "kind": "increment", "unit": "in"} for source_id, name in _GAUGES.items()
         ]
 
     def _sensors(self) -> None:
@@ -122,17 +122,17 @@ class _Town:
         clogging = {"id": "clogging", "task": "Check the basin for clogging", "facility": "F-08", "schedule": schedule}
         self.file["agreements"][7]["duties"].append(clogging)
 
-    def _party(self, name: str, title: str, kind: str) -> None:
-        contact = {"email": f"{'board' if kind == 'association' else 'office'}@{name}.example"}
-        self.file["parties"].append({"id": name, "name": title, "kind": kind, "contacts": [contact]})
+    def _party(self, party_id: str, title: str, kind: str) -> None:
+        contact = {"email": f"{'board' if kind == 'association' else 'office'}@{party_id}.example"}
+        self.file["parties"].append({"id": party_id, "name": title, "kind": kind, "contacts": [contact]})
         self.file["parties"][-1]["address"] = f"PO Box {len(self.file['parties'])}\nExampleton, WI 00000"
 
     def _site(self, number: int, title: str, **more: Any) -> str:
-        name = title.lower().replace(" ", "-")
+        site_id = title.lower().replace(" ", "-")
         gauge = list(_GAUGES)[number % 2]
-        self.file["sites"].append({"id": name, "name": title, "gauge": gauge, **more})
+        self.file["sites"].append({"id": site_id, "name": title, "gauge": gauge, **more})
         self.file["sites"][-1]["address"] = f"{100 + 40 * number} {title.split()[0]} Lane"
-        return name
+        return site_id
 
     def _pond(self, number: int, title: str) -> None:
         kind = list(_DUTIES)[number % len(_DUTIES)]
@@ -190,7 +190,7 @@ class _Town:
             self._guarantee("SB-7", under, "surety_bond", party, construction="15000.00")
 
     def _findings(self) -> None:
-        for days, under, name, item, text, fixed in [
+        for days, under, finding_id, item, text, fixed in [
             (150, "MA-06", "grate", "The outlet is clear and sound", "Clear the debris from the outlet grate", 131),
             (62, "MA-11", "inlet", "Inlets are clear and sound", "Repair the washed-out inlet", None),
             (41, "MA-09", "burrows", "The berm has no burrows", "Fill the muskrat burrows in the berm", None),
@@ -200,11 +200,11 @@ class _Town:
             seen = {
                 "facility": under.replace("MA", "F"),
                 "checklist": checklist,
-                "findings": {"id": name, "text": text},
+                "findings": {"id": finding_id, "text": text},
             }
             self._event("work", self._ago(days), under=under, duties=[], by="Pat Placeholder", **seen)
             if fixed:
-                self._event("work", self._ago(fixed), under=under, duties=[name], by="Fictional Lawn & Pond Co.")
+                self._event("work", self._ago(fixed), under=under, duties=[finding_id], by="Fictional Lawn & Pond Co.")
         self._event("extension", self._ago(15), under="MA-09", duty="burrows", until=self.today + 20 * DAY)
 
     def _money(self) -> None:
@@ -231,13 +231,13 @@ class _Town:
 
     def _enforcement(self) -> None:
         """One case whose deadline has just passed, and one that went all the way to the tax roll."""
-        for name, under, days, owed, violation, remedy in [
+        for event_id, under, days, owed, violation, remedy in [
             ("NOV-1", "MA-17", 170, [], "The outlet is blocked, and the pond overtops.", "Clear the outlet."),
             ("NOV-2", "MA-11", 31, ["MA-11:inlet"], "The inlet has washed out.", "Rebuild the inlet."),
         ]:
             notice = {"step": "notice", "violation": violation, "remedy": remedy, "obligations": owed}
-            self._event("enforcement", self._ago(days), id=name, under=under, by="Dana Dummy, Director", **notice)
-            mailing = {"under": under, "event": name, "number": f"9400 0000 0000 0000 0000 {days:03}"}
+            self._event("enforcement", self._ago(days), id=event_id, under=under, by="Dana Dummy, Director", **notice)
+            mailing = {"under": under, "event": event_id, "number": f"9400 0000 0000 0000 0000 {days:03}"}
             self._event("mailing", self._ago(days - 1), status="mailed", **mailing)
             self._event("mailing", self._ago(days - 4), status="received", **mailing)
         case = {"under": "MA-17", "case": "NOV-1"}
@@ -251,9 +251,9 @@ class _Town:
         self._event("case_closed", self._ago(39), under="MA-17", event="NOV-1", reason="It is on the tax roll.")
         self.file["parties"][-1]["contacts"] = []  # This one can be reached only by post.
 
-    def _guarantee(self, name: str, under: str, instrument: str, party: str, **amounts: str) -> None:
+    def _guarantee(self, guarantee_id: str, under: str, instrument: str, party: str, **amounts: str) -> None:
         terms = {"posted_by": party, "issuer": "First Pretend Bank", "expires": self.today + 400 * DAY}
-        self.file["guarantees"].append({"id": name, "under": under, "instrument": instrument} | terms | amounts)
+        self.file["guarantees"].append({"id": guarantee_id, "under": under, "instrument": instrument} | terms | amounts)
 
     def _ago(self, days: int) -> datetime:
         return self.calendar.at(self.today - days * DAY, time(10))

@@ -50,9 +50,11 @@ def check_files(path: Path, pack: Pack) -> Iterator[Outcome]:
 
 
 def untried(pack: Pack, covered: set[str]) -> list[str]:
-    names = [duty.id for rules in pack.permits.values() for duty in rules.duties]
-    names += [clock.id for rules in pack.permits.values() for clock in rules.clocks]
-    return [name for name in dict.fromkeys([*names, *(one.id for one in pack.standards)]) if name not in covered]
+    rule_ids = [duty.id for rules in pack.permits.values() for duty in rules.duties]
+    rule_ids += [clock.id for rules in pack.permits.values() for clock in rules.clocks]
+    return [
+        rule_id for rule_id in dict.fromkeys([*rule_ids, *(one.id for one in pack.standards)]) if rule_id not in covered
+    ]
 
 
 def _scenario(file: Path, data: dict[str, Any], pack: Path) -> Outcome:
@@ -69,14 +71,17 @@ def _table(file: Path, data: dict[str, Any], pack: Pack) -> Outcome:
     for index, case in enumerate(examples.cases):
         with inside("cases", index):
             found = _results(pack, dict(examples.usual) | dict(case.given))
-            for name, wanted in case.expect.items():
-                if name not in found:
-                    raise BadInput(unknown("permit or standard", name, found), "expect")
-                if found[name][0] != wanted:
+            for rule_id, wanted in case.expect.items():
+                if rule_id not in found:
+                    raise BadInput(unknown("permit or standard", rule_id, found), "expect")
+                if found[rule_id][0] != wanted:
                     title = case.name or ", ".join(f"{key}: {value}" for key, value in case.given)
-                    faults.append(f"{title}: expected {name} to be {wanted}, found {' '.join(found[name])}")
+                    faults.append(f"{title}: expected {rule_id} to be {wanted}, found {' '.join(found[rule_id])}")
     return Outcome(
-        file, sum(len(case.expect) for case in examples.cases), faults, {n for c in examples.cases for n in c.expect}
+        file,
+        sum(len(case.expect) for case in examples.cases),
+        faults,
+        {rule_id for case in examples.cases for rule_id in case.expect},
     )
 
 
@@ -85,10 +90,10 @@ def _results(pack: Pack, given: dict[str, str]) -> dict[str, tuple[str, str]]:
     if problems:
         raise BadInput.of(problems)
     own = {
-        name: {one.id: given[one.id] for one in group.figures if one.id in given}
-        for name, group in pack.figures.items()
+        group_id: {one.id: given[one.id] for one in group.figures if one.id in given}
+        for group_id, group in pack.figures.items()
     }
-    design = {name: {"" if name == SITE else name: figures} for name, figures in own.items() if figures}
+    design = {group_id: {"" if group_id == SITE else group_id: figures} for group_id, figures in own.items() if figures}
     facts = {fact.id: given[fact.id] for fact in pack.facts if fact.id in given}
     found = {one.id: (one.applies, f"({one.why})") for one in permits_for(pack, facts)}
     return found | {one.standard.id: (one.result, f"({one.basis})") for one in checks(pack, facts, design)}

@@ -36,7 +36,7 @@ class Played:
 
 
 def play(scenario: Scenario, database: Database | None = None) -> Played:
-    """The clock stops wherever the service would wake: at each input, and whenever something is due a look."""
+    """The clock stops wherever the service would wake: at each input, and whenever a reconcile is due."""
     clock = VirtualClock(scenario.start)
     town = open_town(database or Database(IN_MEMORY), scenario.rules, clock)
     import_records(town, scenario.records, BY)
@@ -52,9 +52,9 @@ def play(scenario: Scenario, database: Database | None = None) -> Played:
         if now == scenario.end:
             return Played(town, refused)
         with town.view() as session:
-            look = min(filter(None, [reconcile_queue.next_time(session.db), session.quiet_until]), default=None)
+            next_run = min(filter(None, [reconcile_queue.next_time(session.db), session.quiet_until]), default=None)
         clock.now = min(
-            scenario.end, max(now, look) if look else scenario.end, coming[0].at if coming else scenario.end
+            scenario.end, max(now, next_run) if next_run else scenario.end, coming[0].at if coming else scenario.end
         )
     clock.now = scenario.end  # It ends in an outage: nothing is sent, but the report is as of then.
     tick(town, None)

@@ -84,8 +84,8 @@ def parse_scenario(data: dict[str, Any], folder: Path) -> Scenario:
 
 
 def event_name(event: dict[str, Any]) -> str | None:
-    name = _field(event, "id")
-    return name if isinstance(name, str) else None
+    event_id = _field(event, "id")
+    return event_id if isinstance(event_id, str) else None
 
 
 def _field(fields: dict[str, Any], name: str) -> Any:

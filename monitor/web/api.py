@@ -69,7 +69,8 @@ def schema_of(model: type[Value]) -> dict[str, Any]:
 
 
 def caller_of(served: Served, given: Annotated[Credentials, Depends(_token)]) -> tokens.Caller:
-    if given and (caller := tokens.caller_with(served.town, given.credentials)):
+    caller = tokens.caller_with(served.town, given.credentials) if given else None
+    if caller:
         return caller
     raise HTTPException(401, "send 'Authorization: Bearer <token>' with a valid token", {"WWW-Authenticate": "Bearer"})
 

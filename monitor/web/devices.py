@@ -68,16 +68,16 @@ async def wunderground_upload(request: Request, served: Served, ID: str = "", PA
     return "success"
 
 
-async def _receive(request: Request, served: Backend, way: Way, name: str, key: str, *fields: str) -> Tally:
+async def _receive(request: Request, served: Backend, way: Way, source_id: str, key: str, *fields: str) -> Tally:
     """`fields` are those that came in the address."""
     town = served.town
     try:
-        caller = await run_in_threadpool(http_messages.admit, town, name, key, way)
+        caller = await run_in_threadpool(http_messages.admit, town, source_id, key, way)
         try:  # The body is read only now, so that a stranger cannot make us hold a large one.
             body = await limited(request, LARGEST_BODY, TOO_LARGE).body()
         except HTTPException:
             raise await run_in_threadpool(
-                http_messages.refuse, town, name, way, NotStored("too large", TOO_LARGE)
+                http_messages.refuse, town, source_id, way, NotStored("too large", TOO_LARGE)
             ) from None
         message = b"&".join(filter(None, [*(part.encode() for part in fields), body]))
         tally = await run_in_threadpool(http_messages.receive_request, town, caller, message)

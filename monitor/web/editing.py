@@ -44,7 +44,7 @@ class Editor(Generic[N]):
         return Field("id", "Id", hint="" if self.record else hint, required=required, fixed=bool(self.record))
 
     def site_field(self) -> Field:
-        sites = _by_name({name: self.names.site(name) for name in self.names.sites})
+        sites = _by_name({site_id: self.names.site(site_id) for site_id in self.names.sites})
         return Field("site", "Site", "select", required=True, choices=sites)
 
     def parties(self) -> dict[str, str]:
@@ -102,15 +102,15 @@ _LISTS |= {noun: f"/{noun}s" for noun in ("site", "agreement", "permit", "guaran
 
 
 def party_choices(names: Context) -> dict[str, str]:
-    return _by_name({name: names.party(name) for name in names.parties}) | {CITY: names.party(CITY)}
+    return _by_name({party_id: names.party(party_id) for party_id in names.parties}) | {CITY: names.party(CITY)}
 
 
 def _by_name(choices: dict[str, str]) -> dict[str, str]:
     """Two with one name are told apart by their ids."""
     ordered = sorted(choices.items(), key=lambda choice: choice[1].casefold())
-    first = {label: name for name, label in reversed(ordered)}
-    doubled = {label for name, label in ordered if first[label] != name}
-    return {name: f"{label} ({name})" if label in doubled else label for name, label in ordered}
+    first = {label: record_id for record_id, label in reversed(ordered)}
+    doubled = {label for record_id, label in ordered if first[label] != record_id}
+    return {record_id: f"{label} ({record_id})" if label in doubled else label for record_id, label in ordered}
 
 
 def word_choices(*words: str) -> dict[str, str]:

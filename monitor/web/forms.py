@@ -107,7 +107,7 @@ class Form:
     def kept_files(self, name: str) -> dict[str, str]:
         with self.request.town.view() as session:
             found = files.named(session.db, self.values(name))
-        return {key: file.name for key, file in found.items() if file.uploaded_by == self.request.by}
+        return {file_id: file.name for file_id, file in found.items() if file.uploaded_by == self.request.by}
 
     def handle(self, save: Callable[[Entered], Response | Preview]) -> Response:
         if not self.is_posted:
@@ -138,7 +138,8 @@ class Form:
         for one in self.fields:
             if not one.fixed:
                 problems += self._keep_uploads(one)
-                entered[one.name] = value = self._value(one)
+                value = self._value(one)
+                entered[one.name] = value
                 if one.required and not value:
                     problems.append(Problem((one.name,), "is required"))
                 elif one.kind in ("select", "radios") and value and value not in one.choices:
@@ -153,8 +154,10 @@ class Form:
             return self.values(one.name)
         if one.kind == "lines":
             return [line.strip() for line in text.splitlines() if line.strip()]
-        if one.kind == "moment" and text and (time := self.request.posted(f"{one.name}-time")):
-            return f"{text} {time}"
+        if one.kind == "moment" and text:
+            time = self.request.posted(f"{one.name}-time")
+            if time:
+                return f"{text} {time}"
         return bool(text) if one.kind == "check" else text if "password" in one.kind else text.strip()
 
     def _keep_uploads(self, one: Field) -> Iterator[Problem]:

@@ -64,7 +64,7 @@ class Listing:
     title: str
     columns: Sequence[str]
     given: Iterable[Row]
-    """If it is not a list, only the first `MOST_LISTED` that match are kept."""
+    """If it is not a list, only the first `MAX_LISTED` that match are kept."""
     filters: Sequence[str] = ()
     """Columns whose values can be chosen from."""
     dates: str | None = None

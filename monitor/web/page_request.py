@@ -126,8 +126,8 @@ class PageRequest:
 
     def version(self, session: Session, kind: type[N], parameter: str = "id") -> Version[N]:
         """The latest version of the record that the address names."""
-        name = self.query(parameter)
-        return found(records.versions(session.db, [kind], [name]).get(name))[-1]
+        record_id = self.query(parameter)
+        return found(records.versions(session.db, [kind], [record_id]).get(record_id))[-1]
 
     def render(self, template: str, title: str, status: int = 200, /, **values: Any) -> Response:
         rules = self.town.rules

@@ -142,7 +142,8 @@ def _rule(clause: Clause) -> Rule:
         raise Unclear(HOW_OFTEN)
     if not often.every:
         raise Unclear(f"How far apart should the deadlines be? “{clause.text}” does not come to whole months.")
-    if often.on_calendar and (months := months_in(often.every)):
+    months = months_in(often.every)
+    if often.on_calendar and months:
         return {"by": [str(whole_month(month).due) for month in range(months, 13, months)]}
     return {"every": str(often.every)} | ({"from": "completion"} if from_last else {})
 

@@ -39,7 +39,8 @@ class _Place:
     """Where the reader is: under which exhibit, clause and heading."""
 
     def __init__(self) -> None:
-        self.exhibit = self.heading = ""
+        self.exhibit = ""
+        self.heading = ""
         self.numbers: dict[str, str] = {}
         self.lead: Draft | None = None
         """Such as "Each spring:", whose schedule is that of the items under it."""
@@ -52,7 +53,8 @@ class _Place:
     def clause(self) -> str:
         number = ""
         for own in self.numbers.values():
-            number = own if own.startswith(f"{number}.") else f"{number}{'.' * (own[0] != '(')}{own}".lstrip(".")
+            separator = "" if own.startswith("(") else "."
+            number = own if own.startswith(f"{number}.") else f"{number}{separator}{own}".lstrip(".")
         return ", ".join(filter(None, [self.exhibit, number]))
 
     def enter(self, block: Block) -> None:

@@ -32,7 +32,7 @@ def rain_rule(phrases: Sequence[Phrase], text: str, usual: RainRules) -> dict[st
         allowed = 0 if other.unit == depth.unit else _SAME_IN_OTHER_UNITS * depth.nanometres
         if abs(other.nanometres - depth.nanometres) > allowed:
             raise Unclear(f"Is it due after {depth} of rain or after {other}?")
-    said = {amount.inclusive for amount in amounts} | {Mark.OR_MORE in meanings or None}
+    said = {amount.inclusive for amount in amounts} | {True if Mark.OR_MORE in meanings else None}
     if {True, False} <= said:
         raise Unclear(f"Does exactly {depth} of rain make it due, or only more than that?")
     deadlines = [meaning for meaning in meanings if isinstance(meaning, Deadline) and meaning.is_plain]

@@ -58,16 +58,19 @@ def blocks(text: str) -> Iterator[Block]:
         if _FOOTER.fullmatch(line):
             continue
         marker = _MARKER.match(line)
-        if block and (label := _WHEN.match(line)):
+        label = _WHEN.match(line)
+        if block and label:
             block = replace(block, text=f"{_WHAT.sub('', block.text)}\t{line[label.end() :]}")
         elif block and line and not marker and _continues(before, line):
             is_broken_word = bool(re.search(r"[a-z]-$", before))
             block = replace(block, text=f"{block.text}{'' if is_broken_word else ' '}{line}")
         elif line:
-            yield from [block] if block else []
+            if block:
+                yield block
             block = Block(line[marker.end() :], marker["number"] or "") if marker else Block(line)
         before = line or ("" if before.endswith((".", ":")) else f"{before}\n")
-    yield from [block] if block else []
+    if block:
+        yield block
 
 
 def _continues(before: str, line: str) -> bool:

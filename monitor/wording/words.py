@@ -92,7 +92,8 @@ def as_figure(value: Fraction) -> str:
 
 
 def _compound(found: Found) -> str:
-    return f"{number(found['a']) + number(found['b'])}{'th' * found['b'].endswith('th')}"
+    total = number(found["a"]) + number(found["b"])
+    return f"{total}th" if found["b"].endswith("th") else str(total)
 
 
 def _mixed(found: Found) -> str | None:
@@ -153,7 +154,8 @@ def _rewritten(words: Words, pattern: str, rewrite: Callable[[Found], str | None
     at = 0
     while at < len(words.all):
         length, found = words.match(pattern, at)
-        if length and (text := rewrite(found)) is not None:
+        text = rewrite(found) if length else None
+        if text is not None:
             yield from (Word(one, words.all[at].start, words.all[at + length - 1].end) for one in text.split())
             at += length
         else:

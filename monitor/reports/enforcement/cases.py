@@ -39,15 +39,16 @@ def case_rows(session: Session) -> list[status_schema.CaseRow]:
     iso = session.rules.calendar.iso
     for case in cases.every(session).values():
         proposed = proposal(case, session.now)
+        latest = case.steps[-1]
         rows.append(
             {
                 "id": case.id,
                 "under": case.history.record.id,
                 "party": case.party,
                 "ladder": "construction" if case.history.is_construction else "post_construction",
-                "step": case.steps[-1].rung.id,
-                "until": iso(until) if (until := case.steps[-1].until) else None,
-                "delivery": case.steps[-1].delivery,
+                "step": latest.rung.id,
+                "until": iso(latest.until) if latest.until else None,
+                "delivery": latest.delivery,
                 "status": proposed.status,
                 "proposed": (proposed.about if proposed.type == "enforcement" else proposed.type) or None,
                 "why": proposed.why,

@@ -31,16 +31,14 @@ def step_values(case: Case, taken: Taken, ledger: Ledger) -> dict[str, Any]:
         "until": words(taken.until) if taken.until else "the day given",
         "may_follow": [one.warning for one in ahead if one.warning],
         "collected_as": ladder.collected_as,
-        "appeals": (rung.appealable and ladder.appeals) or "",
+        "appeals": (ladder.appeals or "") if rung.appealable else "",
         "forfeitures": "",
     }
     fines = ladder.forfeitures
     if fines:
-        first = fines.first.words
-        repeat = fines.repeat.words
         values["forfeitures"] = (
-            f"On conviction, the forfeiture is {first}, with the costs of prosecution. "
-            f"For the same provision again within {fines.repeat_within}, it is {repeat}."
+            f"On conviction, the forfeiture is {fines.first.words}, with the costs of prosecution. "
+            f"For the same provision again within {fines.repeat_within}, it is {fines.repeat.words}."
         )
     billed = ledger.debts.bills.get(taken.entry.id)
     if billed:

@@ -35,7 +35,7 @@ def setup_of(source: Source, rules: Rules, address: str, key: str = "(the key)")
         "key": key,
         "address": address,
         "host": ours.hostname,
-        "port": (ours.scheme == "http" and ours.port) or 80,
+        "port": ours.port if ours.scheme == "http" and ours.port else 80,
         "broker": ours.hostname if is_private else broker.hostname,
         "broker_port": broker.port or (8883 if broker.scheme == "mqtts" else 1883),
         "topic": topic,

@@ -88,17 +88,16 @@ def troubles(session: Session, sources: Collection[Source]) -> Iterator[tuple[st
     words = rules.calendar.words
     refused = {message.source: message for message in reversed(device_log.refused(db, now - DAY))}
     for source in sources:
-        name = source.id
         title = source.name or source.id
         state, last = found[source.id]
         if last and state == "silent":
-            yield name, f"{title} is silent: nothing has come since {words(last)}."
+            yield source.id, f"{title} is silent: nothing has come since {words(last)}."
         elif state == "suspect":
-            yield name, f"{title} sent a reading that was not believed."
-        elif name in refused and refused[name].at > (last or LONG_AGO):
-            yield name, f"The last message for {title} gave no reading: {refused[name].fate}."
-        elif not last and source.measures == "rain" and sites_on(session, name):
-            yield name, f"{title} has sent nothing yet, so no storm is being seen at its sites."
+            yield source.id, f"{title} sent a reading that was not believed."
+        elif source.id in refused and refused[source.id].at > (last or LONG_AGO):
+            yield source.id, f"The last message for {title} gave no reading: {refused[source.id].fate}."
+        elif not last and source.measures == "rain" and sites_on(session, source.id):
+            yield source.id, f"{title} has sent nothing yet, so no storm is being seen at its sites."
     if NOBODY in refused:
         yield NOBODY, "A device that belongs to no gauge sent a message in the last day."
 

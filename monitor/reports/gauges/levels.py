@@ -51,9 +51,9 @@ class LevelChart:
 
 def sensors_at(session: Session, facility: Facility, covering: Sequence[Agreement]) -> list[Source]:
     duties = [duty for agreement in covering for duty in agreement.duties if duty.facility == facility.id]
-    named = {schedule.limit.sensor for duty in duties for schedule in duty.schedule if schedule.limit}
+    sensor_ids = {schedule.limit.sensor for duty in duties for schedule in duty.schedule if schedule.limit}
     sources = records.every(session.db, Source).values()
-    return [s for s in sources if s.measures != "rain" and (s.facility == facility.id or s.id in named)]
+    return [s for s in sources if s.measures != "rain" and (s.facility == facility.id or s.id in sensor_ids)]
 
 
 def level_chart(session: Session, source: Source, until: date | None = None) -> LevelChart:
@@ -64,9 +64,8 @@ def level_chart(session: Session, source: Source, until: date | None = None) -> 
     last_day = min(until or (calendar.day(last) if last and last < now - span else session.today), session.today)
     limits = sorted({limit.depth for limit in levels.limits_on(db, [source.id])})
     gauges = _gauges_of(session, source) if source.measures == "level" else None
-    chart = LevelChart(
-        source, gauges and records.one(db, Source, gauges.gauge), last_day - span + DAY, last_day, limits
-    )
+    rain_gauge = records.one(db, Source, gauges.gauge) if gauges else None
+    chart = LevelChart(source, rain_gauge, last_day - span + DAY, last_day, limits)
     start = calendar.start(chart.first_day)
     end = calendar.end(last_day)
     chart.earlier = last_day - span if readings.last_before(db, source.id, start) else None
@@ -88,7 +87,7 @@ def level_chart(session: Session, source: Source, until: date | None = None) -> 
     if gauges:
         depths: Counter[float] = Counter()
         for wet in rain.at_site(db, gauges, start):
-            depths[int(x(wet.at) * _RAIN_COLUMNS) / _RAIN_COLUMNS] += wet.depth * (wet.at <= end)
+            depths[int(x(wet.at) * _RAIN_COLUMNS) / _RAIN_COLUMNS] += wet.depth if wet.at <= end else 0
         chart.rain = dict(+depths)
         unfilled = [] if gauges.backup else rain.gaps_after(db, gauges.gauge, start)
         chart.rain_gaps = [(x(a), x(b)) for a, b in unfilled if a < end]
@@ -104,7 +103,9 @@ def _gauges_of(session: Session, source: Source) -> Gauges | None:
     if facility:
         sites = [facility.site]
     else:
-        watchers = (name for limit in levels.limits_on(db, [source.id]) for name in levels.watchers(db, limit))
+        watchers = (
+            instrument_id for limit in levels.limits_on(db, [source.id]) for instrument_id in levels.watchers(db, limit)
+        )
         sites = [agreement.site for agreement in records.named(db, Agreement, watchers).values()]
     return next((site.gauges for _, site in sorted(records.named(db, Site, sites).items()) if site.gauges), None)
 

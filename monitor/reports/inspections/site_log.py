@@ -92,13 +92,13 @@ class SiteLog:
         gauge = (
             f"Rain gauge: {names.source(site.gauge)}." if site.gauge else "It has no rain gauge, so no storm is known."
         )
-        parcels = f"Parcels: {', '.join(site.parcels)}." * bool(site.parcels)
+        parcels = f"Parcels: {', '.join(site.parcels)}." if site.parcels else ""
         yield " ".join(filter(None, [site.address and f"{site.address}.", parcels, gauge]))
-        for name, history in self.histories.items():
-            if name in names.agreements or name in names.permits:
+        for instrument_id, history in self.histories.items():
+            if instrument_id in names.agreements or instrument_id in names.permits:
                 party = names.party(history.responsible(self.session.today, history.record))
                 steps = (f" {event_words.TITLES[e.type]}: {words(e.at)}." for _, e in history.events(Milestone))
-                yield f"Under {names.instrument(name)}, responsible: {party.rstrip('.')}.{''.join(steps)}"
+                yield f"Under {names.instrument(instrument_id)}, responsible: {party.rstrip('.')}.{''.join(steps)}"
 
     def _storms(self) -> Iterator[Cells]:
         for owed in sorted((o for o in self.owed if o.gauge and self._holds(o.arises)), key=lambda o: o.arises):

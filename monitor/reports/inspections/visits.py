@@ -40,16 +40,16 @@ class Visit(NamedTuple):
             return [facility for facility in at_site if facility.id == own]
         places = {finding.id: visit.facility for _, visit, finding in history.findings()}
         places |= {duty.id: duty.facility for duty in _duties(work, history)}
-        named = {places.get(name) for name in work.duties} or {None}
-        whole = record if None in named and isinstance(record, Agreement) else None
-        return [one for one in at_site if one.id in named or (whole and whole.covers(one, whole.effective))]
+        facility_ids = {places.get(duty_id) for duty_id in work.duties} or {None}
+        whole = record if None in facility_ids and isinstance(record, Agreement) else None
+        return [one for one in at_site if one.id in facility_ids or (whole and whole.covers(one, whole.effective))]
 
 
 def histories_at(session: Session, sites: Sequence[str]) -> dict[str, History]:
     """Of everything there that a visit can be recorded under."""
     groups = (own for kind in histories.INSTRUMENTS for own in records.belonging_to(session.db, kind, sites).values())
     found = histories.load(session.db, session.rules, (record.id for own in groups for record in own))
-    return {name: history for name, history in sorted(found.items()) if history.record.site in sites}
+    return {instrument_id: history for instrument_id, history in sorted(found.items()) if history.record.site in sites}
 
 
 def visits_of(history: History) -> list[Visit]:
@@ -86,7 +86,9 @@ def _done_by(work: Work, history: History) -> str:
     if isinstance(history.record, Facility):
         return NOT_STATED
     own = {duty.id: duty.party for duty in _duties(work, history)}
-    sides = {"city" if (own.get(name) or _responsible(work, history)) == CITY else "owner" for name in work.duties}
+    sides = {
+        "city" if (own.get(duty_id) or _responsible(work, history)) == CITY else "owner" for duty_id in work.duties
+    }
     return sides.pop() if len(sides) == 1 else NOT_STATED
 
 

@@ -42,7 +42,7 @@ def values_of(session: Session, entry: Entry, history: History) -> Values:
     if isinstance(event, Milestone):
         review = next((clock.clause for clock in history.clocks if "denied" in clock.met_by), None)
         ladder = ladder_of(history)
-        appeals = ladder and ladder.appeals
+        appeals = ladder.appeals if ladder else None
         return values | {"reason": event.reason, "clause": review or "", "appeals": appeals or ""}
     own = [duty for duty in history.duties(history.record) if not duty.party]
     return values | {"duties": [(duty.task or duty.id, session.rules.words_of(duty.schedule)) for duty in own]}

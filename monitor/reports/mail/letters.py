@@ -42,13 +42,13 @@ class WaitingLetter(NamedTuple):
 
 def waiting(session: Session) -> list[WaitingLetter]:
     db, rules, _ = session
-    names = {row.event: row.under for row in letters.unmade(db)}
-    found = [
-        wanted
-        for history in histories.load(db, rules, names.values()).values()
-        for entry in history.standing
-        if entry.id in names and (wanted := for_event(session, entry, history))
-    ]
+    under_by_event = {row.event: row.under for row in letters.unmade(db)}
+    found = []
+    for history in histories.load(db, rules, under_by_event.values()).values():
+        for entry in history.standing:
+            wanted = for_event(session, entry, history) if entry.id in under_by_event else None
+            if wanted:
+                found.append(wanted)
     return found + [_reminder(session, party, owed) for party, owed in _to_remind(session).items()]
 
 
@@ -62,7 +62,8 @@ def unmade(session: Session, found: Iterable[History]) -> Iterator[letters.Unmad
     made = letters.made_for(session.db, (entry.id for entry, _ in news))
     for entry, history in news:
         is_needed = entry.id not in made and entry.id not in _past_mailing(history)
-        if is_needed and (wanted := for_event(session, entry, history)):
+        wanted = for_event(session, entry, history) if is_needed else None
+        if wanted:
             yield letters.Unmade(entry.id, entry.under, wanted.party, wanted.template == "welcome")
 
 
@@ -71,8 +72,8 @@ def _to_remind(session: Session) -> dict[str, dict[str, str]]:
     db, rules, now = session
     horizon = rules.calendar.end(rules.calendar.day_after(session.today, rules.pack.notices.by_post_within))
     owed: dict[str, dict[str, str]] = defaultdict(dict)
-    for name, party, due, deadline in sorted(letters.owed_with_no_email(db, horizon), key=itemgetter(3, 0)):
-        owed[party][name] = f"{name} {due} {'overdue' if now > deadline else 'open'}"
+    for obligation_id, party, due, deadline in sorted(letters.owed_with_no_email(db, horizon), key=itemgetter(3, 0)):
+        owed[party][obligation_id] = f"{obligation_id} {due} {'overdue' if now > deadline else 'open'}"
     covered = letters.reminded_of(db, owed)
     return {party: covers for party, covers in owed.items() if not covered.issuperset(covers.values())}
 

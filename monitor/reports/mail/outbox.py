@@ -23,12 +23,10 @@ def notice_rows(session: Session, owed: Iterable[Obligation]) -> list[status_sch
         }
         about = by_id.get(sent.obligation)
         if about:
-            row["obligation"], row["under"], row["duty"], row["due"] = (
-                about.id,
-                about.under,
-                about.duty,
-                iso(sent.due),
-            )
+            row["obligation"] = about.id
+            row["under"] = about.under
+            row["duty"] = about.duty
+            row["due"] = iso(sent.due)
         elif sent.topic == "guarantee":
             row["guarantee"] = sent.subject
         elif sent.topic == "source":
@@ -40,7 +38,8 @@ def notice_rows(session: Session, owed: Iterable[Obligation]) -> list[status_sch
 def message_rows(session: Session) -> list[status_schema.MessageRow]:
     iso = session.rules.calendar.iso
     return [
-        {"id": name, "to": to, "subject": subject, "sent": iso(at)} for name, to, subject, at in outbox.sent(session.db)
+        {"id": message_id, "to": to, "subject": subject, "sent": iso(at)}
+        for message_id, to, subject, at in outbox.sent(session.db)
     ]
 
 

@@ -58,9 +58,9 @@ class Line(NamedTuple):
 def ledgers(session: Session, as_of: date = date.max) -> dict[str, Ledger]:
     """Of each agreement, permit or facility that has a guarantee or a cost."""
     secured = (guarantee.under for guarantee in records.every(session.db, Guarantee).values())
-    names = dict.fromkeys([*secured, *events.instruments_with(session.db, ["cost"])])
-    found = histories.load(session.db, session.rules, names, visits=False)
-    return {name: Ledger.of(found[name], as_of) for name in names}
+    instrument_ids = dict.fromkeys([*secured, *events.instruments_with(session.db, ["cost"])])
+    found = histories.load(session.db, session.rules, instrument_ids, visits=False)
+    return {instrument_id: Ledger.of(found[instrument_id], as_of) for instrument_id in instrument_ids}
 
 
 def register(found: dict[str, Ledger], as_of: date) -> Iterator[tuple[Ledger, Balance]]:
@@ -94,15 +94,16 @@ def guarantee_row(ledger: Ledger, balance: Balance, today: date) -> GuaranteeRow
 def _refundable(ledger: Ledger, balance: Balance) -> int:
     """Its draws' share of what the costs never used."""
     left = ledger.debts.refundable_from(balance.portion)
-    for name, own in ledger.events.items():
+    for guarantee_id, own in ledger.events.items():
         drawn = sum(e.amount for e in own if isinstance(e, Draw) and e.portion == balance.portion)
-        if name == balance.guarantee.id:
+        if guarantee_id == balance.guarantee.id:
             return min(left, drawn)
         left -= min(left, drawn)
     return 0
 
 
 def account_rows(found: dict[str, Ledger]) -> list[AccountRow]:
+    accounts = {under: ledger.debts for under, ledger in found.items()}
     return [
         {
             "under": under,
@@ -114,24 +115,27 @@ def account_rows(found: dict[str, Ledger]) -> list[AccountRow]:
             "unpaid": as_decimal(debts.unpaid),
             "refundable": as_decimal(debts.refundable),
         }
-        for under, ledger in found.items()
-        if (debts := ledger.debts).costs.total() or debts.refundable or debts.refunded.total()
+        for under, debts in accounts.items()
+        if debts.costs.total() or debts.refundable or debts.refunded.total()
     ]
 
 
 def charge_rows(found: dict[str, Ledger]) -> list[ChargeRow]:
-    return [
-        {
-            "under": under,
-            "parcel": charge.parcel,
-            "amount": as_decimal(charge.amount),
-            "date": ledger.rules.calendar.day(charge.entry.event.at).isoformat(),
-            "kind": ladder.collected_as if (ladder := ladder_of(ledger.history)) else "special charge",
-            "event": charge.entry.id,
-        }
-        for under, ledger in found.items()
-        for charge in charges(ledger.history)
-    ]
+    rows: list[ChargeRow] = []
+    for under, ledger in found.items():
+        for charge in charges(ledger.history):
+            ladder = ladder_of(ledger.history)
+            rows.append(
+                {
+                    "under": under,
+                    "parcel": charge.parcel,
+                    "amount": as_decimal(charge.amount),
+                    "date": ledger.rules.calendar.day(charge.entry.event.at).isoformat(),
+                    "kind": ladder.collected_as if ladder else "special charge",
+                    "event": charge.entry.id,
+                }
+            )
+    return rows
 
 
 def statement(found: dict[str, Ledger]) -> list[Line]:
@@ -184,7 +188,7 @@ def _lines(history: History) -> Iterator[Line]:
             portion, cents = change
             yield Line(event.at, under, None, portion, title, cents, 0, entry)
         elif added:
-            title = "Interest and legal costs" + " overturned" * (added < 0)
+            title = "Interest and legal costs overturned" if added < 0 else "Interest and legal costs"
             yield Line(event.at, under, None, "", title, added, 0, entry)
 
 
@@ -226,12 +230,14 @@ def expiring(found: dict[str, Ledger], session: Session) -> list[tuple[Guarantee
     today = session.today
     horizon = first_warning(session)
     held = [
-        (one, ledger.expiry(name, today))
+        (guarantee, ledger.expiry(guarantee_id, today))
         for ledger in found.values()
-        for name, one in ledger.guarantees.items()
-        if ledger.holds(name)
+        for guarantee_id, guarantee in ledger.guarantees.items()
+        if ledger.holds(guarantee_id)
     ]
-    near = [(one, expiry) for one, expiry in held if expiry.is_unknown or (expiry.lapses or date.max) <= horizon]
+    near = [
+        (guarantee, expiry) for guarantee, expiry in held if expiry.is_unknown or (expiry.lapses or date.max) <= horizon
+    ]
     return sorted(near, key=lambda pair: pair[1].day or date.max)
 
 

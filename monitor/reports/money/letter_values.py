@@ -35,9 +35,9 @@ def guarantee_values(event: Release | DefaultNotice, ledger: Ledger) -> dict[str
     balance = next(one for one in own if one.portion == event.portion)
     sums = {"Released before": balance.released - event.amount, "Drawn": balance.drawn, "Released now": event.amount}
     rows = [("Posted", balance.posted), *((label, cents) for label, cents in sums.items() if cents)]
-    rows += [("Still held", balance.held)] + [("Of that, kept for our costs", balance.withheld)] * bool(
-        balance.withheld
-    )
+    rows.append(("Still held", balance.held))
+    if balance.withheld:
+        rows.append(("Of that, kept for our costs", balance.withheld))
     since = f" on {calendar.words(calendar.day(balance.earned_by.at))}" if balance.earned_by else ""
     values |= {"amount": as_dollars(event.amount), "portion": event.portion, "reason": balance.reason + since}
     return values | {"sums": [(label, as_dollars(cents)) for label, cents in rows]}

@@ -25,21 +25,22 @@ from monitor.store.session import Session
 _MAX_CHOICES = 20
 
 
-def explain(session: Session, name: str) -> dict[str, Any]:
+def explain(session: Session, obligation_id: str) -> dict[str, Any]:
     db, rules, _ = session
-    obligation = obligations.named(db, [name] if name.isprintable() else []).get(name) or _find(session, name)
+    exact = obligations.named(db, [obligation_id] if obligation_id.isprintable() else [])
+    obligation = exact.get(obligation_id) or _find(session, obligation_id)
     history = histories.one(db, rules, obligation.under)
-    around = context.load(db, rules, [obligation])
+    names = context.load(db, rules, [obligation])
     iso = rules.calendar.iso
     return {
         **obligation_row(obligation, rules.calendar, session.now),
-        "where": around.where(obligation),
-        "who": around.party(obligation.party),
-        "authority": around.authority(obligation),
+        "where": names.where(obligation),
+        "who": names.party(obligation.party),
+        "authority": names.authority(obligation),
         "version": _version(obligation, history),
-        "why": _why(obligation, around),
+        "why": _why(obligation, names),
         "outcome": _outcome(obligation, history),
-        "readings": _readings(session, obligation, around),
+        "readings": _readings(session, obligation, names),
         "events": _events(obligation, history),
         "notices": [
             {
@@ -54,15 +55,15 @@ def explain(session: Session, name: str) -> dict[str, Any]:
     }
 
 
-def _find(session: Session, name: str) -> Obligation:
+def _find(session: Session, id_prefix: str) -> Obligation:
     """By any start of its id that leaves no doubt."""
     owed = obligations.every(session.db)
-    fitting = [o for o in owed if o.id.startswith(name)]
+    fitting = [o for o in owed if o.id.startswith(id_prefix)]
     if not fitting:
-        raise BadInput(unknown("obligation", name, (o.id for o in owed)) + " ('monitor status --all' lists them)")
+        raise BadInput(unknown("obligation", id_prefix, (o.id for o in owed)) + " ('monitor status --all' lists them)")
     if len(fitting) > 1:
         choices = [f"  {o.id}  {o.status(session.now)}" for o in fitting[-_MAX_CHOICES:]]
-        raise BadInput("\n".join([f"{quoted(name)} fits {len(fitting)} obligations; choose one:", *choices]))
+        raise BadInput("\n".join([f"{quoted(id_prefix)} fits {len(fitting)} obligations; choose one:", *choices]))
     return fitting[0]
 
 
@@ -74,14 +75,14 @@ def _version(obligation: Obligation, history: History) -> str | None:
     return f"{version.number} of {len(history.versions)}, loaded by {version.recorded_by} on {loaded}"
 
 
-def _why(obligation: Obligation, around: Context) -> str:
-    words = around.rules.calendar.words
+def _why(obligation: Obligation, names: Context) -> str:
+    words = names.rules.calendar.words
     if obligation.kind == "finding":
         return f"It was {obligation.basis}, and was to be put right by {words(obligation.first_due)}."
     if obligation.kind == "permit":
         return f"It is owed {obligation.basis}."
     period = f"This period runs from {words(obligation.opens)} through {words(obligation.first_due)}."
-    return f"It is owed {obligation.basis}. {around.trigger(obligation) or period}"
+    return f"It is owed {obligation.basis}. {names.trigger(obligation) or period}"
 
 
 def _outcome(obligation: Obligation, history: History) -> str | None:
@@ -116,14 +117,14 @@ def _of_a_clock(obligation: Obligation, step: str | None) -> str:
     return f"No longer owed, after {step}." if step else "No longer owed: its step was voided, or work never began."
 
 
-def _readings(session: Session, obligation: Obligation, around: Context) -> list[dict[str, Any]]:
+def _readings(session: Session, obligation: Obligation, names: Context) -> list[dict[str, Any]]:
     """The rain that was added up, with the wet or faulty readings in that time that were not."""
     if not obligation.gauge or not obligation.rain_from:
         return []
     db = session.db
     first = obligation.rain_from
     last = obligation.arises
-    gauge = around.sources[obligation.gauge]
+    gauge = names.sources[obligation.gauge]
     site = rain.at_site(db, Gauges(gauge.id, obligation.backup or ""), first)
     counted = {wet.at: wet for wet in site if wet.at <= last}
     found: list[tuple[Stored, int, str]] = []
@@ -159,15 +160,15 @@ def _events(obligation: Obligation, history: History) -> list[dict[str, Any]]:
     """Those that made, moved or closed it, and any for it that were voided."""
     calendar = history.calendar
     in_force = {entry.id for entry in history.standing}
-    names = set(obligation.events)
+    event_ids = set(obligation.events)
     for entry in history.entries:
         event = entry.event
         if isinstance(event, Work | Waiver | Extension) and obligation.duty in event.named:
             during = obligation.arises <= calendar.end(event.at) and calendar.start(event.at) <= obligation.deadline
             if obligation.id in event.obligations or (during and not event.obligations and entry.id not in in_force):
-                names.add(entry.id)
-        elif isinstance(event, Void) and event.event in names:
-            names.add(entry.id)
+                event_ids.add(entry.id)
+        elif isinstance(event, Void) and event.event in event_ids:
+            event_ids.add(entry.id)
     return [
         {
             "id": entry.id,
@@ -179,7 +180,7 @@ def _events(obligation: Obligation, history: History) -> list[dict[str, Any]]:
             "recorded_by": entry.recorded_by,
         }
         for entry in history.entries
-        if entry.id in names
+        if entry.id in event_ids
     ]
 
 

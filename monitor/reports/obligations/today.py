@@ -76,7 +76,12 @@ def overview(session: Session) -> Overview:
     owed = agenda(db, now, rules.calendar.end(session.today + DAYS * DAY), SHOWN)
     secured = releasable.instruments_with_some(db, SHOWN)
     found = histories.load(db, rules, secured, visits=False)
-    balances = [one for name in dict.fromkeys(secured) for one in Ledger.of(found[name]).balances() if one.releasable]
+    balances = [
+        one
+        for instrument_id in dict.fromkeys(secured)
+        for one in Ledger.of(found[instrument_id]).balances()
+        if one.releasable
+    ]
     held, all_releasable = releasable.totals(db)
     sources = records.every(db, Source).values()
     for_rain = [source for source in sources if source.measures == "rain"]

@@ -85,17 +85,23 @@ def owner_view(session: Session, party: Party) -> OwnerView:
         for entry, work in history.events(Work):
             if history.responsible(rules.calendar.day(work.at), history.record) == party.id:
                 works.append((entry.id, work, history))
-            elif met := tuple(o.duty for o in owed if o.closed_by == entry.id and o.outcome in ("done", "late")):
+                continue
+            met = tuple(o.duty for o in owed if o.closed_by == entry.id and o.outcome in ("done", "late"))
+            if met:
                 # The rest of that visit is the business of whoever was responsible then.
                 works.append((entry.id, work.model_copy(update=_UNSEEN | {"duties": met}), history))
-    photos = files.attached(db, "event", (name for name, _, _ in works))
+    photos = files.attached(db, "event", (event_id for event_id, _, _ in works))
     visits = [
-        Visit(work, tasks_of(work, history), [photo for photo in photos[name] if photo.party == party.id])
-        for name, work, history in sorted(works, key=lambda one: rules.calendar.start(one[1].at), reverse=True)
+        Visit(work, tasks_of(work, history), [photo for photo in photos[event_id] if photo.party == party.id])
+        for event_id, work, history in sorted(works, key=lambda one: rules.calendar.start(one[1].at), reverse=True)
     ]
-    named = [*facilities, *(v.work.facility for v in visits), *(d.facility for a in agreements for d in a.duties)]
+    facility_ids = [
+        *facilities,
+        *(v.work.facility for v in visits),
+        *(d.facility for a in agreements for d in a.duties),
+    ]
     return OwnerView(
-        context.load(db, rules, owed, found, parties=[party.id], facilities=named),
+        context.load(db, rules, owed, found, parties=[party.id], facilities=facility_ids),
         list(current.values()),
         list(facilities.values()),
         files.attached(db, "agreement", current),
@@ -104,7 +110,7 @@ def owner_view(session: Session, party: Party) -> OwnerView:
         submissions.where(db, party=party.id)[::-1],
         outlook(session, current.values(), party.id),
         standing(session, party=party.id)[::-1],
-        {name: PermitFile(session, one) for name, one in current.items() if one.permit_rules},
+        {permit_id: PermitFile(session, history) for permit_id, history in current.items() if history.permit_rules},
     )
 
 

@@ -50,15 +50,15 @@ class PermitFile:
         db, rules, _ = self.session
         site = self.history.record.site or ""
         today = self.session.today
-        names = [one.id for one in records.at_site(db, Agreement, site) if not one.has_ended(today)]
-        return list(histories.load(db, rules, names).values())
+        agreement_ids = [one.id for one in records.at_site(db, Agreement, site) if not one.has_ended(today)]
+        return list(histories.load(db, rules, agreement_ids).values())
 
     @cached_property
     def checklist(self) -> list[Listed]:
         # A surety under the erosion permit is its own. A stormwater guarantee is mostly under the agreement.
         holders = [self.history, *([] if self.history.is_construction else self.agreements)]
         found = {"agreement": self.agreements, "guarantee": any(one.guarantees for one in holders)}
-        return application.checklist(self.history, [name for name, there in found.items() if there])
+        return application.checklist(self.history, [noun for noun, there in found.items() if there])
 
     @cached_property
     def charges(self) -> list[application.Charge]:
@@ -91,10 +91,10 @@ class PermitFile:
     def steps(self, by_holder: bool = False) -> dict[str, str]:
         """Those that mean something for this type of permit."""
         pack = self.history.rules.pack
-        heard = {step for clock in self.history.clocks for step in clock.steps}
-        own = [name for name, one in pack.milestones.items() if name in heard and (one.holder or not by_holder)]
+        clock_steps = {step for clock in self.history.clocks for step in clock.steps}
+        own = [step for step, one in pack.milestones.items() if step in clock_steps and (one.holder or not by_holder)]
         others = _ONLY_AFTER if self.history.is_construction else _ONLY_ON_SITE
-        usual = [step for step in STEP_NAMES if step not in others or step in heard]
+        usual = [step for step in STEP_NAMES if step not in others or step in clock_steps]
         if by_holder:
             once = [] if permits.first(self.history, "work_started") else ["work_started"]
             usual = once + [step for step in usual if step in (*_ONLY_ON_SITE, "as_built")]
@@ -108,8 +108,8 @@ def approved_design(session: Session, facility: Facility) -> list[DesignValues]:
     """The facility's own approved values, and then those of its site."""
     site = facility.site or ""
     found = []
-    names = [permit.id for permit in records.at_site(session.db, Permit, site)]
-    for history in histories.load(session.db, session.rules, names).values():
+    permit_ids = [permit.id for permit in records.at_site(session.db, Permit, site)]
+    for history in histories.load(session.db, session.rules, permit_ids).values():
         for entry, figures in design.approved_figures(history, session.now):
             if figures.facility == facility.id or (figures.about == SITE and not history.is_construction):
                 found.append((figures.about == SITE, _values(history, entry, figures)))

@@ -49,8 +49,8 @@ def facts_of(event: PermitEvent, history: History) -> Iterator[tuple[str, str | 
             yield "Of", pack.step_name(event.of) + (f", {words(event.day)}" if event.day else "")
         case Submittal():
             items = {item.id: item.item for item in rules.application} if rules else {}
-            yield "Received", "; ".join(items.get(name, name) for name in event.items)
-            yield "Not needed", "; ".join(items.get(name, name) for name in event.not_needed)
+            yield "Received", "; ".join(items.get(item_id, item_id) for item_id in event.items)
+            yield "Not needed", "; ".join(items.get(item_id, item_id) for item_id in event.not_needed)
         case FeePaid():
             names = {fee.id: fee.name for fee in rules.fees} if rules else {}
             yield names.get(event.fee, event.fee), as_dollars(event.amount)
@@ -69,5 +69,5 @@ def facts_of(event: PermitEvent, history: History) -> Iterator[tuple[str, str | 
 def in_words(known: Sequence[Figure], given: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
     """In the pack's order. One that a changed pack no longer reads is shown as it was given."""
     values, problems = read_figures(known, dict(given), "")
-    unread = [(str(name), dict(given)[str(name)]) for (name, *_), _ in problems]
+    unread = [(str(figure_id), dict(given)[str(figure_id)]) for (figure_id, *_), _ in problems]
     return [(one.label, one.words(values[one.id])) for one in known if one.id in values] + unread

@@ -9,7 +9,10 @@ _ROWS_READY = 500
 
 def blank_workbook(kind: str) -> bytes:
     columns = KINDS[kind]
-    guide = [(column.label, "Required. " * column.required + column.about, column.example) for column in columns]
+    guide = [
+        (column.label, f"Required. {column.about}" if column.required else column.about, column.example)
+        for column in columns
+    ]
     guide.append(("Any other", "A column of your own is kept with the record.", ""))
     return as_workbook(
         {

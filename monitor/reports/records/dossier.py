@@ -78,12 +78,12 @@ def of_party(session: Session, party: Party) -> Dossier:
     owed = obligations.of_party(session.db, party.id)
     current = answered_for(session, party.id)
     found = histories.load(session.db, session.rules, {obligation.under for obligation in owed}) | current
-    own = {name for o in owed for name in o.events}
+    event_ids = {event_id for o in owed for event_id in o.events}
 
     def concerns(entry: Entry) -> bool:
         history = found[entry.under]
         responsible = history.responsible(history.calendar.day(entry.event.at), history.record)
-        return entry.id in own or isinstance(entry.event, Transfer) or responsible == party.id
+        return entry.id in event_ids or isinstance(entry.event, Transfer) or responsible == party.id
 
     return gather(session, party, found, owed, concerns, list(current.values()))
 
@@ -91,25 +91,31 @@ def of_party(session: Session, party: Party) -> Dossier:
 def of_obligation(session: Session, obligation: Obligation, about: Iterable[str]) -> Dossier:
     """`about` names the events that made, moved or closed it."""
     found = histories.load(session.db, session.rules, [obligation.under])
-    names = set(about)
-    return gather(session, None, found, [obligation], lambda entry: entry.id in names)
+    event_ids = set(about)
+    return gather(session, None, found, [obligation], lambda entry: entry.id in event_ids)
 
 
 def histories_of(session: Session, facility: Facility) -> dict[str, History]:
     """Its own, and those of the agreements that cover it or once did."""
     found = _at_site(session, facility.site or "", (Agreement, Facility))
-    return {name: one for name, one in found.items() if one.record == facility or _bears_on(one, facility)}
+    return {
+        instrument_id: history
+        for instrument_id, history in found.items()
+        if history.record == facility or _bears_on(history, facility)
+    }
 
 
 def answered_for(session: Session, party: str) -> dict[str, History]:
     """The agreements and permits that a party is responsible for today, or has a duty of its own under."""
     db = session.db
-    named = {a.id for a in records.mentioning(db, Agreement, party)}
-    named |= {permit.id for permit in records.mentioning(db, Permit, party)}
-    named |= {e.under for e in events.of_type(db, "transfer") if isinstance(e.event, Transfer) and e.event.to == party}
+    instrument_ids = {a.id for a in records.mentioning(db, Agreement, party)}
+    instrument_ids |= {permit.id for permit in records.mentioning(db, Permit, party)}
+    instrument_ids |= {
+        e.under for e in events.of_type(db, "transfer") if isinstance(e.event, Transfer) and e.event.to == party
+    }
     return {
-        name: history
-        for name, history in sorted(histories.load(db, session.rules, named).items())
+        instrument_id: history
+        for instrument_id, history in sorted(histories.load(db, session.rules, instrument_ids).items())
         if party == history.responsible(session.today, history.record)
         or any(duty.party == party for duty in history.duties(history.record))
     }
@@ -124,7 +130,7 @@ def is_at(entry: Entry, history: History, facility: Facility) -> bool:
         return True
     places = {duty.id: duty.facility for duty in history.every_duty}
     places |= {finding.id: visit.facility for _, visit, finding in history.findings()}
-    return any(places.get(name) in (None, facility.id) for name in event.named)
+    return any(places.get(duty_id) in (None, facility.id) for duty_id in event.named)
 
 
 def _bears_on(history: History, facility: Facility) -> bool:
@@ -138,7 +144,7 @@ def _at_site(session: Session, site: str, kinds: Sequence[type[Named]]) -> dict[
     own = [record for kind in kinds for record in records.at_site(session.db, kind, site)]
     found = histories.load(session.db, session.rules, (record.id for record in own))
     # A file may give a facility the id of an agreement elsewhere, and that id then means the agreement.
-    return {name: history for name, history in found.items() if history.record in own}
+    return {instrument_id: history for instrument_id, history in found.items() if history.record in own}
 
 
 def gather(
@@ -157,7 +163,7 @@ def gather(
     parties: list[str | None] = [event.to for history in found.values() for _, event in history.events(Transfer)]
     parties += [history.responsibility()[0][1] for history in found.values()]
     parties += [guarantee.posted_by for history in found.values() for guarantee in history.guarantees]
-    around = context.load(
+    names = context.load(
         db,
         rules,
         owed,
@@ -166,5 +172,5 @@ def gather(
         facilities=[record.id if isinstance(record, Facility) else None, *(duty.facility for duty in duties)],
     )
     shown = [*([record] if record else []), *(history.record for history in instruments if record)]
-    happened = timeline(session, shown, entries, owed, around)
-    return Dossier(around, instruments, owed, happened, set(submissions.under_review(db)))
+    happened = timeline(session, shown, entries, owed, names)
+    return Dossier(names, instruments, owed, happened, set(submissions.under_review(db)))

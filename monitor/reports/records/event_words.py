@@ -36,8 +36,10 @@ DONE_BY = {"city": "The city", "owner": "The owner"}
 
 
 def title_of(event: Event, history: History | None = None) -> str:
-    if isinstance(event, Step) and history and (ladder := ladder_of(history)) and event.step in ladder.rungs:
-        return ladder.rungs[event.step].name
+    if isinstance(event, Step) and history:
+        ladder = ladder_of(history)
+        if ladder and event.step in ladder.rungs:
+            return ladder.rungs[event.step].name
     if isinstance(event, Reached) and history:
         return history.rules.pack.step_name(event.reached)
     if isinstance(event, Work) and (event.kind or event.checklist or event.findings):
@@ -53,7 +55,7 @@ def tasks_of(event: AboutDuties, history: History) -> list[str]:
     tasks = {duty.id: duty.task for duty in history.every_duty}
     tasks |= {clock.id: clock.task for clock in history.clocks}
     tasks |= {finding.id: finding.text for _, _, finding in history.findings()}
-    return [tasks.get(name) or name for name in event.named]
+    return [tasks.get(duty_id) or duty_id for duty_id in event.named]
 
 
 def facts_of(event: AnyEvent, history: History, context: Context) -> list[tuple[str, str]]:

@@ -47,8 +47,8 @@ def standings(session: Session, names: Context) -> list[Standing]:
             first.setdefault((one.site, one.facility, one.kind == "rain"), one)
     unsure = []
     found = {}
-    for name, facility in names.facilities.items():
-        keys = product([facility.site], [None, name], [False, True])
+    for facility_id, facility in names.facilities.items():
+        keys = product([facility.site], [None, facility_id], [False, True])
         own = sorted((first[key] for key in keys if key in first), key=obligations.in_order)
         applies = [
             any(o.deadline < session.now for o in own),
@@ -56,7 +56,7 @@ def standings(session: Session, names: Context) -> list[Standing]:
             any(o.deadline < session.now + DAYS * DAY for o in own),
             True,
         ]
-        found[name] = Standing(facility, STATUSES[applies.index(True)], next(iter(own), None))
+        found[facility_id] = Standing(facility, STATUSES[applies.index(True)], next(iter(own), None))
         unsure += [] if own else [facility]
     for facility, _ in uncovered(session, unsure):
         found[facility.id] = Standing(facility, STATUSES[-1], None)
@@ -82,7 +82,7 @@ def public_results(session: Session, facility: Facility) -> list[PublicResult]:
     for history in found.values():
         tasks = {duty.id: duty.task or duty.id for duty in history.every_duty}
         for entry, work in history.events(Work):
-            done = [tasks[name] for name in work.duties if name in tasks]
+            done = [tasks[duty_id] for duty_id in work.duties if duty_id in tasks]
             if is_at(entry, history, facility) and (done or work.checklist or work.findings):
                 checklist = [(one.item, event_words.RESULTS[one.result]) for one in work.checklist]
                 repairs = [o.status(session.now) for o in owed if o.found_by == entry.id]

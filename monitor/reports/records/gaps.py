@@ -51,9 +51,10 @@ def gaps(session: Session) -> list[Gap]:
     agreements = histories.each(db, rules, names.agreements, visits=False)
     for history in chain(agreements, histories.each(db, rules, names.permits)):
         ever |= {party for _, party in history.responsibility()}
-        one = history.record
-        if not one.has_ended(today) if isinstance(one, Agreement) else _is_open(history, session):
-            current |= {history.responsible(today, one), *(duty.party or "" for duty in history.duties(one))}
+        record = history.record
+        is_current = not record.has_ended(today) if isinstance(record, Agreement) else _is_open(history, session)
+        if is_current:
+            current |= {history.responsible(today, record), *(duty.party or "" for duty in history.duties(record))}
             found += [*_gauge(history, names), *_agreement(session, history, names)]
     found += _parties(session, names, ever - current - obligations.parties_owing(db))
     return sorted(found, key=lambda gap: (KINDS.index(gap.kind), gap.name.casefold()))
@@ -106,7 +107,10 @@ def _agreement(session: Session, history: History, names: Context) -> Iterator[G
 def _gauge(history: History, names: Context) -> Iterator[Gap]:
     record = history.record
     wet = [duty for duty in history.duties(record) if any(one.needs_gauge for one in duty.schedule)]
-    if wet and not (site := names.sites[record.site or ""]).gauge:
+    if not wet:
+        return
+    site = names.sites[record.site or ""]
+    if not site.gauge:
         detail = f"“{wet[0].task or wet[0].id}” under {record.id} is due after rain, and so never falls due."
         yield Gap("No gauge", "site", site.id, names.site(site.id), detail)
 
@@ -122,24 +126,30 @@ def _parties(session: Session, names: Context, former: set[str]) -> Iterator[Gap
         for notice in failed
         if notice.recipient not in last_sent or last_sent[notice.recipient] < notice.told_at
     }
-    for name, party in names.parties.items():
-        if name in former or name == CITY:
+    for party_id, party in names.parties.items():
+        if party_id in former or party_id == CITY:
             continue
         emails = party.emails_on(today)
         if not emails:
             by_post = "It is reached only by letter." if party.address else "It has no postal address either."
-            yield Gap("No contact", "party", name, names.party(name), f"No current contact has an email. {by_post}")
+            yield Gap(
+                "No contact", "party", party_id, names.party(party_id), f"No current contact has an email. {by_post}"
+            )
         for to in filter(refused.__contains__, emails):
-            yield Gap("Refused mail", "party", name, names.party(name), f"The last mail to {to} failed: {refused[to]}")
+            yield Gap(
+                "Refused mail", "party", party_id, names.party(party_id), f"The last mail to {to} failed: {refused[to]}"
+            )
 
 
 def _guarantees(session: Session, names: Context) -> Iterator[Gap]:
     for under, ledger in finance.ledgers(session).items():
-        for name in ledger.guarantees:
-            expiry = ledger.expiry(name, session.today)
-            held = ledger.holds(name)
+        for guarantee_id in ledger.guarantees:
+            expiry = ledger.expiry(guarantee_id, session.today)
+            held = ledger.holds(guarantee_id)
             if held and expiry.day and expiry.is_past(session.today):
                 detail = (
                     f"It expired on {session.rules.calendar.words(expiry.day)}, with {as_dollars(held)} still held."
                 )
-                yield Gap("Lapsed guarantee", "guarantee", name, f"{name}, {names.site_of(under)}", detail)
+                yield Gap(
+                    "Lapsed guarantee", "guarantee", guarantee_id, f"{guarantee_id}, {names.site_of(under)}", detail
+                )

@@ -61,8 +61,8 @@ def timeline(
 
 
 def _versions(session: Session, shown: Iterable[Named]) -> Iterator[Happened]:
-    for kind, name in dict.fromkeys((type(record), record.id) for record in shown):
-        versions = records.versions(session.db, [kind], [name]).get(name, [])
+    for kind, record_id in dict.fromkeys((type(record), record.id) for record in shown):
+        versions = records.versions(session.db, [kind], [record_id]).get(record_id, [])
         for version in versions:
             earlier = versions[version.number - 2].record if version.number > 1 else None
             parts = [", ".join(version.record.differences(earlier)).replace("_", " ") if earlier else ""]
@@ -70,8 +70,8 @@ def _versions(session: Session, shown: Iterable[Named]) -> Iterator[Happened]:
                 f"applies from {session.rules.calendar.words(version.applies_from)}" if version.applies_from else ""
             ]
             detail = "; ".join(filter(None, [*parts, f"by {version.recorded_by}"]))
-            title = f"{kind.noun.capitalize()} {name} {'changed' if earlier else 'added'}"
-            yield Happened(version.recorded_at, title, sentence(detail), kind.noun, name, "quiet")
+            title = f"{kind.noun.capitalize()} {record_id} {'changed' if earlier else 'added'}"
+            yield Happened(version.recorded_at, title, sentence(detail), kind.noun, record_id, "quiet")
 
 
 def _deadlines(session: Session, owed: Iterable[Obligation], context: Context) -> Iterator[Happened]:

@@ -44,7 +44,9 @@ def changed_rows(filed: Report, today: Report) -> list[ChangedRow]:
             new = after[row.id]
             if old is None:
                 found.append(ChangedRow(section.title, row, "New"))
-            elif moved := [name for name in old if name in new and old[name] != new[name]]:
+                continue
+            moved = [name for name in old if name in new and old[name] != new[name]]
+            if moved:
                 words = (f"{name}: was {old[name] or 'none'}, now {new[name] or 'none'}" for name in moved)
                 found.append(ChangedRow(section.title, row, "; ".join(words)))
     return found

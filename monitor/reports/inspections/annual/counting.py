@@ -32,7 +32,7 @@ def annual_report(session: Session, period: Period) -> Report:
         _enforcement(facts, session.rules),
         _permits(facts),
     ]
-    unfinished = ["The period had not ended when this was counted."] * (period.last >= session.today)
+    unfinished = ["The period had not ended when this was counted."] if period.last >= session.today else []
     return Report(
         first=period.first,
         last=period.last,
@@ -67,7 +67,7 @@ class _Tally:
 
     def section(self) -> Section:
         listed = self.frame[["id", "page", *self.columns]].to_numpy().tolist()
-        rows = [Row(id=name, page=page, cells=cells) for name, page, *cells in listed]
+        rows = [Row(id=row_id, page=page, cells=cells) for row_id, page, *cells in listed]
         table = Table(columns=self.columns, rows=rows)
         return Section(key=self.key, title=self.title, definition=OF_SECTION[self.key], lines=self.lines, table=table)
 

@@ -109,7 +109,7 @@ class Facts:
                     yield self._happened(entry, history) | {"kind": event.type, "Action": event_words.title_of(event)}
 
     def permits(self) -> Iterator[Fact]:
-        for name, history in self.histories.items():
+        for instrument_id, history in self.histories.items():
             if not isinstance(history.record, Permit):
                 continue
             started = permits.first(history, "work_started")
@@ -120,7 +120,7 @@ class Facts:
             period = self.period
             active = started and day(started) <= period.last and period.first <= day(ended or FAR_AHEAD)
             if issued or passed or active:
-                yield self._under(name, "permit", history) | {
+                yield self._under(instrument_id, "permit", history) | {
                     "Issued": stamp(issued[0], self.calendar) if issued else "",
                     "Under way": "yes" if active else "",
                     "Final inspection": stamp(passed[0], self.calendar) if passed else "",
@@ -146,11 +146,11 @@ class Facts:
             "Last": stamp(visits[-1].work.at, self.calendar),
         }
 
-    def _under(self, name: str, page: str, history: History) -> Fact:
+    def _under(self, row_id: str, page: str, history: History) -> Fact:
         stage = CONSTRUCTION if history.is_construction else POST_CONSTRUCTION
         record = history.record
         return {
-            "id": name,
+            "id": row_id,
             "page": page,
             "Site": self.names.site(record.site or ""),
             "Under": record.id,

@@ -60,7 +60,7 @@ def packet_of(session: Session, scope: Scope, home: Path) -> Packet:
             transcripts[f"{noun}.pdf"] = Printout(f"{noun.capitalize()}: {title}", office, lead, redacted)
             contents.append((f"{noun}.pdf", f"The words of the {noun} about it: {len(parts)} in all"))
     enclosures = [*documents, *photos]
-    contents += [(one.name, one.about + f". {MISSING}" * (not one.path.is_file())) for one in enclosures]
+    contents += [(one.name, one.about if one.path.is_file() else f"{one.about}. {MISSING}") for one in enclosures]
     listed = Part("In this packet", "", ("File", "What it is"), contents, (1, 3))
     listed, *tables = (_redacted(part, redact) for part in (listed, *tables_of(session, scope)))
 
@@ -83,7 +83,8 @@ def _documents(session: Session, scope: Scope, home: Path) -> Iterator[Enclosure
     of_events = files.attached(session.db, "event", (entry.id for entry, _ in scope.entries))
     for entry, _ in scope.entries:
         attached[entry.under] += filter(files.is_document, of_events[entry.id])
-    for number, (under, file) in enumerate(((name, f) for name in sorted(attached) for f in attached[name]), 1):
+    documents = ((under, file) for under in sorted(attached) for file in attached[under])
+    for number, (under, file) in enumerate(documents, 1):
         about = f"Uploaded for {scope.names.instrument(under)}. Not redacted: a person must look it over"
         yield Enclosure(f"not-redacted/document-{number}.pdf", about, files.path_of(home, file.digest))
 
@@ -93,6 +94,6 @@ def _photos(session: Session, scope: Scope, home: Path) -> Iterator[Enclosure]:
     about = {one.event: f"Sent in by the owner on {day(one.sent_at)}" for one in scope.sent}
     about |= {e.id: f"Of history no. {n}, {day(e.event.at)}" for n, (e, _) in enumerate(scope.entries, 1)}
     attached = files.attached(session.db, "event", about)
-    photos = ((name, file) for name in about for file in attached[name] if file.media_type != PDF)
-    for number, (name, file) in enumerate(photos, 1):
-        yield Enclosure(f"photos/photo-{number}.jpg", about[name], files.path_of(home, file.digest, display=True))
+    photos = ((event_id, file) for event_id in about for file in attached[event_id] if file.media_type != PDF)
+    for number, (event_id, file) in enumerate(photos, 1):
+        yield Enclosure(f"photos/photo-{number}.jpg", about[event_id], files.path_of(home, file.digest, display=True))

@@ -41,14 +41,12 @@ def mail_of(session: Session, scope: Scope) -> Iterator[Part]:
     about = {names.where(owed) for owed in scope.owed} | set(scope.histories)
     announced = correspondence.announcements(db)
     said = [f"event {entry.id}" for entry, _ in scope.entries]
-    titles = {announced[name].title for name in said if name in announced}
-    for (
-        name,
-        announcement,
-    ) in announced.items():  # Those about a submission or a void are tied to it only by their words.
+    titles = {announced[announcement_id].title for announcement_id in said if announcement_id in announced}
+    # Those about a submission or a void are tied to it only by their words.
+    for announcement_id, announcement in announced.items():
         is_taken_back = announcement.stage == "retracted" and announcement.title in titles
         if is_taken_back or any(label in ("Where", "Under") and value in about for label, value in announcement.facts):
-            said.append(name)
+            said.append(announcement_id)
     parties = records.versions(db, [Party], names.parties).values()
     whose = {c.email: v.record.id for versions in parties for v in versions for c in v.record.contacts}
     own = scope.parties

@@ -40,7 +40,7 @@ _IN_TEXT: dict[Kind, tuple[str, str]] = {
 
 
 def from_records(scope: Scope, letters: int, mails: int, photos: int, documents: int) -> Iterator[Cells]:
-    parties = [scope.names.parties[name] for name in scope.parties if name in scope.names.parties]
+    parties = [scope.names.parties[party_id] for party_id in scope.parties if party_id in scope.names.parties]
     columns = sorted({heading for record in with_columns(scope) for heading, _ in record.extra})
     counts = {
         "contacts": sum(len(party.contacts) for party in parties),

@@ -60,7 +60,7 @@ def with_columns(scope: Scope) -> Iterator[WithExtra]:
     """Whatever in the packet can hold columns that were kept from an import."""
     instruments = [history.record for history in scope.instruments]
     duties = [duty for history in scope.instruments for duty in history.duties(history.record)]
-    parties = [scope.names.parties.get(name) for name in sorted(scope.parties)]
+    parties = [scope.names.parties.get(party_id) for party_id in sorted(scope.parties)]
     happened = [entry.event for entry, _ in scope.entries]
     every = (*scope.sites, *scope.facilities, *instruments, *duties, *scope.guarantees, *parties, *happened)
     return (one for one in every if isinstance(one, WithExtra))

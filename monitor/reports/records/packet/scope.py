@@ -47,9 +47,10 @@ class Scope:
 
     @property
     def parties(self) -> set[str]:
-        named = {party for history in self.instruments for _, party in history.responsibility()}
-        named |= {entry.event.to for entry, _ in self.entries if isinstance(entry.event, Transfer)}
-        return named | {owed.party for owed in self.owed} | {one.posted_by for one in self.guarantees if one.posted_by}
+        party_ids = {party for history in self.instruments for _, party in history.responsibility()}
+        party_ids |= {entry.event.to for entry, _ in self.entries if isinstance(entry.event, Transfer)}
+        party_ids |= {owed.party for owed in self.owed}
+        return party_ids | {one.posted_by for one in self.guarantees if one.posted_by}
 
 
 def scope_of(session: Session, facility: str | None, parcel: str | None) -> Scope:
@@ -57,14 +58,14 @@ def scope_of(session: Session, facility: str | None, parcel: str | None) -> Scop
         raise BadInput("give either a facility or a parcel")
     db, rules, _ = session
     names = context.whole(db, rules)
+    own = None if parcel else names.facilities.get(facility or "")
     if parcel:
-        parcel, sites = _sites_with(session, parcel, names)
+        parcel, site_ids = _sites_with(session, parcel, names)
         title = f"parcel {parcel}"
-        own = None
-        found = histories_at(session, sites)
-    elif own := names.facilities.get(facility or ""):
+        found = histories_at(session, site_ids)
+    elif own:
         title = f"{names.place_of(own.id)} (facility {own.id})"
-        sites = [own.site or ""]
+        site_ids = [own.site or ""]
         found = histories_of(session, own) | dict(_permits_for(session, own))
     else:
         raise BadInput(unknown("facility", facility, names.facilities), "facility")
@@ -82,8 +83,10 @@ def scope_of(session: Session, facility: str | None, parcel: str | None) -> Scop
         for one in submissions.where(db)
         if one.obligation in about or (isinstance(one.request, OtherWork) and one.request.under in found)
     ]
-    facilities = [own] if own else [one for one in names.facilities.values() if one.site in sites]
-    return Scope(title, names, [names.sites[name] for name in sites], facilities, found, entries, owed, sent, parcel)
+    facilities = [own] if own else [one for one in names.facilities.values() if one.site in site_ids]
+    return Scope(
+        title, names, [names.sites[site_id] for site_id in site_ids], facilities, found, entries, owed, sent, parcel
+    )
 
 
 def _sites_with(session: Session, asked: str, names: Context) -> tuple[str, list[str]]:
@@ -102,7 +105,7 @@ def _sites_with(session: Session, asked: str, names: Context) -> tuple[str, list
 
 def _permits_for(session: Session, facility: Facility) -> Iterator[tuple[str, History]]:
     """It was built under its site's stormwater permit. An erosion permit bears on it only if a visit names it."""
-    for name, history in histories_at(session, [facility.site or ""]).items():
+    for instrument_id, history in histories_at(session, [facility.site or ""]).items():
         visited = any(work.facility == facility.id for _, work in history.events(Work))
         if isinstance(history.record, Permit) and (visited or not history.is_construction):
-            yield name, history
+            yield instrument_id, history

@@ -50,20 +50,20 @@ def _instruments(scope: Scope) -> Iterator[Cells]:
     names = scope.names
     for history in scope.instruments:
         record = history.record
-        title = names.instrument(history.record.id)
-        span = (
-            f"From {record.effective}{f' to {record.ends}' * bool(record.ends)}"
-            if isinstance(record, Agreement)
-            else ""
+        title = names.instrument(record.id)
+        span = ""
+        if isinstance(record, Agreement):
+            span = f"From {record.effective} to {record.ends}" if record.ends else f"From {record.effective}"
+        parties = (
+            names.party(party) + (f", from {since}" if since else "") for since, party in history.responsibility()
         )
-        parties = (names.party(party) + f", from {since}" * bool(since) for since, party in history.responsibility())
         yield sentence(title), names.site_of(record.id), span, "\n".join(parties)
 
 
 def _duties(session: Session, scope: Scope) -> Iterator[Cells]:
-    here = {None, *(facility.id for facility in scope.facilities)}
+    facility_ids = {None, *(facility.id for facility in scope.facilities)}
     for history in scope.instruments:
-        for duty in (duty for duty in history.duties(history.record) if duty.facility in here):
+        for duty in (duty for duty in history.duties(history.record) if duty.facility in facility_ids):
             when = session.rules.words_of(duty.schedule)
             yield duty.task or duty.id, history.record.id, when, duty.clause or ""
 
@@ -73,7 +73,7 @@ def _history(session: Session, scope: Scope) -> Iterator[Cells]:
     calendar = session.rules.calendar
     staff = {person.email: person.name or "staff" for person in records.every(session.db, Staff).values()}
     for number, (entry, history) in enumerate(scope.entries, 1):
-        title = event_words.title_of(entry.event, history) + " (void)" * (entry.id in history.voids)
+        title = event_words.title_of(entry.event, history) + (" (void)" if entry.id in history.voids else "")
         details = "\n".join(f"{label}: {value}" for label, value in _details(entry, history, scope))
         by = f", by {staff[entry.recorded_by]}" if entry.recorded_by in staff else ""
         entered = f"{calendar.day(entry.recorded_at)}{by}"
@@ -85,7 +85,8 @@ def _details(entry: Entry, history: History, scope: Scope) -> Iterator[tuple[str
     for label, value in event_words.facts_of(event, history, scope.names):
         yield label, "[held back]" if is_banking(event) and label in ("By", "Note") else value
     if isinstance(event, Work):
-        yield from [("At", scope.names.place_of(event.facility))] if event.facility else []
+        if event.facility:
+            yield "At", scope.names.place_of(event.facility)
         for one in event.checklist:
             yield one.item, ". ".join(filter(None, [event_words.RESULTS[one.result], one.note]))
         yield from ((one.name, f"{one.value} {one.unit}") for one in event.measurements)
@@ -100,7 +101,9 @@ def _obligations(session: Session, scope: Scope) -> Iterator[Cells]:
     calendar = session.rules.calendar
     for owed in scope.owed:
         why = "\n".join(filter(None, [owed.basis, names.trigger(owed), owed.clause]))
-        due = stamp(owed.due, calendar) + f"\nFirst due {stamp(owed.first_due, calendar)}" * bool(owed.extended_by)
+        due = stamp(owed.due, calendar)
+        if owed.extended_by:
+            due += f"\nFirst due {stamp(owed.first_due, calendar)}"
         yield owed.task, owed.under, names.party(owed.party), why, due, owed.status(session.now)
 
 
@@ -108,9 +111,9 @@ def _submissions(scope: Scope) -> Iterator[Cells]:
     names = scope.names
     owed = {obligation.id: obligation for obligation in scope.owed}
     for sent in scope.sent:
-        facts = facts_of(sent, owed.get(sent.obligation or ""), names) + [("Reply", sent.reply or "")] * bool(
-            sent.reply
-        )
+        facts = facts_of(sent, owed.get(sent.obligation or ""), names)
+        if sent.reply:
+            facts.append(("Reply", sent.reply))
         details = "\n".join(f"{label}: {value}" for label, value in facts)
         when = stamp(sent.sent_at, names.rules.calendar)
         yield when, sent.request.heading, names.party(sent.party), details, sent.state
@@ -119,12 +122,12 @@ def _submissions(scope: Scope) -> Iterator[Cells]:
 def _guarantees(session: Session, scope: Scope) -> Iterator[Cells]:
     for ledger in map(Ledger.of, scope.instruments):
         for balance in ledger.balances():
-            one = balance.guarantee
-            title = f"{one.id}, {_spaced(one.instrument) or 'guarantee'}"
-            posted_by = scope.names.party(one.posted_by or "")
-            expires = ledger.expiry(one.id, session.today).day
+            guarantee = balance.guarantee
+            title = f"{guarantee.id}, {_spaced(guarantee.instrument) or 'guarantee'}"
+            posted_by = scope.names.party(guarantee.posted_by or "")
+            expires = ledger.expiry(guarantee.id, session.today).day
             sums = map(as_dollars, (balance.posted, balance.released, balance.drawn, balance.held))
-            yield title, one.under, balance.portion, posted_by, str(expires or ""), *sums
+            yield title, guarantee.under, balance.portion, posted_by, str(expires or ""), *sums
 
 
 def _charges(scope: Scope) -> Iterator[Cells]:

@@ -29,10 +29,10 @@ NEW_PASSWORD = Field(
 @router.form("/sign-in", OPEN)
 def sign_in(request: CurrentRequest) -> Response:
     def save(entered: Entered) -> Response:
-        email = entered["email"]
-        password = entered["password"]
         remember = entered["remember"]
-        secret = accounts.sign_in(request.town, email, password, request.client, device(request), remember)
+        secret = accounts.sign_in(
+            request.town, entered["email"], entered["password"], request.client, device(request), remember
+        )
         return enter(request, secret, _wanted(request), lasts=accounts.REMEMBERED_FOR if remember else None)
 
     fields = [
@@ -53,7 +53,9 @@ def sign_in_to_demo(request: CurrentRequest) -> Response:
             request, accounts.sign_in_to_demo(request.town, request.posted("role"), device(request)), _wanted(request)
         )
     with request.town.view() as session:
-        associations = [name for name, p in records.every(session.db, Party).items() if p.kind == "association"]
+        associations = [
+            party_id for party_id, party in records.every(session.db, Party).items() if party.kind == "association"
+        ]
         busiest = max(associations, key=[owed.party for owed in obligations.unclosed(session.db)].count)
     return request.redirect(links.hand_over_link(request.town, busiest, "the demo"))
 
@@ -69,10 +71,10 @@ def sign_out(request: CurrentRequest) -> Response:
 @router.form("/setup/{secret}", OPEN)
 def create_admin(request: CurrentRequest, secret: str) -> Response:
     def save(entered: Entered) -> Response:
-        name = entered["name"]
-        email = entered["email"]
-        password = entered["password"]
-        return enter(request, accounts.create_admin(request.town, secret, name, email, password, device(request)), "/")
+        session_secret = accounts.create_admin(
+            request.town, secret, entered["name"], entered["email"], entered["password"], device(request)
+        )
+        return enter(request, session_secret, "/")
 
     with request.town.view() as session:
         if not credentials.find(session, "setup", secret) or accounts.has_admin(session):

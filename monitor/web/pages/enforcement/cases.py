@@ -26,7 +26,7 @@ def list_cases(request: CurrentRequest) -> Response:
         db, rules, now = session
         every = list(cases.every(session).values())
         overdue = without_a_case(now, obligations.overdue(db, now), every)
-        instrument_ids = histories.load(db, rules, (group[0].under for group in overdue), visits=False)
+        overdue_histories = histories.load(db, rules, (group[0].under for group in overdue), visits=False)
         names = context.whole(db, rules)
     proposed = [(case, proposal(case, now)) for case in every]
     rows = [
@@ -43,7 +43,7 @@ def list_cases(request: CurrentRequest) -> Response:
         "enforcement/enforcement.html",
         names=names,
         proposed=[(case, one, link_to(request, case, one)) for case, one in proposed if one.status == "proposed"],
-        overdue=[(group, rungs_after(instrument_ids[group[0].under], set())[:1]) for group in overdue],
+        overdue=[(group, rungs_after(overdue_histories[group[0].under], set())[:1]) for group in overdue],
     )
 
 

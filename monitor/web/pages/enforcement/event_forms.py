@@ -41,10 +41,10 @@ def step_form(form_context: FormContext) -> EventForm:
     if rung.does == "conviction":
         parts.append(Field("provision", "Provision violated", hint="Its section number.", required=True))
         parts.append(Field("forfeiture", "Forfeiture", "number", f"In dollars, as the court set it. {_ranges(case)}"))
-    lead = f"Under {rung.clause}. " * bool(rung.clause) + "Nothing is sent until someone prints and mails it." * bool(
-        rung.letter
-    )
-    fixed = {"under": history.record.id, "step": rung.id, "case": case and case.id}
+    lead = f"Under {rung.clause}. " if rung.clause else ""
+    if rung.letter:
+        lead += "Nothing is sent until someone prints and mails it."
+    fixed = {"under": history.record.id, "step": rung.id, "case": case.id if case else None}
     return EventForm(
         rung.name, parts, lead, initial, fixed, submit="Approve, and make the letter" if rung.letter else "Save"
     )
@@ -76,11 +76,10 @@ def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | Non
 
 
 def _ranges(case: Case | None) -> str:
-    if not case or not (fines := case.ladder.forfeitures):
+    fines = case.ladder.forfeitures if case else None
+    if not fines:
         return "The rule pack gives no range."
-    first = fines.first.words
-    repeat = fines.repeat.words
-    return f"{first}; for the same provision again within {fines.repeat_within}, {repeat}."
+    return f"{fines.first.words}; for the same provision again within {fines.repeat_within}, {fines.repeat.words}."
 
 
 def follow_up_form(form_context: FormContext) -> EventForm:

@@ -62,12 +62,14 @@ def list_readings(request: CurrentRequest) -> Response:
 
 @router.button("/gauge/judge", STAFF_OR_DIRECTOR)
 def judge_reading(request: CurrentRequest) -> Response:
-    name = request.query("id")
+    source_id = request.query("id")
     at = request.town.rules.calendar.start(_when(request, request.posted("at"), "at"))
     back = (
-        url("gauge/readings", name, before=(at + datetime.resolution).isoformat()) if request.posted("list") else None
+        url("gauge/readings", source_id, before=(at + datetime.resolution).isoformat())
+        if request.posted("list")
+        else None
     )
-    return _judge(request, at, at, request.posted("do"), back or url("gauge", name))
+    return _judge(request, at, at, request.posted("do"), back or url("gauge", source_id))
 
 
 @router.form("/gauge/strike", STAFF_OR_DIRECTOR)
@@ -129,11 +131,11 @@ def type_in(request: CurrentRequest) -> Response:
         said = {"corrected": "Saved, in place of the earlier value for that time.", "repeated": "That is on record."}
         return request.redirect(url("gauge", source.id), said.get(fate, "Saved."))
 
-    hint = (
-        f"{sentence(KINDS[source.kind])}."
-        if source.kind
-        else "The level itself, not the distance down." * bool(source.height)
-    )
+    hint = ""
+    if source.kind:
+        hint = f"{sentence(KINDS[source.kind])}."
+    elif source.height:
+        hint = "The level itself, not the distance down."
     fields = [
         Field("value", f"Reading ({source.unit})", "number", hint, required=True),
         Field("at", "Read at", "moment", required=True),

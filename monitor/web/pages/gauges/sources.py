@@ -125,10 +125,11 @@ def _completed(entered: Entered, devices: Devices) -> Entered:
 def _parts(editor: Editor[Source]) -> list[Field | Group]:
     names = editor.names
     usual = "If empty: what the device usually sends."
-    devices = {name: device.name for name, device in names.rules.devices.presets.items()}
+    devices = {device_id: device.name for device_id, device in names.rules.devices.presets.items()}
     lists = read_checklists(editor.request.town.home).facilities.values()
     measured = {m.name: m.name for checklist in lists for m in checklist.measurements if m.unit in NANOMETRES}
-    places = dict(sorted(((name, names.place_of(name)) for name in names.facilities), key=lambda place: place[1]))
+    facilities = {facility_id: names.place_of(facility_id) for facility_id in names.facilities}
+    places = dict(sorted(facilities.items(), key=lambda place: place[1]))
     measures = {"rain": "Rain", "level": "Water level", "sediment": "Sediment"}
     kinds = {kind: sentence(words) for kind, words in KINDS.items()}
     units = {u: u for u in (*NANOMETRES, TIPS)}
@@ -181,15 +182,15 @@ def list_gauges(request: CurrentRequest) -> Response:
         strays = device_log.latest(session.db, NOBODY)
         rows: list[Row] = [
             (
-                Cell(names.source(name), url("gauge", name)),
+                Cell(names.source(source_id), url("gauge", source_id)),
                 f"{spaced(source.measures)}, {source.unit}",
-                dated(health[name].last, session.rules.calendar),
+                dated(health[source_id].last, session.rules.calendar),
                 session.rules.devices.of(source).name if source.device else "",
-                number(refused[name]),
-                number(waiting[name]),
-                status(health[name].state.replace("ok", "OK")),
+                number(refused[source_id]),
+                number(waiting[source_id]),
+                status(health[source_id].state.replace("ok", "OK")),
             )
-            for name, source in names.sources.items()
+            for source_id, source in names.sources.items()
         ]
     columns = ("Name", "Measures", "Last reading", "Device", "Refused", "Corrections waiting", "Health")
     return Listing(request, "Gauges", columns, rows, actions=add_action(request, "a gauge"), by_name=True).show(

@@ -28,8 +28,12 @@ def show_reports(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         filed = filings.every(session.db)
         sites = records.every(session.db, Site)
-    named = sorted(((site.name or name, name) for name, site in sites.items()), key=lambda pair: pair[0].casefold())
-    return request.render("inspections/reports.html", "Reports", period=_period(request), filed=filed, sites=named)
+    site_choices = sorted(
+        ((site.name or site_id, site_id) for site_id, site in sites.items()), key=lambda pair: pair[0].casefold()
+    )
+    return request.render(
+        "inspections/reports.html", "Reports", period=_period(request), filed=filed, sites=site_choices
+    )
 
 
 @router.page("/reports/annual", ANY_ROLE)
@@ -45,11 +49,11 @@ def show_annual(request: CurrentRequest) -> Response:
 
 @router.button("/reports/file", STAFF_OR_DIRECTOR)
 def file_annual(request: CurrentRequest) -> Response:
-    name = file_report(
+    filing_id = file_report(
         request.town, _period(request), request.posted("note").strip(), request.by, request.posted("seen")
     )
     return request.redirect(
-        url("reports/filed", name), "Filed. Nothing that is entered later will change this version."
+        url("reports/filed", filing_id), "Filed. Nothing that is entered later will change this version."
     )
 
 
@@ -66,17 +70,22 @@ def show_filed(request: CurrentRequest) -> Response:
 @router.page("/reports/rows", ANY_ROLE)
 def list_rows(request: CurrentRequest) -> Response:
     # A list keeps "from" and "to" for its own filter.
-    name = request.query("filed")
+    filing_id = request.query("filed")
     period = _period(request, "first", "last")
-    report = _filed(request, name)[1] if name else count_now(request.town, period)
+    report = _filed(request, filing_id)[1] if filing_id else count_now(request.town, period)
     placed = found(next((one for one in report.counts() if one.key == request.query("count")), None))
     table = placed.section.table
     rows = []
     for row in (table.rows[place] for place in placed.count.rows):
         first, *others = map(_cell, table.columns, row.cells)
         rows.append([first._replace(link=url(row.page, row.id)), *others])
-    lead = f"{report.period.words(request.town.rules.calendar)}, {f'as filed in {name}' if name else 'as of now'}."
-    back = url("reports/filed", name) if name else url("reports/annual", **{"from": period.first, "to": period.last})
+    counted_as = f"as filed in {filing_id}" if filing_id else "as of now"
+    lead = f"{report.period.words(request.town.rules.calendar)}, {counted_as}."
+    back = (
+        url("reports/filed", filing_id)
+        if filing_id
+        else url("reports/annual", **{"from": period.first, "to": period.last})
+    )
     listing = Listing(request, placed.label, table.columns, rows, lead=lead, actions={"Back to the report": back})
     return listing.show("inspections/counted_rows.html", placed=placed)
 
@@ -87,9 +96,9 @@ def _period(request: PageRequest, first: str = "from", last: str = "to") -> Peri
     )
 
 
-def _filed(request: PageRequest, name: str) -> tuple[AnyRow, Report]:
+def _filed(request: PageRequest, filing_id: str) -> tuple[AnyRow, Report]:
     with request.town.view() as session:
-        filing = found(filings.one(session.db, name))
+        filing = found(filings.one(session.db, filing_id))
     return filing, Report.model_validate_json(filing.body)
 
 

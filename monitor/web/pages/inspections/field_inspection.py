@@ -95,7 +95,7 @@ def _last_findings(
         for entry, work in one.events(Work)
         if (work.checklist or work.findings) and (not facility or is_at(entry, one, facility))
     }
-    last = max(reversed(visits), key=lambda name: history.calendar.start(visits[name].at), default="")
+    last = max(reversed(visits), key=lambda event_id: history.calendar.start(visits[event_id].at), default="")
     owed = obligations.listed_under(session.db, every)
     return visits.get(last), [o for o in owed if o.found_by in visits and (not o.outcome or o.found_by == last)]
 

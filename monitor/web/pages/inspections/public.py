@@ -20,12 +20,12 @@ def list_facilities(request: CurrentRequest) -> Response:
         names = context.whole(db, rules)
     rows = [
         (
-            Cell(names.facility(name) or "", url("public/facility", name)),
+            Cell(names.facility(facility_id) or "", url("public/facility", facility_id)),
             names.site(facility.site or ""),
             names.sites[facility.site or ""].address,
             spaced(facility.type),
         )
-        for name, facility in names.facilities.items()
+        for facility_id, facility in names.facilities.items()
     ]
     lead = "Choose a stormwater facility to see its inspections."
     return Listing(

@@ -16,17 +16,17 @@ router = Pages()
 def list_inspections(request: CurrentRequest) -> Response:
     with request.town.view() as (db, rules, _):
         names = context.whole(db, rules)
+        visits = ((entry.id, entry.event) for entry in events.visits_latest_first(db) if isinstance(entry.event, Work))
         rows = (
             (
-                Cell(names.place(work.under, work.facility), url("event", entry.id)),
+                Cell(names.place(work.under, work.facility), url("event", event_id)),
                 dated(work.at, rules.calendar),
                 event_words.title_of(work),
                 work.by,
                 work.under,
                 status(event_words.result_of(work)),
             )
-            for entry in events.visits_latest_first(db)
-            if isinstance(work := entry.event, Work)
+            for event_id, work in visits
         )
         columns = ("Where", "When", "Kind", "By", "Under", "Result")
         lead = "To start one, open a facility or permit."

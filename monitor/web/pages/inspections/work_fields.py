@@ -34,10 +34,13 @@ def clock_fields(request: PageRequest) -> Entered:
     return {"at": f"{now:%Y-%m-%d}", "at-time": f"{now:%H:%M}"}
 
 
-def bound_to(request: PageRequest, names: Sequence[str]) -> Entered:
+def bound_to(request: PageRequest, obligation_ids: Sequence[str]) -> Entered:
     """They may have been closed since the form was opened, and the visit still happened."""
     with request.town.view() as session:
-        owed = obligations.named(session.db, names)
-    if len(owed) < len(names):
+        owed = obligations.named(session.db, obligation_ids)
+    if len(owed) < len(obligation_ids):
         raise BadInput("is no longer one of the choices", "obligations")
-    return {"obligations": list(names), "duties": list(dict.fromkeys(owed[name].duty for name in names))}
+    return {
+        "obligations": list(obligation_ids),
+        "duties": list(dict.fromkeys(owed[obligation_id].duty for obligation_id in obligation_ids)),
+    }

@@ -26,7 +26,7 @@ def list_letters(request: CurrentRequest) -> Response:
         to_print += [(wanted.key, wanted.title, wanted.party) for wanted in waiting(session)]
     rows = [
         (
-            Cell(row.subject + " (void)" * (row.file not in live), url("file", row.file)),
+            Cell(row.subject if row.file in live else f"{row.subject} (void)", url("file", row.file)),
             names.party(row.party),
             dated(row.made_at, session.rules.calendar),
             Cell(row.batch or "", url("letters/batch", row.batch)),

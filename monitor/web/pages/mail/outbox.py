@@ -22,7 +22,9 @@ def list_mail(request: CurrentRequest) -> Response:
         waiting = outbox_rows(session)
         paused = outbox.paused_because(db)
         sent = outbox.latest_sent(db)
-        rows = ((Cell(subject, url("message", name)), to, dated(at, calendar)) for name, to, subject, at in sent)
+        rows = (
+            (Cell(subject, url("message", message_id)), to, dated(at, calendar)) for message_id, to, subject, at in sent
+        )
         listing = Listing(request, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
         return listing.show("mail/mail.html", waiting=waiting, paused=paused)
 

@@ -61,7 +61,7 @@ def sum_form(form_context: FormContext) -> EventForm:
             lead = "It is kept back from any guarantee until it is paid."
             if case_id:
                 lead += " The note goes on the bill."
-            initial: Entered = {"portion": case_id and usual}
+            initial: Entered = {"portion": usual if case_id else ""}
             return EventForm("Record a city cost", [_PORTION, _AMOUNT], lead, initial, fixed | {"case": case_id})
         case Payment():
             initial = _suggested(ledger, ledger.collectable, case_id)

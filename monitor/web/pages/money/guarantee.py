@@ -39,10 +39,13 @@ def edit_guarantee(request: CurrentRequest) -> Response:
     editor = Editor(request, Guarantee)
     names = editor.names
     stored = filter(None, [editor.stored.get("instrument")])
-    instrument_ids = {name: f"{name}: {names.site_of(name)}" for name in (*names.agreements, *names.permits)}
+    instruments = {
+        instrument_id: f"{instrument_id}: {names.site_of(instrument_id)}"
+        for instrument_id in (*names.agreements, *names.permits)
+    }
     parts = [
         editor.id_field("Your own reference.", required=True),
-        Field("under", "Agreement or permit", "select", required=True, choices=instrument_ids),
+        Field("under", "Agreement or permit", "select", required=True, choices=instruments),
         Field("instrument", "Kind", "select", choices=word_choices("letter_of_credit", "surety_bond", "cash", *stored)),
         Field("construction", "Construction portion", "number", "In dollars."),
         Field("maintenance", "Maintenance portion", "number", "In dollars."),

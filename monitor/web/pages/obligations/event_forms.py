@@ -18,7 +18,7 @@ from monitor.web.pages.inspections.work_fields import bound_to, labelled, now_fi
 
 def duty_form(form_context: FormContext) -> EventForm:
     request = form_context.request
-    chosen = form_context.request.query("obligation")
+    chosen = request.query("obligation")
     fixed = {"under": form_context.history.record.id}
     owed = [o for o in form_context.owed if form_context.kind != "work" or form_context.history.is_met_by_work(o.duty)]
     listed = labelled(

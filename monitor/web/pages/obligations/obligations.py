@@ -26,7 +26,7 @@ _CLOSED = ["Done", "Late", "Missed", "Waived", "Withdrawn"]
 @router.page("/obligations", ANY_ROLE)
 def list_obligations(request: CurrentRequest) -> Response:
     only = {field: request.query(field) for field in ("under", "site", "party") if request.query(field)}
-    lead = "".join(f"Of {name} alone." for name in list(only.values())[:1])
+    lead = f"Of {next(iter(only.values()))} alone." if only else ""
     wanted = request.query("status").capitalize()
     with request.town.view() as (db, rules, now):
         names = context.whole(db, rules)

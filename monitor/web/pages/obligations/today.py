@@ -77,7 +77,7 @@ def _alerts(request: PageRequest, session: Session, today: Overview, in_use: boo
         yield f"{counted(to_print, 'letter')} to print and mail.", "/letters"
     if today.corrections:
         yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"
-    yield from ((text, url("gauge", name) if name else "/gauges") for name, text in today.gauge_troubles)
+    yield from ((text, url("gauge", source_id) if source_id else "/gauges") for source_id, text in today.gauge_troubles)
     if settings.closed_days and max(settings.closed_days) < session.today:
         yield (
             "The list of office holidays has run out.",

@@ -24,14 +24,13 @@ class Server:
         self.initial |= {"security": stored.scheme, "user": unquote(stored.username or "")}
 
     def fields(self, request: PageRequest, label: str, hint: str) -> list[Field]:
+        password_hint = "Leave it empty to keep the present one." if self._password else ""
         fields = [
             Field("host", label, hint=hint, also=(self._setting,)),
             Field("port", "Port", "number"),
             Field("security", "Security", "radios", required=True, choices=self._securities),
             Field("user", "User name"),
-            Field(
-                "password", "Password", "new-password", "Leave it empty to keep the present one." * bool(self._password)
-            ),
+            Field("password", "Password", "new-password", password_hint),
         ]
         return unless_fixed(request, fields, self._setting)
 

@@ -50,7 +50,7 @@ def report_work(request: CurrentRequest) -> Response:
         phase = phase_fields(history)
     timed = bool(owed and isinstance(owed.due, datetime))
     fields = [
-        Field("at", "When it was done", "moment" if timed else "date", "Give the time too." * timed, True),
+        Field("at", "When it was done", "moment" if timed else "date", "Give the time too." if timed else "", True),
         Field("by", "Who did it", hint="A person or a company.", required=True),
         *phase,
         Field("note", "What was done or seen", "area"),

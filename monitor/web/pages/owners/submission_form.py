@@ -17,8 +17,8 @@ from monitor.web.page_request import PageRequest, found
 def owed_by_holder(request: PageRequest) -> tuple[Obligation, str, History]:
     """The obligation in the address, and a line about it. Another party's is not found."""
     with request.town.view() as (db, rules, _):
-        named = obligations.named(db, [request.query("id")]).values()
-        owed = found(next((one for one in named if one.party == request.owner.party.id), None))
+        matching = obligations.named(db, [request.query("id")]).values()
+        owed = found(next((one for one in matching if one.party == request.owner.party.id), None))
         line = f"{owed.task}, at {context.load(db, rules, [owed]).where(owed)}. Due {rules.calendar.words(owed.due)}."
         return owed, line, histories.one(db, rules, owed.under)
 

@@ -75,7 +75,7 @@ def figures_form(form_context: FormContext) -> EventForm:
         values = take_figures(figures, given)
         return given | {"values": values}
 
-    initial = initial_of(figures, old.values if old else ()) | {"part": part, "facility": old and old.facility}
+    initial = initial_of(figures, old.values if old else ()) | {"part": part, "facility": old.facility if old else None}
     initial["engineer"] = old.engineer if old else next((one.engineer for one in reversed(earlier)), "")
     fixed = {"under": under, "about": about} | ({"part": part} if old else {})
     lead = "Copy them from the engineer's report. Nothing is modelled here."
@@ -85,8 +85,7 @@ def figures_form(form_context: FormContext) -> EventForm:
 
 def ruling_form(form_context: FormContext) -> EventForm:
     under = form_context.history.record.id
-    every = file_of(form_context).standings
-    every = [one for one in every if one.checked.result != NOT_APPLICABLE]
+    every = [one for one in file_of(form_context).standings if one.checked.result != NOT_APPLICABLE]
     plain = [one for one in every if one.checked.result in ("pass", "exempt")]
     doubtful = {f"{one.checked.standard.id}:{one.checked.part or ''}": one for one in every if one not in plain}
     parts = []
@@ -101,7 +100,7 @@ def ruling_form(form_context: FormContext) -> EventForm:
         ]
         parts.append(Group(", ".join(filter(None, [checked.standard.name, checked.part])), fields))
         initial[fields[0].name] = "" if one.result == INCOMPLETE else one.result
-        initial[fields[1].name] = (one.ruled and one.ruled.reason) or ""
+        initial[fields[1].name] = (one.ruled.reason or "") if one.ruled else ""
 
     def complete(given: Entered) -> Entered:
         results = [_ruled(one, one.result, "") for one in plain if not one.ruled]
@@ -119,7 +118,8 @@ def ruling_form(form_context: FormContext) -> EventForm:
     lead = (
         f"Standards that pass or are exempt by the figures, and will be recorded so: {sum(not p.ruled for p in plain)}."
     )
-    lead += " Only the Director can accept less than a standard asks." * bool(doubtful)
+    if doubtful:
+        lead += " Only the Director can accept less than a standard asks."
     onward = url("permit/standards", under)
     return EventForm(
         "Record the results", parts, lead, initial, {"under": under}, (), complete, onward=onward, dated_first=True

@@ -17,26 +17,28 @@ def edit_fees(request: CurrentRequest) -> Response:
     fees = {fee.id: fee for permit in rules.pack.permits.values() for fee in permit.fees}
 
     def save(entered: Entered) -> Response:
-        prices = {name: price.as_dict() for name, price in rules.settings.fees.items() if name not in fees}
-        for name in fees:
-            given = {key: entered.get(f"{key}-{name}") for key in ("base", "rate")}
+        prices = {fee_id: price.as_dict() for fee_id, price in rules.settings.fees.items() if fee_id not in fees}
+        for fee_id in fees:
+            given = {key: entered.get(f"{key}-{fee_id}") for key in ("base", "rate")}
             try:
-                prices |= {name: Price.parse(given).as_dict() or {"base": "0"}} if any(given.values()) else {}
+                prices |= {fee_id: Price.parse(given).as_dict() or {"base": "0"}} if any(given.values()) else {}
             except BadInput as error:
-                raise BadInput.of(Problem((f"{place[0]}-{name}",), cause) for place, cause in error.problems) from None
+                raise BadInput.of(
+                    Problem((f"{place[0]}-{fee_id}",), cause) for place, cause in error.problems
+                ) from None
         return save_settings(request, {"fees": prices or None})
 
     parts = []
-    for name, fee in fees.items():
-        fields = [Field(f"base-{name}", "Base amount, in dollars", "number", fee.clause or "")]
+    for fee_id, fee in fees.items():
+        fields = [Field(f"base-{fee_id}", "Base amount, in dollars", "number", fee.clause or "")]
         fact = rules.pack.every_figure.get(fee.per or "")
         if fact:
             fields.append(
-                Field(f"rate-{name}", "Plus a rate, in dollars", "number", f"Times: {fact.label} ({fact.unit}).")
+                Field(f"rate-{fee_id}", "Plus a rate, in dollars", "number", f"Times: {fact.label} ({fact.unit}).")
             )
         parts.append(Group(fee.name, fields))
-    set_now = {name: {"base": "0"} | price.as_dict() for name, price in rules.settings.fees.items()}
-    initial = {f"{key}-{name}": value for name, price in set_now.items() for key, value in price.items()}
+    set_now = {fee_id: {"base": "0"} | price.as_dict() for fee_id, price in rules.settings.fees.items()}
+    initial = {f"{key}-{fee_id}": value for fee_id, price in set_now.items() for key, value in price.items()}
     form = settings_form(request, "Fee schedule", parts, initial)
     form.lead = "A fee that is left empty is whatever the clerk records. Nothing here collects money."
     return form.handle(save)

@@ -23,13 +23,18 @@ def field_of(figure: Figure, fixed: bool = False) -> Field:
 def initial_of(known: Sequence[Figure], given: Iterable[tuple[str, str]]) -> Entered:
     asked = {figure.id for figure in known if figure.must_answer}
     initial = {}
-    for name, value in read_figures(known, dict(given), "")[0].items():
-        word = "yes" if value is True else "no" * (name in asked) if value is False else value
-        initial[f"figure-{name}"] = f"{word:f}" if isinstance(word, Decimal) else word
+    for figure_id, value in read_figures(known, dict(given), "")[0].items():
+        if value is True:
+            word = "yes"
+        elif value is False:
+            word = "no" if figure_id in asked else ""
+        else:
+            word = f"{value:f}" if isinstance(value, Decimal) else value
+        initial[f"figure-{figure_id}"] = word
     return initial
 
 
 def take_figures(known: Iterable[Figure], entered: Entered) -> dict[str, str]:
     """Takes them out of `entered`."""
     values = {figure.id: entered.pop(f"figure-{figure.id}", "") for figure in known}
-    return {name: "yes" if value is True else value for name, value in values.items() if value}
+    return {figure_id: "yes" if value is True else value for figure_id, value in values.items() if value}

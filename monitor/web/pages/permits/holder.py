@@ -31,11 +31,11 @@ def give_notice(request: CurrentRequest) -> Response:
     history, _, place = _permit(request)
     with request.town.view() as session:
         steps = PermitFile(session, history).steps(by_holder=True)
-        step = request.query("step")
+    step = request.query("step")
     steps |= {
         clock.starts: history.rules.pack.step_name(clock.starts) for clock in history.clocks if "notice" in clock.met_by
     }
-    hint = "It can be a day that is still to come." * (step == "work_started")
+    hint = "It can be a day that is still to come." if step == "work_started" else ""
     fields = [
         Field("at", "When", "moment", hint, required=True),
         *_ASKED_WITH.get(step, ()),
@@ -74,7 +74,7 @@ def log_inspection(request: CurrentRequest) -> Response:
     )
     initial = clock_fields(request) | {
         "under": history.record.id,
-        "by": last and last.by,
+        "by": last.by if last else None,
         "phase": getattr(last, "phase", None),
     }
     lead = f"{place} One entry counts for the week, and for any rain just before it."
@@ -97,10 +97,10 @@ def _permit(request: PageRequest) -> tuple[History, list[Obligation], str]:
     """The one in the address, with what its holder owes, and a line about it. Another party's is not found."""
     with request.town.view() as session:
         db, rules, _ = session
-        name = request.query("under")
-        history = found(histories.load(db, rules, [name]).get(name))
+        permit_id = request.query("under")
+        history = found(histories.load(db, rules, [permit_id]).get(permit_id))
         is_own = history.responsible(session.today, history.record) == request.owner.party.id
         found((isinstance(history.record, Permit) and is_own) or None)
-        owed = [one for one in obligations.listed_under(db, [name]) if one.party == request.owner.party.id]
-        names = context.load(db, rules, [], [name])
-    return history, owed, f"{names.site_of(name)}, under {names.instrument(name)}."
+        owed = [one for one in obligations.listed_under(db, [permit_id]) if one.party == request.owner.party.id]
+        names = context.load(db, rules, [], [permit_id])
+    return history, owed, f"{names.site_of(permit_id)}, under {names.instrument(permit_id)}."

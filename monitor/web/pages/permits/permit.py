@@ -63,7 +63,7 @@ def edit_facts(request: CurrentRequest) -> Response:
     mine = [fact for fact in asked if not fact.director or request.may("director")]
 
     def change(entered: Entered) -> Site:
-        facts = {name: value for name, value in site.facts if name not in {fact.id for fact in mine}}
+        facts = {fact_id: value for fact_id, value in site.facts if fact_id not in {fact.id for fact in mine}}
         facts |= take_figures(mine, entered)
         overrides = [fact for fact in mine if fact.director and fact.is_yes_or_no and fact.id in facts]
         blank = [fact for fact in mine if overrides and fact.director and fact.is_text and fact.id not in facts]
@@ -105,13 +105,13 @@ def list_permits(request: CurrentRequest) -> Response:
         found = histories.load(session.db, session.rules, names.permits)
     rows = [
         (
-            Cell(name, url(Permit.noun, name)),
+            Cell(permit_id, url(Permit.noun, permit_id)),
             Cell(names.site(permit.site), url("site", permit.site)),
-            names.party(found[name].responsible(session.today, permit)),
+            names.party(found[permit_id].responsible(session.today, permit)),
             spaced(permit.type),
-            status(permit_status(found[name], session.now).replace("_", " ")),
+            status(permit_status(found[permit_id], session.now).replace("_", " ")),
         )
-        for name, permit in names.permits.items()
+        for permit_id, permit in names.permits.items()
     ]
     columns = ("Id", "Site", "Holder", "Type", "Status")
     return Listing(

@@ -24,12 +24,13 @@ def milestone_form(form_context: FormContext) -> EventForm:
     lead = ""
     if step in _REASONS or (own and own.needs_reason):
         fields.append(Field("reason", _REASONS.get(step, "Reasons"), "area", "The holder will read this.", True))
-        lead = "A letter with the reasons is made, for you to print." * (step == "denied")
+        lead = "A letter with the reasons is made, for you to print." if step == "denied" else ""
     elif step == "applied":
         lead = "Give the day on which the application was complete. The time for review runs from it."
     elif step == "work_paused":
         fields.append(Field("until", "Work should resume on", "date", "If it is known."))
-    elif step == "stabilized" and history.permit_rules and (least := history.permit_rules.stabilized_at):
+    elif step == "stabilized" and history.permit_rules and history.permit_rules.stabilized_at:
+        least = history.permit_rules.stabilized_at
         fields.append(Field("cover", "Perennial cover (%)", "number", f"At least {least}% of the unpaved ground."))
         fields.append(Field("equivalent", "Or equivalent permanent measures", "area"))
     if _owes_notice(form_context, step):
@@ -65,7 +66,8 @@ def notice_form(form_context: FormContext) -> EventForm:
 
 def extension_form(form_context: FormContext) -> EventForm:
     file = file_of(form_context)
-    terms = form_context.history.permit_rules and form_context.history.permit_rules.life
+    permit_rules = form_context.history.permit_rules
+    terms = permit_rules.life if permit_rules else None
     lead = "It has no expiry yet."
     if file.life and terms:
         left = terms.most_days_extended - file.life.days_extended
@@ -90,29 +92,33 @@ def completion_form(form_context: FormContext) -> EventForm:
     if isinstance(record, Permit):
         others = file_of(form_context).without_as_builts if form_context.kind == "as_built" else []
     else:
-        names = [one.id for one in records.at_site(db, Permit, site) if one.type == "stormwater"]
+        permit_ids = [one.id for one in records.at_site(db, Permit, site) if one.type == "stormwater"]
         others = [
-            name for name, one in histories.load(db, rules, names).items() if not permits.first(one, form_context.kind)
+            permit_id
+            for permit_id, history in histories.load(db, rules, permit_ids).items()
+            if not permits.first(history, form_context.kind)
         ]
     if others:
         noun = "agreement" if isinstance(record, Permit) else "permit"
-        fields.append(
-            Field("also", "Record it also under", "checks", choices={n: f"{noun.title()} {n}" for n in others})
-        )
+        choices = {instrument_id: f"{noun.title()} {instrument_id}" for instrument_id in others}
+        fields.append(Field("also", "Record it also under", "checks", choices=choices))
 
     def complete(given: Entered) -> Entered:
-        also = [name for name in given.get("also", ()) if name in others]
+        also = [instrument_id for instrument_id in given.get("also", ()) if instrument_id in others]
         same = {key: value for key, value in given.items() if key not in ("also", "documents")} | {
             "type": form_context.kind
         }
-        return same | {"documents": given["documents"], "along": [same | {"under": n} for n in also]}
+        return same | {
+            "documents": given["documents"],
+            "along": [same | {"under": instrument_id} for instrument_id in also],
+        }
 
     is_early = (
         form_context.kind == "final_inspection"
         and isinstance(record, Permit)
         and not form_context.history.events(AsBuilt)
     )
-    warnings = ["No as-builts are on record."] * is_early
+    warnings = ["No as-builts are on record."] if is_early else []
     return EventForm(title, [*fields, DOCUMENTS], "", {"also": others}, fixed, warnings, complete)
 
 

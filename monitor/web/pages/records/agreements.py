@@ -108,19 +108,26 @@ def edit_duty(request: CurrentRequest) -> Response:
     def save(entered: Entered) -> Response | Preview:
         new = None
         if not entered.get("remove"):
-            name = old.id if old else entered["id"] or slug(entered["task"])
+            duty_id = old.id if old else entered["id"] or slug(entered["task"])
             schedule = _schedule(entered, old, names.rules.pack)
-            new = Duty.parse({key: entered[key] for key in _DUTY_KEYS} | {"id": name, "schedule": schedule})
+            new = Duty.parse({key: entered[key] for key in _DUTY_KEYS} | {"id": duty_id, "schedule": schedule})
             new = new.model_copy(update={"extra": old.extra}) if old else new
             if not old and duties.get(new.id, new) != new:
                 raise BadInput("is already used by another duty here; type a different one", "id")
-        kept = duties | {new.id: new} if new else {name: duty for name, duty in duties.items() if duty != old}
+        kept = duties | {new.id: new} if new else {duty_id: duty for duty_id, duty in duties.items() if duty != old}
         changed = editor.changed({"duties": [duty.as_dict() for duty in kept.values()], "amended": entered["amended"]})
         notes = read_wording(entered["wording"], names.rules.pack).notes
         preview = {"schedules": editor.next_dates(agreement, new) if new else [], "notes": notes}
         return editor.save(form, [(changed, version_seen(request))], preview)
 
-    facilities = {name: names.facility(name) or "" for name, f in names.facilities.items() if f.site == agreement.site}
+    facilities = {
+        facility_id: names.facility(facility_id) or ""
+        for facility_id, facility in names.facilities.items()
+        if facility.site == agreement.site
+    }
+    sensors = {
+        source_id: names.source(source_id) for source_id, source in names.sources.items() if source.measures != "rain"
+    }
     more = [
         Field("starts", "Counted from", "date", "If empty: the agreement's effective date."),
         Field("party", "Owed by", "select", "If empty: whoever is responsible.", choices=editor.parties()),
@@ -135,9 +142,7 @@ def edit_duty(request: CurrentRequest) -> Response:
         Field("clause", "Clause", hint="Such as Exhibit C.2."),
         Field("estimate", "Estimated cost each time", "number", "In dollars, for the owner's five-year calendar."),
         Field("wording", "When, in the agreement's own words", hint=WORDING_HINT),
-        *schedule_groups(
-            count, {name: names.source(name) for name, s in names.sources.items() if s.measures != "rain"}
-        ),
+        *schedule_groups(count, sensors),
         Group("More options", more, folded=True),
     ]
     form = editor.form("Edit duty" if old else "Add a duty", parts, initial | (old.as_dict() if old else {}))
@@ -149,16 +154,18 @@ def edit_duty(request: CurrentRequest) -> Response:
 @router.form("/agreement/documents", STAFF_OR_DIRECTOR, uploads=True)
 def edit_documents(request: CurrentRequest) -> Response:
     editor = Editor(request, Agreement, must_exist=True)
-    name = found(editor.record).id
+    agreement_id = found(editor.record).id
     with request.town.view() as session:
-        attached = {file.id: file.name for file in files.attached(session.db, "agreement", [name])[name]}
+        attached = {
+            file.id: file.name for file in files.attached(session.db, "agreement", [agreement_id])[agreement_id]
+        }
 
     def save(entered: Entered) -> Response:
-        change_documents(request.town, name, entered["documents"], entered.get("remove", []), request.by)
-        return request.redirect(url("agreement", name), "Saved.")
+        change_documents(request.town, agreement_id, entered["documents"], entered.get("remove", []), request.by)
+        return request.redirect(url("agreement", agreement_id), "Saved.")
 
     parts = [_PDF, *([Field("remove", "Remove", "checks", choices=attached)] if attached else [])]
-    return editor.form(f"Documents of {name}", parts, {}).handle(save)
+    return editor.form(f"Documents of {agreement_id}", parts, {}).handle(save)
 
 
 def _schedule(entered: Entered, old: Duty | None, pack: Pack) -> Sequence[Mapping[str, Any]]:

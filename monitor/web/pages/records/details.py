@@ -48,9 +48,10 @@ def show_facility(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         facility = request.version(session, Facility).record
         about = dossier.of_facility(session, facility)
+        covering = histories.covering(session, facility)
         values: dict[str, Any] = {
             "chart": storm_chart(session, about, about.last_storm),
-            "covering": (covering := histories.covering(session, facility)),
+            "covering": covering,
             "sensors": [level_chart(session, source) for source in sensors_at(session, facility, covering)],
             "design": approved_design(session, facility),
             "has_own_id": not any(records.one(session.db, kind, facility.id) for kind in (Agreement, Permit)),
@@ -71,7 +72,7 @@ def show_party(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         version = request.version(session, Party)
         party = version.record
-        about = dossier.of_party(session, version.record)
+        about = dossier.of_party(session, party)
         values: dict[str, Any] = {
             purpose: credentials.live(session, purpose, party=party.id) for purpose in ("owner", "feed")
         }

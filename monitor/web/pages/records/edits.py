@@ -85,7 +85,11 @@ def _contact(request: PageRequest) -> Contact | None:
 @router.form("/site/edit", STAFF_OR_DIRECTOR)
 def edit_site(request: CurrentRequest) -> Response:
     editor = Editor(request, Site)
-    gauges = {name: editor.names.source(name) for name, s in editor.names.sources.items() if s.measures == "rain"}
+    gauges = {
+        source_id: editor.names.source(source_id)
+        for source_id, source in editor.names.sources.items()
+        if source.measures == "rain"
+    }
     parts: list[Field | Group] = [
         _NAME,
         Field("address", "Address"),
@@ -104,7 +108,10 @@ def edit_site(request: CurrentRequest) -> Response:
 @router.form("/facility/edit", STAFF_OR_DIRECTOR)
 def edit_facility(request: CurrentRequest) -> Response:
     editor = Editor(request, Facility)
-    types = {name: checklist.name for name, checklist in read_checklists(request.town.home).facilities.items()}
+    types = {
+        facility_type: checklist.name
+        for facility_type, checklist in read_checklists(request.town.home).facilities.items()
+    }
     types = (
         word_choices(*sorted({f.type for f in editor.names.facilities.values() if f.type}))
         | types

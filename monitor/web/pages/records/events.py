@@ -53,8 +53,9 @@ def record(request: CurrentRequest) -> Response:
 
     def save(entered: Entered) -> Response:
         # An owner quotes a letter's reference, so that id is kept short.
-        name = f"{event_form.fixed.get('step', kind)}-{key_of(request)[: 10 if kind in _WRITTEN_TO_AT_ONCE else None]}"
-        given: Entered = event_form.complete(entered) | event_form.fixed | {"type": kind, "id": name}
+        key = key_of(request)[:10] if kind in _WRITTEN_TO_AT_ONCE else key_of(request)
+        event_id = f"{event_form.fixed.get('step', kind)}-{key}"
+        given: Entered = event_form.complete(entered) | event_form.fixed | {"type": kind, "id": event_id}
         if kind == "work":
             photos = given.pop("photos")
             record_work(request.town, given, photos, request.by, request.person.roles)
@@ -63,9 +64,11 @@ def record(request: CurrentRequest) -> Response:
             documents = given.pop("documents", ())
             record_with_documents(request.town, given, along, documents, request.by, request.person.roles)
         onward = (
-            url("case", case or name) if case or issubclass(model, Step) else event_form.onward or url("event", name)
+            url("case", case or event_id)
+            if case or issubclass(model, Step)
+            else event_form.onward or url("event", event_id)
         )
-        return request.redirect(onward, _with_letter(request, name) if kind in _WRITTEN_TO_AT_ONCE else "Saved.")
+        return request.redirect(onward, _with_letter(request, event_id) if kind in _WRITTEN_TO_AT_ONCE else "Saved.")
 
     timed = Field("at", "When", "moment", "The time matters only for a deadline in hours.", required=True)
     when = [] if voided else [timed if event_form.is_timed else Field("at", "Date", "date", required=True)]
@@ -112,9 +115,10 @@ def _void_form(form_context: FormContext, voided: Entry) -> EventForm:
     return EventForm("Void an entry", [reason], f"{what} will stay on record, but no longer count.", {}, fixed)
 
 
-def _with_letter(request: PageRequest, name: str) -> str:
+def _with_letter(request: PageRequest, event_id: str) -> str:
     """The event stands even if its letter cannot be made."""
     try:
-        return "Saved. Its letter is ready to print." if make_for_event(request.town, name, request.by) else "Saved."
+        made = make_for_event(request.town, event_id, request.by)
+        return "Saved. Its letter is ready to print." if made else "Saved."
     except BadInput as error:
         return f"Saved, but its letter could not be made: {error}"

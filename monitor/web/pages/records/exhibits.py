@@ -32,9 +32,9 @@ _KEYS = ("task", "wording", "facility", "clause", "party")
 @router.form("/agreement/exhibit", STAFF_OR_DIRECTOR, uploads=True)
 def give_exhibit(request: CurrentRequest) -> Response:
     editor = Editor(request, Agreement, must_exist=True)
-    name = found(editor.record).id
+    agreement_id = found(editor.record).id
     with request.town.view() as session:
-        attached = {file.id: file for file in files.attached(session.db, "agreement", [name])[name]}
+        attached = {file.id: file for file in files.attached(session.db, "agreement", [agreement_id])[agreement_id]}
 
     def save(entered: Entered) -> Response:
         given = {"text": entered["text"].encode()} if entered["text"] else {}
@@ -47,16 +47,16 @@ def give_exhibit(request: CurrentRequest) -> Response:
         field, content = given.popitem()
         with inside(field):
             exhibit = read_exhibit(content)
-        return request.redirect(url("agreement/drafts", name, file=hold(request, json.dumps(exhibit).encode())))
+        return request.redirect(url("agreement/drafts", agreement_id, file=hold(request, json.dumps(exhibit).encode())))
 
     fields = [
         Field("text", "The exhibit's text", "area", "Paste the part that lists the maintenance."),
         Field("file", "Or its file", "file", f"PDF or DOCX with text in it, at most {LARGEST_MB} MB."),
     ]
     if attached:
-        choices = {key: file.name for key, file in attached.items()}
+        choices = {file_id: file.name for file_id, file in attached.items()}
         fields.append(Field("attached", "Or a PDF that is already attached", "select", choices=choices))
-    form = editor.form(f"Read an exhibit of {name}", fields, {})
+    form = editor.form(f"Read an exhibit of {agreement_id}", fields, {})
     form.submit = "Find the duties"
     form.lead = "It is read on this machine, by rule. You confirm each duty."
     return form.handle(save)
@@ -67,13 +67,13 @@ def confirm_drafts(request: CurrentRequest) -> Response:
     editor = Editor(request, Agreement, must_exist=True)
     agreement = found(editor.record)
     names = editor.names
-    rules = editor.names.rules
+    rules = names.rules
     text, note = Exhibit(*json.loads(held(request)))
     drafts = list(islice(drafts_of(text, rules.pack), MAX_DRAFTS + 1))
     if drafts[MAX_DRAFTS:]:
         note += f" Only the first {MAX_DRAFTS} are shown. Paste the rest on its own."
         drafts.pop()
-    at_site = {name: one for name, one in names.facilities.items() if one.site == agreement.site}
+    at_site = {facility_id: one for facility_id, one in names.facilities.items() if one.site == agreement.site}
 
     def save(entered: Entered) -> Response | Preview:
         duties = {duty.id: duty for duty in agreement.duties}
@@ -94,7 +94,7 @@ def confirm_drafts(request: CurrentRequest) -> Response:
 
     initial: Entered = {}
     shown = []
-    places = {name: names.facility(name) or "" for name in at_site}
+    places = {facility_id: names.facility(facility_id) or "" for facility_id in at_site}
     for n, draft in enumerate(drafts):
         values = {"add": not draft.reading.question, "task": draft.task, "wording": draft.wording}
         values |= {"clause": draft.clause, "facility": _facility(draft, at_site), "party": draft.is_citys}
@@ -135,8 +135,10 @@ def _facility(draft: Draft, at_site: Mapping[str, Facility]) -> str | None:
     """The one that the sentence or else its heading names, if it names just one."""
     for text in (f"-{slug(one, len(one))}-" for one in (draft.sentence, draft.heading)):
         for field in ("name", "type"):
-            words = {name: slug((getattr(one, field) or "").replace("_", " ")) for name, one in at_site.items()}
-            named = [name for name, word in words.items() if word and f"-{word}-" in text]
-            if named:
-                return None if named[1:] else named[0]
+            words = {
+                facility_id: slug((getattr(one, field) or "").replace("_", " ")) for facility_id, one in at_site.items()
+            }
+            facility_ids = [facility_id for facility_id, word in words.items() if word and f"-{word}-" in text]
+            if facility_ids:
+                return None if facility_ids[1:] else facility_ids[0]
     return None

@@ -90,7 +90,9 @@ def match_columns(request: CurrentRequest) -> Response:
             result = import_rows(request.town, rows, request.by, dry_run=not form.is_previewed)
         except Faulty as error:
             extra["faults"] = error.faults
-            count = f"{'at least ' * (len(error.faults) >= MAX_FAULTS)}{counted(len(error.faults), 'fault')}"
+            count = counted(len(error.faults), "fault")
+            if len(error.faults) >= MAX_FAULTS:
+                count = f"at least {count}"
             raise BadInput(f"The file has {count}, listed below. Change the columns, or mend the file.") from None
         tally = Counter((change.noun, change.fields is None) for change in result.changes)
         if not form.is_previewed:
@@ -108,7 +110,9 @@ def match_columns(request: CurrentRequest) -> Response:
         fields.append(Field("date_order", "Date order", "select", "If empty: as the file shows it.", choices=orders))
     parts = [Group("", fields, style="matching")]
     if codes:
-        known = {name: one.name for name, one in read_checklists(request.town.home).facilities.items()}
+        known = {
+            facility_type: one.name for facility_type, one in read_checklists(request.town.home).facilities.items()
+        }
         meanings = [
             Field(f"code:{code}", f"“{code}”, in {counted(count, table.noun)}", "select", choices=known)
             for code, count in codes.items()
@@ -136,7 +140,7 @@ def _kind(request: PageRequest) -> str:
 
 def _sample(table: Table, name: str) -> str:
     first = next((row[name] for row in table.rows.values() if name in row), "")
-    return f"{name} ({first[:30]}{'…' * (len(first) > 30)})" if first else name
+    return f"{name} ({first[:30]}{'…' if len(first) > 30 else ''})" if first else name
 
 
 def _codes(request: PageRequest, table: Table, column: str | None) -> Mapping[str, int]:

@@ -22,13 +22,13 @@ def list_sites(request: CurrentRequest) -> Response:
         late = Counter(o.site for o in obligations.overdue(db, now))
     rows = [
         (
-            Cell(names.site(name), url("site", name)),
+            Cell(names.site(site_id), url("site", site_id)),
             site.address,
             ", ".join(site.parcels),
             site.gauge and names.source(site.gauge),
-            number(late[name]),
+            number(late[site_id]),
         )
-        for name, site in names.sites.items()
+        for site_id, site in names.sites.items()
     ]
     columns = ("Name", "Address", "Parcels", "Gauge", "Overdue")
     return Listing(
@@ -65,13 +65,13 @@ def list_parties(request: CurrentRequest) -> Response:
     late = Counter(obligation.party for obligation in owed)
     rows = [
         (
-            Cell(names.party(name), url("party", name)),
+            Cell(names.party(party_id), url("party", party_id)),
             spaced(party.kind),
             ", ".join(party.emails_on(session.today)),
             party.address,
-            number(late[name]),
+            number(late[party_id]),
         )
-        for name, party in names.parties.items()
+        for party_id, party in names.parties.items()
     ]
     columns = ("Name", "Kind", "Email", "Address", "Overdue")
     return Listing(
@@ -87,17 +87,17 @@ def list_agreements(request: CurrentRequest) -> Response:
         names = context.whole(session.db, session.rules)
         today = session.today
         for history in histories.each(session.db, session.rules, names.agreements, visits=False):
-            one = names.agreements[history.record.id]
-            successors.add(one.supersedes)
+            agreement = names.agreements[history.record.id]
+            successors.add(agreement.supersedes)
             rows.append(
                 [
-                    Cell(one.id, url(Agreement.noun, one.id)),
-                    Cell(names.site(one.site), url("site", one.site)),
-                    Cell(names.party(history.responsible(today, one))),
-                    Cell(one.document or ""),
-                    dated(one.effective, session.rules.calendar),
-                    number(len(one.duties)),
-                    status("ended" if one.has_ended(today) else "active"),
+                    Cell(agreement.id, url(Agreement.noun, agreement.id)),
+                    Cell(names.site(agreement.site), url("site", agreement.site)),
+                    Cell(names.party(history.responsible(today, agreement))),
+                    Cell(agreement.document or ""),
+                    dated(agreement.effective, session.rules.calendar),
+                    number(len(agreement.duties)),
+                    status("ended" if agreement.has_ended(today) else "active"),
                 ]
             )
     for row in rows:

@@ -22,7 +22,7 @@ router = Pages()
 def ask_for_packet(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
-    places = {name: f"{names.place_of(name)} ({name})" for name in names.facilities}
+    places = {facility_id: f"{names.place_of(facility_id)} ({facility_id})" for facility_id in names.facilities}
     parcels = {parcel: parcel for site in names.sites.values() for parcel in site.parcels}
 
     def save(entered: Entered) -> Response:

@@ -58,7 +58,7 @@ def use_template(request: CurrentRequest) -> Response:
         usual = [_edited(duty, entered) for duty in template.duties if entered[f"use:{duty.id}"]]
         chosen = [covered[key] for key in entered.get("facilities", ()) if key in covered]
         targets = [one.target for one in chosen]
-        targets += [(name, None) for name in entered.get("own", ()) if name in bare]
+        targets += [(facility_id, None) for facility_id in entered.get("own", ()) if facility_id in bare]
         if not usual or not targets:
             raise BadInput("Tick at least one duty and one facility.")
         result = apply_template(request.town, usual, targets, request.by, dry_run=not form.is_previewed)
@@ -84,7 +84,7 @@ def use_template(request: CurrentRequest) -> Response:
     parts.append(Group("", [Field("facilities", "Apply it to", "checks", hint, choices=labels)], style="many"))
     if bare:
         hint = "These have no agreement. Tick only those that the city itself maintains: each gets a plan that it owes."
-        labels = {name: names.place_of(name) for name in bare[: MAX_AT_ONCE // 2]}
+        labels = {facility_id: names.place_of(facility_id) for facility_id in bare[: MAX_AT_ONCE // 2]}
         parts.append(Group("", [Field("own", "And to the city's own", "checks", hint, choices=labels)], style="many"))
     lead = "The estimates are placeholders. Put in local prices, since owners plan their reserves by them."
     form = Form(request, f"{spaced(kind)} template", parts, initial, "Preview the effect", lead, "/templates")

@@ -26,7 +26,8 @@ def transfer_form(form_context: FormContext) -> EventForm:
         *([Field("defects", "Open defects", "checks", hint, choices=defects)] if defects else []),
         Field("approved_by", "Approved by", required=True),
     ]
-    lead = "No defect is open. " * (not defects) + "The new party is mailed a welcome, with the handover pack."
+    lead = "" if defects else "No defect is open. "
+    lead += "The new party is mailed a welcome, with the handover pack."
     return EventForm(
         "Transfer responsibility", parts, lead, {}, {"under": form_context.history.record.id}, (), gone_through
     )
