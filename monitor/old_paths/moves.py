@@ -363,6 +363,9 @@ NAMES: dict[str, str] = {
     "web.event_forms.permits:an_extension": "web.pages.permits.step_forms:extension_form",
     "web.event_forms.upkeep:a_transfer": "web.pages.records.transfer_form:transfer_form",
     "web.event_forms.upkeep:about_duties": "web.pages.obligations.event_forms:duty_form",
+    "web.forms:keep": "web.forms:keep_file",
+    "web.forms:key_of": "web.forms:posted_key",
+    "web.forms:version_seen": "web.forms:posted_version",
     "web.guard:Here": "web.guard:CurrentRequest",
     "web.guard:KEEPERS": "web.guard:STAFF_OR_DIRECTOR",
     "web.guard:OVERSEERS": "web.guard:DIRECTOR",
@@ -426,6 +429,7 @@ PARAMETERS: dict[str, dict[str, str]] = {
     "model.records.context:Context.source": {"name": "source_id"},
     "notify.stages:Due.__new__": {"look_again": "next_run"},
     "notify.wording:Item.__init__": {"letter": "announcement"},
+    "reports.explain:explain": {"name": "obligation_id"},
     "schedules.series:Series.made": {"name": "obligation_id"},
     "store.cases:note_proposed": {"unders": "instrument_ids"},
     "store.context:load": {"unders": "instrument_ids"},
@@ -439,5 +443,6 @@ PARAMETERS: dict[str, dict[str, str]] = {
     "web.listing:Listing.__init__": {"here": "request"},
     "web.page_request:PageRequest.__init__": {"request": "http"},
     "web.pages.operations.setting_fields:Server.fields": {"here": "request"},
+    "web.work_fields:bound_to": {"names": "obligation_ids"},
 }
 """For a function, by its old layer, module or place; the narrowest holds. For a method, by its present place."""

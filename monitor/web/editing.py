@@ -16,7 +16,7 @@ from monitor.model.records.parties import CITY
 from monitor.reports.obligations.outlook import next_periods
 from monitor.schedules.periods import Period
 from monitor.store.records import context
-from monitor.web.forms import Entered, Field, Form, Group, Preview, version_seen
+from monitor.web.forms import Entered, Field, Form, Group, Preview, posted_version
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import spaced, url
 
@@ -77,7 +77,7 @@ class Editor(Generic[N]):
     def edit(self, form: Form, change: Callable[[Entered], N] | None = None, previews: bool = False) -> Response:
         def save(entered: Entered) -> Response | Preview:
             documents = entered.pop("documents", [])
-            edits = [((change or self.changed)(entered), version_seen(self.request))]
+            edits = [((change or self.changed)(entered), posted_version(self.request))]
             return self.save(form, edits, {} if previews else None, documents)
 
         form.submit = "Preview the effect" if previews else form.submit

@@ -165,7 +165,7 @@ class Form:
             for upload in self.request.form.getlist(one.name):
                 if isinstance(upload, UploadFile) and upload.filename:
                     try:
-                        self._uploaded.setdefault(one.name, []).append(keep(self.request, upload, one.kind))
+                        self._uploaded.setdefault(one.name, []).append(keep_file(self.request, upload, one.kind))
                     except BadInput as error:
                         yield Problem((one.name,), str(error))
 
@@ -179,7 +179,7 @@ class Form:
                 self.errors.setdefault(one.name, f"{one.label}{' ' if cause.startswith(_VERBS) else ': '}{cause}")
 
 
-def keep(request: PageRequest, upload: UploadFile, kind: str) -> str:
+def keep_file(request: PageRequest, upload: UploadFile, kind: str) -> str:
     read = read_photo if kind == "photos" else read_pdf
     content = read(upload.filename or "", upload.file.read(LARGEST_MB * MB + 1))
     return keep_upload(request.town, content, request.by, request.holder.party.id if request.holder else None)
@@ -190,14 +190,14 @@ def new_key() -> dict[str, str]:
     return {"key": token_hex(12)}
 
 
-def key_of(request: PageRequest) -> str:
+def posted_key(request: PageRequest) -> str:
     key = request.posted("key")
     if not re.fullmatch(r"[0-9a-f]{24}", key):
         raise BadInput("This form is incomplete. Reload it and try again.")
     return key
 
 
-def version_seen(request: PageRequest) -> int:
+def posted_version(request: PageRequest) -> int:
     with suppress(ValueError):
         return int(request.posted("version"))
     return 0

@@ -9,6 +9,8 @@ import warnings
 from importlib import import_module
 from pathlib import Path
 
+BY_KEYWORD = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+
 
 def has_member(kind, name):
     return hasattr(kind, name) or any(name in vars(base).get("__annotations__", ()) for base in kind.__mro__)
@@ -27,10 +29,10 @@ def fault(module, line):
         return "is gone"
     if parameters:
         now = inspect.signature(getattr(thing, member) if member else thing).parameters.values()
-        takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in now)
-        names = [parameter.name for parameter in now if parameter.kind != parameter.POSITIONAL_ONLY]
-        then = [name.lstrip("*") for name in parameters.split(", ")]
-        if names[: len(then)] != then and (not takes_any or "**" in parameters):
+        names = [parameter.name for parameter in now if parameter.kind in BY_KEYWORD]
+        takes_anything = not names and any(parameter.kind == parameter.VAR_KEYWORD for parameter in now)
+        then = [name for name in parameters.split(", ") if not name.startswith("*")]
+        if names[: len(then)] != then and not takes_anything:
             return f"takes {names}"
     return None
 

@@ -18,7 +18,7 @@ from monitor.model.gauges.sources import KINDS, Source
 from monitor.model.times import FAR_AHEAD, When, parse_when
 from monitor.reports.gauges.readings import judged, not_counted
 from monitor.store.gauges import readings
-from monitor.web.forms import Entered, Field, Form, Group, key_of, new_key
+from monitor.web.forms import Entered, Field, Form, Group, new_key, posted_key
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.listing import PAGE
 from monitor.web.page_request import PageRequest, found
@@ -150,7 +150,7 @@ def upload(request: CurrentRequest) -> Response:
 
     def save(entered: Entered) -> Response:
         dry_run = entered["dry_run"]
-        key = key_of(request)
+        key = posted_key(request)
         file = uploaded(request, "file")
         if not file:
             raise BadInput("is required", "file")

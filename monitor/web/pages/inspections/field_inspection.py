@@ -19,7 +19,7 @@ from monitor.reports.records.event_words import RESULTS
 from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
 from monitor.store.session import Session
-from monitor.web.forms import PHOTOS, Entered, Field, Form, Group, keep, key_of, new_key
+from monitor.web.forms import PHOTOS, Entered, Field, Form, Group, keep_file, new_key, posted_key
 from monitor.web.guard import OPEN, STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pages.inspections.work_fields import bound_to, labelled, now_fields, phase_fields
@@ -67,7 +67,7 @@ def send_photo(request: CurrentRequest) -> dict[str, str]:
     photo = request.form.get("photo")
     if not isinstance(photo, UploadFile):
         raise BadInput("No photo was sent.")
-    return {"id": keep(request, photo, "photos")}
+    return {"id": keep_file(request, photo, "photos")}
 
 
 @router.page("/inspect-worker.js", OPEN)
@@ -130,7 +130,7 @@ def _item(item: Item, cure: str) -> Group:
 
 
 def _work(request: PageRequest, entered: Entered, checklist: Checklist) -> Entered:
-    key = key_of(request)
+    key = posted_key(request)
     checked = []
     findings = []
     measured = []

@@ -11,7 +11,7 @@ from monitor.reports.records.event_words import DONE_BY, KINDS
 from monitor.store.records import records
 from monitor.store.session import Session
 from monitor.web.event_form import EventForm, FormContext
-from monitor.web.forms import PHOTOS, Entered, Field, Group, key_of
+from monitor.web.forms import PHOTOS, Entered, Field, Group, posted_key
 from monitor.web.page_request import PageRequest
 from monitor.web.pages.inspections.work_fields import bound_to, labelled, now_fields, phase_fields
 
@@ -76,7 +76,7 @@ def _work(request: PageRequest, given: Entered) -> Entered:
     due = given.pop("due")
     bound = bound_to(request, given["obligations"])
     findings = [
-        {"id": f"repair-{key_of(request)[:6]}-{n}", "text": text, "due": due}
+        {"id": f"repair-{posted_key(request)[:6]}-{n}", "text": text, "due": due}
         for n, text in enumerate(given["findings"], 1)
     ]
     duties = list(dict.fromkeys(bound["duties"] + given.get("duties", [])))

@@ -10,7 +10,7 @@ from monitor.model.owners.submissions import Request
 from monitor.model.records.history import History
 from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
-from monitor.web.forms import Entered, Field, Form, Group, key_of, new_key
+from monitor.web.forms import Entered, Field, Form, Group, new_key, posted_key
 from monitor.web.page_request import PageRequest, found
 
 
@@ -36,7 +36,7 @@ def send(
         uploads = entered.pop("photos", []), entered.pop("documents", [])
         given = {name: value for name, value in (initial or {}).items() if name in kind.model_fields} | entered
         sent = kind.parse(given, request.town.rules.calendar.zone)
-        submit(request.town, request.owner, key_of(request), sent, owed.id if owed else None, *uploads)
+        submit(request.town, request.owner, posted_key(request), sent, owed.id if owed else None, *uploads)
         return request.redirect(request.home, "Thank you. We have it, and will write when we have reviewed it.")
 
     return Form(request, title, fields, initial or {}, "Send", lead, request.home, new_key()).handle(save)

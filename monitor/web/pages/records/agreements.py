@@ -16,7 +16,7 @@ from monitor.model.pack import Pack
 from monitor.model.records.agreements import Agreement, Duty
 from monitor.store.records import files, histories
 from monitor.web.editing import APPLIES_FROM, Editor
-from monitor.web.forms import Entered, Field, Group, Preview, version_seen
+from monitor.web.forms import Entered, Field, Group, Preview, posted_version
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.page_request import found
 from monitor.web.pages.records.schedule_fields import (
@@ -79,7 +79,7 @@ def supersede(request: CurrentRequest) -> Response:
         if new.effective <= old.effective:
             raise BadInput(f"should be after {old.effective}, when {old.id} took effect", "effective")
         ended = editor.changed({"ends": min(new.effective - DAY, old.ends or date.max)})
-        return editor.save(form, [(new, 0), (ended, version_seen(request))], {}, documents)
+        return editor.save(form, [(new, 0), (ended, posted_version(request))], {}, documents)
 
     parts = [
         Field("id", "Id of the new agreement", required=True),
@@ -118,7 +118,7 @@ def edit_duty(request: CurrentRequest) -> Response:
         changed = editor.changed({"duties": [duty.as_dict() for duty in kept.values()], "amended": entered["amended"]})
         notes = read_wording(entered["wording"], names.rules.pack).notes
         preview = {"schedules": editor.next_dates(agreement, new) if new else [], "notes": notes}
-        return editor.save(form, [(changed, version_seen(request))], preview)
+        return editor.save(form, [(changed, posted_version(request))], preview)
 
     facilities = {
         facility_id: names.facility(facility_id) or ""

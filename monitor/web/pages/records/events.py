@@ -23,7 +23,7 @@ from monitor.reports.records import event_words
 from monitor.store.obligations import obligations
 from monitor.store.records import context, events, histories
 from monitor.web.event_form import EventForm, FormContext
-from monitor.web.forms import Entered, Field, Form, key_of, new_key
+from monitor.web.forms import Entered, Field, Form, new_key, posted_key
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pages.enforcement.event_forms import follow_up_form, step_form
@@ -53,7 +53,7 @@ def record(request: CurrentRequest) -> Response:
 
     def save(entered: Entered) -> Response:
         # An owner quotes a letter's reference, so that id is kept short.
-        key = key_of(request)[:10] if kind in _WRITTEN_TO_AT_ONCE else key_of(request)
+        key = posted_key(request)[:10] if kind in _WRITTEN_TO_AT_ONCE else posted_key(request)
         event_id = f"{event_form.fixed.get('step', kind)}-{key}"
         given: Entered = event_form.complete(entered) | event_form.fixed | {"type": kind, "id": event_id}
         if kind == "work":

@@ -16,7 +16,7 @@ from monitor.model.records.places import Facility
 from monitor.reports.records.wording import due_dates, in_words
 from monitor.store.records import files
 from monitor.web.editing import Editor
-from monitor.web.forms import Entered, Field, Group, Preview, version_seen
+from monitor.web.forms import Entered, Field, Group, Preview, posted_version
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.page_request import found
 from monitor.web.pending_uploads import held, hold, uploaded
@@ -90,7 +90,7 @@ def confirm_drafts(request: CurrentRequest) -> Response:
         if problems or not schedules:
             raise BadInput.of(problems) if problems else BadInput("Tick at least one duty to add.")
         changed = editor.changed({"duties": [duty.as_dict() for duty in duties.values()]})
-        return editor.save(form, [(changed, version_seen(request))], {"schedules": schedules})
+        return editor.save(form, [(changed, posted_version(request))], {"schedules": schedules})
 
     initial: Entered = {}
     shown = []
