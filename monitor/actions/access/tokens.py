@@ -22,13 +22,13 @@ def issue_token(town: Town, role: Role, name: str | None, by: str) -> str:
     return token
 
 
-def revoke_token(town: Town, name: str, by: str) -> None:
+def revoke_token(town: Town, token_id: str, by: str) -> None:
     with town.change() as session:
         live = {row.id: row for row in keys.tokens(session.db) if not row.revoked_at}
-        if name not in live:
-            raise BadInput(unknown("token", name, live))
-        keys.revoke_token(session.db, live[name].digest, session.now)
-        audit.add(session, by, "revoked", "token", live[name].name, live[name].role)
+        if token_id not in live:
+            raise BadInput(unknown("token", token_id, live))
+        keys.revoke_token(session.db, live[token_id].digest, session.now)
+        audit.add(session, by, "revoked", "token", live[token_id].name, live[token_id].role)
 
 
 def issue_key(town: Town, source: str, by: str) -> str:

@@ -32,7 +32,7 @@ def save_user(town: Town, email: str, name: str, roles: Collection[str], seen: s
             raise BadInput("needs at least one", "roles")
         stored = records.every(session.db, Staff)
         each = [given.model_copy(update={"role": role, "active": role in roles}) for role in ROLES]
-        store_records(session, [((), one) for one in each if one.active or one.id_in_store in stored], by)
+        store_records(session, [((), staff) for staff in each if staff.active or staff.id_in_store in stored], by)
         if had_admin and not has_admin(session):
             raise BadInput("must keep admin, because no other admin can sign in", "roles")
         if not roles:

@@ -20,12 +20,12 @@ def note_proposals(
     """Returns the times to come at which a step's deadline passes, which may call for another."""
     proposed = []
     turns = defaultdict[str, list[datetime]](list)
-    for name, history in found.items():
+    for instrument_id, history in found.items():
         for case in cases_of(history, owed).values() if history.events(Step) else ():
             next_step = proposal(case, session.now)
             if next_step.status == "proposed":
-                proposed.append(cases.Proposed(case.id, name, next_step.action, next_step.why))
+                proposed.append(cases.Proposed(case.id, instrument_id, next_step.action, next_step.why))
             ends = (history.calendar.end(taken.until) + INSTANT for taken in case.steps if taken.until)
-            turns[name] += [at for at in ends if at > session.now and not case.closed]
+            turns[instrument_id] += [at for at in ends if at > session.now and not case.closed]
     cases.note_proposed(session.db, found, proposed)
     return turns

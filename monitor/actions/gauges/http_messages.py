@@ -34,21 +34,21 @@ class Admitted(NamedTuple):
     key: str
 
 
-def admit(town: Town, name: str, key: str, way: Way) -> Admitted:
+def admit(town: Town, source_id: str, key: str, way: Way) -> Admitted:
     """A wrong key spends none of the source's allowance, or a stranger could use it up."""
     with town.view() as (db, rules, now):
-        source = records.one(db, Source, name) if is_id(name) else None
-        fits = bool(source) and keys.key_fits(db, name, key)
+        source = records.one(db, Source, source_id) if is_id(source_id) else None
+        fits = bool(source) and keys.key_fits(db, source_id, key)
         # The id is never kept: it may be a key, typed into the wrong box.
-        near = [] if source else get_close_matches(name[:100], list(records.every(db, Source)), n=1)
+        near = [] if source else get_close_matches(source_id[:100], list(records.every(db, Source)), n=1)
     if not source:
         hint = f"; did it mean {near[0]!r}?" if near else ""
         raise refuse(town, NOBODY, way, NotStored("unknown device", f"its id is that of no source{hint}"))
     if not fits:
-        raise refuse(town, name, way, NotStored("wrong key", "its key is missing, or is not this source's"))
+        raise refuse(town, source_id, way, NotStored("wrong key", "its key is missing, or is not this source's"))
     per_hour = rules.settings.messages_per_hour
-    if not town.rate_limiter.admits("HTTP", name, now, per_hour, per_hour):
-        raise refuse(town, name, way, too_many(rules))
+    if not town.rate_limiter.admits("HTTP", source_id, now, per_hour, per_hour):
+        raise refuse(town, source_id, way, too_many(rules))
     return Admitted(source, way, key)
 
 

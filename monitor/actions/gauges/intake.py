@@ -119,14 +119,15 @@ class Intake:
         ids: dict[str, int] = {}
         arrived: dict[datetime, list[int]] = {}
         free = None
-        for place, (at, value, name, _) in enumerate(new):
+        for place, (at, value, reading_id, _) in enumerate(new):
             if not at:
-                if name and (before := seen.get(name, ids.get(name))) is not None:
+                before = seen.get(reading_id, ids.get(reading_id)) if reading_id else None
+                if before is not None:
                     if before != value:
-                        raise BadInput(f"{quoted(name)} was already used for a reading with another value", "id")
+                        raise BadInput(f"{quoted(reading_id)} was already used for a reading with another value", "id")
                     continue
-                if name:
-                    ids[name] = value
+                if reading_id:
+                    ids[reading_id] = value
                 at = free or self._first_free(source)
                 free = at + INSTANT
             places = arrived.setdefault(at, [])

@@ -37,12 +37,12 @@ class MessageLog:
             for message in messages:
                 key = message[:2]
                 latest = self._latest[key]
-                self._unkept[key] += len(latest) == device_log.KEPT
+                self._unkept[key] += 1 if len(latest) == device_log.KEPT else 0
                 latest.append((next(self._order), message))
 
     def write(self, db: Connection) -> None:
         with self._lock:
-            kept = sorted(one for latest in self._latest.values() for one in latest)
+            kept = sorted(numbered for latest in self._latest.values() for numbered in latest)
             unkept = list(self._unkept.items())
             self._latest.clear()
             self._unkept.clear()

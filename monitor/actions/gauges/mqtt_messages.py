@@ -58,9 +58,9 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
                 results = [one for one in results if getattr(one[1], "fate", None) != "another device"] or results
             for source, result in results:
                 if isinstance(result, NotStored):
-                    name = source.id if source else NOBODY
+                    source_id = source.id if source else NOBODY
                     text = _text_of(message)
-                    log.append(LoggedMessage(name, result.fate, session.now, message.topic, text, str(result)))
+                    log.append(LoggedMessage(source_id, result.fate, session.now, message.topic, text, str(result)))
                 elif source:
                     arrived[source.id].append(_Arrival(source, message, result))
         intake = Intake(session, arrived, "the device, by MQTT", from_device=True)
@@ -68,9 +68,9 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
             log += _store_arrivals(session, intake, arrivals)
         intake.write()
         # In a burst, noting each stored message would cost more than storing it. Its reading is the record.
-        later = [one for one in log if one.fate == "stored"] if len(messages) >= BURST else []
+        later = [logged for logged in log if logged.fate == "stored"] if len(messages) >= BURST else []
         at_once = MessageLog()
-        at_once.note(one for one in log if not later or one.fate != "stored")
+        at_once.note(logged for logged in log if not later or logged.fate != "stored")
         if not later:
             town.rate_limiter.unwritten.write(session.db)
         at_once.write(session.db)
@@ -87,13 +87,13 @@ def _router(session: Session) -> Callable[[str], list[tuple[Source, bool]]]:
         if topic:
             by_filter[topic].append(source)
             matcher[topic] = by_filter[topic]
-    standard = {TOPIC.replace("+", name): source for name, source in sources.items()}
+    standard = {TOPIC.replace("+", source_id): source for source_id, source in sources.items()}
 
     @cache
     def route(topic: str) -> list[tuple[Source, bool]]:
         own = [source for found in matcher.iter_match(topic) for source in found]
-        named = standard.get(topic)
-        return [(source, True) for source in own] + ([(named, False)] if named and named not in own else [])
+        addressed = standard.get(topic)
+        return [(source, True) for source in own] + ([(addressed, False)] if addressed and addressed not in own else [])
 
     return route
 
@@ -114,8 +114,10 @@ def _read_message(
             else:
                 new = parse_payload(message.payload, source, rules.calendar, now)
             # A retained message comes again at each subscribe, so with no time it is neither rain nor a sign of life.
-            if message.retained and not (new := [reading for reading in new if reading.at]):
-                raise NotStored("retained", "the broker kept it, and it does not say when it was sent")
+            if message.retained:
+                new = [reading for reading in new if reading.at]
+                if not new:
+                    raise NotStored("retained", "the broker kept it, and it does not say when it was sent")
             if not town.rate_limiter.admits("MQTT", source.id, now, per_hour, per_hour * BACKLOG_HOURS):
                 raise too_many(rules)
             yield source, new
@@ -132,7 +134,7 @@ def _store_arrivals(session: Session, intake: Intake, arrivals: Sequence[_Arriva
     except BadInput as error:  # An id was used for two values. Nothing has been written.
         if len(arrivals) == 1:
             return [LoggedMessage(source.id, "malformed", now, first.topic, _text_of(first), str(error))]
-        return [heard for arrival in arrivals for heard in _store_arrivals(session, intake, [arrival])]
+        return [logged for arrival in arrivals for logged in _store_arrivals(session, intake, [arrival])]
     return [as_logged(now, source, m.topic, _text_of(m), new, [next(fates) for _ in new]) for _, m, new in arrivals]
 
 

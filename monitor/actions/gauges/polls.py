@@ -50,8 +50,8 @@ def _due(town: Town) -> bool:
 def _next_due(session: Session) -> tuple[Source, datetime] | None:
     db, _, now = session
     planned = polls.every(db)
-    for name, source in records.every(db, Source).items():
-        plan = planned.get(name)
+    for source_id, source in records.every(db, Source).items():
+        plan = planned.get(source_id)
         # The second test is for a clock that has been put back.
         if source.station and (not plan or not now < plan.next_at <= now + _interval(session, source)):
             return source, min(plan.through, now) if plan else now - FIRST_REACH + OVERLAP
@@ -81,6 +81,7 @@ def _poll(town: Town, source: Source, start: datetime, end: datetime, began: dat
             fates = store_readings(session, source, new, device.name, from_device=True)
             fate = fate_of_all(fates)
             detail = str(Tally.of(fates)) if fates else "the service has nothing for this station and time"
-            polls.plan(session.db, source.id, end, began + _interval(session, source) * (end == began))
+            next_at = began + _interval(session, source) if end == began else began
+            polls.plan(session.db, source.id, end, next_at)
         log.note([LoggedMessage(source.id, fate, session.now, "Poll", address, detail)])
         log.write(session.db)

@@ -19,8 +19,9 @@ class RateLimiter:
         with self._lock:
             left, then = self._allowances.get((way, source), (at_once, now))
             left = min(at_once, left + max((now - then).total_seconds(), 0) * per_hour / 3600)
-            self._allowances[way, source] = left - (left >= 1), now
-            return left >= 1
+            is_admitted = left >= 1
+            self._allowances[way, source] = (left - 1 if is_admitted else left), now
+            return is_admitted
 
 
 def too_many(rules: Rules) -> NotStored:

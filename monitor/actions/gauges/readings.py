@@ -16,11 +16,11 @@ from monitor.store.records import records
 from monitor.store.session import Session
 
 
-def find_source(session: Session, name: str) -> Source:
-    source = records.one(session.db, Source, name)
+def find_source(session: Session, source_id: str) -> Source:
+    source = records.one(session.db, Source, source_id)
     if source:
         return source
-    raise BadInput(unknown("source", name, records.every(session.db, Source)))
+    raise BadInput(unknown("source", source_id, records.every(session.db, Source)))
 
 
 def load_readings(
@@ -48,14 +48,16 @@ def store_by_hand(session: Session, source: Source, at: datetime, value: int, by
     return fate
 
 
-def judge_readings(town: Town, name: str, first: datetime, last: datetime, verdict: Verdict | None, by: str) -> int:
+def judge_readings(
+    town: Town, source_id: str, first: datetime, last: datetime, verdict: Verdict | None, by: str
+) -> int:
     """Accept or strike all in a span of time, or with None take that back. Returns how many it changed."""
     with town.change() as session:
-        count = give_verdict(session, find_source(session, name).id, first, last, verdict)
+        count = give_verdict(session, find_source(session, source_id).id, first, last, verdict)
         span = " to ".join(map(session.rules.calendar.words, dict.fromkeys([first, last])))
         if count:
             action = {"accepted": "accepted", "struck": "struck"}.get(verdict or "", "restored")
-            audit.add(session, by, f"{action} readings of", "source", name, f"{count}, {span}")
+            audit.add(session, by, f"{action} readings of", "source", source_id, f"{count}, {span}")
         return count
 
 
@@ -66,15 +68,15 @@ def give_verdict(session: Session, source: str, first: datetime, last: datetime,
     return count
 
 
-def review_corrections(town: Town, name: str, at: datetime | None, accept: bool, by: str) -> int:
+def review_corrections(town: Town, source_id: str, at: datetime | None, accept: bool, by: str) -> int:
     with town.change() as session:
-        source = find_source(session, name)
-        chosen = [row for row in readings.waiting(session.db) if row.source == name and at in (None, row.at)]
+        source = find_source(session, source_id)
+        chosen = [row for row in readings.waiting(session.db) if row.source == source_id and at in (None, row.at)]
         if not chosen:
-            raise BadInput(f"no correction from {name} is waiting{' for that time' if at else ''}")
+            raise BadInput(f"no correction from {source_id} is waiting{' for that time' if at else ''}")
         readings.set_state(session.db, chosen, "accepted" if accept else "declined")
         if accept:
             store_readings(session, source, [Reading(row.at, row.value) for row in chosen], by, from_device=False)
-        reconcile_queue.mark(session.db, "source", [name])
-        audit.add(session, by, "accepted" if accept else "declined", "source", name, f"{len(chosen)} corrections")
+        reconcile_queue.mark(session.db, "source", [source_id])
+        audit.add(session, by, "accepted" if accept else "declined", "source", source_id, f"{len(chosen)} corrections")
         return len(chosen)

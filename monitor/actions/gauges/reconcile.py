@@ -19,35 +19,35 @@ from monitor.store.records import records
 from monitor.store.session import Session
 
 
-def reconcile_sources(sweep: Sweep, names: list[str]) -> NextRuns:
+def reconcile_sources(sweep: Sweep, source_ids: list[str]) -> NextRuns:
     session = sweep.session
-    db = sweep.session.db
+    db = session.db
     instrument_ids = sweep.queued["under"]
-    sources = records.named(db, Source, names)
-    changes = rain.take_changes(db, names)
-    limits = levels.limits_on(db, names)
+    sources = records.named(db, Source, source_ids)
+    changes = rain.take_changes(db, source_ids)
+    limits = levels.limits_on(db, source_ids)
     rain_changed: dict[str, datetime] = {}
     silent_at: dict[str, datetime | None] = {}
-    for name, source in sources.items():
-        if name not in changes and not source.silent_after:
+    for source_id, source in sources.items():
+        if source_id not in changes and not source.silent_after:
             continue
-        settled = _last_settled(session, source, changes.get(name, FAR_AHEAD))
-        points = readings.since(db, name, settled)
-        silent_at[name] = source.silent_at(points[-1].at if points else None)
-        since = _derive(session, source, points, settled, silent_at[name])
+        settled = _last_settled(session, source, changes.get(source_id, FAR_AHEAD))
+        points = readings.since(db, source_id, settled)
+        silent_at[source_id] = source.silent_at(points[-1].at if points else None)
+        since = _derive(session, source, points, settled, silent_at[source_id])
         if since:
-            rain_changed[name] = since
-        if changes.get(name) == LONG_AGO:  # The rules may have changed, even if the rain has not.
-            rain_changed[name] = LONG_AGO
+            rain_changed[source_id] = since
+        if changes.get(source_id) == LONG_AGO:  # The rules may have changed, even if the rain has not.
+            rain_changed[source_id] = LONG_AGO
         for limit in limits:
-            if limit.sensor == name and name in changes and find_excursions(session, limit, points, settled):
+            if limit.sensor == source_id and source_id in changes and find_excursions(session, limit, points, settled):
                 instrument_ids.update(levels.watchers(db, limit))
     for rule in triggers.rules_on(db, rain_changed):
-        if find_triggers(session, rule, min(rain_changed.get(name, FAR_AHEAD) for name in rule.gauges)):
+        if find_triggers(session, rule, min(rain_changed.get(source_id, FAR_AHEAD) for source_id in rule.gauges)):
             instrument_ids.update(triggers.watchers(db, rule))
     instrument_ids.update(levels.waiting_on_rain(db, rain_changed))
-    _tell_staff(session, names, {name for name, at in silent_at.items() if at and at <= session.now})
-    return dict.fromkeys(names) | {name: at for name, at in silent_at.items() if at and at > session.now}
+    _tell_staff(session, source_ids, {source_id for source_id, at in silent_at.items() if at and at <= session.now})
+    return dict.fromkeys(source_ids) | {source_id: at for source_id, at in silent_at.items() if at and at > session.now}
 
 
 def _last_settled(session: Session, source: Source, change: datetime) -> datetime:
@@ -75,12 +75,13 @@ def _derive(
     if source.silent_after:
         passed_over = {row.at for row in wet if row.fault not in (None, "reset") and source.kind != "increment"}
         gaps = list(rainfall.gaps_of(points, source.silent_after.length, passed_over))
-        gaps += [Gap(points[-1].at, FAR_AHEAD)] if silent_at and silent_at <= now else []
-    if (source.silent_after or settled == LONG_AGO) and (
-        moved := set(gaps) ^ set(rain.gaps_after(db, source.id, settled))
-    ):
-        rain.replace_gaps(db, source.id, settled, gaps)
-        changed += [gap.start for gap in moved]
+        if silent_at and silent_at <= now:
+            gaps.append(Gap(points[-1].at, FAR_AHEAD))
+    if source.silent_after or settled == LONG_AGO:
+        moved = set(gaps) ^ set(rain.gaps_after(db, source.id, settled))
+        if moved:
+            rain.replace_gaps(db, source.id, settled, gaps)
+            changed += [gap.start for gap in moved]
     return min(changed, default=None)
 
 
@@ -112,17 +113,19 @@ def find_excursions(session: Session, limit: Limit, points: Sequence[Point], sin
     return bool(found or known)
 
 
-def _tell_staff(session: Session, names: list[str], silent: set[str]) -> None:
+def _tell_staff(session: Session, source_ids: list[str], silent: set[str]) -> None:
     db, rules, now = session
-    spikes = rain.spikes(db, names)
+    spikes = rain.spikes(db, source_ids)
     waiting = readings.waiting(db)
-    told = notices.told(db, "source", names)
-    due: dict[str, list[Notice]] = {name: [] for name in names}
+    told = notices.told(db, "source", source_ids)
+    due: dict[str, list[Notice]] = {source_id: [] for source_id in source_ids}
     if spikes or waiting or told or silent:
         people = directory(session)
-        for name in names:
-            spell = storms.last_spell(spikes[name], rules.pack.rain)
-            since = min((row.recorded_at for row in waiting if row.source == name), default=None)
+        for source_id in source_ids:
+            spell = storms.last_spell(spikes[source_id], rules.pack.rain)
+            since = min((row.recorded_at for row in waiting if row.source == source_id), default=None)
             since = LONG_AGO if since and since > now + DAY else since  # Stamped by a clock that was far ahead.
-            due[name] = stages.for_source(name in silent, spell[0].at if spell else None, since, told[name], people)
+            due[source_id] = stages.for_source(
+                source_id in silent, spell[0].at if spell else None, since, told[source_id], people
+            )
     notices.queue(db, "source", due, now)

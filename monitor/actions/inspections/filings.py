@@ -47,9 +47,9 @@ def file_report(town: Town, period: Period, note: str | None, by: str, seen: str
             files.add(session, digests[kind], f"{file_name(report)}.{kind}", media_type, by)
             for kind, media_type in _MEDIA_TYPES.items()
         )
-        name = filings.add(session, period, report.model_dump_json(), note, by, pdf, xlsx)
-        audit.add(session, by, "filed", "annual report", name, f"{period.first} to {period.last}")
-        return name
+        filing_id = filings.add(session, period, report.model_dump_json(), note, by, pdf, xlsx)
+        audit.add(session, by, "filed", "annual report", filing_id, f"{period.first} to {period.last}")
+        return filing_id
 
 
 def _filed_already(session: Session, report: Report, note: str | None) -> str | None:

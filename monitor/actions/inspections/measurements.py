@@ -38,8 +38,8 @@ def _measured(session: Session, entry: Entry) -> Iterator[tuple[Source, int]]:
     if not isinstance(work, Work) or not work.measurements:
         return
     duties = histories.one(session.db, session.rules, entry.under).every_duty
-    named = {duty.facility for duty in duties if duty.id in work.duties} - {None}
-    facility = work.facility or (named.pop() if len(named) == 1 else work.under)
+    facility_ids = {duty.facility for duty in duties if duty.id in work.duties} - {None}
+    facility = work.facility or (facility_ids.pop() if len(facility_ids) == 1 else work.under)
     for source in records.every(session.db, Source).values():
         for taken in work.measurements:
             is_here = source.facility == facility and source.is_measured_as(taken.name)

@@ -34,9 +34,9 @@ def record_work(
         party = history.responsible(rules.calendar.day(work.at), history.record)
         files.attach(db, "event", entry.id, (f.id for f in own_files(session, photos, by, "image/", "photos")), party)
         if is_new and tell_owner and party != CITY:
-            around = context.load(db, rules, [], [entry.under], facilities=[work.facility])
+            names = context.load(db, rules, [], [entry.under], facilities=[work.facility])
             announcements.queue(
-                session, inspection_result(work, party, around), directory(session, [party]).of_party(party), entry.id
+                session, inspection_result(work, party, names), directory(session, [party]).of_party(party), entry.id
             )
         catch_up(session)
         return entry

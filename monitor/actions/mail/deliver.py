@@ -91,7 +91,7 @@ def has_mail_ready(town: Town, transport: Transport) -> bool:
 
 
 def retry_now(town: Town, by: str) -> int:
-    """Give failed and paused notices a fresh start. Those that have gone stale are dropped at the next look."""
+    """Give failed and paused notices a fresh start. Those that have gone stale are dropped at the next reconcile."""
     with town.change() as session:
         stuck = [row for row in notices.in_state(session.db, "failed", "waiting") if row.error]
         fresh = {"state": "waiting", "told_at": None, "message": None}
@@ -118,8 +118,8 @@ def send_test(town: Town, transport: Transport, to: str, by: str) -> None:
     )
     with town.change() as session:
         items = [Item(announcement.stage, "", announcement=announcement)]
-        around = context.load(session.db, session.rules, [])
-        mail = compose(uuid4().hex, to, items, [], around, directory(session), session.now)
+        names = context.load(session.db, session.rules, [])
+        mail = compose(uuid4().hex, to, items, [], names, directory(session), session.now)
         audit.add(session, by, "sent a test", "mail", to)
     with closing(transport):
         try:
@@ -151,8 +151,8 @@ def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
         return []
     db, _, now = session
     waiting = outbox.waiting_for(session, recipients)
-    items, around = _items(session, [row for rows in waiting.values() for row in rows])
-    people = replace(directory(session), parties=around.parties)
+    items, names = _items(session, [row for rows in waiting.values() for row in rows])
+    people = replace(directory(session), parties=names.parties)
     attempts = []
     replaced = set()
     start = base_url(session)
@@ -160,11 +160,11 @@ def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
         earlier = {row.message for row in rows}
         # A retry keeps its Message-ID, unless it now says something else: mail programs hide a repeated id.
         same = len(earlier) == 1 and rows[0].notices == len(rows)
-        name = rows[0].message if same else uuid4().hex
-        replaced |= earlier - {name, None}
+        message_id = rows[0].message if same else uuid4().hex
+        replaced |= earlier - {message_id, None}
         own = [items[row.seq] for row in rows]
         links = links_for(session, start, to, own, people) if start else []
-        mail = compose(name, to, own, links, around, people, now)
+        mail = compose(message_id, to, own, links, names, people, now)
         attempts.append(_Attempt(mail, [row.seq for row in rows], rows[0].attempts + 1 if same else 1, now))
     leased = [
         {
@@ -183,8 +183,8 @@ def _claim(session: Session, recipients: list[str]) -> list[_Attempt]:
     ]
     outbox.lease(db, leased, replaced)
     due = {seq: item.obligation.due for seq, item in items.items() if item.obligation}
-    carried = [{"notice": seq, "message": a.mail.id, "due": due.get(seq)} for a in attempts for seq in a.notices]
-    outbox.update_notices(db, carried)
+    claimed = [{"notice": seq, "message": a.mail.id, "due": due.get(seq)} for a in attempts for seq in a.notices]
+    outbox.update_notices(db, claimed)
     return attempts
 
 
@@ -194,13 +194,15 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
     sources = {row.subject for row in rows if row.topic == "source"}
     guarantees = records.named(db, Guarantee, (row.subject for row in rows if row.topic == "guarantee")).values()
     secured = histories.load(db, rules, (guarantee.under for guarantee in guarantees))
-    ledgers = {name: ledger for ledger in map(Ledger.of, secured.values()) for name in ledger.guarantees}
+    ledgers = {
+        guarantee_id: ledger for ledger in map(Ledger.of, secured.values()) for guarantee_id in ledger.guarantees
+    }
     balances = [balance for ledger in set(ledgers.values()) for balance in ledger.balances()]
     written = announcements.named(db, (row.subject for row in rows if row.topic == announcements.TOPIC))
     parties = [guarantee.posted_by for guarantee in guarantees] + [
         announcement.party for announcement in written.values()
     ]
-    around = context.load(db, rules, owed.values(), secured, sources, parties)
+    names = context.load(db, rules, owed.values(), secured, sources, parties)
     items = {
         row.seq: Item(
             row.stage,
@@ -208,20 +210,21 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
             owed.get(row.obligation),
             [b for b in balances if b.guarantee.id == row.subject] if row.topic == "guarantee" else (),
             written.get(row.subject),
-            _about_source(session, row.stage, row.subject, around) if row.topic == "source" else (),
+            _about_source(session, row.stage, row.subject, names) if row.topic == "source" else (),
             ledgers[row.subject].expiry(row.subject, session.today) if row.stage in ("expiring", "expired") else None,
         )
         for row in rows
     }
-    return items, around
+    return items, names
 
 
-def _about_source(session: Session, stage: str, name: str, around: Context) -> list[tuple[str, str]]:
+def _about_source(session: Session, stage: str, source_id: str, names: Context) -> list[tuple[str, str]]:
     db = session.db
     if stage == "suspect":
-        return spike_facts(name, last_spell(rain.spikes(db, [name])[name], session.rules.pack.rain), around)
-    sites = sites_on(session, name) if stage == "silent" else []
-    return silence_facts(readings.last_before(db, name), sites, around)
+        spikes = rain.spikes(db, [source_id])[source_id]
+        return spike_facts(source_id, last_spell(spikes, session.rules.pack.rain), names)
+    sites = sites_on(session, source_id) if stage == "silent" else []
+    return silence_facts(readings.last_before(db, source_id), sites, names)
 
 
 def _settle_at_last(town: Town, attempts: Sequence[_Attempt], stopping: Callable[[], bool] | None) -> None:

@@ -23,13 +23,13 @@ FOLDER = "letters"
 MAX_IN_A_BATCH = 200
 
 
-def make_for_event(town: Town, name: str, by: str, again: bool = False) -> bool:
+def make_for_event(town: Town, event_id: str, by: str, again: bool = False) -> bool:
     """Returns whether the event has a letter. `again` makes a new one, as after a change of address."""
     with town.change() as session:
-        entry = events.one(session.db, name)
+        entry = events.one(session.db, event_id)
         history = entry and histories.one(session.db, session.rules, entry.under)
         wanted = for_event(session, entry, history) if entry and history and entry in history.standing else None
-        if wanted and (again or not letters.where(session.db, event=name)):
+        if wanted and (again or not letters.where(session.db, event=event_id)):
             _make(session, town.home, wanted, by)
         return bool(wanted)
 
@@ -42,13 +42,16 @@ def print_batch(town: Town, chosen: Collection[str] | None, by: str) -> str | No
     for start in range(0, min(len(keys), MAX_IN_A_BATCH), 10):  # A few at a time, to hold up no other writer.
         with town.change() as session:
             made += [
-                _make(session, town.home, one, by) for one in waiting(session) if one.key in keys[start : start + 10]
+                _make(session, town.home, letter, by)
+                for letter in waiting(session)
+                if letter.key in keys[start : start + 10]
             ]
     with town.change() as session:
         ready = [row.file for row in standing(session, batch=None) if chosen is None or row.file in (*chosen, *made)]
         if not ready:
             return None
-        letters.put_in_batch(session.db, ready[:MAX_IN_A_BATCH], batch := uuid4().hex[:12])
+        batch = uuid4().hex[:12]
+        letters.put_in_batch(session.db, ready[:MAX_IN_A_BATCH], batch)
         audit.add(session, by, "printed", "letters", batch, str(len(ready[:MAX_IN_A_BATCH])))
         return batch
 
@@ -86,11 +89,12 @@ def _frame(session: Session, home: Path, wanted: WaitingLetter, party: Party) ->
     start = base_url(session)
     logo = home / FOLDER / "logo.png"
     lasts = words(session.rules.calendar.day(session.now + settings.link_lasts.length))
+    certified = ["By certified mail"] if wanted.is_certified else []
     return Frame(
         office=settings.office,
         letterhead=[*(settings.office_address or "").splitlines(), *filter(None, [settings.office_contact])],
         address=[party.name or party.id, *(party.address or "").splitlines()],
-        dateline=[words(session.today), *["By certified mail"] * wanted.is_certified, f"Reference: {reference}"],
+        dateline=[words(session.today), *certified, f"Reference: {reference}"],
         signature=[*filter(None, [signer]), settings.office],
         reference=reference,
         link=start and start + owner_path(session, party.id, None),

@@ -37,13 +37,13 @@ def owner_path(session: Session, party: str, email: str | None) -> str:
 
 def links_for(session: Session, start: str, to: str, items: Sequence[Item], people: Directory) -> list[Link]:
     links = []
-    for name in dict.fromkeys(item.party for item in items):
-        party = people.parties.get(name or "")
+    for party_id in dict.fromkeys(item.party for item in items):
+        party = people.parties.get(party_id or "")
         if party and to in party.emails_on(people.today):
             label = f"Open the page of {party.name or party.id}: see what is due, or report work"
             page = start + owner_path(session, party.id, to)
             links.append(Link(label, page, is_private=True))
-            if any(item.stage == "welcome" and item.party == name for item in items):
+            if any(item.stage == "welcome" and item.party == party_id for item in items):
                 links.append(Link("Open the handover pack", f"{page}/handover", is_private=True))
     if to in people.channels or any(person.email == to and person.active for person in people.staff):
         lasts = [PASSWORD_LINK_LASTS[item.stage] for item in items if item.stage in PASSWORD_LINK_LASTS]

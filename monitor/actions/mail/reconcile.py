@@ -15,47 +15,51 @@ from monitor.store.owners import submissions
 from monitor.store.records import records
 
 
-def reconcile_parties(sweep: Sweep, names: list[str]) -> NextRuns:
+def reconcile_parties(sweep: Sweep, party_ids: list[str]) -> NextRuns:
     """When a board changes, the new contacts hear how things stand, and the old ones hear no more."""
     db, rules, now = sweep.session
-    for owed in obligations.unclosed_of(db, names):
+    for owed in obligations.unclosed_of(db, party_ids):
         sweep.queued["obligation"].add(owed.id)
         sweep.queued["duty"].add(duty_key(owed.under, owed.duty))
     changes = {}
-    found = records.named(db, Party, names)
+    found = records.named(db, Party, party_ids)
     today = sweep.session.today
-    letters.note_no_email(db, names, (name for name in found if name != CITY and not found[name].emails_on(today)))
-    for name, party in found.items():
+    letters.note_no_email(
+        db, party_ids, (party_id for party_id in found if party_id != CITY and not found[party_id].emails_on(today))
+    )
+    for party_id, party in found.items():
         days = [c.since for c in party.contacts if c.since] + [c.until + DAY for c in party.contacts if c.until]
-        changes[name] = min((at for at in map(rules.calendar.start, days) if at > now), default=None)
-    return dict.fromkeys(names) | changes
+        changes[party_id] = min((at for at in map(rules.calendar.start, days) if at > now), default=None)
+    return dict.fromkeys(party_ids) | changes
 
 
-def reconcile_obligations(sweep: Sweep, names: list[str]) -> NextRuns:
+def reconcile_obligations(sweep: Sweep, obligation_ids: list[str]) -> NextRuns:
     db, rules, now = sweep.session
-    owed = obligations.named(db, names)
-    told = notices.told(db, "obligation", names)
+    owed = obligations.named(db, obligation_ids)
+    told = notices.told(db, "obligation", obligation_ids)
     people = directory(sweep.session, (obligation.party for obligation in owed.values()))
-    paused = _paused(sweep, [name for name, found in owed.items() if not found.outcome])
+    paused = _paused(sweep, [obligation_id for obligation_id, found in owed.items() if not found.outcome])
     due = {
-        name: stages.for_obligation(found, told[name], people, rules, now, paused.get(name, now))
-        for name, found in owed.items()
+        obligation_id: stages.for_obligation(
+            found, told[obligation_id], people, rules, now, paused.get(obligation_id, now)
+        )
+        for obligation_id, found in owed.items()
     }
-    return queue_due(sweep, "obligation", names, due)
+    return queue_due(sweep, "obligation", obligation_ids, due)
 
 
-def reconcile_duties(sweep: Sweep, names: list[str]) -> NextRuns:
+def reconcile_duties(sweep: Sweep, duty_keys: list[str]) -> NextRuns:
     db, rules, now = sweep.session
-    unclosed = obligations.unclosed_by_duty(db, names)
-    behind = [name for name, owed in unclosed.items() if owed[0].deadline < now]
+    unclosed = obligations.unclosed_by_duty(db, duty_keys)
+    behind = [key for key, owed in unclosed.items() if owed[0].deadline < now]
     told = notices.told(db, "duty", behind)
     reported = notices.reported_overdue(db, behind, now)
-    people = directory(sweep.session, (owed.party for name in behind for owed in unclosed[name]))
+    people = directory(sweep.session, (owed.party for key in behind for owed in unclosed[key]))
     paused = _paused(sweep, behind)
     due = {
-        name: stages.for_duty(unclosed[name], reported[name], told[name], people, rules, now, paused) for name in names
+        key: stages.for_duty(unclosed[key], reported[key], told[key], people, rules, now, paused) for key in duty_keys
     }
-    return queue_due(sweep, "duty", names, due)
+    return queue_due(sweep, "duty", duty_keys, due)
 
 
 def _paused(sweep: Sweep, subjects: list[str]) -> dict[str, datetime]:
@@ -63,10 +67,10 @@ def _paused(sweep: Sweep, subjects: list[str]) -> dict[str, datetime]:
     if subjects and sweep.under_review is None:
         sweep.under_review = submissions.under_review(sweep.session.db)
     length = sweep.session.rules.pack.notices.pause_for_review.length
-    return {name: since + length for name, since in (sweep.under_review or {}).items()}
+    return {obligation_id: since + length for obligation_id, since in (sweep.under_review or {}).items()}
 
 
-def queue_due(sweep: Sweep, topic: Topic, names: list[str], due: dict[str, stages.Due]) -> NextRuns:
+def queue_due(sweep: Sweep, topic: Topic, subjects: list[str], due: dict[str, stages.Due]) -> NextRuns:
     db, _, now = sweep.session
-    notices.queue(db, topic, {name: found.notices for name, found in due.items()}, now)
-    return dict.fromkeys(names) | {name: found.next_run for name, found in due.items()}
+    notices.queue(db, topic, {subject: found.notices for subject, found in due.items()}, now)
+    return dict.fromkeys(subjects) | {subject: found.next_run for subject, found in due.items()}

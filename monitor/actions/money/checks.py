@@ -29,9 +29,9 @@ def check_money(entry: Entry, history: History) -> None:
 
 def changed_guarantee_problems(session: Session, old: Guarantee, new: Guarantee) -> Iterator[Problem]:
     history = histories.one(session.db, session.rules, old.under)
-    named = {event.guarantee for _, event in history.events(AboutGuarantee)}
-    named |= {replacement.to for _, replacement in history.events(Replacement)}
-    if old.id in named:
+    guarantee_ids = {event.guarantee for _, event in history.events(AboutGuarantee)}
+    guarantee_ids |= {replacement.to for _, replacement in history.events(Replacement)}
+    if old.id in guarantee_ids:
         for field in ("construction", "maintenance", "under", "posted_on"):
             if getattr(old, field) != getattr(new, field):
                 yield Problem((field,), f"cannot change, because {old.id} already has entries in the ledger")

@@ -28,8 +28,8 @@ def add_guarantee(register: Register, row: Row) -> None:
         fields["posted_by"] = register.party(fields["posted_by"], "posted_by")
     if "instrument" in fields:  # The law on expiry depends on knowing a letter of credit.
         fields["instrument"] = _INSTRUMENTS.get(as_word(fields["instrument"]), fields["instrument"])
-    name = register.id_for(Guarantee, fields["id"]) if "id" in fields else _by_number(register, fields)
-    register.put(Guarantee, name, row, fields)
+    guarantee_id = register.id_for(Guarantee, fields["id"]) if "id" in fields else _by_number(register, fields)
+    register.put(Guarantee, guarantee_id, row, fields)
 
 
 def _by_number(register: Register, fields: dict[str, Any]) -> str:
@@ -37,5 +37,5 @@ def _by_number(register: Register, fields: dict[str, Any]) -> str:
     known = register.every(Guarantee)
     number = fields["number"]
     under = fields.get("under")
-    same = (one.id for one in known.values() if one.number == number and under in (None, one.under))
+    same = (other.id for other in known.values() if other.number == number and under in (None, other.under))
     return next(same, None) or (f"{number}-{under}"[:LONGEST_ID] if number in known else number)

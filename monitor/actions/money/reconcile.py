@@ -14,15 +14,15 @@ from monitor.store.money import releasable
 from monitor.store.money.releasable import Releasable
 
 
-def reconcile_guarantees(sweep: Sweep, names: list[str]) -> NextRuns:
+def reconcile_guarantees(sweep: Sweep, guarantee_ids: list[str]) -> NextRuns:
     db, rules, now = sweep.session
     people = directory(sweep.session)
-    told = notices.told(db, "guarantee", names)
+    told = notices.told(db, "guarantee", guarantee_ids)
     due = {}
-    for name, row in releasable.named(db, names).items():
+    for guarantee_id, row in releasable.named(db, guarantee_ids).items():
         since = row.rose_at if row.construction or row.maintenance else None
-        due[name] = stages.for_guarantee(since, row.lapses, told[name], people, rules, now)
-    return queue_due(sweep, "guarantee", names, due)
+        due[guarantee_id] = stages.for_guarantee(since, row.lapses, told[guarantee_id], people, rules, now)
+    return queue_due(sweep, "guarantee", guarantee_ids, due)
 
 
 def note_releasable(sweep: Sweep, found: Collection[History]) -> None:
@@ -31,14 +31,16 @@ def note_releasable(sweep: Sweep, found: Collection[History]) -> None:
     changed = []
     for ledger in (Ledger.of(history) for history in found if history.guarantees):
         balances = ledger.balances()
-        for name in ledger.guarantees:
-            cents = {balance.portion: balance.releasable for balance in balances if balance.guarantee.id == name}
-            old = before.get(name, Releasable(name))
+        for guarantee_id in ledger.guarantees:
+            cents = {
+                balance.portion: balance.releasable for balance in balances if balance.guarantee.id == guarantee_id
+            }
+            old = before.get(guarantee_id, Releasable(guarantee_id))
             rose = any(amount > getattr(old, portion) for portion, amount in cents.items())
-            held = ledger.holds(name)
-            expiry = ledger.expiry(name, sweep.session.today) if held else Expiry(None)
+            held = ledger.holds(guarantee_id)
+            expiry = ledger.expiry(guarantee_id, sweep.session.today) if held else Expiry(None)
             free = cents.get("construction", 0), cents.get("maintenance", 0)
-            new = Releasable(name, *free, old.rose_at, expiry.lapses, held, expiry.is_unknown)
+            new = Releasable(guarantee_id, *free, old.rose_at, expiry.lapses, held, expiry.is_unknown)
             if new != old:
                 changed.append(new._replace(rose_at=now) if rose else new)
     releasable.save(db, changed)

@@ -20,37 +20,48 @@ from monitor.store.records import histories
 from monitor.store.session import Session
 
 
-def reconcile_instruments(sweep: Sweep, names: list[str]) -> NextRuns:
+def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
     db, rules, now = sweep.session
-    found = histories.load(db, rules, names)
-    terms = {name: terms_by_duty(history) for name, history in found.items()}
+    found = histories.load(db, rules, instrument_ids)
+    terms = {instrument_id: terms_by_duty(history) for instrument_id, history in found.items()}
     triggered = _triggers(sweep.session, terms)
-    derived = {name: derive(history, terms[name], triggered, now) for name, history in found.items()}
-    owed = _write_differences(sweep, names, [one for result in derived.values() for one in result.obligations])
+    derived = {
+        instrument_id: derive(history, terms[instrument_id], triggered, now) for instrument_id, history in found.items()
+    }
+    owed = _write_differences(
+        sweep, instrument_ids, [obligation for result in derived.values() for obligation in result.obligations]
+    )
     note_releasable(sweep, found.values())
-    letters.note_unmade(db, names, unmade(sweep.session, found.values()))
+    letters.note_unmade(db, instrument_ids, unmade(sweep.session, found.values()))
     turns = note_proposals(sweep.session, found, owed)
-    return {name: min(filter(None, [derived[name].next_opening, *turns[name]]), default=None) for name in names}
+    return {
+        instrument_id: min(filter(None, [derived[instrument_id].next_opening, *turns[instrument_id]]), default=None)
+        for instrument_id in instrument_ids
+    }
 
 
 def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> Triggers:
     db = session.db
-    followed = {name: rain_rules(changes) for name, changes in terms.items()}
+    followed = {instrument_id: rain_rules(changes) for instrument_id, changes in terms.items()}
     for rule in triggers.watch(db, followed):
         find_triggers(session, rule)
-    for limit in levels.watch(db, {name: sensor_rules(changes) for name, changes in terms.items()}):
+    for limit in levels.watch(db, {instrument_id: sensor_rules(changes) for instrument_id, changes in terms.items()}):
         find_excursions(session, limit, readings.since(db, limit.sensor, LONG_AGO))
     rules = set().union(*followed.values())
     storms = {rule: [t for t in triggers.of_rule(db, rule) if not t.withdrawn] for rule in rules}
     return Triggers(storms, levels.StoredLevels(db))
 
 
-def _write_differences(sweep: Sweep, names: list[str], owed: list[Obligation]) -> dict[str, Obligation]:
+def _write_differences(sweep: Sweep, instrument_ids: list[str], owed: list[Obligation]) -> dict[str, Obligation]:
     """Returns all that are now stored, withdrawn ones included."""
     db, _, now = sweep.session
-    stored = obligations.under(db, names)
+    stored = obligations.under(db, instrument_ids)
     issued = dict(stored)
-    changed = [(old, new) for new in owed if (old := issued.pop(new.id, None)) != new]
+    changed = []
+    for new in owed:
+        old = issued.pop(new.id, None)
+        if old != new:
+            changed.append((old, new))
     changed += [
         (old, replace(old, outcome="withdrawn", closed_by=None, closed_at=now))
         for old in issued.values()

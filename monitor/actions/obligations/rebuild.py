@@ -25,7 +25,9 @@ def queue_everything(session: Session) -> None:
 
 
 def queue_obligations(db: Connection) -> None:
-    reconcile_queue.mark(db, "under", (name for kind in INSTRUMENTS for name in records.ids(db, kind)))
+    reconcile_queue.mark(
+        db, "under", (instrument_id for kind in INSTRUMENTS for instrument_id in records.ids(db, kind))
+    )
     reconcile_queue.mark(db, "party", records.ids(db, Party))
 
 

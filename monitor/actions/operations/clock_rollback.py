@@ -64,11 +64,11 @@ def trust_clock(session: Session, by: str) -> int | None:
     # Nobody knows by how much the clock was out when it stamped them, so they cannot be given their true times.
     ahead = now + CLOCK_DRIFT
     struck = 0
-    for name in records.ids(db, Source):
-        count = readings.set_verdict(db, name, ahead, FAR_AHEAD, "struck")
+    for source_id in records.ids(db, Source):
+        count = readings.set_verdict(db, source_id, ahead, FAR_AHEAD, "struck")
         if count:
-            audit.add(session, by, "struck readings of", "source", name, f"{count}, dated ahead of the clock")
-            queue_sources(session, {name: ahead})
+            audit.add(session, by, "struck readings of", "source", source_id, f"{count}, dated ahead of the clock")
+            queue_sources(session, {source_id: ahead})
             struck += count
     audit.add(session, by, "accepted", "clock", detail=f"back from {rules.calendar.words(latest)}")
     return struck

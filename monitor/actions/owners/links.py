@@ -42,9 +42,9 @@ def ask_for_link(town: Town, email: str, client: str) -> None:
                 _mail_link(session, party, [email], f"someone at {client}")
 
 
-def mail_links(town: Town, name: str, by: str) -> list[str]:
+def mail_links(town: Town, party_id: str, by: str) -> list[str]:
     with town.change() as session:
-        party = _party(session, name)
+        party = _party(session, party_id)
         emails = party.emails_on(session.today)
         if not emails:
             raise BadInput("This party has no email address.")
@@ -52,17 +52,18 @@ def mail_links(town: Town, name: str, by: str) -> list[str]:
         return emails
 
 
-def hand_over_link(town: Town, name: str, by: str) -> str:
+def hand_over_link(town: Town, party_id: str, by: str) -> str:
     """Returns its path."""
     with town.change() as session:
-        audit.add(session, by, "made a link for", Party.noun, name)
-        return owner_path(session, _party(session, name).id, None)
+        audit.add(session, by, "made a link for", Party.noun, party_id)
+        return owner_path(session, _party(session, party_id).id, None)
 
 
-def revoke_links(town: Town, name: str, by: str) -> int:
+def revoke_links(town: Town, party_id: str, by: str) -> int:
     with town.change() as session:
-        count = credentials.revoke(session, "owner", party=name) + credentials.revoke(session, "feed", party=name)
-        audit.add(session, by, "revoked the links of", Party.noun, _party(session, name).id, str(count))
+        count = credentials.revoke(session, "owner", party=party_id)
+        count += credentials.revoke(session, "feed", party=party_id)
+        audit.add(session, by, "revoked the links of", Party.noun, _party(session, party_id).id, str(count))
         return count
 
 
@@ -76,13 +77,13 @@ def issue_feed(town: Town, owner: Owner) -> str:
 
 
 def _mail_link(session: Session, party: Party, emails: list[str], by: str) -> None:
-    around = context.load(session.db, session.rules, [], parties=[party.id])
-    announcements.queue(session, link_asked_for(party.id, around), emails)
+    names = context.load(session.db, session.rules, [], parties=[party.id])
+    announcements.queue(session, link_asked_for(party.id, names), emails)
     audit.add(session, by, "had a link mailed to", Party.noun, party.id, ", ".join(emails))
 
 
-def _party(session: Session, name: str) -> Party:
-    party = records.one(session.db, Party, name)
+def _party(session: Session, party_id: str) -> Party:
+    party = records.one(session.db, Party, party_id)
     if party:
         return party
-    raise BadInput(f"unknown party {quoted(name)}")
+    raise BadInput(f"unknown party {quoted(party_id)}")

@@ -46,17 +46,17 @@ from monitor.store.session import Session
 def submit(
     town: Town,
     owner: Owner,
-    name: str,
+    submission_id: str,
     request: Request,
     about: str | None = None,
     photos: Sequence[str] = (),
     documents: Sequence[str] = (),
 ) -> None:
-    """`name` comes with the form, so that sending it twice submits once. `about` is an obligation."""
+    """`submission_id` comes with the form, so that sending it twice submits once. `about` is an obligation."""
     with town.change() as session:
         db = session.db
         party = owner.party.id
-        known = submissions.where(db, id=name)
+        known = submissions.where(db, id=submission_id)
         if known:
             is_same = known[0].request.model_dump(exclude={"answers"}) == request.model_dump(exclude={"answers"})
             if known[0].party != party or not is_same or known[0].state != "waiting":
@@ -67,27 +67,33 @@ def submit(
         if isinstance(request, LogEntry | StepReport):
             catch_up(session)
             request = request.model_copy(update={"answers": tuple(one.id for one in answered_by(session, request))})
-        submission = Submission(name, party, owner.name, session.now, about, request)
+        submission = Submission(submission_id, party, owner.name, session.now, about, request)
         owed = obligations.one(db, submission.obligation)
         _check(session, submission, owed)
         submissions.save(db, submission)
         _attach(session, submission, photos, documents, owner)
-        audit.add(session, owner.name, "sent", "submission", name, request.heading)
-        around = _context(session, party, owed)
+        audit.add(session, owner.name, "sent", "submission", submission_id, request.heading)
+        names = _context(session, party, owed)
         people = directory(session, [party])
-        announcements.queue(session, wording.to_review(submission, owed, around), people.in_role("staff"))
+        announcements.queue(session, wording.to_review(submission, owed, names), people.in_role("staff"))
         if isinstance(request, ContactChange):  # Links get forwarded, so those on file hear of it.
-            announcements.queue(session, wording.contacts_may_change(submission, around), people.of_party(party))
+            announcements.queue(session, wording.contacts_may_change(submission, names), people.of_party(party))
         _chase_afresh(session, owed, request)
 
 
 def decide(
-    town: Town, name: str, accept: bool, reply: str | None, by: str, roles: Collection[Role], until: str | None = None
+    town: Town,
+    submission_id: str,
+    accept: bool,
+    reply: str | None,
+    by: str,
+    roles: Collection[Role],
+    until: str | None = None,
 ) -> None:
     """With `until`, staff grant another day than the one that was asked for."""
     with town.change() as session:
         db = session.db
-        (submission,) = submissions.where(db, id=name)
+        (submission,) = submissions.where(db, id=submission_id)
         if submission.state != "waiting":
             raise BadInput(f"This has already been {submission.state}, by {submission.decided_by}.")
         with inside("reply"):
@@ -101,7 +107,8 @@ def decide(
             request = TimeRequest.parse(request.as_dict() | {"until": until})
         if accept and isinstance(request, ContactChange):
             store_records(session, [((), _with_contacts_changed(session, submission.party, request))], by)
-            told += [request.email] if request.email else []
+            if request.email:
+                told.append(request.email)
         elif accept and isinstance(request, LogEntry | StepReport):
             for fields in events_of(session, submission, request):
                 add_event(session, fields, by, roles)
@@ -112,9 +119,9 @@ def decide(
             submission, state="accepted" if accept else "returned", decided_by=by, decided_at=session.now, reply=reply
         )
         submissions.save(db, decided)
-        audit.add(session, by, decided.state, "submission", name, request.heading)
-        around = _context(session, submission.party, owed)
-        announcements.queue(session, wording.decision(replace(decided, request=request), owed, around), told)
+        audit.add(session, by, decided.state, "submission", submission_id, request.heading)
+        names = _context(session, submission.party, owed)
+        announcements.queue(session, wording.decision(replace(decided, request=request), owed, names), told)
         _chase_afresh(session, owed, request)
 
 
@@ -181,18 +188,19 @@ def _event(session: Session, submission: Submission, owed: Obligation | None) ->
     if isinstance(request, NoRunoff):
         seen = {"at": max(submission.sent_at, owed.arises), "by": request.by, "reason": f"No runoff. {request.reason}"}
         return bound | seen | {"type": "waiver", "duty": owed.duty}
-    if isinstance(request, TimeRequest) and (clock := history.clock(owed.duty)) and clock.until_expiry:
-        days = (request.until - history.calendar.day(owed.due)).days
-        asked = {"at": submission.sent_at, "days": days, "note": request.reason}
-        return asked | {"id": submission.event, "under": owed.under, "type": "extended"}
     if isinstance(request, TimeRequest):
+        clock = history.clock(owed.duty)
+        if clock and clock.until_expiry:
+            days = (request.until - history.calendar.day(owed.due)).days
+            asked = {"at": submission.sent_at, "days": days, "note": request.reason}
+            return asked | {"id": submission.event, "under": owed.under, "type": "extended"}
         asked = {"at": max(submission.sent_at, owed.arises), "until": request.until, "note": request.reason}
         return bound | asked | {"type": "extension", "duty": owed.duty}
     return bound | request.as_dict() | work | {"duties": [owed.duty], "facility": owed.facility}
 
 
-def _with_contacts_changed(session: Session, name: str, change: ContactChange) -> Party:
-    party = records.named(session.db, Party, [name])[name]
+def _with_contacts_changed(session: Session, party_id: str, change: ContactChange) -> Party:
+    party = records.named(session.db, Party, [party_id])[party_id]
     contacts = []
     for contact in party.contacts:
         if contact.email in (*change.leaving, change.email or "") and (contact.until or change.on) >= change.on:
@@ -214,8 +222,8 @@ def _context(session: Session, party: str, owed: Obligation | None) -> Context:
 
 
 def _chase_afresh(session: Session, owed: Obligation | None, request: Request) -> None:
-    for one in [owed] if owed else obligations.named(session.db, getattr(request, "answers", ())).values():
-        duty = duty_key(one.under, one.duty)
+    for obligation in [owed] if owed else obligations.named(session.db, getattr(request, "answers", ())).values():
+        duty = duty_key(obligation.under, obligation.duty)
         reconcile_queue.mark(
             session.db, "obligation", (o.id for o in obligations.unclosed_by_duty(session.db, [duty])[duty])
         )

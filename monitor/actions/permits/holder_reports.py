@@ -26,14 +26,16 @@ def events_of(session: Session, submission: Submission, report: StepReport | Log
         found = [_work(session, submission, report, history)]
     else:
         found = _step(submission, report, history) + _notice(submission, report, history)
-    names = (submission.event, f"{submission.event}-notice")
-    return [fields | {"id": name, "under": report.under} for name, fields in zip(names, found, strict=False)]
+    event_ids = (submission.event, f"{submission.event}-notice")
+    return [
+        fields | {"id": event_id, "under": report.under} for event_id, fields in zip(event_ids, found, strict=False)
+    ]
 
 
 def check_report(session: Session, submission: Submission, report: StepReport | LogEntry) -> None:
     history = histories.one(session.db, session.rules, report.under)
     calendar = session.rules.calendar
-    if isinstance(report, LogEntry) or not any(one.early and one.starts == report.step for one in history.clocks):
+    if isinstance(report, LogEntry) or not any(clock.early and clock.starts == report.step for clock in history.clocks):
         with inside("at"):
             calendar.not_in_future(report.at, session.now)
     if (

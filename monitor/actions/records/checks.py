@@ -125,9 +125,9 @@ class Checks:
             if isinstance(record, Agreement):
                 yield from self._of_duties(record, is_changed=old not in (None, record))
                 yield from self._of_successor(record)
-                required = [one.id for one in self._session.rules.pack.agreements.provisions]
-                for name in set(record.provisions) - {*required, *getattr(old, "provisions", ())}:
-                    yield Problem(("provisions",), unknown("provision", name, required))
+                required = [provision.id for provision in self._session.rules.pack.agreements.provisions]
+                for provision_id in set(record.provisions) - {*required, *getattr(old, "provisions", ())}:
+                    yield Problem(("provisions",), unknown("provision", provision_id, required))
         elif isinstance(record, Guarantee):
             yield from self._refers(record.under, [Agreement, Permit], "under")
             yield from self._refers(record.posted_by, [Party], "posted_by")
@@ -142,18 +142,18 @@ class Checks:
         if problem:
             yield problem
 
-    def _measures(self, name: str | None, field: str, is_rain: bool) -> Iterator[Problem]:
-        yield from self._refers(name, [Source], field)
-        source = self._known[Source].get(name or "")
+    def _measures(self, source_id: str | None, field: str, is_rain: bool) -> Iterator[Problem]:
+        yield from self._refers(source_id, [Source], field)
+        source = self._known[Source].get(source_id or "")
         if isinstance(source, Source) and (source.measures == "rain") != is_rain:
             wanted = "rain" if is_rain else "level or sediment"
-            yield Problem((field,), f"{quoted(name)} measures {source.measures}, not {wanted}")
+            yield Problem((field,), f"{quoted(source_id)} measures {source.measures}, not {wanted}")
 
     def _of_moved_facility(self, facility: Facility) -> Iterator[Problem]:
-        for name, other in self._known[Agreement].items():
+        for agreement_id, other in self._known[Agreement].items():
             duties = other.duties if isinstance(other, Agreement) and other.site != facility.site else ()
             if any(duty.facility == facility.id for duty in duties):
-                yield Problem(("site",), f"cannot change while a duty of {name} names this facility")
+                yield Problem(("site",), f"cannot change while a duty of {agreement_id} names this facility")
 
     def _of_successor(self, agreement: Agreement) -> Iterator[Problem]:
         yield from self._refers(agreement.supersedes, [Agreement], "supersedes")
@@ -197,10 +197,14 @@ class Checks:
     def _has_readings(self, source: Source) -> bool:
         return bool(readings.last_stored(self._session.db, source.id))
 
-    def _history(self, name: str) -> History:
-        return histories.one(self._session.db, self._session.rules, name)
+    def _history(self, instrument_id: str) -> History:
+        return histories.one(self._session.db, self._session.rules, instrument_id)
 
-    def _refers(self, name: str | None, kinds: list[type[Record]], field: str) -> Iterator[Problem]:
-        if name and not (name == CITY and Party in kinds) and not any(name in self._known[k] for k in kinds):
+    def _refers(self, record_id: str | None, kinds: list[type[Record]], field: str) -> Iterator[Problem]:
+        if (
+            record_id
+            and not (record_id == CITY and Party in kinds)
+            and not any(record_id in self._known[k] for k in kinds)
+        ):
             known = (other for kind in kinds for other in self._known[kind])
-            yield Problem((field,), unknown(" or ".join(kind.noun for kind in kinds), name, known))
+            yield Problem((field,), unknown(" or ".join(kind.noun for kind in kinds), record_id, known))

@@ -40,8 +40,8 @@ def change_documents(town: Town, agreement: str, added: Sequence[str], removed: 
         _attach(session, agreement, added, by)
 
 
-def _attach(session: Session, agreement: str, names: Sequence[str], by: str) -> None:
-    for file in own_files(session, names, by, PDF, "documents"):
+def _attach(session: Session, agreement: str, file_ids: Sequence[str], by: str) -> None:
+    for file in own_files(session, file_ids, by, PDF, "documents"):
         files.attach(session.db, "agreement", agreement, [file.id])
         audit.add(session, by, "added a document to", Agreement.noun, agreement, file.name)
 

@@ -16,6 +16,6 @@ def make_packet(town: Town, facility: str | None, parcel: str | None, file: IO[b
         packet = packet_of(session, scope, town.home)
     packet.write(file)
     with town.change() as session:
-        kind, name = ("parcel", scope.parcel) if scope.parcel else ("facility", facility or "")
-        audit.add(session, by, "made a records packet of", kind, name)
+        kind, subject = ("parcel", scope.parcel) if scope.parcel else ("facility", facility or "")
+        audit.add(session, by, "made a records packet of", kind, subject)
     return packet

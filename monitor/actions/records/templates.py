@@ -27,34 +27,35 @@ def apply_template(
         facilities = records.every(session.db, Facility)
         agreements = dict(records.every(session.db, Agreement))
         given = []
-        for one in usual:
-            with inside(f"when:{one.id}"):
-                schedule = schedules_in(one.when, session.rules.pack)
-            given.append((one, {"task": one.task, "wording": one.when, "schedule": schedule, "estimate": one.estimate}))
+        for usual_duty in usual:
+            with inside(f"when:{usual_duty.id}"):
+                schedule = schedules_in(usual_duty.when, session.rules.pack)
+            task = {"task": usual_duty.task, "wording": usual_duty.when, "schedule": schedule}
+            given.append((usual_duty, task | {"estimate": usual_duty.estimate}))
         changed: dict[str, Agreement] = {}
-        for name, under in targets:
-            if name not in facilities:
-                raise BadInput(unknown("facility", name, facilities))
-            agreement = agreements[under] if under else _plan(session, facilities[name], agreements)
+        for facility_id, under in targets:
+            if facility_id not in facilities:
+                raise BadInput(unknown("facility", facility_id, facilities))
+            agreement = agreements[under] if under else _plan(session, facilities[facility_id], agreements)
             duties = {duty.id: duty for duty in agreement.duties}
-            for one, fields in given:
-                key = _id(one.id, name)
-                old = duties.get(key) or Duty.model_construct(id=key, facility=name, schedule=())
+            for usual_duty, fields in given:
+                key = _id(usual_duty.id, facility_id)
+                old = duties.get(key) or Duty.model_construct(id=key, facility=facility_id, schedule=())
                 duties[key] = old.model_copy(update=fields)
-            changed[agreement.id] = agreements[agreement.id] = agreement.model_copy(
-                update={"duties": tuple(duties.values())}
-            )
+            updated = agreement.model_copy(update={"duties": tuple(duties.values())})
+            changed[agreement.id] = updated
+            agreements[agreement.id] = updated
         return store_records(session, [((), agreement) for agreement in changed.values()], by)
 
 
 def _plan(session: Session, facility: Facility, agreements: dict[str, Agreement]) -> Agreement:
     if facility.ownership == "private":
         raise BadInput(f"{facility.id} is private, so it needs an agreement and not a plan of the city's")
-    name = _id("plan", facility.site or "")
-    fields = {"id": name, "site": facility.site, "party": CITY, "effective": session.today}
-    return agreements.get(name) or Agreement.parse(fields)
+    agreement_id = _id("plan", facility.site or "")
+    fields = {"id": agreement_id, "site": facility.site, "party": CITY, "effective": session.today}
+    return agreements.get(agreement_id) or Agreement.parse(fields)
 
 
 def _id(stem: str, place: str) -> str:
-    name = f"{stem}-{place}"
-    return name if len(name) <= LONGEST_ID else f"{name[:80]}-{sha256(name.encode()).hexdigest()[:8]}"
+    full_id = f"{stem}-{place}"
+    return full_id if len(full_id) <= LONGEST_ID else f"{full_id[:80]}-{sha256(full_id.encode()).hexdigest()[:8]}"

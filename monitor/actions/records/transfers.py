@@ -17,6 +17,6 @@ def welcome(session: Session, entry: Entry, transfer: Transfer) -> None:
     if history.is_news(entry) and history.responsible(session.today, history.record) == transfer.to:
         site = history.record.site or ""
         facilities = (facility.id for facility in records.at_site(db, Facility, site))
-        around = context.load(db, rules, [], [entry.under], parties=[transfer.to], facilities=facilities)
+        names = context.load(db, rules, [], [entry.under], parties=[transfer.to], facilities=facilities)
         recipients = directory(session, [transfer.to]).of_party(transfer.to)
-        announcements.queue(session, wording.welcome(transfer, history, around), recipients, entry.id)
+        announcements.queue(session, wording.welcome(transfer, history, names), recipients, entry.id)

@@ -24,12 +24,12 @@ def keep_upload(town: Town, upload: Upload, by: str, party: str | None = None) -
         return files.add(session, digest, upload.name, upload.media_type, by)
 
 
-def own_files(session: Session, names: Sequence[str], by: str, media_type: str, field: str) -> list[AnyRow]:
+def own_files(session: Session, file_ids: Sequence[str], by: str, media_type: str, field: str) -> list[AnyRow]:
     """Only what this very person uploaded can be attached by them."""
-    if len(set(names)) > MAX_FILES:
+    if len(set(file_ids)) > MAX_FILES:
         raise BadInput(f"are limited to {MAX_FILES} at a time", field)
-    found = files.named(session.db, filter(is_id, names)).values()
+    found = files.named(session.db, filter(is_id, file_ids)).values()
     own = [file for file in found if file.uploaded_by == by and file.media_type.startswith(media_type)]
-    if len(own) < len(set(names)):
+    if len(own) < len(set(file_ids)):
         raise BadInput("did not all arrive; add them again", field)
     return own

@@ -19,8 +19,8 @@ _attempt = tables.attempt.c
 
 def issue(session: Session, purpose: Purpose, lasts: timedelta | None, **holder: str | None) -> str:
     """`holder` is any of `email`, `party` and `label`."""
-    secret = token_hex(24)
-    now = session.now  # Mail programs drop a "-" from the end of a link.
+    secret = token_hex(24)  # Mail programs drop a "-" from the end of a link.
+    now = session.now
     row = {"digest": _digest(secret), "purpose": purpose, "created_at": now, "expires_at": lasts and now + lasts}
     insert(session.db, tables.credential, [row | holder])
     return secret
@@ -52,19 +52,19 @@ def set_password(db: Connection, email: str, digest: str) -> None:
     upsert(db, tables.password, [{"email": email, "digest": digest}])
 
 
-def attempts(session: Session, name: str) -> int:
-    query = select(func.count()).where(_attempt.digest == _digest(name), _attempt.counts_until > session.now)
+def attempts(session: Session, key: str) -> int:
+    query = select(func.count()).where(_attempt.digest == _digest(key), _attempt.counts_until > session.now)
     return session.db.execute(query).scalar() or 0
 
 
-def note_attempt(session: Session, name: str, counts_for: timedelta) -> None:
+def note_attempt(session: Session, key: str, counts_for: timedelta) -> None:
     session.db.execute(delete(tables.attempt).where(_attempt.counts_until <= session.now))
     # Hashed, since a password is sometimes typed where the address belongs.
-    insert(session.db, tables.attempt, [{"digest": _digest(name), "counts_until": session.now + counts_for}])
+    insert(session.db, tables.attempt, [{"digest": _digest(key), "counts_until": session.now + counts_for}])
 
 
-def forget_attempts(db: Connection, name: str, only_last: bool = False) -> None:
-    chosen = _attempt.digest == _digest(name)
+def forget_attempts(db: Connection, key: str, only_last: bool = False) -> None:
+    chosen = _attempt.digest == _digest(key)
     last = _attempt.seq == select(func.max(_attempt.seq)).where(chosen).scalar_subquery()
     db.execute(delete(tables.attempt).where(last if only_last else chosen))
 

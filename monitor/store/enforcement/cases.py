@@ -1,4 +1,4 @@
-"""The town's enforcement cases, and those that waited for a decision at the last look."""
+"""The town's enforcement cases, and those that waited for a decision at the last reconcile."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -29,10 +29,10 @@ def every(session: Session) -> dict[str, Case]:
     return _under(session, events.instruments_with(session.db, ["enforcement"]))
 
 
-def one(session: Session, name: str) -> Case | None:
+def one(session: Session, case_id: str) -> Case | None:
     """A case has the id of the step that opened it."""
-    opening = events.one(session.db, name)
-    return _under(session, [opening.under]).get(name) if opening else None
+    opening = events.one(session.db, case_id)
+    return _under(session, [opening.under]).get(case_id) if opening else None
 
 
 def note_proposed(db: Connection, instrument_ids: Iterable[str], proposed: Iterable[Proposed]) -> None:
@@ -47,4 +47,4 @@ def proposed(db: Connection, most: int) -> list[Proposed]:
 def _under(session: Session, instrument_ids: Iterable[str]) -> dict[str, Case]:
     found = histories.load(session.db, session.rules, instrument_ids)
     owed = obligations.under(session.db, found)
-    return {name: case for _, history in sorted(found.items()) for name, case in cases_of(history, owed).items()}
+    return {case_id: case for _, history in sorted(found.items()) for case_id, case in cases_of(history, owed).items()}

@@ -29,7 +29,8 @@ def add(
         numbers[key] = numbers.get(key, 0) + count
     for place, message in enumerate(messages):
         key = message.source, message.fate
-        number = numbers[key] = numbers.get(key, 0) + 1
+        number = numbers.get(key, 0) + 1
+        numbers[key] = number
         at = message.at + place * INSTANT  # Keeps those of one batch in order.
         rows[key, number % KEPT] = message._asdict() | {"slot": number % KEPT, "number": number, "at": at}
     upsert(db, tables.device_log, list(rows.values()))

@@ -58,7 +58,8 @@ def believed_since(db: Connection, source: str, start: datetime = LONG_AGO) -> l
 
 def at_site(db: Connection, gauges: Gauges, start: datetime = LONG_AGO) -> list[Rain]:
     own = believed_since(db, gauges.gauge, start)
-    if not gauges.backup or not (gaps := gaps_after(db, gauges.gauge, start - timedelta.resolution)):
+    gaps = gaps_after(db, gauges.gauge, start - timedelta.resolution) if gauges.backup else []
+    if not gaps:
         return own
     gauge = records.named(db, Source, [gauges.gauge])[gauges.gauge]
     merged = with_backup(own, believed_since(db, gauges.backup, gaps[0].start), gaps, gauge.kind != "increment")
@@ -73,7 +74,11 @@ def replace_since(db: Connection, source: str, start: datetime, rain: Iterable[R
 def end_of_dry_spell(db: Connection, gauges: Gauges, before: datetime, spell: timedelta) -> datetime:
     """The latest time, up to `before`, with no rain at either gauge in the `spell` that leads up to it."""
     while True:
-        firsts = (db.execute(_FIRST, {"source": name, "since": before - spell}).scalar() for name in gauges if name)
+        firsts = (
+            db.execute(_FIRST, {"source": source_id, "since": before - spell}).scalar()
+            for source_id in gauges
+            if source_id
+        )
         first = min(filter(None, firsts), default=before)
         if first >= before:
             return before

@@ -97,7 +97,7 @@ def last_stored(db: Connection, source: str, before: datetime = FAR_AHEAD) -> da
 
 def latest(db: Connection, sources: Iterable[str], even_struck: bool = False) -> dict[str, datetime]:
     """Of each that has any."""
-    return {name: at for name, at in rows_for(db, _LATEST_STORED if even_struck else _LATEST, sources) if at}
+    return {source_id: at for source_id, at in rows_for(db, _LATEST_STORED if even_struck else _LATEST, sources) if at}
 
 
 def last_before(db: Connection, source: str, before: datetime = FAR_AHEAD) -> datetime | None:
@@ -126,12 +126,14 @@ def set_state(db: Connection, rows: Collection[Stored], state: State) -> None:
         db.execute(_SET_STATE, keys)
 
 
-def known_ids(db: Connection, source: str, names: Iterable[str]) -> dict[str, int]:
-    return {row.id: row.value for row in rows_for(db, _IDS, names, of_source=source)}
+def known_ids(db: Connection, source: str, reading_ids: Iterable[str]) -> dict[str, int]:
+    return {row.id: row.value for row in rows_for(db, _IDS, reading_ids, of_source=source)}
 
 
 def remember_ids(db: Connection, source: str, values: dict[str, int]) -> None:
-    insert(db, tables.reading_id, ({"source": source, "id": name, "value": v} for name, v in values.items()))
+    insert(
+        db, tables.reading_id, ({"source": source, "id": reading_id, "value": v} for reading_id, v in values.items())
+    )
 
 
 def set_verdict(db: Connection, source: str, first: datetime, last: datetime, verdict: Verdict | None) -> int:

@@ -13,10 +13,10 @@ _c = tables.filing.c
 def add(session: Session, period: Period, body: str, note: str | None, by: str, pdf: str, xlsx: str) -> str:
     """Returns its id: 2026-2 is the second filed for a period that ends in 2026."""
     year = period.last.year
-    name = f"{year}-{sum(row.last.year == year for row in every(session.db)) + 1}"
-    row = {"id": name, "first": period.first, "last": period.last, "filed_at": session.now, "filed_by": by}
+    filing_id = f"{year}-{sum(row.last.year == year for row in every(session.db)) + 1}"
+    row = {"id": filing_id, "first": period.first, "last": period.last, "filed_at": session.now, "filed_by": by}
     insert(session.db, tables.filing, [row | {"body": body, "note": note, "pdf": pdf, "xlsx": xlsx}])
-    return name
+    return filing_id
 
 
 def every(db: Connection) -> list[AnyRow]:
@@ -25,5 +25,5 @@ def every(db: Connection) -> list[AnyRow]:
     return list(db.execute(select(*columns).order_by(_c.filed_at.desc(), _c.id.desc())))
 
 
-def one(db: Connection, name: str) -> AnyRow | None:
-    return db.execute(select(tables.filing).where(_c.id == name)).first()
+def one(db: Connection, filing_id: str) -> AnyRow | None:
+    return db.execute(select(tables.filing).where(_c.id == filing_id)).first()

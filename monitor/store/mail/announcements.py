@@ -18,11 +18,11 @@ _NAMED = select(tables.announcement).where(tables.announcement.c.id.in_(NAMES))
 
 def queue(session: Session, announcement: Announcement, recipients: Iterable[str], event: str | None = None) -> None:
     """One about an `event` can be taken back."""
-    name = f"event {event}" if event else uuid4().hex
-    insert(session.db, tables.announcement, [{"id": name, "body": json.dumps(announcement._asdict())}])
+    announcement_id = f"event {event}" if event else uuid4().hex
+    insert(session.db, tables.announcement, [{"id": announcement_id, "body": json.dumps(announcement._asdict())}])
     notice = {
         "topic": TOPIC,
-        "subject": name,
+        "subject": announcement_id,
         "stage": announcement.stage,
         "state": "waiting",
         "queued_at": session.now,
@@ -32,14 +32,17 @@ def queue(session: Session, announcement: Announcement, recipients: Iterable[str
 
 def take_back(db: Connection, event: str) -> tuple[Announcement | None, list[str]]:
     """Drops what has not gone. Returns the announcement, and those who have it or may have."""
-    name = f"event {event}"
+    announcement_id = f"event {event}"
     c = tables.notice.c
-    about = (c.subject == name, c.topic == TOPIC)
+    about = (c.subject == announcement_id, c.topic == TOPIC)
     told = list(db.execute(select(c.recipient).where(*about, c.message.is_not(None), c.state != "failed")).scalars())
     db.execute(update(tables.notice).where(*about, c.state.in_(("waiting", "failed"))).values(state="dropped"))
-    return named(db, [name]).get(name), told
+    return named(db, [announcement_id]).get(announcement_id), told
 
 
-def named(db: Connection, names: Iterable[str]) -> dict[str, Announcement]:
-    found = {name: json.loads(body) for name, body in rows_for(db, _NAMED, set(names))}
-    return {name: Announcement(**body | {"facts": tuple(map(tuple, body["facts"]))}) for name, body in found.items()}
+def named(db: Connection, announcement_ids: Iterable[str]) -> dict[str, Announcement]:
+    found = {announcement_id: json.loads(body) for announcement_id, body in rows_for(db, _NAMED, set(announcement_ids))}
+    return {
+        announcement_id: Announcement(**body | {"facts": tuple(map(tuple, body["facts"]))})
+        for announcement_id, body in found.items()
+    }

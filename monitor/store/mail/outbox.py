@@ -114,5 +114,5 @@ def latest_sent(db: Connection) -> Iterator[AnyRow]:
     return streamed(db, query.order_by(_mail.sent_at.desc(), _mail.recipient))
 
 
-def message(db: Connection, name: str) -> AnyRow | None:
-    return db.execute(select(tables.message).where(_mail.id == name)).first()
+def message(db: Connection, message_id: str) -> AnyRow | None:
+    return db.execute(select(tables.message).where(_mail.id == message_id)).first()

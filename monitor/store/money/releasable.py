@@ -1,4 +1,4 @@
-"""What each guarantee held and could release, and when it would lapse, at the last look."""
+"""What each guarantee held and could release, and when it would lapse, at the last reconcile."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
@@ -40,8 +40,8 @@ class Releasable(NamedTuple):
     """It holds money and will lapse, but nobody has said when."""
 
 
-def named(db: Connection, names: Iterable[str]) -> dict[str, Releasable]:
-    return {row.guarantee: Releasable(*row) for row in rows_for(db, _NAMED, names)}
+def named(db: Connection, guarantee_ids: Iterable[str]) -> dict[str, Releasable]:
+    return {row.guarantee: Releasable(*row) for row in rows_for(db, _NAMED, guarantee_ids)}
 
 
 def totals(db: Connection) -> tuple[int, int]:
@@ -56,7 +56,7 @@ def instruments_with_some(db: Connection, most: int) -> list[str]:
 
 
 def lapsing(db: Connection, by: date, most: int) -> list[tuple[str, date | None]]:
-    return [(name, day) for name, day in db.execute(_LAPSING, {"by": by, "most": most})]
+    return [(guarantee_id, day) for guarantee_id, day in db.execute(_LAPSING, {"by": by, "most": most})]
 
 
 def save(db: Connection, changed: Sequence[Releasable]) -> None:

@@ -88,20 +88,20 @@ def in_turn(db: Connection, closed: bool, matching: Mapping[str, str]) -> Iterat
     return (Obligation(*row) for row in streamed(db, query.where(*(_c[k] == v for k, v in matching.items()))))
 
 
-def named(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
-    return {row[0]: Obligation(*row) for row in rows_for(db, _NAMED, names)}
+def named(db: Connection, obligation_ids: Iterable[str]) -> dict[str, Obligation]:
+    return {row[0]: Obligation(*row) for row in rows_for(db, _NAMED, obligation_ids)}
 
 
-def one(db: Connection, name: str | None) -> Obligation | None:
-    return named(db, [name]).get(name) if name else None
+def one(db: Connection, obligation_id: str | None) -> Obligation | None:
+    return named(db, [obligation_id]).get(obligation_id) if obligation_id else None
 
 
-def under(db: Connection, names: Iterable[str]) -> dict[str, Obligation]:
-    return {row[0]: Obligation(*row) for row in rows_for(db, _UNDER, names)}
+def under(db: Connection, instrument_ids: Iterable[str]) -> dict[str, Obligation]:
+    return {row[0]: Obligation(*row) for row in rows_for(db, _UNDER, instrument_ids)}
 
 
-def listed_under(db: Connection, names: Iterable[str]) -> list[Obligation]:
-    return sorted(under(db, names).values(), key=in_order)
+def listed_under(db: Connection, instrument_ids: Iterable[str]) -> list[Obligation]:
+    return sorted(under(db, instrument_ids).values(), key=in_order)
 
 
 def of_party(db: Connection, party: str) -> list[Obligation]:

@@ -17,14 +17,14 @@ _CLEAR = delete(tables.reconcile_queue).where(_c.topic == bindparam("topic"), _c
 
 
 def mark(db: Connection, topic: Topic, subjects: Iterable[str]) -> None:
-    """Ask for a look at once, whichever way the clock may have jumped."""
+    """Ask for a reconcile at once, whichever way the clock may have jumped."""
     plan(db, topic, dict.fromkeys(subjects, LONG_AGO))
 
 
 def plan(db: Connection, topic: Topic, times: Mapping[str, datetime | None], error: str | None = None) -> None:
-    rows = [{"topic": topic, "subject": name, "at": at, "error": error} for name, at in times.items() if at]
+    rows = [{"topic": topic, "subject": subject, "at": at, "error": error} for subject, at in times.items() if at]
     upsert(db, tables.reconcile_queue, rows)
-    run_for(db, _CLEAR, [name for name, at in times.items() if not at], topic=topic)
+    run_for(db, _CLEAR, [subject for subject, at in times.items() if not at], topic=topic)
 
 
 def due(db: Connection, now: datetime) -> list[AnyRow]:

@@ -70,5 +70,5 @@ def bring_back_stamps(db: Connection, now: datetime) -> None:
 def _move(db: Connection, column: Column[Any], to: Callable[[datetime], datetime], *where: ColumnElement[bool]) -> None:
     keys = list(column.table.primary_key)
     for at, *key in db.execute(select(column, *keys).where(*where)).all():
-        row = (name == value for name, value in zip(keys, key, strict=True))
+        row = (key_column == value for key_column, value in zip(keys, key, strict=True))
         db.execute(update(column.table).where(*row).values({column: to(at)}))

@@ -93,6 +93,7 @@ def copy_rows(source: Connection, target: Connection) -> None:
         with source.execute(select(originals[table.name]), execution_options={"yield_per": 10_000}) as rows:
             for batch in rows.partitions():
                 target.execute(table.insert(), [row._asdict() for row in batch])
-        if target.dialect.name == "postgresql" and (numbered := table.autoincrement_column) is not None:
+        numbered = table.autoincrement_column if target.dialect.name == "postgresql" else None
+        if numbered is not None:
             counter = func.pg_get_serial_sequence(table.name, numbered.name)
             target.execute(select(func.setval(counter, func.max(numbered))))

@@ -57,7 +57,11 @@ _CHOICES = {
 def rows(db: Connection, name: str, zone: tzinfo) -> Iterator[Row]:
     table = TABLES[name]
     columns = _columns(table)
-    writers = [(column.name, write) for column in columns if (write := _writer(column, zone))]
+    writers = []
+    for column in columns:
+        write = _writer(column, zone)
+        if write:
+            writers.append((column.name, write))
     order = [table.c.next_try] if table is tables.message else list(table.primary_key)
     names = [column.name for column in columns]
     for values in streamed(db, select(*columns).order_by(*order)):

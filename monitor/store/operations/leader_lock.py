@@ -6,7 +6,7 @@ from sqlalchemy.exc import DBAPIError
 from monitor.store.database import Database
 
 SILENT_SECONDS = 45
-"""A holder that has hung, or whose machine has gone, closes no connection. It loses the seat after this long."""
+"""A holder that has hung, or whose machine has gone, closes no connection. It loses the lock after this long."""
 _LEADER = 0x4D515454
 _WORKING = 0x4D515455
 _ANYONE_WORKING = f"""
@@ -28,7 +28,8 @@ class LeaderLock:
         if self._database.is_sqlite:
             return True
         try:
-            db = self._db = self._db or self._connect()
+            self._db = self._db or self._connect()
+            db = self._db
             self.is_ours = self.is_ours or bool(db.exec_driver_sql(f"SELECT pg_try_advisory_lock({_LEADER})").scalar())
             is_working = is_working and self.is_ours
             change = f"pg_advisory_lock({_WORKING})" if is_working else f"pg_advisory_unlock({_WORKING})"

@@ -36,7 +36,11 @@ def under_review(db: Connection) -> dict[str, datetime]:
     """Since when each obligation has waited for staff. Reported work also stands for the periods missed before it."""
     holders = _EVERY.where(_c.state == "waiting", _c.kind.in_((LogEntry.kind, StepReport.kind)))
     sent = reversed([_read(row) for row in db.execute(holders)])
-    found = {name: one.sent_at for one in sent for name in getattr(one.request, "answers", ())}
+    found = {
+        obligation_id: submission.sent_at
+        for submission in sent
+        for obligation_id in getattr(submission.request, "answers", ())
+    }
     return found | {row[0]: row[1] for row in db.execute(_UNDER_REVIEW)}
 
 

@@ -24,19 +24,21 @@ def load(
     parties: Iterable[str | None] = (),
     facilities: Iterable[str | None] = (),
 ) -> Context:
-    names = {obligation.under for obligation in owed} | set(instrument_ids)
-    agreements = records.named(db, Agreement, names)
-    permits = records.named(db, Permit, names - agreements.keys())
-    bare = names - agreements.keys() - permits.keys()
-    named = records.named(db, Facility, [*facilities, *bare, *(obligation.facility for obligation in owed)])
+    all_instrument_ids = {obligation.under for obligation in owed} | set(instrument_ids)
+    agreements = records.named(db, Agreement, all_instrument_ids)
+    permits = records.named(db, Permit, all_instrument_ids - agreements.keys())
+    bare = all_instrument_ids - agreements.keys() - permits.keys()
+    found_facilities = records.named(db, Facility, [*facilities, *bare, *(obligation.facility for obligation in owed)])
     places: list[Obligation | Agreement | Permit | Facility] = [*owed, *agreements.values(), *permits.values()]
-    places += named.values()
+    places += found_facilities.values()
     return Context(
         rules,
         records.named(db, Party, [*parties, *(obligation.party for obligation in owed)]),
-        records.named(db, Source, [*sources, *(name for o in owed for name in (o.gauge, o.backup, o.sensor))]),
+        records.named(
+            db, Source, [*sources, *(source_id for o in owed for source_id in (o.gauge, o.backup, o.sensor))]
+        ),
         records.named(db, Site, (place.site for place in places)),
-        named,
+        found_facilities,
         agreements,
         permits,
     )

@@ -23,12 +23,12 @@ _UNDER = _ENTRIES.where(_c.under.in_(NAMES))
 _WITHOUT_VISITS = _UNDER.where(_c.type != "work")
 
 
-def one(db: Connection, name: str) -> Entry | None:
-    return next(map(_entry, rows_for(db, _NAMED, [name])), None)
+def one(db: Connection, event_id: str) -> Entry | None:
+    return next(map(_entry, rows_for(db, _NAMED, [event_id])), None)
 
 
-def times_of(db: Connection, names: Iterable[str]) -> dict[str, When]:
-    return {entry.id: entry.event.at for entry in map(_entry, rows_for(db, _NAMED, names))}
+def times_of(db: Connection, event_ids: Iterable[str]) -> dict[str, When]:
+    return {entry.id: entry.event.at for entry in map(_entry, rows_for(db, _NAMED, event_ids))}
 
 
 def every(db: Connection) -> list[Entry]:
@@ -36,12 +36,12 @@ def every(db: Connection) -> list[Entry]:
     return [_entry(row) for row in db.execute(_ENTRIES)]
 
 
-def under(db: Connection, names: Iterable[str], visits: Visits = True) -> dict[str, list[Entry]]:
+def under(db: Connection, instrument_ids: Iterable[str], visits: Visits = True) -> dict[str, list[Entry]]:
     found = defaultdict(list)
     query = _UNDER if visits is True else _WITHOUT_VISITS
     if isinstance(visits, tuple):
         query = _UNDER.where((_c.type != "work") | _c.at.between(*visits) | _c.body.contains('"findings"'))
-    for entry in map(_entry, rows_for(db, query, names)):
+    for entry in map(_entry, rows_for(db, query, instrument_ids)):
         found[entry.under].append(entry)
     return found
 
@@ -80,8 +80,8 @@ def _row(entry: Entry, at: datetime) -> dict[str, object]:
 
 
 def _entry(row: AnyRow) -> Entry:
-    name, under, kind, body, recorded_at, recorded_by = row
-    return Entry(name, under, _parsed(kind, body), recorded_at, recorded_by)
+    event_id, under, kind, body, recorded_at, recorded_by = row
+    return Entry(event_id, under, _parsed(kind, body), recorded_at, recorded_by)
 
 
 @lru_cache(maxsize=2048)

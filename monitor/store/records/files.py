@@ -51,17 +51,17 @@ def names_by_digest(db: Connection) -> dict[str, str]:
     return {row.digest: row.name for row in db.execute(select(_file.digest, _file.name))}
 
 
-def named(db: Connection, names: Iterable[str]) -> dict[str, AnyRow]:
-    return {row.id: row for row in rows_for(db, select(tables.file).where(_file.id.in_(NAMES)), names)}
+def named(db: Connection, file_ids: Iterable[str]) -> dict[str, AnyRow]:
+    return {row.id: row for row in rows_for(db, select(tables.file).where(_file.id.in_(NAMES)), file_ids)}
 
 
-def attach(db: Connection, kind: Kind, subject: str, names: Iterable[str], party: str | None = None) -> None:
-    rows = [{"kind": kind, "subject": subject, "file": name, "party": party} for name in dict.fromkeys(names)]
+def attach(db: Connection, kind: Kind, subject: str, file_ids: Iterable[str], party: str | None = None) -> None:
+    rows = [{"kind": kind, "subject": subject, "file": file_id, "party": party} for file_id in dict.fromkeys(file_ids)]
     upsert(db, tables.attachment, rows)
 
 
-def detach(db: Connection, kind: Kind, subject: str, name: str) -> None:
-    chosen = (_attached.kind == kind, _attached.subject == subject, _attached.file == name)
+def detach(db: Connection, kind: Kind, subject: str, file_id: str) -> None:
+    chosen = (_attached.kind == kind, _attached.subject == subject, _attached.file == file_id)
     db.execute(delete(tables.attachment).where(*chosen))
 
 
@@ -78,5 +78,5 @@ def is_document(file: AnyRow) -> bool:
     return not file.media_type.startswith("image/")
 
 
-def attachments_of(db: Connection, name: str) -> list[AnyRow]:
-    return list(db.execute(select(tables.attachment).where(_attached.file == name)))
+def attachments_of(db: Connection, file_id: str) -> list[AnyRow]:
+    return list(db.execute(select(tables.attachment).where(_attached.file == file_id)))

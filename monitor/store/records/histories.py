@@ -17,25 +17,32 @@ from monitor.store.session import Session
 INSTRUMENTS: tuple[type[Instrument], ...] = (Agreement, Permit, Facility)
 
 
-def load(db: Connection, rules: Rules, names: Iterable[str], visits: events.Visits = True) -> dict[str, History]:
+def load(
+    db: Connection, rules: Rules, instrument_ids: Iterable[str], visits: events.Visits = True
+) -> dict[str, History]:
     """Visits are most of the events, and a ledger needs none of them."""
-    versions = records.versions(db, INSTRUMENTS, set(names))
-    site_names = {version.record.site or "" for found in versions.values() for version in found}
-    sites = records.versions(db, [Site], site_names)
+    versions = records.versions(db, INSTRUMENTS, set(instrument_ids))
+    site_ids = {version.record.site or "" for found in versions.values() for version in found}
+    sites = records.versions(db, [Site], site_ids)
     entries = events.under(db, versions, visits)
     guarantees = records.belonging_to(db, Guarantee, versions)
-    return {name: History(rules, found, sites, entries[name], guarantees[name]) for name, found in versions.items()}
+    return {
+        instrument_id: History(rules, found, sites, entries[instrument_id], guarantees[instrument_id])
+        for instrument_id, found in versions.items()
+    }
 
 
-def each(db: Connection, rules: Rules, names: Iterable[str], visits: events.Visits = True) -> Iterator[History]:
+def each(
+    db: Connection, rules: Rules, instrument_ids: Iterable[str], visits: events.Visits = True
+) -> Iterator[History]:
     """A few at a time, for a page that goes through them all."""
-    for batch in batches(names):
+    for batch in batches(instrument_ids):
         found = load(db, rules, batch, visits)
-        yield from (found[name] for name in batch)
+        yield from (found[instrument_id] for instrument_id in batch)
 
 
-def one(db: Connection, rules: Rules, name: str) -> History:
-    return load(db, rules, [name])[name]
+def one(db: Connection, rules: Rules, instrument_id: str) -> History:
+    return load(db, rules, [instrument_id])[instrument_id]
 
 
 def covering(session: Session, facility: Facility) -> list[Agreement]:

@@ -30,18 +30,18 @@ class _Shelf(Mapping[str, R]):
 
     def __init__(self, kind: type[R], bodies: Iterable[AnyRow]) -> None:
         self._kind = kind
-        self._held = dict[str, str | R]((name, body) for name, body in bodies)
+        self._held = dict[str, str | R]((record_id, body) for record_id, body in bodies)
 
-    def __getitem__(self, name: str) -> R:
-        found = self._held[name]
+    def __getitem__(self, record_id: str) -> R:
+        found = self._held[record_id]
         if isinstance(found, str):
             found = _read(self._kind, found)
             if not isinstance(found, Agreement):
-                self._held[name] = found
+                self._held[record_id] = found
         return found
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._held
+    def __contains__(self, record_id: object) -> bool:
+        return record_id in self._held
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._held)
@@ -58,18 +58,18 @@ def exist(db: Connection, kind: type[R]) -> bool:
     return bool(db.execute(_OF_KIND.limit(1), {"kind": kind.noun}).first())
 
 
-def named(db: Connection, kind: type[R], names: Iterable[str | None]) -> dict[str, R]:
-    wanted = {name for name in names if name}
-    return {name: _read(kind, body) for name, body in rows_for(db, _NAMED, wanted, kind=kind.noun)}
+def named(db: Connection, kind: type[R], record_ids: Iterable[str | None]) -> dict[str, R]:
+    wanted = {record_id for record_id in record_ids if record_id}
+    return {record_id: _read(kind, body) for record_id, body in rows_for(db, _NAMED, wanted, kind=kind.noun)}
 
 
-def one(db: Connection, kind: type[R], name: str) -> R | None:
-    return named(db, kind, [name]).get(name)
+def one(db: Connection, kind: type[R], record_id: str) -> R | None:
+    return named(db, kind, [record_id]).get(record_id)
 
 
-def mentioning(db: Connection, kind: type[R], name: str) -> list[R]:
+def mentioning(db: Connection, kind: type[R], record_id: str) -> list[R]:
     """Those in which any field is this id. The database finds them, which spares parsing all the rest."""
-    as_stored = json.dumps(name, ensure_ascii=False)
+    as_stored = json.dumps(record_id, ensure_ascii=False)
     query = _EVERY.where(_now.body.contains(as_stored, autoescape=True))
     return [_read(kind, body) for _, body in db.execute(query, {"kind": kind.noun})]
 
@@ -90,15 +90,15 @@ def at_site(db: Connection, kind: type[R], site: str) -> list[R]:
     return belonging_to(db, kind, [site])[site]
 
 
-def versions(db: Connection, kinds: Sequence[type[R]], names: Iterable[str]) -> dict[str, list[Version[R]]]:
+def versions(db: Connection, kinds: Sequence[type[R]], record_ids: Iterable[str]) -> dict[str, list[Version[R]]]:
     """Oldest first. Where two of the kinds share an id, the one listed first is meant."""
     by_noun = {kind.noun: kind for kind in kinds}
     found: dict[str, dict[str, list[Version[R]]]] = {noun: defaultdict(list) for noun in reversed(by_noun)}
-    for name, noun, number, body, applies_from, recorded_at, recorded_by in rows_for(db, _VERSIONS, names):
+    for record_id, noun, number, body, applies_from, recorded_at, recorded_by in rows_for(db, _VERSIONS, record_ids):
         if noun in by_noun:
             record = _read(by_noun[noun], body)
-            found[noun][name].append(Version(record, number, recorded_at, recorded_by, applies_from))
-    return {name: history for of_kind in found.values() for name, history in of_kind.items()}
+            found[noun][record_id].append(Version(record, number, recorded_at, recorded_by, applies_from))
+    return {record_id: history for of_kind in found.values() for record_id, history in of_kind.items()}
 
 
 def whole_history(db: Connection, kinds: Mapping[str, type[Record]]) -> list[list[Version[Record]]]:
@@ -118,14 +118,14 @@ def append(db: Connection, new: Sequence[Version[Record]]) -> None:
     for version in new:
         record = version.record
         kind = record.noun
-        name = record.id_in_store
+        record_id = record.id_in_store
         body = record.as_json()
         if version.number == 1:
-            added.append({"kind": kind, "id": name, "parent": record.parent, "body": body})
+            added.append({"kind": kind, "id": record_id, "parent": record.parent, "body": body})
         else:
-            replaced.append({"of_kind": kind, "name": name, "parent": record.parent, "body": body})
+            replaced.append({"of_kind": kind, "name": record_id, "parent": record.parent, "body": body})
         facts = {key: getattr(version, key) for key in ("number", "applies_from", "recorded_at", "recorded_by")}
-        kept.append({"kind": kind, "id": name, "body": body, **facts})
+        kept.append({"kind": kind, "id": record_id, "body": body, **facts})
     insert(db, tables.record, added)
     if replaced:
         db.execute(_REPLACE, replaced)

@@ -56,15 +56,17 @@ def index_changed(session: Session, changed: Collection[Record]) -> None:
     db = session.db
     every = list(changed)
     for parents, kinds in ((Site, (Facility, Agreement, Permit)), (Agreement | Permit, (Guarantee,))):
-        names = {record.id_in_store for record in every if isinstance(record, parents)}
-        every += [one for kind in kinds for found in records.belonging_to(db, kind, names).values() for one in found]
-    _index(session, {(one.noun, one.id_in_store): one for one in every}.values())
+        parent_ids = {record.id_in_store for record in every if isinstance(record, parents)}
+        every += [
+            child for kind in kinds for found in records.belonging_to(db, kind, parent_ids).values() for child in found
+        ]
+    _index(session, {(record.noun, record.id_in_store): record for record in every}.values())
 
 
 def index_all(session: Session) -> None:
     for kind in KINDS:
-        for names in batches(records.ids(session.db, kind)):
-            _index(session, records.named(session.db, kind, names).values())
+        for record_ids in batches(records.ids(session.db, kind)):
+            _index(session, records.named(session.db, kind, record_ids).values())
 
 
 def _index(session: Session, changed: Iterable[Record]) -> None:

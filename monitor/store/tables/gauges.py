@@ -62,7 +62,7 @@ class RuleKey(SQLModel):
 
 
 class Watch(RuleKey, table=True):
-    """Which agreements and permits need a look when a rule's triggers change."""
+    """Which agreements and permits need a reconcile when a rule's triggers change."""
 
     __tablename__ = "watch"
     under: str = Field(primary_key=True, index=True)
@@ -94,7 +94,7 @@ class LimitKey(SQLModel):
 
 
 class SensorWatchRow(LimitKey, table=True):
-    """Which agreements and permits need a look when a sensor is past a limit, or the rain before that changes."""
+    """Which agreements and permits need a reconcile when a sensor is past a limit, or the rain before that changes."""
 
     __tablename__ = "sensor_watch"
     under: str = Field(primary_key=True, index=True)

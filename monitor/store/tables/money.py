@@ -7,7 +7,7 @@ from sqlmodel import Field, SQLModel
 
 
 class Releasable(SQLModel, table=True):
-    """How a guarantee stood at the last look, for Today and so that a rise is noticed."""
+    """How a guarantee stood at the last reconcile, for Today and so that a rise is noticed."""
 
     __tablename__ = "releasable"
     guarantee: str = Field(primary_key=True)

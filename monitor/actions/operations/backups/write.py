@@ -50,9 +50,9 @@ def _homes_files(database: Database, settings: SettingsFile) -> dict[str, Path]:
     # With their journals. The home's own may be left from before a move to PostgreSQL.
     databases = tuple(str(path.resolve()) for path in (Path(database.name), home / DATABASE_FILE))
     for folder, folders, names in os.walk(home, onerror=_raise, followlinks=True):
-        here = Path(folder)
-        folders[:] = [name for name in folders if _is_kept(name) and (here / name).resolve() not in left_out]
-        for path in (here / name for name in sorted(names) if _is_kept(name)):
+        parent = Path(folder)
+        folders[:] = [name for name in folders if _is_kept(name) and (parent / name).resolve() not in left_out]
+        for path in (parent / name for name in sorted(names) if _is_kept(name)):
             if path.is_file() and not str(path.resolve()).startswith(databases):
                 found[path.relative_to(home).as_posix()] = path
     return found

@@ -121,7 +121,11 @@ def _check_clock(session: Session, made: datetime, path: Path) -> None:
 def _store(session: Session, export: Reader, versions: list[Version[Record]], entries: list[Entry]) -> Loaded:
     db, rules, _ = session
     users = records.every(db, Staff)
-    new = [one for one in versions if not (isinstance(one.record, Staff) and one.record.id_in_store in users)]
+    new = [
+        version
+        for version in versions
+        if not (isinstance(version.record, Staff) and version.record.id_in_store in users)
+    ]
     name = "events"
     try:
         records.append(db, new)
@@ -132,9 +136,9 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
         cause = "lists something twice, or names something that is not in the export"
         raise BadInput(f"{export.path / history_file(name)}: {cause}") from None
     meta.put(db, _LOADED, export.identity)
-    added = [(one.record.noun, one.record.id_in_store) for one in new if one.number == 1]
+    added = [(version.record.noun, version.record.id_in_store) for version in new if version.number == 1]
     loaded = Loaded(added + [("event", entry.id) for entry in entries])
-    loaded.unchanged = sum(one.number == 1 for one in versions) - len(added)
+    loaded.unchanged = sum(version.number == 1 for version in versions) - len(added)
     loaded.obligations = _work_out(session, export)
     loaded.waiting = [(notice.recipient, notice.stage) for notice in notices.in_state(db, "waiting")]
     loaded.notes.append(f"Readings: {sum(readings.counts(db).values()):,}, with their corrections.")

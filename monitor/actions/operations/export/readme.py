@@ -57,7 +57,8 @@ def readme(session: Session, mark: Exported, tables: Mapping[str, Source], notes
     again = "\n".join(f"- {step}" for step in _to_set_up(session))
     text = _TEXT.format(office=settings.office, made=made, release=mark.release, format=mark.format, again=again)
     commands = [f"    monitor readings {name} --source {quote(source.id)}\n" for name, source in tables.items()]
-    text += _READINGS + "".join(commands) if commands else ""
+    if commands:
+        text += _READINGS + "".join(commands)
     return text + ("\nNOTES\n\n" + "".join(f"- {note}\n" for note in notes) if notes else "")
 
 

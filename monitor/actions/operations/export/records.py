@@ -72,7 +72,9 @@ def write_records(out: Writer, session: Session, mark: Exported) -> None:
     items = [*_items(current), *(("events", entry.event.as_dict()) for entry in entries)]
     for number, part in enumerate(_parts(items, mark), 1):
         out.put_all(_part_name(number), part)
-    out.put_rows(VERSIONS, (_version_row(one, one is versions[-1], zone) for versions in found for one in versions))
+    out.put_rows(
+        VERSIONS, (_version_row(version, version is versions[-1], zone) for versions in found for version in versions)
+    )
     out.put_rows(EVENTS, ({"id": entry.id, "under": entry.under} | _stamp(entry, zone) for entry in entries))
 
 
@@ -128,7 +130,7 @@ def _parts(items: Iterable[tuple[str, dict[str, Any]]], mark: Exported) -> Itera
             size = 0
             last = None
         part.append(text if section == last else f"\n{section}:\n{text}")
-        size = size + len(text.encode())
+        size += len(text.encode())
         last = section
     yield part
 
@@ -156,11 +158,11 @@ def _version(
     """`numbers` has the last one seen for each record."""
     if row.kind not in KINDS:
         raise ValueError(unknown("kind", row.kind, KINDS))
-    name = row.kind, row.id
-    record = KINDS[row.kind].parse(row.record, zone) if row.record else current.get(name)
+    key = row.kind, row.id
+    record = KINDS[row.kind].parse(row.record, zone) if row.record else current.get(key)
     if not record or record.id_in_store != row.id:
         raise ValueError(f"the {row.kind} {quoted(row.id)} is not among the records")
-    numbers[name] = numbers.get(name, 0) + 1
-    if row.number != numbers[name]:
-        raise ValueError(f"should be version {numbers[name]} of {quoted(row.id)}")
+    numbers[key] = numbers.get(key, 0) + 1
+    if row.number != numbers[key]:
+        raise ValueError(f"should be version {numbers[key]} of {quoted(row.id)}")
     return Version(record, row.number, in_utc(row.recorded_at, zone), row.recorded_by, row.applies_from)

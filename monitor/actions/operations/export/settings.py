@@ -49,7 +49,8 @@ def write_settings(out: Writer, rules: Rules, home: Path) -> None:
         out.put(_FOLDER + _OWN["devices"], as_yaml(read_document(Path(settings.devices)).data))
     out.put(_FOLDER + SETTINGS_FILE, tomlkit.dumps(chosen))
     for path in (*(home / name for name in facility_types.FILES), *sorted((home / letters.FOLDER).glob("*"))):
-        if path.is_file() and _is_homes_own(name := path.relative_to(home).as_posix()):
+        name = path.relative_to(home).as_posix()
+        if path.is_file() and _is_homes_own(name):
             out.put(_FOLDER + name, path.read_bytes())
 
 

@@ -30,7 +30,8 @@ def write_uploads(out: Writer, session: Session, home: Path, notes: list[str]) -
             notes.append(f"The upload {row['name']!r} is missing from the home folder, and so from the export.")
             continue
         content = without_code(original.read_bytes()) if row["id"] in opening else original.read_bytes()
-        row["digest"] = digest = sha256(content).hexdigest()
+        digest = sha256(content).hexdigest()
+        row["digest"] = digest
         if digest not in written:
             written.add(digest)
             stem = PurePosixPath(row["name"]).stem

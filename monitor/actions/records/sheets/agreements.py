@@ -18,23 +18,25 @@ def add_agreement(register: Register, row: Row) -> None:
     fields |= {"site": _site(register, row), "party": _party(register, row), "provisions": given.get("provisions")}
     if [one.lower() for one in given.get("provisions", ())] == ["all"]:
         fields["provisions"] = [one.id for one in register.session.rules.pack.agreements.provisions]
-    name = given.get("id")
-    if not name:
+    agreement_id = given.get("id")
+    if not agreement_id:
         site = fields["site"]
         if not site:
             raise BadInput("is required, unless a facility is named", "site")
         there = register.agreement_at(site, "site")
-        name = there.id if there else f"MA-{site}"[:LONGEST_ID]
-        stored = there.as_dict() if there and (Agreement, name) not in register.changed else {}
+        agreement_id = there.id if there else f"MA-{site}"[:LONGEST_ID]
+        stored = there.as_dict() if there and (Agreement, agreement_id) not in register.changed else {}
         for field in ("effective", "document"):
             if field in stored and given.get(field, stored[field]) != stored[field]:
                 raise BadInput(
-                    f"the site's agreement {name} has {stored[field]}; give an id, to say which this is", field
+                    f"the site's agreement {agreement_id} has {stored[field]}; give an id, to say which this is", field
                 )
-    old = register.every(Agreement).get(name := register.id_for(Agreement, name))
-    if register.put(Agreement, name, row, fields).party != (old and old.party) and old:
+    agreement_id = register.id_for(Agreement, agreement_id)
+    old = register.every(Agreement).get(agreement_id)
+    new = register.put(Agreement, agreement_id, row, fields)
+    if old and new.party != old.party:
         register.notes.append(
-            f"The first party of {name} is changed. If it was handed over, record a transfer instead."
+            f"The first party of {agreement_id} is changed. If it was handed over, record a transfer instead."
         )
 
 
@@ -53,7 +55,7 @@ def _party(register: Register, row: Row) -> str | None:
         return None
     if text.lower() in (CITY, "the city") or not given.keys() & {"email", "postal_address"}:
         return register.party(text, "party")
-    name = party_id(register, text, "party")
-    fields = {"address": given.get("postal_address"), "contacts": contacts(register, name, given)}
-    fields["name"] = None if name in register.every(Party) else text
-    return register.put(Party, name, row, fields, keeps_extra=False).id
+    record_id = party_id(register, text, "party")
+    fields = {"address": given.get("postal_address"), "contacts": contacts(register, record_id, given)}
+    fields["name"] = None if record_id in register.every(Party) else text
+    return register.put(Party, record_id, row, fields, keeps_extra=False).id

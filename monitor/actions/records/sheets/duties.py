@@ -27,11 +27,11 @@ class Duties:
         agreement = self._agreement(row, facility)
         place = facility.id if facility else None
         duties = {duty.id: duty for duty in agreement.duties}
-        name = given.get("id") or self._id(row, agreement, place)
-        old = duties.get(name)
+        duty_id = given.get("id") or self._id(row, agreement, place)
+        old = duties.get(duty_id)
         fields = {key: given.get(key) for key in ("task", "clause", "estimate", "starts", "remind")}
         fields |= {
-            "id": name,
+            "id": duty_id,
             "facility": place,
             "wording": given.get("schedule"),
             "party": self._party(row, agreement),
@@ -41,16 +41,16 @@ class Duties:
             with inside("schedule"):
                 read = schedules_in(given["schedule"], register.session.rules.pack)
             fields["schedule"] = [schedule.as_dict() for schedule in read]
-        duties[name] = register.updated(Duty, (agreement.id, name), old, row, fields)
+        duties[duty_id] = register.updated(Duty, (agreement.id, duty_id), old, row, fields)
         register.replace(agreement.model_copy(update={"duties": tuple(duties.values())}), row)
-        self._listed[agreement.id].add(name)
+        self._listed[agreement.id].add(duty_id)
 
     def notes(self) -> Iterator[str]:
-        for name, listed in self._listed.items():
-            duties = self._register.every(Agreement)[name].duties
+        for agreement_id, listed in self._listed.items():
+            duties = self._register.every(Agreement)[agreement_id].duties
             others = [quoted(duty.task or duty.id) for duty in duties if duty.id not in listed]
             if others:
-                yield f"{name} also keeps duties that this file does not list: {', '.join(others[:6])}."
+                yield f"{agreement_id} also keeps duties that this file does not list: {', '.join(others[:6])}."
 
     def _agreement(self, row: Row, facility: Facility | None) -> Agreement:
         if "agreement" in row.fields:
@@ -69,7 +69,8 @@ class Duties:
         if not task:
             raise BadInput("is required, unless there is an id", "task")
         wordings = self._wordings[agreement.id, place, task]
-        wordings[wording := row.fields.get("schedule", "")] = None
+        wording = row.fields.get("schedule", "")
+        wordings[wording] = None
         same = [d.id for d in agreement.duties if slug(d.task or d.id, 1000) == task and d.facility == place]
         nth = list(wordings).index(wording)
         if nth < len(same):

@@ -41,7 +41,7 @@ def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False) -> Impor
             with rows.blamed(row.number):
                 add(row)
         rows.check()
-        found = [((row,), register.every(kind)[name]) for (kind, name), row in register.changed.items()]
+        found = [((row,), register.every(kind)[record_id]) for (kind, record_id), row in register.changed.items()]
         try:
             result = store_records(session, found, by, [event for _, event in work.events])
         except BadInput as error:

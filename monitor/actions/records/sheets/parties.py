@@ -12,19 +12,19 @@ from monitor.model.records.parties import Party
 
 def add_party(register: Register, row: Row) -> None:
     given = row.fields
-    name = given.get("id")
-    if not name:
+    record_id = given.get("id")
+    if not record_id:
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")
-        name = party_id(register, given["name"], "name")
-    name = register.id_for(Party, name)
+        record_id = party_id(register, given["name"], "name")
+    record_id = register.id_for(Party, record_id)
     town = " ".join(filter(None, [", ".join(filter(None, [given.get("city"), given.get("state")])), given.get("zip")]))
-    fields = {"name": given.get("name"), "kind": given.get("kind"), "contacts": contacts(register, name, given)}
+    fields = {"name": given.get("name"), "kind": given.get("kind"), "contacts": contacts(register, record_id, given)}
     if "address" in given:
         fields["address"] = f"{given['address']}\n{town}".strip()
-    else:
-        row.extra.update({"City, state and zip": town} if town else {})
-    register.put(Party, name, row, fields)
+    elif town:
+        row.extra["City, state and zip"] = town
+    register.put(Party, record_id, row, fields)
 
 
 def party_id(register: Register, name: str, field: str) -> str:

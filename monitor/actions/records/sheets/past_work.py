@@ -28,7 +28,9 @@ class PastWork:
         self._rows: set[str] = set()
         self.events: list[tuple[int, dict[str, Any]]] = []
         """To record, each with its row."""
-        self.unchanged = self._meeting_nothing = self._replaced = 0
+        self.unchanged = 0
+        self._meeting_nothing = 0
+        self._replaced = 0
 
     def notes(self) -> Iterator[str]:
         if self._meeting_nothing:
@@ -48,37 +50,41 @@ class PastWork:
         self._rows.add(whole)
         # Logs number their visits afresh each year, and two people may visit on one day.
         which = [given["id"], given["date"][:4]] if "id" in given else [given["date"], given.get("by"), *sorted(duties)]
-        name = PREFIX + sha256(repr([facility.id if facility else history.record.id, *which]).encode()).hexdigest()[:12]
-        self._seen[name] += 1
-        if self._seen[name] > 1 and "id" in given:
+        place = facility.id if facility else history.record.id
+        event_id = PREFIX + sha256(repr([place, *which]).encode()).hexdigest()[:12]
+        self._seen[event_id] += 1
+        if self._seen[event_id] > 1 and "id" in given:
             raise BadInput(f"{quoted(given['id'])} is used by an earlier row too", "id")
-        name += f"-{self._seen[name]}" if self._seen[name] > 1 else ""
+        if self._seen[event_id] > 1:
+            event_id += f"-{self._seen[event_id]}"
         fields = {key: given.get(key) for key in ("kind", "done_by", "phase", "note")} | {"extra": row.extra}
-        row.extra.update({"Id in the log": given["id"]} if "id" in given else {})
+        if "id" in given:
+            row.extra["Id in the log"] = given["id"]
         fields |= {"type": "work", "under": history.record.id, "at": given["date"], "duties": duties}
         fields |= {"by": given.get("by", "Not recorded"), "facility": facility and facility.id}
         if "repair_due" in given:
             if "findings" not in given:
                 raise BadInput("is required, to say what is to be repaired", "findings")
-            fields["findings"] = [{"id": f"repair-{name}", "text": given["findings"], "due": given["repair_due"]}]
+            fields["findings"] = [{"id": f"repair-{event_id}", "text": given["findings"], "due": given["repair_due"]}]
         elif "findings" in given:  # It was most likely repaired long ago, and must not be chased now.
             fields["note"] = "\n".join(filter(None, [f"Found: {given['findings']}", given.get("note")]))
         work = Work.parse(fields, calendar.zone)
         with inside("date"):
             calendar.not_in_future(work.at, self._session.now)
         check_event(work.model_copy(update={"findings": ()}), history)
-        self._meeting_nothing += bool(history.every_duty and not duties)
-        self._record(row, name, work, history)
+        if history.every_duty and not duties:
+            self._meeting_nothing += 1
+        self._record(row, event_id, work, history)
 
-    def _record(self, row: Row, name: str, work: Work, history: History) -> None:
+    def _record(self, row: Row, event_id: str, work: Work, history: History) -> None:
         last = None
-        new_name = name
+        new_id = event_id
         for edition in count(2):
-            entry = events.one(self._session.db, new_name)
+            entry = events.one(self._session.db, new_id)
             if not entry:
                 break
             last = entry
-            new_name = f"{name}~{edition}"
+            new_id = f"{event_id}~{edition}"
         if last.event.as_dict() == work.as_dict() | {"id": last.id} if last else _is_on_record(work, history):
             self.unchanged += 1
             return
@@ -86,7 +92,7 @@ class PastWork:
             self._replaced += 1
             void = {"type": "void", "at": self._session.now.isoformat(), "event": last.id}
             self.events.append((row.number, void | {"reason": "A later import changed it."}))
-        self.events.append((row.number, work.as_dict() | {"id": new_name}))
+        self.events.append((row.number, work.as_dict() | {"id": new_id}))
 
     def _under(self, row: Row, facility: Facility | None) -> str:
         if "under" in row.fields:
@@ -104,10 +110,10 @@ class PastWork:
             raise BadInput(f"{facility.id} has no agreement, and its id is that of an agreement elsewhere", "facility")
         return facility.id
 
-    def _history(self, name: str) -> History:
-        if name not in self._histories:
-            self._histories[name] = histories.one(self._session.db, self._session.rules, name)
-        return self._histories[name]
+    def _history(self, instrument_id: str) -> History:
+        if instrument_id not in self._histories:
+            self._histories[instrument_id] = histories.one(self._session.db, self._session.rules, instrument_id)
+        return self._histories[instrument_id]
 
 
 def _duties(cell: str, history: History, facility: Facility | None) -> list[str]:
@@ -121,13 +127,13 @@ def _duties(cell: str, history: History, facility: Facility | None) -> list[str]
     found = []
     for part in re.split(r"\s*[;|\n]\s*", cell.strip(";| ")):
         for text in [part] if named(part) else re.split(r"\s*,\s*", part):  # A task may have a comma in it.
-            names = named(text)
-            if len(names) > 1:
-                raise BadInput(f"{quoted(text)} could be {names[0]} or {names[1]}; name the facility", "duties")
-            if not names:
+            duty_ids = named(text)
+            if len(duty_ids) > 1:
+                raise BadInput(f"{quoted(text)} could be {duty_ids[0]} or {duty_ids[1]}; name the facility", "duties")
+            if not duty_ids:
                 known = {name for duty in own for name in (duty.id, duty.task) if name}
                 raise BadInput(unknown(f"duty under {history.record.id}:", text, known), "duties")
-            found += names
+            found += duty_ids
     return list(dict.fromkeys(found))
 
 

@@ -16,13 +16,13 @@ TYPE_CODE = "Type code"
 
 def add_site(register: Register, row: Row) -> None:
     given = _located(row.fields)
-    name = given.get("id")
-    if not name:
+    site_id = given.get("id")
+    if not site_id:
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")
         known = register.find(Site, given["name"], "name")
-        name = known.id if known else slug(given["name"], LONGEST_ID)
-    register.put(Site, register.id_for(Site, name), row, given | _gauges(register, row))
+        site_id = known.id if known else slug(given["name"], LONGEST_ID)
+    register.put(Site, register.id_for(Site, site_id), row, given | _gauges(register, row))
 
 
 def add_facility(
@@ -38,8 +38,12 @@ def add_facility(
     elif old and old.site:
         site = old.site
     else:
-        names = (f"{given['id'][: LONGEST_ID - 10]}-site{n if n > 1 else ''}" if n else given["id"] for n in count())
-        site = next(name for name in names if name not in register.every(Site) and name.casefold() not in named_sites)
+        site_ids = (f"{given['id'][: LONGEST_ID - 10]}-site{n if n > 1 else ''}" if n else given["id"] for n in count())
+        site = next(
+            site_id
+            for site_id in site_ids
+            if site_id not in register.every(Site) and site_id.casefold() not in named_sites
+        )
     # A site of its own goes by the facility's name, until someone gives it another.
     own = register.every(Site).get(site)
     if "site" not in given and (not own or (old and own.name == old.name and own.id == old.id)):

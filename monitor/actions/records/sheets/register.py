@@ -45,11 +45,13 @@ class Register:
         if "id" in by and text in known:
             return known[text]
         for way in by:
-            names = list(self._spellings.get((kind, way, _folded(text)), ()))
-            if names[1:]:
-                raise BadInput(f"{quoted(text)} could be the {kind.noun} {names[0]} or {names[1]}; give its id", field)
-            if names:
-                return known[names[0]]
+            record_ids = list(self._spellings.get((kind, way, _folded(text)), ()))
+            if record_ids[1:]:
+                raise BadInput(
+                    f"{quoted(text)} could be the {kind.noun} {record_ids[0]} or {record_ids[1]}; give its id", field
+                )
+            if record_ids:
+                return known[record_ids[0]]
         return None
 
     def id_for(self, kind: type[N], text: str) -> str:
@@ -80,15 +82,21 @@ class Register:
         """The one that is in force there, if any; with a facility, the one that covers it."""
         known = self.every(Agreement)
         today = self.session.today
-        found = [known[name] for name in self._at_site[site] if not known[name].has_ended(today)]
-        found = [one for one in found if one.site == site and (not facility or one.covers(facility, today))]
+        found = [
+            known[agreement_id] for agreement_id in self._at_site[site] if not known[agreement_id].has_ended(today)
+        ]
+        found = [
+            agreement
+            for agreement in found
+            if agreement.site == site and (not facility or agreement.covers(facility, today))
+        ]
         if found[1:]:
             raise BadInput(f"could be under {found[0].id} or {found[1].id}; add a column for the agreement", field)
         return next(iter(found), None)
 
-    def put(self, kind: type[N], name: str, row: Row, fields: Mapping[str, Any], keeps_extra: bool = True) -> N:
-        old = self.every(kind).get(name)
-        record = self.updated(kind, (kind, name), old, row, {**fields, "id": name}, keeps_extra)
+    def put(self, kind: type[N], record_id: str, row: Row, fields: Mapping[str, Any], keeps_extra: bool = True) -> N:
+        old = self.every(kind).get(record_id)
+        record = self.updated(kind, (kind, record_id), old, row, {**fields, "id": record_id}, keeps_extra)
         self.replace(record, row)
         return record
 
