@@ -280,7 +280,7 @@ def test_each_table_of_readings_loads_by_itself_to_the_same_depths(terminal):
 
 def test_a_large_town_is_written_in_parts(terminal, monkeypatch):
     monkeypatch.setattr(records_files, "PART_SIZE", 400)
-    monkeypatch.setattr(reading_tables, "MOST_ROWS", 2)
+    monkeypatch.setattr(reading_tables, "MAX_ROWS", 2)
     terminal.run("init")
     terminal.load_usual()
     terminal.record(
@@ -490,7 +490,7 @@ def test_a_damaged_or_oversized_zip_is_refused(small, monkeypatch):
     assert "unpacks to more than the limit of 8 MB" in refusal(bomb)
     monkeypatch.setattr(reader, "LARGEST_ZIP_MB", 1)
     assert "larger than the limit of 1 MB" in refusal(bytes(2_000_000))
-    monkeypatch.setattr(reader, "MOST_FILES", len(whole))
+    monkeypatch.setattr(reader, "MAX_FILES", len(whole))
     assert "files; if you trust it, unpack it" in refusal(zipped(whole | {"one more": ""}))
 
     by_hand = zipped({f"out/{name}": content for name, content in whole.items()})

@@ -24,7 +24,7 @@ from monitor.model.settings import Rules, Settings
 # A setting that is not named here stays behind, so a new secret cannot leak by being forgotten.
 _RULES = ("pack", "timezone", "closed_days", "dry_gap", "release_needs_approval")
 _OTHERS = ("office", "office_contact", "office_address", "mail_from", "link_lasts", "public_results", "quiet_hours")
-CARRIED = (*_RULES, *_OTHERS, "messages_per_hour", "devices", "fees")
+EXPORTED = (*_RULES, *_OTHERS, "messages_per_hour", "devices", "fees")
 _FOLDER = "settings/"
 _OWN = {"pack": "pack.yaml", "devices": "devices.yaml"}
 
@@ -40,7 +40,7 @@ class Adopted:
 
 def write_settings(out: Writer, rules: Rules, home: Path) -> None:
     settings = rules.settings
-    chosen = {name: value for name, value in settings.as_dict().items() if name in CARRIED} | {"pack": settings.pack}
+    chosen = {name: value for name, value in settings.as_dict().items() if name in EXPORTED} | {"pack": settings.pack}
     if settings.pack.lower() not in shipped_packs():
         chosen["pack"] = _OWN["pack"]
         out.put(_FOLDER + _OWN["pack"], as_yaml(rules.pack.as_dict()))
@@ -55,7 +55,7 @@ def write_settings(out: Writer, rules: Rules, home: Path) -> None:
 
 
 def left_behind(settings: Settings) -> list[str]:
-    return [name for name in settings.as_dict() if name not in CARRIED]
+    return [name for name in settings.as_dict() if name not in EXPORTED]
 
 
 def read_settings(export: Reader, home: SettingsFile) -> Adopted:
@@ -96,9 +96,9 @@ def adopt(adopted: Adopted, home: SettingsFile, undo: ExitStack) -> list[str]:
 
 def _checked(given: dict[str, Any], files: dict[str, bytes]) -> dict[str, Any]:
     """An export may not point the home at a server, or at a file that it did not bring."""
-    stray = given.keys() - CARRIED
+    stray = given.keys() - EXPORTED
     if stray:
-        raise ValueError(unknown("setting for an export", min(stray), CARRIED))
+        raise ValueError(unknown("setting for an export", min(stray), EXPORTED))
     for name, own in _OWN.items():
         is_shipped = name == "pack" and str(given.get(name)).lower() in shipped_packs()
         if name in given and not is_shipped and (given[name] != own or own not in files):
