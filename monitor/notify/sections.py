@@ -16,3 +16,10 @@ class Section(NamedTuple):
     lead: str
     entries: Sequence[Entry]
     next_step: str
+
+
+class StageWords(NamedTuple):
+    heading: str
+    lead: str
+    for_party: str
+    for_staff: str

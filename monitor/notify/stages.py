@@ -110,30 +110,11 @@ def for_duty(
         if heard_before and not _sent(told, to, "still_overdue", weekly):
             notices.append(Notice(to, "still_overdue", obligation_id))
 
-    escalates = _digest(rules, calendar.day_after(calendar.day(oldest.deadline), rules.pack.notices.escalate_after))
+    escalates = digest_on(rules, calendar.day_after(calendar.day(oldest.deadline), rules.pack.notices.escalate_after))
     if escalates <= now:
         notices += to_role("director", "escalated", oldest.behind_since, told, people, oldest.id)
-    next_weekly = _digest(rules, calendar.day(_weekly_digest(rules, max(now, oldest.deadline))) + 7 * DAY)
+    next_weekly = digest_on(rules, calendar.day(_weekly_digest(rules, max(now, oldest.deadline))) + 7 * DAY)
     return Due(notices, min(next_weekly, escalates) if escalates > now else next_weekly)
-
-
-def for_guarantee(
-    releasable_since: datetime | None, lapses: date | None, told: Told, people: Directory, rules: Rules, now: datetime
-) -> Due:
-    notices = to_role("finance", "releasable", releasable_since, told, people)
-    if not lapses:
-        return Due(notices, None)
-    calendar = rules.calendar
-    if now <= calendar.end(lapses):
-        stage = "expiring"
-        days = [calendar.day_after(lapses, span, -1) for span in rules.pack.notices.before_expiry]
-    else:
-        weeks = (calendar.day(now) - lapses - DAY).days // 7
-        stage = "expired"
-        days = [lapses + DAY + week * 7 * DAY for week in range(max(weeks - 1, 0), weeks + 2)]
-    times = [_digest(rules, day) for day in days]
-    notices += to_role("finance", stage, max((at for at in times if at <= now), default=None), told, people)
-    return Due(notices, min(at for at in [*times, calendar.start(lapses + DAY)] if at > now))
 
 
 def for_source(
@@ -165,7 +146,7 @@ def _stages(obligation: Obligation, rules: Rules) -> Iterator[_Stage]:
     for at in _reminders(obligation, rules):
         yield _Stage(at, "reminder", False, max(at, obligation.notices_from))
     due = obligation.due
-    overdue = due + _SECOND if isinstance(due, datetime) else _digest(rules, due + DAY)
+    overdue = due + _SECOND if isinstance(due, datetime) else digest_on(rules, due + DAY)
     # Late data may nudge a storm's deadline, which is no reason to say it twice.
     passed = LONG_AGO if obligation.is_triggered else obligation.deadline
     yield _Stage(overdue, "overdue", True, max(passed, obligation.notices_from))
@@ -179,13 +160,13 @@ def _reminders(obligation: Obligation, rules: Rules) -> Iterable[datetime]:
         length = due - calendar.day(obligation.arises) + (DAY if obligation.kind == "calendar" else timedelta(0))
         tiers = (t for t in rules.pack.notices.reminders if not t.period_up_to or length <= t.period_up_to.length)
         before = next((tier.before for tier in tiers), ())
-        times = [_digest(rules, calendar.day_after(due, span, -1)) for span in before]
+        times = [digest_on(rules, calendar.day_after(due, span, -1)) for span in before]
         times = [at for at in times if at > obligation.arises]
     if obligation.remind:
         span = Span.parse(obligation.remind)
         at = obligation.deadline - span.length
         if not span.is_elapsed:
-            at = _digest(rules, max(calendar.day_after(calendar.day(due), span, -1), calendar.day(obligation.arises)))
+            at = digest_on(rules, max(calendar.day_after(calendar.day(due), span, -1), calendar.day(obligation.arises)))
         times += [at] if at > obligation.arises else []
     return times
 
@@ -200,7 +181,7 @@ def _sent(told: Told, to: str, stage: str, since: datetime) -> bool:
     return (to, stage) in told and told[to, stage] >= since
 
 
-def _digest(rules: Rules, day: date) -> datetime:
+def digest_on(rules: Rules, day: date) -> datetime:
     return rules.calendar.at(day, rules.pack.notices.digest)
 
 
@@ -208,4 +189,4 @@ def _weekly_digest(rules: Rules, now: datetime) -> datetime:
     """The latest one, up to now."""
     today = rules.calendar.day(now)
     day = today - (today.weekday() - rules.pack.notices.weekly_on) % 7 * DAY
-    return _digest(rules, day if _digest(rules, day) <= now else day - 7 * DAY)
+    return digest_on(rules, day if digest_on(rules, day) <= now else day - 7 * DAY)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
 
 from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance
@@ -14,8 +13,8 @@ from monitor.model.mail.notices import Announcement
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.context import Context
 from monitor.model.records.places import Site
-from monitor.notify.money import about_expiry, about_money
-from monitor.notify.sections import Entry, Section
+from monitor.notify.money.wording import MONEY_STAGES, about_expiry, about_money
+from monitor.notify.sections import Entry, Section, StageWords
 
 _MAX_LISTED = 6
 
@@ -43,13 +42,6 @@ class Item:
         return about.party if about else None
 
 
-class _Words(NamedTuple):
-    heading: str
-    lead: str
-    for_party: str
-    for_staff: str
-
-
 _REPORT = "When it is done, tell us the date and who did it. If you need more time, ask before the deadline."
 _CATCH_UP = (
     "If it has been done, tell us the date and who did it, and we will correct our records. "
@@ -59,65 +51,53 @@ _RECORD = "Record the work, a waiver or an extension to close it or move it."
 
 # The most pressing comes first, and gives the mail its subject.
 _STAGES = {
-    "triggered": _Words(
+    "triggered": StageWords(
         "Due after rain",
         "",
         "When it is done, tell us the date and who did it. If the rain caused no runoff, tell us that.",
         "Record the inspection, or a waiver if there was no runoff.",
     ),
-    "sensed": _Words("Due after a sensor's reading", "", _REPORT, _RECORD),
-    "finding": _Words("Repair needed", "An inspection found something that must be put right.", _REPORT, _RECORD),
-    "escalated": _Words(
+    "sensed": StageWords("Due after a sensor's reading", "", _REPORT, _RECORD),
+    "finding": StageWords("Repair needed", "An inspection found something that must be put right.", _REPORT, _RECORD),
+    "escalated": StageWords(
         "Long overdue",
         "This is well past its deadline and is still not done.",
         "",
         "Nothing further is sent or charged unless a person decides so.",
     ),
-    "overdue": _Words(
+    "overdue": StageWords(
         "Overdue", "The deadline has passed, and we have no record that this was done.", _CATCH_UP, _RECORD
     ),
-    "withdrawn": _Words(
+    "withdrawn": StageWords(
         "No longer due",
         "We wrote to you about this earlier. The record behind it has been corrected.",
         "There is nothing to do.",
         "There is nothing to do.",
     ),
-    "releasable": _Words(
-        "Money can be released", "", "", "No money has moved. Once it has been returned, record the release."
-    ),
-    "expired": _Words(
-        "A guarantee has expired",
-        "It can no longer be drawn, and nothing was released.",
-        "",
-        "Ask for a renewal or a replacement, and record it. This is repeated each week until then.",
-    ),
-    "expiring": _Words(
-        "A guarantee will expire",
-        "",
-        "",
-        "Ask for a renewal or a replacement. If the party is in default, the Director must give notice in time.",
-    ),
-    "silent": _Words(
+    **MONEY_STAGES,
+    "silent": StageWords(
         "A gauge is silent",
         "Nothing has come from this gauge or sensor. Silence is not dry weather: a storm could pass unnoticed.",
         "",
         "Check its power and its signal. You will hear from us when it reports again.",
     ),
-    "suspect": _Words(
+    "suspect": StageWords(
         "Check a rain gauge",
         "This gauge reported more rain than can fall in that time, so that reading counts for nothing.",
         "",
         "Check the gauge. On its page you can accept the reading, or type in the true one.",
     ),
-    "correction": _Words(
+    "correction": StageWords(
         "A correction waits for you",
         "This device has sent new values for old readings. They do not count until you accept them.",
         "",
         "Accept or decline them on the gauge's page.",
     ),
-    "all_clear": _Words("A gauge is back", "This gauge or sensor is reporting again.", "", "There is nothing to do."),
-    "reminder": _Words("Due soon", "", _REPORT, _RECORD),
-    "still_overdue": _Words("Still overdue", "We still have no record that this was done.", _CATCH_UP, _RECORD),
+    "all_clear": StageWords(
+        "A gauge is back", "This gauge or sensor is reporting again.", "", "There is nothing to do."
+    ),
+    "reminder": StageWords("Due soon", "", _REPORT, _RECORD),
+    "still_overdue": StageWords("Still overdue", "We still have no record that this was done.", _CATCH_UP, _RECORD),
 }
 
 

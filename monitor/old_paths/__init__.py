@@ -11,7 +11,7 @@ from functools import cache, wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from operator import attrgetter
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from monitor.old_paths.moves import MEMBERS, MODULES, NAMES, PARAMETERS
@@ -140,8 +140,8 @@ def _adapt_classes() -> None:
             else:
                 setattr(kind, was, _alias(was, now))
         for name, member in list(vars(kind).items()):
-            function = getattr(member, "__func__", member)
-            if isinstance(function, FunctionType) and f"{place}.{name}" in PARAMETERS:
+            if f"{place}.{name}" in PARAMETERS:
+                function = getattr(member, "__func__", member)
                 adapted = _adapted(function, f"{place}.{name}")
                 setattr(kind, name, adapted if member is function else type(member)(adapted))
 

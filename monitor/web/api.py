@@ -1,10 +1,9 @@
 """The routes that programs call."""
 
 from collections.abc import Iterable
-from datetime import date
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
@@ -18,10 +17,7 @@ from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
 from monitor.ingest.uploads import PDF
 from monitor.model.events.any_event import EVENT_TYPES
 from monitor.model.fields import Value
-from monitor.model.times import FIRST_YEAR, LAST_YEAR
 from monitor.reports import status, status_schema
-from monitor.reports.money import finance
-from monitor.reports.money.rows import GuaranteeRow, StatementRow
 from monitor.web.backend import Served
 from monitor.web.guard import BY_BEARER, OPEN, allow, limited
 
@@ -79,7 +75,6 @@ async def _body(request: Request) -> bytes:
     return await limited(request, LARGEST_BODY, TOO_LARGE).body()
 
 
-AsOf = Annotated[date | None, Query(ge=date(FIRST_YEAR, 1, 1), le=date(LAST_YEAR, 12, 31))]
 Body = Annotated[bytes, Depends(_body)]
 
 
@@ -112,25 +107,6 @@ def get_status(served: Served) -> Response:
     reconcile(served.town)
     with served.town.view() as session:
         return JSONResponse(status.report(session))
-
-
-@router.get("/api/v1/register", responses=errors(401, 422, 503), dependencies=[Depends(caller_of)])
-@allow(BY_BEARER)
-def get_register(served: Served, as_of: AsOf = None) -> list[GuaranteeRow]:
-    """Each guarantee's balances, from the entries dated up to `as_of`."""
-    with served.town.view() as session:
-        found = finance.ledgers(session, as_of or date.max)
-    return [finance.guarantee_row(*one, as_of or session.today) for one in finance.register(found, as_of or date.max)]
-
-
-@router.get("/api/v1/statement", responses=errors(401, 422, 503), dependencies=[Depends(caller_of)])
-@allow(BY_BEARER)
-def get_statement(served: Served, as_of: AsOf = None) -> list[StatementRow]:
-    """Each entry dated up to `as_of`. One with no `guarantee` changes what the party owes."""
-    with served.town.view() as session:
-        lines = finance.statement(finance.ledgers(session))
-        day = session.rules.calendar.day
-    return [finance.statement_row(line, day(line.at)) for line in lines if day(line.at) <= (as_of or date.max)]
 
 
 @router.post(

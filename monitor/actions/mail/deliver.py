@@ -199,9 +199,8 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
     }
     balances = [balance for ledger in set(ledgers.values()) for balance in ledger.balances()]
     written = announcements.named(db, (row.subject for row in rows if row.topic == announcements.TOPIC))
-    parties = [guarantee.posted_by for guarantee in guarantees] + [
-        announcement.party for announcement in written.values()
-    ]
+    parties = [guarantee.posted_by for guarantee in guarantees]
+    parties += [announcement.party for announcement in written.values()]
     names = context.load(db, rules, owed.values(), secured, sources, parties)
     items = {
         row.seq: Item(

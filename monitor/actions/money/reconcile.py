@@ -8,7 +8,7 @@ from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Ledger
 from monitor.model.records.history import History
-from monitor.notify import stages
+from monitor.notify.money import stages
 from monitor.store.mail import notices
 from monitor.store.money import releasable
 from monitor.store.money.releasable import Releasable

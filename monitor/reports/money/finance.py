@@ -29,7 +29,7 @@ from monitor.model.events.money import (
 )
 from monitor.model.events.records import FinalInspection
 from monitor.model.fields import Portion
-from monitor.model.money.cents import as_decimal
+from monitor.model.money.cents import as_decimal, as_dollars
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
@@ -239,6 +239,17 @@ def expiring(found: dict[str, Ledger], session: Session) -> list[tuple[Guarantee
         (guarantee, expiry) for guarantee, expiry in held if expiry.is_unknown or (expiry.lapses or date.max) <= horizon
     ]
     return sorted(near, key=lambda pair: pair[1].day or date.max)
+
+
+def lapsed(session: Session) -> Iterator[tuple[Guarantee, str]]:
+    """Those that expired with money still held, each with a sentence that says so."""
+    for ledger in ledgers(session).values():
+        for guarantee in ledger.guarantees.values():
+            expiry = ledger.expiry(guarantee.id, session.today)
+            held = ledger.holds(guarantee.id)
+            if held and expiry.day and expiry.is_past(session.today):
+                day = session.rules.calendar.words(expiry.day)
+                yield guarantee, f"It expired on {day}, with {as_dollars(held)} still held."
 
 
 def first_warning(session: Session) -> date:

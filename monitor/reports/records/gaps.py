@@ -5,7 +5,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from monitor.model.events.records import AsBuilt
-from monitor.model.money.cents import as_dollars
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
@@ -45,7 +44,10 @@ def gaps(session: Session) -> list[Gap]:
     db, rules, _ = session
     names = context.whole(db, rules)
     today = session.today
-    found = [*_facilities(session, names), *_guarantees(session, names)]
+    found = list(_facilities(session, names))
+    for guarantee, detail in finance.lapsed(session):
+        title = f"{guarantee.id}, {names.site_of(guarantee.under)}"
+        found.append(Gap("Lapsed guarantee", "guarantee", guarantee.id, title, detail))
     ever = set()
     current = set()
     agreements = histories.each(db, rules, names.agreements, visits=False)
@@ -139,17 +141,3 @@ def _parties(session: Session, names: Context, former: set[str]) -> Iterator[Gap
             yield Gap(
                 "Refused mail", "party", party_id, names.party(party_id), f"The last mail to {to} failed: {refused[to]}"
             )
-
-
-def _guarantees(session: Session, names: Context) -> Iterator[Gap]:
-    for under, ledger in finance.ledgers(session).items():
-        for guarantee_id in ledger.guarantees:
-            expiry = ledger.expiry(guarantee_id, session.today)
-            held = ledger.holds(guarantee_id)
-            if held and expiry.day and expiry.is_past(session.today):
-                detail = (
-                    f"It expired on {session.rules.calendar.words(expiry.day)}, with {as_dollars(held)} still held."
-                )
-                yield Gap(
-                    "Lapsed guarantee", "guarantee", guarantee_id, f"{guarantee_id}, {names.site_of(under)}", detail
-                )

@@ -1,7 +1,7 @@
 // Keeps the inspection form on this device as it is filled in. If the device cannot keep it, the form is left to be
 // sent in the ordinary way.
 outbox.opened.then(async () => {
-  const [LARGEST_PHOTO_MB, MOST_PHOTOS] = [25, 20];
+  const [LARGEST_PHOTO_MB, MAX_PHOTOS] = [25, 20];
   const form = document.getElementById("form");
   const bar = document.getElementById("draft");
   const [line, discard] = bar.children;
@@ -98,7 +98,7 @@ outbox.opened.then(async () => {
       if (one.required && !value) errors[one.name] = `${label} is required`;
       if (one.inputMode === "decimal" && value && !/^[+-]?(\d+\.?\d*|\.\d+)$/.test(value)) errors[one.name] = `${label}: '${value}' is not a number`;
     }
-    if (draft.photos.length > MOST_PHOTOS) errors.photos = `Photos are limited to ${MOST_PHOTOS}`;
+    if (draft.photos.length > MAX_PHOTOS) errors.photos = `Photos are limited to ${MOST_PHOTOS}`;
     if (!form.querySelector(".item :checked") && !form.elements.others.value.trim()) errors[""] = "Mark at least one item of the checklist.";
     return errors;
   }

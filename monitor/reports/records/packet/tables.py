@@ -2,17 +2,15 @@
 
 from collections.abc import Iterator
 
-from monitor.guarantees.ledger import Ledger
-from monitor.guarantees.tax_roll import charges
 from monitor.model.access.staff import Staff
 from monitor.model.events.entries import Entry
 from monitor.model.events.obligations import Work
 from monitor.model.fields import sentence
-from monitor.model.money.cents import as_dollars
 from monitor.model.printout import Cells, Part
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.history import History
 from monitor.notify.announcements import facts_of
+from monitor.reports.money.packet_tables import money_tables
 from monitor.reports.printouts import stamp
 from monitor.reports.records import event_words
 from monitor.reports.records.packet.private import is_banking
@@ -30,7 +28,6 @@ def tables_of(session: Session, scope: Scope) -> list[Part]:
     ]
     history = ("No.", "When", "What", "Under", "Details", "Entered")
     owed = ("Task", "Under", "Owed by", "Why", "Due", "Status")
-    held = ("Guarantee", "Under", "Portion", "Posted by", "Expires", "Posted", "Released", "Drawn", "Held")
     terms = ("Record", "Site", "In force", "Responsible")
     sent = ("Sent", "What", "From", "Details", "Status")
     return [
@@ -41,8 +38,7 @@ def tables_of(session: Session, scope: Scope) -> list[Part]:
         Part("History", "", history, list(_history(session, scope)), (0.4, 1.3, 1.5, 0.8, 5, 1.5)),
         Part("Obligations", "", owed, list(_obligations(session, scope)), (3, 0.9, 2, 3.2, 1.3, 0.9)),
         Part("Sent in by owners", "", sent, list(_submissions(scope)), (1.3, 1.4, 2, 5, 1.3)),
-        Part("Guarantees", "", held, list(_guarantees(session, scope)), (1.5, 1, 1, 2, 1, 1, 1, 1, 1), 4),
-        Part("Tax roll", "", ("Date", "Under", "Parcel", "Amount"), list(_charges(scope)), figures=1),
+        *money_tables(session, scope),
     ]
 
 
@@ -117,24 +113,6 @@ def _submissions(scope: Scope) -> Iterator[Cells]:
         details = "\n".join(f"{label}: {value}" for label, value in facts)
         when = stamp(sent.sent_at, names.rules.calendar)
         yield when, sent.request.heading, names.party(sent.party), details, sent.state
-
-
-def _guarantees(session: Session, scope: Scope) -> Iterator[Cells]:
-    for ledger in map(Ledger.of, scope.instruments):
-        for balance in ledger.balances():
-            guarantee = balance.guarantee
-            title = f"{guarantee.id}, {_spaced(guarantee.instrument) or 'guarantee'}"
-            posted_by = scope.names.party(guarantee.posted_by or "")
-            expires = ledger.expiry(guarantee.id, session.today).day
-            sums = map(as_dollars, (balance.posted, balance.released, balance.drawn, balance.held))
-            yield title, guarantee.under, balance.portion, posted_by, str(expires or ""), *sums
-
-
-def _charges(scope: Scope) -> Iterator[Cells]:
-    for history in scope.histories.values():
-        for entry, parcel, amount in charges(history):
-            if scope.parcel in (None, parcel):
-                yield str(history.calendar.day(entry.event.at)), entry.under, parcel, as_dollars(amount)
 
 
 def _position(latitude: float | None, longitude: float | None) -> str:

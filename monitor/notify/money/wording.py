@@ -6,7 +6,25 @@ from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance
 from monitor.model.money.cents import as_dollars
 from monitor.model.records.context import Context
-from monitor.notify.sections import Entry
+from monitor.notify.sections import Entry, StageWords
+
+MONEY_STAGES = {
+    "releasable": StageWords(
+        "Money can be released", "", "", "No money has moved. Once it has been returned, record the release."
+    ),
+    "expired": StageWords(
+        "A guarantee has expired",
+        "It can no longer be drawn, and nothing was released.",
+        "",
+        "Ask for a renewal or a replacement, and record it. This is repeated each week until then.",
+    ),
+    "expiring": StageWords(
+        "A guarantee will expire",
+        "",
+        "",
+        "Ask for a renewal or a replacement. If the party is in default, the Director must give notice in time.",
+    ),
+}
 
 
 def about_expiry(balances: Sequence[Balance], expiry: Expiry, context: Context) -> Entry:

@@ -1,0 +1,1 @@
+"""Guarantees, costs and the tax roll."""
