@@ -1,14 +1,17 @@
+import gc
 import os
-import shutil
 import sys
 from contextlib import closing
 from datetime import datetime, timedelta
 
 import pytest
+from anyio.from_thread import start_blocking_portal
+from argon2 import PasswordHasher, profiles
 from hypothesis import HealthCheck, settings
 
 from monitor.store import schema
 from monitor.store.database import Database
+from tests import reuse
 from tests.office import ADMIN, STAFF, Office
 from tests.servers import MailServer, Mosquitto, Postgres, Service, WebServer, find_program
 
@@ -40,6 +43,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.thorough)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # What has been imported stays to the end, so no sweep need visit it.
+
+
 def pytest_terminal_summary(terminalreporter):
     """The figures that docs/reliability.md gives."""
     for report in terminalreporter.getreports("passed") if os.environ.get("LONG") else ():
@@ -48,20 +55,27 @@ def pytest_terminal_summary(terminalreporter):
             terminalreporter.write_line(f"{report.head_line}  {figures}")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shortcuts():
+    with pytest.MonkeyPatch.context() as patch:
+        reuse.install(patch)
+        patch.setattr("monitor.actions.access.accounts._hasher", PasswordHasher.from_parameters(profiles.CHEAPEST))
+        yield
+
+
+@pytest.fixture(scope="session")
+def portal():
+    """One event loop for the apps. Without it, a test client starts a loop and threads for each request."""
+    with start_blocking_portal() as portal:
+        yield portal
+
+
 @pytest.fixture(scope="session")
 def postgres():
     needs("initdb", "postgresql")
     server = Postgres().start()
     yield server
     server.remove()
-
-
-@pytest.fixture(scope="session")
-def empty_tables(tmp_path_factory):
-    """Copying these is far quicker than running the migrations for each test."""
-    with closing(Database.in_file(file := tmp_path_factory.mktemp("tables") / "monitor.db")) as database:
-        schema.upgrade(database)
-    return file
 
 
 @pytest.fixture(scope="session")
@@ -78,39 +92,36 @@ def database_url(request):
         yield None
         return
     server = request.getfixturevalue("postgres")
-    like = [request.getfixturevalue("empty_postgres_tables")] if "office" in request.fixturenames else []
+    has_tables = "office" in request.fixturenames or "town" in request.fixturenames
+    like = [request.getfixturevalue("empty_postgres_tables")] if has_tables else []
     url = server.new_database(*like)
     yield url
     server.drop(url)
 
 
 @pytest.fixture
-def terminal(tmp_path, monkeypatch, capsys):
+def terminal(tmp_path, monkeypatch, capsys, portal):
     """The command line on SQLite, before `monitor init`."""
     for name in list(os.environ):
         if name.startswith("MONITOR_"):
             monkeypatch.delenv(name)
-    office = Office(tmp_path, monkeypatch, capsys)
+    office = Office(tmp_path, monkeypatch, capsys, portal)
     yield office
     office.close()
 
 
 @pytest.fixture
-def office(database_url, terminal, empty_tables):
+def office(database_url, terminal):
     """The command line on an empty town, once for each database."""
     terminal.set(database_url=database_url)
-    if not database_url:
-        terminal.home.mkdir(mode=0o700)
-        shutil.copy(empty_tables, terminal.home)
-    terminal.run("init")
-    return terminal
+    return terminal.init()
 
 
 @pytest.fixture
-def town(office):
+def town(database_url, terminal):
     """The same, with the usual test records loaded."""
-    office.load_usual()
-    return office
+    terminal.set(database_url=database_url)
+    return terminal.init_usual()
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """Drives the `monitor` command as a user would, in this process so that a test can set the clock."""
 
 import json
+import os
 import sys
 from datetime import UTC, datetime
 from textwrap import dedent
 from types import SimpleNamespace
+from typing import ClassVar
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -13,12 +15,13 @@ from sqlalchemy import select
 
 from monitor.actions.mail.links import note_served
 from monitor.cli.app import main
-from monitor.cli.common import live_town, transport_of
+from monitor.cli.common import home_settings, live_town, transport_of
+from monitor.ingest.settings import DATABASE_FILE
 from monitor.store import tables
 from monitor.store.database import Database
 from monitor.store.operations import clock_rollback
-from monitor.web.app import create_app
 from monitor.web.backend import Backend
+from tests import reuse
 from tests.visitor import Visitor
 
 ZONE = ZoneInfo("America/Chicago")
@@ -73,9 +76,17 @@ def contents(database):
 
 
 class Office:
-    def __init__(self, folder, monkeypatch, capsys):
-        self.folder, self.home, self._patch, self._capsys = folder, folder / "home", monkeypatch, capsys
-        self._opened, self._now, self._app = {}, local("2026-01-01T09:00"), None
+    _usual_homes: ClassVar = {}
+
+    def __init__(self, folder, monkeypatch, capsys, portal):
+        self.folder = folder
+        self.home = folder / "home"
+        self._patch = monkeypatch
+        self._capsys = capsys
+        self._portal = portal
+        self._opened = {}
+        self._now = local("2026-01-01T09:00")
+        self._app = None
         monkeypatch.setattr("monitor.clock.datetime", SimpleNamespace(now=lambda zone: self._now or datetime.now(zone)))
         monkeypatch.setattr("monitor.actions.operations.home.Database", self._database)
         monkeypatch.chdir(folder)
@@ -103,6 +114,31 @@ class Office:
         self.printed = printed = self._capsys.readouterr()
         assert ended.value.code == status, printed.out + printed.err
         return printed.err if status > 1 else printed.out
+
+    def init(self):
+        """`monitor init`. A new SQLite file starts with its tables, since the migrations are slow."""
+        file = self.home / DATABASE_FILE
+        if not os.environ.get("MONITOR_DATABASE_URL") and not file.exists():
+            self.home.mkdir(mode=0o700, exist_ok=True)
+            file.write_bytes(reuse.empty_tables())
+        self.run("init")
+        return self
+
+    def init_usual(self):
+        """`init` and then `load_usual`. A new SQLite home is a copy of the first with the same clock and settings."""
+        settings = {name: value for name, value in os.environ.items() if name.startswith("MONITOR_") and value}
+        del settings["MONITOR_HOME"]
+        key = (self._now, frozenset(settings.items()))
+        can_copy = self._now and "MONITOR_DATABASE_URL" not in settings and not self.home.exists()
+        if can_copy and key in self._usual_homes:
+            self.home.mkdir(mode=0o700)
+            (self.home / DATABASE_FILE).write_bytes(self._usual_homes[key])
+            home_settings().write_example()
+            return self
+        self.init().load_usual()
+        if can_copy:
+            self._usual_homes[key] = reuse.image_of(live_town().database)
+        return self
 
     def refuses(self, *arguments):
         """The error of a command that has to leave the database just as it was."""
@@ -140,11 +176,11 @@ class Office:
         town = live_town()
         note_served(town, "http://127.0.0.1")
         backend = Backend(town, wake, lambda: {"database": None}, town.clock, lambda: transport_of(town), is_demo)
-        return TestClient(create_app(backend), "http://127.0.0.1", client=("127.0.0.1", 50000))
+        return self._client(reuse.app_for(backend))
 
     def visitor(self):
         self._app = self._app or self.web().app
-        return Visitor(TestClient(self._app, "http://127.0.0.1", client=("127.0.0.1", 50000)))
+        return Visitor(self._client(self._app))
 
     def user(self, email):
         """Someone who has just chosen a password, and so is signed in."""
@@ -157,6 +193,11 @@ class Office:
     def close(self):
         for database in self._opened.values():
             database.close()
+
+    def _client(self, app):
+        client = TestClient(app, "http://127.0.0.1", client=("127.0.0.1", 50000))
+        client.portal = self._portal
+        return client
 
     def _database(self, url):
         """A real command's connections end with its process. These are shared, and closed when the test ends."""

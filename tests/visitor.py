@@ -65,6 +65,13 @@ class Visitor:
         return values
 
     @property
+    def page(self):
+        """Parsed when first read, since many a page is only passed through."""
+        if self._page is None:
+            self._page = BeautifulSoup(self.response.text, "html.parser")
+        return self._page
+
+    @property
     def text(self):
         return words(self.page.main)
 
@@ -96,6 +103,8 @@ class Visitor:
         return self._arrive(self.http.post(address, data=values, files=files or None), status)
 
     def _arrive(self, response, status):
-        self.response, self.url, self.page = response, str(response.url), BeautifulSoup(response.text, "html.parser")
+        self.response = response
+        self.url = str(response.url)
+        self._page = None
         assert response.status_code == status, self.text if self.page.main else response.text
         return self

@@ -54,7 +54,7 @@ def test_guessing_is_throttled_and_the_pause_ends(town, staff):
 
 
 def test_one_client_cannot_try_every_account(terminal):
-    terminal.run("init")
+    terminal.init()
     for number in range(30):
         sign_in(terminal, email=f"user{number}@city.example", status=422)
     assert "too many tries" in sign_in(terminal, status=429).text

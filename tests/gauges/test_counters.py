@@ -183,5 +183,5 @@ def test_a_wrong_kind_is_put_right_after_a_preview(town):
     ],
 )
 def test_a_source_that_makes_no_sense_is_refused(terminal, fields, cause):
-    terminal.run("init")
+    terminal.init()
     assert cause in terminal.refuses("import", terminal.file("r.yaml", f"sources: [{{id: g, {fields}}}]"))

@@ -17,8 +17,7 @@ DAILY = "kind: daily_total, unit: in"
 
 @pytest.fixture
 def gauges(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     return terminal.at("2025-06-14T14:05")
 
 

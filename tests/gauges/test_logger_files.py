@@ -51,8 +51,7 @@ FILES = {
 
 @pytest.fixture
 def gauge(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.load("sources: [{id: g1, kind: increment, unit: tips, tip: 0.01 in}, {id: c, kind: counter, unit: in}]")
     return terminal.at("2026-12-01T09:00")
 

@@ -156,8 +156,7 @@ def test_gauges_are_not_called_silent_for_the_time_that_the_service_was_away(liv
 
 @pytest.fixture
 def radio(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.load(f"sources: [{{id: d, {SAMPLES['rtl_433_events'][0]}}}, {{id: ha, {MM}, topic: ha/state}}]")
     return terminal.at("2026-11-01T03:00")
 

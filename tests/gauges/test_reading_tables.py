@@ -28,8 +28,7 @@ SAVED = {
 
 @pytest.fixture
 def gauge(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     return terminal.at("2026-12-01T09:00")
 
 

@@ -106,8 +106,7 @@ def many_pixels():
     ],
 )
 def test_an_upload_past_a_limit_is_refused_and_not_kept(terminal, content, cause):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     form = terminal.user(STAFF).open("/inspect?facility=pond")
     assert cause in form.submit(SEEN, photos=("x.jpg", content()), status=422).errors["photos"]
     assert not (terminal.home / "files").exists()

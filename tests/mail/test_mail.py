@@ -142,8 +142,7 @@ def test_a_refused_address_fails_visibly_and_holds_up_nobody(storm, mail):
 
 def test_a_server_that_stays_down_ends_in_a_visible_failure(terminal):
     terminal.set(smtp_url=f"smtp://{LOOPBACK}:{free_port()}")
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.record("{type: as_built, under: a1, at: 2026-01-01, engineer: Alex, license: E-0}")
     for day in range(MAX_ATTEMPTS):
         assert "failed" not in terminal.run("outbox")

@@ -50,8 +50,7 @@ def daily(office):
 
 @pytest.fixture
 def backed_up(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.run("backup", "town.zip")
     return terminal
 
@@ -171,7 +170,7 @@ def test_restore_takes_a_home_that_was_only_initialised_and_keeps_its_settings_f
     assert "overwrites nothing" in backed_up.refuses("backup", "town.zip")
     assert "no folder" in backed_up.refuses("backup", "nowhere/town.zip")
     town = turn_to(backed_up, "new")
-    town.run("init")
+    town.init()
     (town.home / "monitor.toml").write_text('office = "Mine"')
     town.set(map_tiles=None)
     assert "does not hold them: MONITOR_MAP_TILES" in town.run("restore", "town.zip")

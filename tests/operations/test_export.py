@@ -56,7 +56,7 @@ def move(office, name="new", database_url=None):
     """Turns to another home, which is empty unless it has been used before."""
     office.home, office._app = office.folder / name, None
     office.set(home=office.home, database_url=database_url)
-    office.run("init")
+    office.init()
     return office
 
 
@@ -85,8 +85,7 @@ def all_in(folder):
 @pytest.fixture
 def small(terminal):
     """The usual town with one storm, exported to `out`, and an empty home to load it into."""
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.at("2026-02-01T12:00").rain("2026-02-01T10:00,0.6")
     terminal.user(STAFF).open("/agreement/documents?id=a1").submit(documents=("deed.pdf", PDF))
     terminal.run("export", "out")
@@ -97,7 +96,7 @@ def small(terminal):
 def lived_in(terminal, mail):
     """Half a year in which most things happened that leave a trace."""
     town = terminal
-    town.run("init")
+    town.init()
     town.home.joinpath("monitor.toml").write_text('dry_gap = "5 hours"\noffice = "Exampleton Public Works"')
     town.load_usual()
     town.at("2026-01-20T09:00").load(MORE)
@@ -253,7 +252,7 @@ def test_an_export_in_the_first_format_still_loads(office):
 
 
 def test_each_table_of_readings_loads_by_itself_to_the_same_depths(terminal):
-    terminal.run("init")
+    terminal.init()
     terminal.load(PEOPLE)
     terminal.at("2026-12-01T09:00").load(MORE.split("sites:")[0])
     load_readings(terminal, "G1", "2026-11-01T01:30-05:00,7", "2026-11-01T01:30-06:00,9")
@@ -280,9 +279,8 @@ def test_each_table_of_readings_loads_by_itself_to_the_same_depths(terminal):
 
 def test_a_large_town_is_written_in_parts(terminal, monkeypatch):
     monkeypatch.setattr(records_files, "PART_SIZE", 400)
-    monkeypatch.setattr(reading_tables, "MOST_ROWS", 2)
-    terminal.run("init")
-    terminal.load_usual()
+    monkeypatch.setattr(reading_tables, "MAX_ROWS", 2)
+    terminal.init_usual()
     terminal.record(
         *(f"{{type: cost, under: a1, portion: construction, amount: {n}, at: 2026-01-01}}" for n in range(1, 9))
     )
@@ -377,7 +375,7 @@ def test_a_filed_report_stays_as_it_was_filed(small):
 
 
 def test_the_towns_own_rules_and_wording_go_with_it(terminal):
-    terminal.run("init")
+    terminal.init()
     pack = (CONFIG / "packs" / "lake-mills.yaml").read_text().replace("America/Chicago", "America/Denver")
     terminal.set(pack=terminal.file("ours.yaml", pack), closed_days="2026-07-03", release_needs_approval="false")
     terminal.set(devices=terminal.file("ours-too.yaml", "presets: {ours: {name: Our logger, by: json}}"))
@@ -490,7 +488,7 @@ def test_a_damaged_or_oversized_zip_is_refused(small, monkeypatch):
     assert "unpacks to more than the limit of 8 MB" in refusal(bomb)
     monkeypatch.setattr(reader, "LARGEST_ZIP_MB", 1)
     assert "larger than the limit of 1 MB" in refusal(bytes(2_000_000))
-    monkeypatch.setattr(reader, "MOST_FILES", len(whole))
+    monkeypatch.setattr(reader, "MAX_FILES", len(whole))
     assert "files; if you trust it, unpack it" in refusal(zipped(whole | {"one more": ""}))
 
     by_hand = zipped({f"out/{name}": content for name, content in whole.items()})

@@ -19,8 +19,7 @@ def test_staff_sign_in_over_https_and_no_link_reaches_the_proxys_log(terminal, s
     port, plain_port, authority, log = free_port(), free_port(), trustme.CA(), tmp_path / "caddy.log"
     address = f"https://{LOOPBACK}:{port}"
     terminal.at(None).set(base_url=address)
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     service = start().ready()
     # Only its certificate and address differ, so that it asks nobody for one.
     authority.issue_cert(LOOPBACK).private_key_and_cert_chain_pem.write_to_path(tmp_path / "own.pem")
@@ -54,8 +53,7 @@ def test_staff_sign_in_over_https_and_no_link_reaches_the_proxys_log(terminal, s
 @pytest.mark.parametrize(("trusted", "seen_as"), [(None, "172.18.0.5"), ("10.0.0.1, 172.16.0.0/12", "192.0.2.7")])
 def test_a_proxy_on_another_address_is_believed_only_if_it_is_listed(terminal, trusted, seen_as):
     terminal.set(trusted_proxies=trusted)
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.user(STAFF)
     forwarded = {"X-Forwarded-For": "203.0.113.9, 192.0.2.7"}
     http = TestClient(terminal.web().app, "http://127.0.0.1", client=("172.18.0.5", 50000), headers=forwarded)

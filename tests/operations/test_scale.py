@@ -105,8 +105,7 @@ def test_a_burst_stores_all_and_notes_what_it_refuses_in_the_same_transaction(to
 
 @pytest.mark.parametrize("at", ["2025-11-02T01:30", "2025-12-01T10:00:00-06:00", 1764600000, "Dec 1, 2025"])
 def test_a_lone_reading_is_read_as_it_would_be_in_a_list(terminal, at):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     with live_town().view() as (db, rules, now):
         source = records.one(db, Source, "g1")
 

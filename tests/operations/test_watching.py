@@ -75,7 +75,7 @@ def test_the_doctor_tells_a_missing_damaged_newer_and_unreachable_database_apart
 
 def test_a_tick_sends_the_heartbeat_and_its_address_stays_out_of_the_log(terminal, web_server, caplog):
     terminal.set(heartbeat_url=f"http://{web_server.address}/ping/hunter2")
-    terminal.run("init")
+    terminal.init()
     terminal.run("tick")
     assert [request.path for request in web_server.requests] == ["/ping/hunter2"]
     web_server.answer = lambda request: (500, "")
@@ -87,7 +87,7 @@ def test_a_tick_sends_the_heartbeat_and_its_address_stays_out_of_the_log(termina
 
 
 def test_a_service_that_has_lost_its_broker_sends_no_heartbeat_and_logs_that_as_json(terminal, web_server, start):
-    terminal.at(None).run("init")
+    terminal.at(None).init()
     terminal.set(heartbeat_url=f"http://{web_server.address}/", mqtt_url=f"mqtt://me:hunter2@127.0.0.1:{free_port()}")
     service = start("serve", "--json-logs")
     wait_for(lambda: doctor(terminal, 1)["Scheduler"].startswith("ok"), "the scheduler")

@@ -14,9 +14,7 @@ WORK = "events: [{type: work, under: a1, duties: [inspect], by: Sam, at: 2026-01
 
 @pytest.fixture
 def loaded(terminal):
-    terminal.run("init")
-    terminal.load_usual()
-    return terminal
+    return terminal.init_usual()
 
 
 @pytest.mark.parametrize(

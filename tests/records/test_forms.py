@@ -98,8 +98,7 @@ def test_the_duty_form_shows_the_next_dates_and_saves_only_what_was_shown(town, 
     ],
 )
 def test_an_error_keeps_what_was_typed_and_points_at_the_field(terminal, entries, field, cause):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     staff = terminal.user(STAFF).open("/agreement/duty?id=a1")
     typed = entries | {"task": 'Mow "all" <of> it', "facility": "pond"}
     assert cause in staff.submit(typed, status=422).errors[field]

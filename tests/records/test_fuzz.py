@@ -1,6 +1,6 @@
 """Each of our own parsers, given damaged samples, gives a result or a clear refusal, and does not hang.
 
-For a longer run: FUZZ_EXAMPLES=20000 pytest -s tests/test_fuzz.py
+For a longer run: FUZZ_EXAMPLES=20000 pytest -s tests/records/test_fuzz.py
 """
 
 import json
@@ -238,8 +238,7 @@ def test_a_spreadsheet_or_layer():
 
 
 def test_the_rows_of_a_spreadsheet_or_layer(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     town = live_town()
     assert not fuzz(lambda given: import_rows(town, rows_of(given), "a test", dry_run=True), damaged_table, 150)
 
@@ -263,7 +262,7 @@ def test_a_scenario():
 
 
 def test_a_records_file(terminal):
-    terminal.at("2027-01-01T09:00").run("init")
+    terminal.at("2027-01-01T09:00").init()
     town, path = live_town(), terminal.folder / "records.json"
     parts = ("staff", "parties", "sources", "sites", "agreements", "permits", "guarantees", "events")
     documents = [read_document(path).data for path in (*SCENARIOS, CONFIG / "records.example.yaml")]
@@ -351,7 +350,7 @@ def test_a_photo():
 
 
 def test_an_export(terminal):
-    terminal.at("2026-06-30T09:00").run("init")
+    terminal.at("2026-06-30T09:00").init()
     town, path = live_town(), terminal.folder / "export.zip"
     sample = (ROOT / "tests" / "exports" / "format-1.zip").read_bytes()
     whole = unzipped(sample)
@@ -375,8 +374,7 @@ def test_an_export(terminal):
 
 
 def test_a_backup(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.run("backup", path := terminal.folder / "backup.zip")
     sample, home = path.read_bytes(), terminal.folder / "restored"
     whole = unzipped(sample)

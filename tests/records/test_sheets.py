@@ -59,7 +59,7 @@ def stored(kind):
 
 @pytest.fixture
 def people(terminal):
-    terminal.run("init")
+    terminal.init()
     terminal.load(PEOPLE)
     return terminal
 
@@ -330,7 +330,7 @@ def test_an_import_mails_nobody_about_the_past(people, mail):
 
 
 def test_each_blank_workbook_imports_when_filled_in_as_it_shows(terminal):
-    terminal.run("init")
+    terminal.init()
     for kind in ("sites", *(kind for kind in KINDS if kind != "sites")):
         terminal.run("blank", kind, name := f"{kind}.xlsx")
         assert "has no rows" in terminal.refuses("import", name, "--as", kind)
@@ -373,7 +373,7 @@ def bomb():
     ],
 )
 def test_a_file_that_is_too_large_or_damaged_is_refused(terminal, make, cause):
-    terminal.run("init")
+    terminal.init()
     assert cause in refusal(terminal, "facilities", make())
 
 

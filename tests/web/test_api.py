@@ -92,7 +92,7 @@ def test_a_bad_parameter_is_refused_like_any_other_input(town):
 
 
 def test_openapi_describes_every_route_and_event(terminal):
-    terminal.run("init")
+    terminal.init()
     answer = terminal.web().get("/openapi.json")
     document = answer.json()
     assert set(document["paths"]) == {

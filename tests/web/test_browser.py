@@ -55,7 +55,7 @@ def tab(browser):
 def running(terminal):
     """A town in which one inspection fell due ten days ago."""
     began = datetime.now(ZONE).date() - timedelta(days=40)
-    terminal.at(f"{began}T09:00").run("init")
+    terminal.at(f"{began}T09:00").init()
     terminal.load(PEOPLE + AGREEMENT.replace("2025-12-31", f"{began}").replace("3 months", "30 days"))
     return terminal.at(None)
 
