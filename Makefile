@@ -14,7 +14,7 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "not thorough"
 
-# The rest: most of the same tests on PostgreSQL, a few slow ones, and axe-core on every page.
+# The rest: what needs PostgreSQL, the service or a browser, and what takes about two seconds or more.
 test-thorough: $(READY)
 	$(BIN)/pytest -q -n 2 --dist worksteal -m thorough
 

@@ -38,8 +38,10 @@ def pytest_runtest_makereport():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    """A test that needs PostgreSQL, the service or a browser is thorough, unless it is marked quick."""
     for item in items:
-        if "[postgresql" in item.name and item.path.stem not in ("test_simulate", "test_records", "test_api"):
+        is_slow = "[postgresql" in item.name or {"postgres", "start", "browser"} & set(item.fixturenames)
+        if is_slow and not item.get_closest_marker("quick"):
             item.add_marker(pytest.mark.thorough)
 
 

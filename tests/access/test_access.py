@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from fastapi.routing import iter_route_contexts
 
 from tests.office import ADMIN, DIRECTOR, FINANCE, STAFF
@@ -53,6 +54,7 @@ def is_shut_out(path, answer):
     return answer.status_code in (401, 403) or sent_to_sign_in or no_link
 
 
+@pytest.mark.thorough
 def test_every_route_for_every_role(town):
     routes = routes_of(town.web().app)
     assert {path for path, _ in routes} == set(ALLOWED)

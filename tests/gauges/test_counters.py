@@ -58,6 +58,7 @@ def faulty_counters(draw):
     return [*values, value], true
 
 
+@pytest.mark.thorough
 @given(faulty_counters(), st.data())
 def test_a_counter_with_resets_wraps_glitches_and_repeats_gives_the_true_total(counter, data):
     values, tips = counter

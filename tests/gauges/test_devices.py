@@ -153,6 +153,7 @@ def test_a_station_is_set_up_from_what_its_page_says_and_its_rain_makes_a_storm(
     assert typed["Path"].rpartition("/")[2] not in admin.response.text
 
 
+@pytest.mark.thorough
 def test_every_preset_can_be_chosen_on_the_form_and_has_a_page(gauges):
     staff = gauges.user(STAFF)
     needs = {"topic": "a/b", "field": "total", "match": "x1", "kind": "counter", "unit": "mm", "station": "MSN"}

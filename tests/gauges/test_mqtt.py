@@ -78,7 +78,6 @@ def test_every_sample_is_read_by_sources_added_while_the_service_runs(live, brok
     assert count() == len(SAMPLES)
 
 
-@pytest.mark.thorough
 def test_a_device_may_write_only_its_own_topic(live, broker, start):
     live.load(f"sources: [{{id: a, {MM}, topic: yard/+}}, {{id: b, {MM}, topic: '+/rain'}}]")
     broker.allow(live.run("acl"))
@@ -92,7 +91,6 @@ def test_a_device_may_write_only_its_own_topic(live, broker, start):
     assert rows(live.status()["sources"], "id", "readings") == [("g1", 1), ("a", 1), ("b", 1)]
 
 
-@pytest.mark.thorough
 def test_tls_and_the_password_are_checked_and_set_from_the_page_with_no_restart(live, start, tmp_path):
     needs("mosquitto", "mosquitto")
     authority = trustme.CA()
@@ -143,7 +141,6 @@ def test_a_flood_is_refused_and_counted_and_the_next_gauge_is_heard(live, broker
     assert rows(live.status()["refusals"], "source", "cause", "count") == [("loud", "too many", 1952)]
 
 
-@pytest.mark.thorough
 def test_gauges_are_not_called_silent_for_the_time_that_the_service_was_away(live, broker, mail, start):
     start().ready().stop()
     live.load("sources: [{id: g1, kind: increment, unit: in, silent_after: 1 hour}]")

@@ -102,7 +102,6 @@ def test_a_failed_poll_is_shown_and_the_next_one_catches_up(town, station, answe
     assert town.owed("storm", "opens") == ["2026-06-02T10:00:00-05:00"]
 
 
-@pytest.mark.thorough
 def test_the_service_polls_by_itself(live, station, mail, start):
     station.rain = {datetime.now(UTC).replace(minute=0, second=0, microsecond=0) - HOUR: "0.70"}
     start().ready()

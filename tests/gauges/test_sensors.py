@@ -74,6 +74,7 @@ def by_the_book(readings, wet, works, held, after_rain):
     return found
 
 
+@pytest.mark.thorough
 @given(
     st.dictionaries(st.integers(0, 60), st.sampled_from([-1, 0, 0, 1, 2]), min_size=4, max_size=30),
     st.sets(st.integers(0, 60), max_size=3),

@@ -171,6 +171,7 @@ def test_the_counts_are_those_worked_out_separately(year):
     assert visits == ["first", "yard", "spring", "wet", "library", "c1", "c2", "c3", "last"]
 
 
+@pytest.mark.thorough
 def test_a_count_on_the_page_opens_just_that_many_rows(year):
     staff = year.user(STAFF).open(PAGE)
     links = {a["href"]: words(a) for a in staff.page.select("tr > td:last-child a") if words(a) not in ("0", "n/a")}
@@ -196,6 +197,7 @@ def test_the_files_hold_the_counts_and_their_rows_and_text_stays_text(year):
     assert "File it" not in staff.text
 
 
+@pytest.mark.thorough
 def test_a_filed_version_keeps_its_counts_rows_and_files_and_shows_what_changed(year):
     staff = year.user(STAFF).open(PAGE).submit(note="Sent to the state")
     assert "Today's counts are the same." in staff.text
@@ -221,6 +223,7 @@ def test_a_filed_version_keeps_its_counts_rows_and_files_and_shows_what_changed(
     assert "Filed report 2026-2" in year.run("annual-report", *HALF, "--freeze")
 
 
+@pytest.mark.thorough
 def test_only_what_was_on_the_screen_is_filed_and_only_once(year):
     staff = year.user(STAFF).open(PAGE)
     year.record(FORGOTTEN)
@@ -307,6 +310,7 @@ def test_a_sites_log_goes_storm_by_storm(year):
     assert "=1+1 #read(*x*)" in pdf_text((year.folder / "library.pdf").read_bytes())
 
 
+@pytest.mark.thorough
 def test_pandas_is_not_loaded_at_start():
     check = "import sys, monitor.cli.app, monitor.web.app; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0

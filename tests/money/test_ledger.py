@@ -137,7 +137,7 @@ class Books(RuleBasedStateMachine):
         assert debts.refundable - debts.unpaid == 100 * surplus
 
 
-TestBooks = Books.TestCase
+TestBooks = pytest.mark.thorough(Books.TestCase)
 TestBooks.settings = settings(max_examples=25, stateful_step_count=25)
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
+import pytest
 import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as some
@@ -105,6 +106,7 @@ def event_of(kind, name, now):
     }[kind]
 
 
+@pytest.mark.thorough
 @given(schedules, showers, happenings)
 def test_a_second_reconcile_writes_nothing(schedule, wet, happened):
     town = Trial(schedule).live(wet, happened, ticking=lambda hour: hour % 120 == 0).town
@@ -122,6 +124,7 @@ def test_a_second_reconcile_writes_nothing(schedule, wet, happened):
     assert contents(town.database) == before
 
 
+@pytest.mark.thorough
 @settings(max_examples=15)
 @given(schedules, showers, happenings)
 def test_one_tick_after_a_month_gives_what_hourly_ticks_give(schedule, wet, happened):
@@ -141,6 +144,7 @@ def in_order(happened):
         seen[hour] += 1
 
 
+@pytest.mark.thorough
 @settings(max_examples=40)
 @given(showers, some.data())
 def test_shuffled_and_repeated_readings_give_the_same_obligations(wet, data):

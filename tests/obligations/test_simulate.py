@@ -65,6 +65,7 @@ def test_it_ignores_the_live_town_and_mails_no_one(town, mail):
     assert (mail.mails, town.contents()) == ([], before)
 
 
+@pytest.mark.thorough
 def test_a_busy_year_gives_each_person_at_most_one_mail_at_a_time(terminal):
     report = json.loads(terminal.run("simulate", terminal.file("year.json", json.dumps(year(15, 200))), "--json"))
     mails = rows(report["messages"], "to", "sent")

@@ -218,6 +218,7 @@ class Life:
         check_notices(self.town, self.post.received, misdated=self.misdated)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("run", range(2 if LONG else 1))
 def test_the_promises_hold_for_years(database_url, run, record_property):
     with closing(Database(database_url or IN_MEMORY)) as database:

@@ -93,7 +93,6 @@ def test_nothing_is_sent_after_a_restore_until_someone_resumes(backed_up, mail, 
     assert len(mail.to(ASSOCIATION)) == 2
 
 
-@pytest.mark.thorough
 def test_every_row_of_the_demo_town_survives_a_move_to_postgresql_and_back(terminal, postgres, monkeypatch):
     monkeypatch.setenv("PGTZ", "Asia/Tokyo")
     terminal.at("2026-10-14T10:00").home.mkdir()
@@ -114,7 +113,6 @@ def test_every_row_of_the_demo_town_survives_a_move_to_postgresql_and_back(termi
     assert "needs an empty home" in terminal.refuses("restore", "town.zip")
 
 
-@pytest.mark.thorough
 def test_a_move_waits_for_the_service_to_stop_and_overwrites_no_town(backed_up, postgres, start):
     town, url = backed_up.at(None), postgres.new_database()
     service = start().ready()

@@ -33,6 +33,7 @@ def test_the_demo_shows_a_town_in_a_storm_and_touches_nothing_live(terminal, mai
     assert (mail.mails, terminal.home.exists(), home.exists()) == ([], False, False)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("now", ["2027-03-14T03:05", "2028-02-29T23:59"])
 def test_the_example_town_fits_any_day(now):
     played = play(example_town(local(now)))

@@ -152,6 +152,7 @@ def lived_in(terminal, mail):
     return town
 
 
+@pytest.mark.thorough
 def test_a_town_moves_with_its_whole_report_and_goes_on_as_it_would_have(lived_in, mail, database_url):
     town, before = lived_in, lived_in.status()
     assert [part for part, found in before.items() if not found] == ["shortfalls", "problems"]
@@ -184,6 +185,7 @@ def test_a_town_moves_with_its_whole_report_and_goes_on_as_it_would_have(lived_i
     assert goes_on() == there
 
 
+@pytest.mark.thorough
 def test_the_readmes_commands_work_on_a_later_day_and_mail_nothing_twice(lived_in, mail, monkeypatch):
     town = lived_in
     town.run("tick")
@@ -209,6 +211,7 @@ def test_the_readmes_commands_work_on_a_later_day_and_mail_nothing_twice(lived_i
     assert (report, sorted(waiting)) == (much_later, sorted(expected))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("file", SCENARIOS, ids=lambda file: file.stem)
 def test_every_scenario_round_trips(terminal, file):
     data = read_document(file).data
@@ -223,6 +226,7 @@ def test_every_scenario_round_trips(terminal, file):
     played.town.database.close()
 
 
+@pytest.mark.thorough
 def test_the_demo_town_round_trips_and_exports_the_same_again(terminal):
     terminal.at("2026-10-14T10:00").home.mkdir()
     demo_town(terminal.home).database.close()

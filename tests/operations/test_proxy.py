@@ -14,7 +14,6 @@ from tests.servers import LOOPBACK, ROOT, free_port, is_listening, wait_for
 from tests.visitor import Visitor
 
 
-@pytest.mark.thorough
 def test_staff_sign_in_over_https_and_no_link_reaches_the_proxys_log(terminal, start, tmp_path):
     port, plain_port, authority, log = free_port(), free_port(), trustme.CA(), tmp_path / "caddy.log"
     address = f"https://{LOOPBACK}:{port}"

@@ -4,6 +4,8 @@ import json
 import signal
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from monitor.cli.common import live_town
 from monitor.notify.transport import Smtp
 from monitor.service.worker import Worker
@@ -23,6 +25,7 @@ def after_rain(mail, address):
     return [letter for letter in mail.to(address) if letter["Subject"].startswith("Due after rain")]
 
 
+@pytest.mark.quick
 def test_half_an_inch_by_mqtt_mails_the_association_and_staff(live, broker, mail, start):
     service = start().ready()
     broker.publish("g1", reading(0.3, 20), reading(0.2, 5))

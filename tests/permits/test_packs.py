@@ -19,6 +19,7 @@ def adapted(terminal, old="", new="", pack="example-town"):
     return terminal.file("own.yaml", text.replace(old, new, 1).encode())
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("pack", shipped_packs())
 def test_a_shipped_pack_meets_its_scenarios_which_try_every_clock_and_standard(terminal, pack):
     said = terminal.run("pack", "check", pack)

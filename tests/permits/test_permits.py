@@ -181,6 +181,7 @@ def test_an_application_is_completed_paid_for_refused_and_amended(site, staff):
     assert sorted(owed(site, "sw")) == [("amend_plan", "done"), ("amendment_review", "open"), ("review", "done")]
 
 
+@pytest.mark.thorough
 def test_figures_are_checked_ruled_on_and_stay_with_the_facility_once_approved(site, staff):
     page = "/permit/standards?id=sw"
     staff.open(page).follow("Enter: the whole site")
@@ -219,6 +220,7 @@ def test_figures_are_checked_ruled_on_and_stay_with_the_facility_once_approved(s
     assert "no room for the maximum extent" in site.refuses_event(ruling % ("curve_number", "mep"))
 
 
+@pytest.mark.thorough
 def test_the_holder_gives_notices_and_keeps_the_log(site, mail):
     site.record("{type: issued, under: ec, at: 2026-01-01}", "{type: issued, under: sw, at: 2026-01-01}")
     page = holder(site, mail)

@@ -100,12 +100,14 @@ def test_a_bad_setting(loaded, setting, said):
     assert "hunter2" not in error
 
 
+@pytest.mark.thorough
 def test_many_merges_take_no_longer_than_their_length(loaded):
     merges = "".join(f"{{k{n}: 1}}," for n in range(100_000))
     with patience():
         assert "unknown key" in loaded.refuses("import", loaded.file("bad.yaml", f"<<: [{merges}]"))
 
 
+@pytest.mark.thorough
 def test_the_real_command_prints_no_traceback(loaded):
     command = [sys.executable, "-m", "monitor", "import", loaded.file("bad.json", '{"sites": [')]
     done = subprocess.run(command, capture_output=True, text=True)

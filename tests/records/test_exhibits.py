@@ -195,6 +195,7 @@ def test_the_attached_agreement_can_be_read(town, staff):
     assert "Vacuum the pavement" in staff.section("Draft duties")
 
 
+@pytest.mark.thorough
 def test_one_paragraph_of_very_many_sentences_is_read_to_its_end(terminal):
     text = "Notwithstanding. " * 5500 + "Mow the berm monthly."
     with patience():

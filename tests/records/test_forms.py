@@ -168,6 +168,7 @@ def test_a_board_changes_on_its_dates(town, mail, staff):
     town.visitor().open(link_in(mail.to(ASSOCIATION)[0]), 404)
 
 
+@pytest.mark.thorough
 def test_every_type_of_event_is_recorded_from_a_page(town):
     town.load("permits: [{id: p1, site: s1, party: dev, type: erosion}]")
     town.at("2026-01-02T12:00").rain("2026-01-02T10:00,0.5")

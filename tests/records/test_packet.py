@@ -130,6 +130,7 @@ def all_text(files):
     return " ".join(pdf_text(content) for name, content in files.items() if re.fullmatch(r"\w+\.pdf", name))
 
 
+@pytest.mark.thorough
 def test_no_private_detail_is_in_any_byte_name_or_page(busy):
     response = busy.user(FINANCE).open("/reports").follow("Make a packet").submit(facility="pond").response
     for files in (unzipped(response.content), packet(busy, "--parcel", "246-0713")):

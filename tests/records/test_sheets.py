@@ -329,6 +329,7 @@ def test_an_import_mails_nobody_about_the_past(people, mail):
     assert not {("overdue", STAFF), ("escalated", DIRECTOR)} & set(told)
 
 
+@pytest.mark.thorough
 def test_each_blank_workbook_imports_when_filled_in_as_it_shows(terminal):
     terminal.init()
     for kind in ("sites", *(kind for kind in KINDS if kind != "sites")):

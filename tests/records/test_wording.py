@@ -47,6 +47,7 @@ def test_each_wording_is_read_as_what_it_means(meaning, wordings):
 WORDINGS = [text for _, wordings in meanings() for text in wordings]
 
 
+@pytest.mark.thorough
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(sorted({word for text in WORDINGS for word in text.split()})) | st.text(max_size=3)))
 def test_any_jumble_gets_schedules_or_a_question(words):

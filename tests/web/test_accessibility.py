@@ -3,8 +3,6 @@
 import re
 from urllib.parse import parse_qs, urljoin, urlsplit
 
-import pytest
-
 from tests.access.test_access import routes_of
 from tests.servers import ROOT
 from tests.visitor import photo
@@ -57,7 +55,6 @@ class Tour:
         self.check()
 
 
-@pytest.mark.thorough
 def test_no_page_has_a_wcag_fault(terminal, start, browser):
     demo, context = start("demo").ready(), browser.new_context()
     context.add_init_script(AXE)

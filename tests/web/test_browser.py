@@ -350,6 +350,7 @@ def test_a_second_tab_cannot_spoil_a_draft_and_an_old_draft_says_its_date(runnin
     assert running.owed("inspect", "status")[0] == "late"
 
 
+@pytest.mark.quick
 def test_a_desk_form_outlasts_its_session(running, start, tab):
     service = start().ready()
     page = signed_in(running, tab)
