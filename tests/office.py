@@ -14,8 +14,9 @@ from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from monitor.actions.mail.links import note_served
+from monitor.actions.operations.tick import transport_of
 from monitor.cli.app import main
-from monitor.cli.common import home_settings, live_town, transport_of
+from monitor.cli.common import home_settings, live_town
 from monitor.ingest.settings import DATABASE_FILE
 from monitor.store import tables
 from monitor.store.database import Database

@@ -2,27 +2,40 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from typing import assert_never
 
 from monitor.enforcement.cases import Case, cases_of, ladder_of, rungs_after, rungs_for
 from monitor.guarantees.ledger import Ledger
 from monitor.model.enforcement.ladders import BILL, Range, Rung
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.events.base import Event, Void
-from monitor.model.events.enforcement import AboutStep, Appeal, Bill, CaseClosed, Decision, Mailing, Retraction, Step
+from monitor.model.events.any_event import AnyEvent
+from monitor.model.events.base import Void
+from monitor.model.events.enforcement import (
+    AboutStep,
+    Appeal,
+    Bill,
+    CaseClosed,
+    Decision,
+    FollowUpEvent,
+    Mailing,
+    Retraction,
+    Step,
+)
+from monitor.model.events.entries import Entry
 from monitor.model.events.money import Cost, DefaultNotice
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
 
 
-def check_case_event(event: Event, history: History, owed: Mapping[str, Obligation]) -> None:
+def check_case_event(event: AnyEvent, history: History, owed: Mapping[str, Obligation]) -> None:
     cases = cases_of(history, owed)
     if isinstance(event, Step | Cost) and event.case and event.case not in cases:
         raise BadInput(unknown(f"case under {history.record.id}:", event.case, cases), "case")
     if isinstance(event, Step):
         _check_step(event, cases.get(event.case or ""), history, owed)
     elif isinstance(event, AboutStep):
-        _check_follower(event, cases, history)
+        _check_follow_up(event, cases, history)
     elif isinstance(event, Void):
         _check_void(event, cases, history)
 
@@ -71,7 +84,7 @@ def _check_step(step: Step, case: Case | None, history: History, owed: Mapping[s
     if case and case.closed:
         raise BadInput("is closed; open a new case", "case")
     if rung not in (case.open_rungs if case else rungs_after(history, set())):
-        needed = " or ".join(ladder.rungs[name].name.lower() for name in rung.after if name in rungs)
+        needed = " or ".join(ladder.rungs[step_id].name.lower() for step_id in rung.after if step_id in rungs)
         raise BadInput(f"the {rung.name.lower()} can only follow a {needed}", "step")
     if case and calendar.end(step.at) < calendar.start(case.steps[0].step.at):
         raise BadInput("is before the case was opened", "at")
@@ -91,56 +104,75 @@ def _check_step(step: Step, case: Case | None, history: History, owed: Mapping[s
 
 
 def _check_parts(step: Step, rung: Rung, opens: bool) -> None:
-    needed = ["violation"] * (opens or rung.does == "notice") + ["remedy"] * (rung.does == "notice")
-    needed += ["until"] * (rung.does == "notice" and not rung.allows)
-    needed += ["provision"] * (rung.does == "conviction")
-    for name in needed:
-        if not getattr(step, name):
-            raise BadInput(f"is required in a {rung.name.lower()}", name)
+    is_notice = rung.does == "notice"
+    needed = {
+        "violation": opens or is_notice,
+        "remedy": is_notice,
+        "until": is_notice and not rung.allows,
+        "provision": rung.does == "conviction",
+    }
+    for field, is_needed in needed.items():
+        if is_needed and not getattr(step, field):
+            raise BadInput(f"is required in a {rung.name.lower()}", field)
     if step.forfeiture is not None and rung.does != "conviction":
         raise BadInput("goes only with a conviction", "forfeiture")
 
 
 def _check_party(step: Step, case: Case | None, history: History, owed: Mapping[str, Obligation]) -> None:
     parties = {case.party} if case else set()
-    for name in step.obligations:
-        if name not in owed:
-            raise BadInput(unknown(f"obligation under {step.under}:", name, owed), "obligations")
-        closed_at = owed[name].closed_at
+    for obligation_id in step.obligations:
+        if obligation_id not in owed:
+            raise BadInput(unknown(f"obligation under {step.under}:", obligation_id, owed), "obligations")
+        closed_at = owed[obligation_id].closed_at
         if closed_at and closed_at <= history.calendar.end(step.at):
-            raise BadInput(f"{quoted(owed[name].task)} is already {owed[name].outcome}", "obligations")
-        parties.add(owed[name].party)
+            raise BadInput(
+                f"{quoted(owed[obligation_id].task)} is already {owed[obligation_id].outcome}", "obligations"
+            )
+        parties.add(owed[obligation_id].party)
     if len(parties) > 1:
         raise BadInput("are owed by more than one party; open a case for each", "obligations")
     if (parties or {history.responsible(history.calendar.day(step.at), history.record)}) == {CITY}:
         raise BadInput("the city is responsible here, and does not enforce against itself", "under")
 
 
-def _check_follower(event: AboutStep, cases: Mapping[str, Case], history: History) -> None:
+def _check_follow_up(event: FollowUpEvent, cases: Mapping[str, Case], history: History) -> None:
     steps = {taken.entry.id: taken for case in cases.values() for taken in case.steps}
-    known = {name: taken.entry for name, taken in steps.items()}
-    if isinstance(event, Decision):
-        known = {taken.appeal.id: taken.appeal for taken in steps.values() if taken.appeal}
-    elif isinstance(event, CaseClosed):
-        known = {name: case.steps[0].entry for name, case in cases.items() if not case.closed}
-    elif isinstance(event, Mailing):
-        known |= {entry.id: entry for entry, _ in history.events(DefaultNotice)}
+    step_entries = {step_id: taken.entry for step_id, taken in steps.items()}
+    match event:
+        case Mailing():
+            defaults = {entry.id: entry for entry, _ in history.events(DefaultNotice)}
+            _check_follows(event, "step", step_entries | defaults, history)
+            is_certified = event.event in steps and steps[event.event].rung.certified
+            if is_certified and event.status == "mailed" and not event.number:
+                raise BadInput("is required, since this goes by certified mail", "number")
+        case Retraction():
+            _check_follows(event, "step", step_entries, history)
+            if not steps[event.event].is_in_force:
+                raise BadInput("is not an order that is in force", "event")
+        case Appeal():
+            _check_follows(event, "step", step_entries, history)
+            taken = steps[event.event]
+            if taken.appeal or taken.lifted or not taken.rung.appealable:
+                raise BadInput("cannot be appealed, or is under appeal already", "event")
+        case Decision():
+            appeals = {taken.appeal.id: taken.appeal for taken in steps.values() if taken.appeal}
+            _check_follows(event, "undecided appeal", appeals, history)
+        case CaseClosed():
+            openings = {case.id: case.steps[0].entry for case in cases.values() if not case.closed}
+            _check_follows(event, "open case", openings, history)
+            if any(taken.is_in_force for taken in cases[event.event].steps):
+                raise BadInput("has an order in force; retract that first", "event")
+        case _:
+            assert_never(event)
+
+
+def _check_follows(event: FollowUpEvent, what: str, known: Mapping[str, Entry], history: History) -> None:
+    calendar = history.calendar
     if event.event not in known:
-        what = {"decision": "undecided appeal", "case_closed": "open case"}.get(event.type, "step")
         raise BadInput(unknown(f"{what} under {event.under}:", event.event, known), "event")
-    if history.calendar.end(event.at) < history.calendar.start(known[event.event].event.at):
-        raise BadInput(
-            f"is before {history.calendar.words(known[event.event].event.at)}, the date of what it is about", "at"
-        )
-    taken = steps.get(event.event)
-    if isinstance(event, Mailing) and taken and taken.rung.certified and event.status == "mailed" and not event.number:
-        raise BadInput("is required, since this goes by certified mail", "number")
-    if isinstance(event, Retraction) and taken and not taken.is_in_force:
-        raise BadInput("is not an order that is in force", "event")
-    if isinstance(event, Appeal) and taken and (taken.appeal or taken.lifted or not taken.rung.appealable):
-        raise BadInput("cannot be appealed, or is under appeal already", "event")
-    if isinstance(event, CaseClosed) and any(one.is_in_force for one in cases[event.event].steps):
-        raise BadInput("has an order in force; retract that first", "event")
+    earlier = known[event.event].event.at
+    if calendar.end(event.at) < calendar.start(earlier):
+        raise BadInput(f"is before {calendar.words(earlier)}, the date of what it is about", "at")
 
 
 def _check_void(void: Void, cases: Mapping[str, Case], history: History) -> None:
@@ -154,6 +186,6 @@ def _check_void(void: Void, cases: Mapping[str, Case], history: History) -> None
         ):
             raise BadInput(f"the {event.type} {entry.id!r} rests on it; void that first", "event")
     debts = Ledger.of(history).debts
-    for name, billed in debts.bills.items():
-        if name not in debts.overturned and any(cost.entry_id == void.event for cost in billed.costs):
-            raise BadInput(f"the bill {name!r} rests on it; void that first", "event")
+    for bill_id, billed in debts.bills.items():
+        if bill_id not in debts.overturned and any(cost.entry_id == void.event for cost in billed.costs):
+            raise BadInput(f"the bill {bill_id!r} rests on it; void that first", "event")

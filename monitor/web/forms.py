@@ -107,7 +107,7 @@ class Form:
     def kept_files(self, name: str) -> dict[str, str]:
         with self.request.town.view() as session:
             found = files.named(session.db, self.values(name))
-        return {key: file.name for key, file in found.items() if file.uploaded_by == self.request.by}
+        return {file_id: file.name for file_id, file in found.items() if file.uploaded_by == self.request.by}
 
     def handle(self, save: Callable[[Entered], Response | Preview]) -> Response:
         if not self.is_posted:
@@ -138,7 +138,8 @@ class Form:
         for one in self.fields:
             if not one.fixed:
                 problems += self._keep_uploads(one)
-                entered[one.name] = value = self._value(one)
+                value = self._value(one)
+                entered[one.name] = value
                 if one.required and not value:
                     problems.append(Problem((one.name,), "is required"))
                 elif one.kind in ("select", "radios") and value and value not in one.choices:
@@ -153,8 +154,10 @@ class Form:
             return self.values(one.name)
         if one.kind == "lines":
             return [line.strip() for line in text.splitlines() if line.strip()]
-        if one.kind == "moment" and text and (time := self.request.posted(f"{one.name}-time")):
-            return f"{text} {time}"
+        if one.kind == "moment" and text:
+            time = self.request.posted(f"{one.name}-time")
+            if time:
+                return f"{text} {time}"
         return bool(text) if one.kind == "check" else text if "password" in one.kind else text.strip()
 
     def _keep_uploads(self, one: Field) -> Iterator[Problem]:
@@ -162,7 +165,7 @@ class Form:
             for upload in self.request.form.getlist(one.name):
                 if isinstance(upload, UploadFile) and upload.filename:
                     try:
-                        self._uploaded.setdefault(one.name, []).append(keep(self.request, upload, one.kind))
+                        self._uploaded.setdefault(one.name, []).append(keep_file(self.request, upload, one.kind))
                     except BadInput as error:
                         yield Problem((one.name,), str(error))
 
@@ -176,7 +179,7 @@ class Form:
                 self.errors.setdefault(one.name, f"{one.label}{' ' if cause.startswith(_VERBS) else ': '}{cause}")
 
 
-def keep(request: PageRequest, upload: UploadFile, kind: str) -> str:
+def keep_file(request: PageRequest, upload: UploadFile, kind: str) -> str:
     read = read_photo if kind == "photos" else read_pdf
     content = read(upload.filename or "", upload.file.read(LARGEST_MB * MB + 1))
     return keep_upload(request.town, content, request.by, request.holder.party.id if request.holder else None)
@@ -187,14 +190,14 @@ def new_key() -> dict[str, str]:
     return {"key": token_hex(12)}
 
 
-def key_of(request: PageRequest) -> str:
+def posted_key(request: PageRequest) -> str:
     key = request.posted("key")
     if not re.fullmatch(r"[0-9a-f]{24}", key):
         raise BadInput("This form is incomplete. Reload it and try again.")
     return key
 
 
-def version_seen(request: PageRequest) -> int:
+def posted_version(request: PageRequest) -> int:
     with suppress(ValueError):
         return int(request.posted("version"))
     return 0

@@ -2,12 +2,23 @@
 
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import cast
+from typing import assert_never, cast
 
+from monitor.actions.money.checks import changed_guarantee_problems
 from monitor.model.errors import Place, Problem, quoted, unknown
-from monitor.model.events.money import AboutGuarantee, Replacement
 from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
+from monitor.model.obligations.timing import (
+    AfterRain,
+    AsNeeded,
+    ByDate,
+    Every,
+    InSeasons,
+    InSteps,
+    PastLimit,
+    Timing,
+    Unread,
+)
 from monitor.model.permits.permit import Permit
 from monitor.model.permits.standards import read_figures
 from monitor.model.records.agreements import Agreement, AtSite, Duty
@@ -16,6 +27,7 @@ from monitor.model.records.history import History
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.records.records_file import Records
+from monitor.model.spans import Span
 from monitor.store.gauges import readings
 from monitor.store.records import histories, records
 from monitor.store.session import Session
@@ -71,7 +83,7 @@ class Checks:
                 party = self._known[Party].get(record.party)
                 erosion = self._session.rules.pack.permits.get(record.type) if isinstance(record, Permit) else None
                 duties = record.duties if isinstance(record, Agreement) else erosion.duties if erosion else ()
-                needs_rain = any(s.rain or s.after_rain for duty in duties for s in duty.schedule)
+                needs_rain = any(schedule.needs_gauge for duty in duties for schedule in duty.schedule)
                 if isinstance(site, Site) and not site.gauge and needs_rain:
                     yield f"{record.id} has a rain duty, but its site {site.id} has no gauge, so it never falls due."
                 if isinstance(party, Party) and party.id != CITY and not party.emails_on(today):
@@ -113,14 +125,14 @@ class Checks:
             if isinstance(record, Agreement):
                 yield from self._of_duties(record, is_changed=old not in (None, record))
                 yield from self._of_successor(record)
-                required = [one.id for one in self._session.rules.pack.agreements.provisions]
-                for name in set(record.provisions) - {*required, *getattr(old, "provisions", ())}:
-                    yield Problem(("provisions",), unknown("provision", name, required))
+                required = [provision.id for provision in self._session.rules.pack.agreements.provisions]
+                for provision_id in set(record.provisions) - {*required, *getattr(old, "provisions", ())}:
+                    yield Problem(("provisions",), unknown("provision", provision_id, required))
         elif isinstance(record, Guarantee):
             yield from self._refers(record.under, [Agreement, Permit], "under")
             yield from self._refers(record.posted_by, [Party], "posted_by")
             if isinstance(old, Guarantee) and old != record:
-                yield from self._of_changed_guarantee(old, record)
+                yield from changed_guarantee_problems(self._session, old, record)
 
     def _of_source(self, source: Source, old: Record | None) -> Iterator[Problem]:
         if isinstance(old, Source) and old.measures != source.measures and self._has_readings(source):
@@ -130,18 +142,18 @@ class Checks:
         if problem:
             yield problem
 
-    def _measures(self, name: str | None, field: str, is_rain: bool) -> Iterator[Problem]:
-        yield from self._refers(name, [Source], field)
-        source = self._known[Source].get(name or "")
+    def _measures(self, source_id: str | None, field: str, is_rain: bool) -> Iterator[Problem]:
+        yield from self._refers(source_id, [Source], field)
+        source = self._known[Source].get(source_id or "")
         if isinstance(source, Source) and (source.measures == "rain") != is_rain:
             wanted = "rain" if is_rain else "level or sediment"
-            yield Problem((field,), f"{quoted(name)} measures {source.measures}, not {wanted}")
+            yield Problem((field,), f"{quoted(source_id)} measures {source.measures}, not {wanted}")
 
     def _of_moved_facility(self, facility: Facility) -> Iterator[Problem]:
-        for name, other in self._known[Agreement].items():
+        for agreement_id, other in self._known[Agreement].items():
             duties = other.duties if isinstance(other, Agreement) and other.site != facility.site else ()
             if any(duty.facility == facility.id for duty in duties):
-                yield Problem(("site",), f"cannot change while a duty of {name} names this facility")
+                yield Problem(("site",), f"cannot change while a duty of {agreement_id} names this facility")
 
     def _of_successor(self, agreement: Agreement) -> Iterator[Problem]:
         yield from self._refers(agreement.supersedes, [Agreement], "supersedes")
@@ -165,28 +177,34 @@ class Checks:
         facility = self._known[Facility].get(duty.facility or "")
         if facility and facility.parent != agreement.site:
             yield Problem(("facility",), f"{quoted(duty.facility)} is at {facility.parent}, not {agreement.site}")
-        for rule in map(self._session.rules.with_defaults, duty.schedule):
-            yield from (Problem(("schedule", *p.place), p.cause) for p in self._measures(rule.sensor, "sensor", False))
-            if rule.not_before and rule.within:
-                same_day = not rule.within.is_elapsed and rule.not_before.length == rule.within.length
-                if rule.not_before.length >= rule.within.length and not same_day:
-                    cause = f"'within' ({rule.within}) runs from the rain, so it must be longer than 'not_before'"
-                    yield Problem(("schedule",), cause)
+        for schedule in duty.schedule:
+            timing = self._session.rules.with_defaults(schedule).timing
+            yield from (Problem(("schedule", *found.place), found.cause) for found in self._of_timing(timing))
 
-    def _of_changed_guarantee(self, old: Guarantee, new: Guarantee) -> Iterator[Problem]:
-        events = (event for _, event in self._history(old.under).events(AboutGuarantee))
-        if any(old.id in (event.guarantee, isinstance(event, Replacement) and event.to) for event in events):
-            for field in ("construction", "maintenance", "under", "posted_on"):
-                if getattr(old, field) != getattr(new, field):
-                    yield Problem((field,), f"cannot change, because {old.id} already has entries in the ledger")
+    def _of_timing(self, timing: Timing) -> Iterator[Problem]:
+        match timing:
+            case PastLimit():
+                yield from self._measures(timing.sensor, "sensor", is_rain=False)
+            case AfterRain(not_before=Span() as wait, within=Span() as within):
+                same_day = not within.is_elapsed and wait.length == within.length
+                if wait.length >= within.length and not same_day:
+                    yield Problem((), f"'within' ({within}) runs from the rain, so it must be longer than 'not_before'")
+            case AfterRain() | Every() | ByDate() | InSeasons() | InSteps() | AsNeeded() | Unread():
+                pass
+            case _:
+                assert_never(timing)
 
     def _has_readings(self, source: Source) -> bool:
         return bool(readings.last_stored(self._session.db, source.id))
 
-    def _history(self, name: str) -> History:
-        return histories.one(self._session.db, self._session.rules, name)
+    def _history(self, instrument_id: str) -> History:
+        return histories.one(self._session.db, self._session.rules, instrument_id)
 
-    def _refers(self, name: str | None, kinds: list[type[Record]], field: str) -> Iterator[Problem]:
-        if name and not (name == CITY and Party in kinds) and not any(name in self._known[k] for k in kinds):
+    def _refers(self, record_id: str | None, kinds: list[type[Record]], field: str) -> Iterator[Problem]:
+        if (
+            record_id
+            and not (record_id == CITY and Party in kinds)
+            and not any(record_id in self._known[k] for k in kinds)
+        ):
             known = (other for kind in kinds for other in self._known[kind])
-            yield Problem((field,), unknown(" or ".join(kind.noun for kind in kinds), name, known))
+            yield Problem((field,), unknown(" or ".join(kind.noun for kind in kinds), record_id, known))

@@ -11,6 +11,7 @@ from monitor.model.owners.submissions import ContactChange
 from monitor.model.records.base import Named
 from monitor.model.records.parties import Contact, Party
 from monitor.model.times import MONTHS
+from monitor.reports.money.event_words import BANKING
 from monitor.reports.records.packet.redaction import Kind, Redactor, squashed
 from monitor.reports.records.packet.scope import Scope
 from monitor.store.owners import submissions
@@ -19,8 +20,6 @@ from monitor.store.session import Session
 
 N = TypeVar("N", bound=Named)
 Detail = tuple[str | None, Kind]
-BANKING = ("payment", "refund", "release", "draw", "renewal", "non_renewal", "replacement", "opening_balance")
-"""The events whose notes say how money moved."""
 _REFERENCE = re.compile(r"(?<![\w$,-])\w[\w-]*(?![\w-]|[.,]\d)")
 _DATED = re.compile(r"(\d\d?-){0,2}(19|20)\d\d(-\d\d?){0,2}")
 _BY_HEADING: dict[str, Kind] = {
@@ -61,7 +60,7 @@ def with_columns(scope: Scope) -> Iterator[WithExtra]:
     """Whatever in the packet can hold columns that were kept from an import."""
     instruments = [history.record for history in scope.instruments]
     duties = [duty for history in scope.instruments for duty in history.duties(history.record)]
-    parties = [scope.names.parties.get(name) for name in sorted(scope.parties)]
+    parties = [scope.names.parties.get(party_id) for party_id in sorted(scope.parties)]
     happened = [entry.event for entry, _ in scope.entries]
     every = (*scope.sites, *scope.facilities, *instruments, *duties, *scope.guarantees, *parties, *happened)
     return (one for one in every if isinstance(one, WithExtra))

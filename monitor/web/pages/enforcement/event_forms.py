@@ -1,7 +1,10 @@
 """The forms for the steps of an enforcement case, and for what becomes of them."""
 
+from typing import assert_never
+
 from monitor.enforcement.cases import Case, cases_of, rungs_for
 from monitor.model.enforcement.ladders import BILL, Rung
+from monitor.model.events.enforcement import AboutStep, Appeal, CaseClosed, Decision, Mailing, Retraction
 from monitor.reports.records.event_words import title_of
 from monitor.web.event_form import EventForm, FormContext
 from monitor.web.forms import Entered, Field
@@ -38,10 +41,10 @@ def step_form(form_context: FormContext) -> EventForm:
     if rung.does == "conviction":
         parts.append(Field("provision", "Provision violated", hint="Its section number.", required=True))
         parts.append(Field("forfeiture", "Forfeiture", "number", f"In dollars, as the court set it. {_ranges(case)}"))
-    lead = f"Under {rung.clause}. " * bool(rung.clause) + "Nothing is sent until someone prints and mails it." * bool(
-        rung.letter
-    )
-    fixed = {"under": history.record.id, "step": rung.id, "case": case and case.id}
+    lead = f"Under {rung.clause}. " if rung.clause else ""
+    if rung.letter:
+        lead += "Nothing is sent until someone prints and mails it."
+    fixed = {"under": history.record.id, "step": rung.id, "case": case.id if case else None}
     return EventForm(
         rung.name, parts, lead, initial, fixed, submit="Approve, and make the letter" if rung.letter else "Save"
     )
@@ -73,38 +76,44 @@ def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | Non
 
 
 def _ranges(case: Case | None) -> str:
-    if not case or not (fines := case.ladder.forfeitures):
+    fines = case.ladder.forfeitures if case else None
+    if not fines:
         return "The rule pack gives no range."
-    first = fines.first.words
-    repeat = fines.repeat.words
-    return f"{first}; for the same provision again within {fines.repeat_within}, {repeat}."
+    return f"{fines.first.words}; for the same provision again within {fines.repeat_within}, {fines.repeat.words}."
 
 
 def follow_up_form(form_context: FormContext) -> EventForm:
     history = form_context.history
-    kind = form_context.kind
     entry = found(next((entry for entry in history.standing if entry.id == form_context.request.query("event")), None))
     fixed = {"under": history.record.id, "event": entry.id}
     lead = f"About the {title_of(entry.event, history).lower()} of {history.calendar.words(entry.event.at)}."
-    if kind == "mailing":
-        statuses = {"mailed": "Mailed", "received": "Received", "returned": "Returned undelivered"}
-        parts = [
-            Field("status", "It was", "radios", required=True, choices=statuses),
-            Field("number", "Certified-mail number"),
-        ]
-        return EventForm(
-            "Record a mailing", parts, lead, {"status": form_context.request.query("status") or "mailed"}, fixed
-        )
-    if kind == "appeal":
-        seeks = Field("seeks", "It seeks", "radios", "", True, {"reversal": "A reversal", "variance": "A variance"})
-        return EventForm(
-            "Record an appeal", [Field("by", "Brought by", required=True), seeks], lead, {"seeks": "reversal"}, fixed
-        )
-    if kind == "decision":
-        parts = [
-            Field("outcome", "Outcome", "radios", "", True, _OUTCOMES),
-            Field("until", "New deadline, if any", "date"),
-        ]
-        return EventForm("Record an appeal's outcome", parts, lead, {}, fixed)
-
-    return EventForm("Close a case" if kind == "case_closed" else "Retract an order", [_REASON], lead, {}, fixed)
+    blank = form_context.blank
+    assert isinstance(blank, AboutStep)
+    match blank:
+        case Mailing():
+            statuses = {"mailed": "Mailed", "received": "Received", "returned": "Returned undelivered"}
+            parts = [
+                Field("status", "It was", "radios", required=True, choices=statuses),
+                Field("number", "Certified-mail number"),
+            ]
+            initial = {"status": form_context.request.query("status") or "mailed"}
+            return EventForm("Record a mailing", parts, lead, initial, fixed)
+        case Appeal():
+            aims = {"reversal": "A reversal", "variance": "A variance"}
+            parts = [
+                Field("by", "Brought by", required=True),
+                Field("seeks", "It seeks", "radios", required=True, choices=aims),
+            ]
+            return EventForm("Record an appeal", parts, lead, {"seeks": "reversal"}, fixed)
+        case Decision():
+            parts = [
+                Field("outcome", "Outcome", "radios", required=True, choices=_OUTCOMES),
+                Field("until", "New deadline, if any", "date"),
+            ]
+            return EventForm("Record an appeal's outcome", parts, lead, fixed=fixed)
+        case Retraction():
+            return EventForm("Retract an order", [_REASON], lead, fixed=fixed)
+        case CaseClosed():
+            return EventForm("Close a case", [_REASON], lead, fixed=fixed)
+        case _:
+            assert_never(blank)

@@ -1,6 +1,6 @@
 """The form that records an event."""
 
-from collections.abc import Callable
+from typing import assert_never
 
 from fastapi import Response
 
@@ -9,47 +9,31 @@ from monitor.actions.mail.letters import make_for_event
 from monitor.actions.records.event_documents import record_with_documents
 from monitor.model.errors import BadInput
 from monitor.model.events.any_event import EVENT_TYPES
-from monitor.model.events.base import Event
+from monitor.model.events.base import Void
 from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.entries import Entry
 from monitor.model.events.money import AboutGuarantee, Sum
 from monitor.model.events.obligations import AboutDuties
-from monitor.model.events.permits import Extended, FeePaid, Figures, Milestone, NoticeGiven, Reached, Ruling, Submittal
+from monitor.model.events.permits import (
+    AboutPermit,
+)
 from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
 from monitor.reports.mail.letters import WITH_LETTERS
 from monitor.reports.records import event_words
 from monitor.store.obligations import obligations
 from monitor.store.records import context, events, histories
 from monitor.web.event_form import EventForm, FormContext
-from monitor.web.forms import Entered, Field, Form, key_of, new_key
+from monitor.web.forms import Entered, Field, Form, new_key, posted_key
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pages.enforcement.event_forms import follow_up_form, step_form
 from monitor.web.pages.money.event_forms import guarantee_form, sum_form
 from monitor.web.pages.obligations.event_forms import duty_form
-from monitor.web.pages.permits import application_forms, step_forms
+from monitor.web.pages.permits.event_forms import permit_form
 from monitor.web.pages.records.transfer_form import transfer_form
 from monitor.web.templating import url
 
 router = Pages()
-_FORMS: dict[type[Event], Callable[[FormContext], EventForm]] = {
-    AboutDuties: duty_form,
-    Transfer: transfer_form,
-    Sum: sum_form,
-    AboutGuarantee: guarantee_form,
-    Step: step_form,
-    AboutStep: follow_up_form,
-    Milestone: step_forms.milestone_form,
-    Reached: step_forms.milestone_form,
-    NoticeGiven: step_forms.notice_form,
-    Extended: step_forms.extension_form,
-    AsBuilt: step_forms.completion_form,
-    FinalInspection: step_forms.completion_form,
-    Submittal: application_forms.submittal_form,
-    FeePaid: application_forms.fee_form,
-    Figures: application_forms.figures_form,
-    Ruling: application_forms.ruling_form,
-}
 _WRITTEN_TO_AT_ONCE = WITH_LETTERS - {"transfer"}
 
 
@@ -64,17 +48,14 @@ def record(request: CurrentRequest) -> Response:
         history = found(histories.load(session.db, session.rules, [under]).get(under))
         names = context.load(session.db, session.rules, [], [under])
         form_context = FormContext(request, session, kind, history, obligations.listed_under(session.db, [under]))
-        event_form = (
-            _void_form(form_context, voided)
-            if voided
-            else next(f for of, f in _FORMS.items() if issubclass(model, of))(form_context)
-        )
+        event_form = _void_form(form_context, voided) if voided else _form_for(form_context)
     case = request.query("case")
 
     def save(entered: Entered) -> Response:
         # An owner quotes a letter's reference, so that id is kept short.
-        name = f"{event_form.fixed.get('step', kind)}-{key_of(request)[: 10 if kind in _WRITTEN_TO_AT_ONCE else None]}"
-        given: Entered = event_form.complete(entered) | event_form.fixed | {"type": kind, "id": name}
+        key = posted_key(request)[:10] if kind in _WRITTEN_TO_AT_ONCE else posted_key(request)
+        event_id = f"{event_form.fixed.get('step', kind)}-{key}"
+        given: Entered = event_form.complete(entered) | event_form.fixed | {"type": kind, "id": event_id}
         if kind == "work":
             photos = given.pop("photos")
             record_work(request.town, given, photos, request.by, request.person.roles)
@@ -83,9 +64,11 @@ def record(request: CurrentRequest) -> Response:
             documents = given.pop("documents", ())
             record_with_documents(request.town, given, along, documents, request.by, request.person.roles)
         onward = (
-            url("case", case or name) if case or issubclass(model, Step) else event_form.onward or url("event", name)
+            url("case", case or event_id)
+            if case or issubclass(model, Step)
+            else event_form.onward or url("event", event_id)
         )
-        return request.redirect(onward, _with_letter(request, name) if kind in _WRITTEN_TO_AT_ONCE else "Saved.")
+        return request.redirect(onward, _with_letter(request, event_id) if kind in _WRITTEN_TO_AT_ONCE else "Saved.")
 
     timed = Field("at", "When", "moment", "The time matters only for a deadline in hours.", required=True)
     when = [] if voided else [timed if event_form.is_timed else Field("at", "Date", "date", required=True)]
@@ -100,6 +83,29 @@ def record(request: CurrentRequest) -> Response:
     return form.handle(save)
 
 
+def _form_for(form_context: FormContext) -> EventForm:
+    blank = form_context.blank
+    match blank:
+        case AboutDuties():
+            return duty_form(form_context)
+        case Transfer():
+            return transfer_form(form_context)
+        case Sum():
+            return sum_form(form_context)
+        case AboutGuarantee():
+            return guarantee_form(form_context)
+        case Step():
+            return step_form(form_context)
+        case AboutStep():
+            return follow_up_form(form_context)
+        case AboutPermit() | AsBuilt() | FinalInspection():
+            return permit_form(form_context)
+        case Void():
+            raise AssertionError("a void's form is made from the entry that it cancels")
+        case _:
+            assert_never(blank)
+
+
 def _void_form(form_context: FormContext, voided: Entry) -> EventForm:
     form_context.request.require(voided.event.roles)
     history = form_context.history
@@ -109,9 +115,10 @@ def _void_form(form_context: FormContext, voided: Entry) -> EventForm:
     return EventForm("Void an entry", [reason], f"{what} will stay on record, but no longer count.", {}, fixed)
 
 
-def _with_letter(request: PageRequest, name: str) -> str:
+def _with_letter(request: PageRequest, event_id: str) -> str:
     """The event stands even if its letter cannot be made."""
     try:
-        return "Saved. Its letter is ready to print." if make_for_event(request.town, name, request.by) else "Saved."
+        made = make_for_event(request.town, event_id, request.by)
+        return "Saved. Its letter is ready to print." if made else "Saved."
     except BadInput as error:
         return f"Saved, but its letter could not be made: {error}"
