@@ -22,11 +22,13 @@ def python(*arguments):
     return done
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("names", NAMES, ids=lambda path: path.stem)
 def test_every_name_imports_from_its_old_path_and_takes_its_old_arguments(names):
     assert python("-m", "tests.code.check_old_names", names).stdout == ""
 
 
+@pytest.mark.thorough
 def test_an_old_program_runs_and_is_told_where_things_went(tmp_path):
     program = """
         import pickle, sys
