@@ -58,6 +58,7 @@ def faulty_counters(draw):
     return [*values, value], true
 
 
+@pytest.mark.thorough
 @given(faulty_counters(), st.data())
 def test_a_counter_with_resets_wraps_glitches_and_repeats_gives_the_true_total(counter, data):
     values, tips = counter
@@ -183,5 +184,5 @@ def test_a_wrong_kind_is_put_right_after_a_preview(town):
     ],
 )
 def test_a_source_that_makes_no_sense_is_refused(terminal, fields, cause):
-    terminal.run("init")
+    terminal.init()
     assert cause in terminal.refuses("import", terminal.file("r.yaml", f"sources: [{{id: g, {fields}}}]"))

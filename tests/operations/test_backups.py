@@ -50,8 +50,7 @@ def daily(office):
 
 @pytest.fixture
 def backed_up(terminal):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.run("backup", "town.zip")
     return terminal
 
@@ -94,7 +93,6 @@ def test_nothing_is_sent_after_a_restore_until_someone_resumes(backed_up, mail, 
     assert len(mail.to(ASSOCIATION)) == 2
 
 
-@pytest.mark.thorough
 def test_every_row_of_the_demo_town_survives_a_move_to_postgresql_and_back(terminal, postgres, monkeypatch):
     monkeypatch.setenv("PGTZ", "Asia/Tokyo")
     terminal.at("2026-10-14T10:00").home.mkdir()
@@ -115,7 +113,6 @@ def test_every_row_of_the_demo_town_survives_a_move_to_postgresql_and_back(termi
     assert "needs an empty home" in terminal.refuses("restore", "town.zip")
 
 
-@pytest.mark.thorough
 def test_a_move_waits_for_the_service_to_stop_and_overwrites_no_town(backed_up, postgres, start):
     town, url = backed_up.at(None), postgres.new_database()
     service = start().ready()
@@ -171,7 +168,7 @@ def test_restore_takes_a_home_that_was_only_initialised_and_keeps_its_settings_f
     assert "overwrites nothing" in backed_up.refuses("backup", "town.zip")
     assert "no folder" in backed_up.refuses("backup", "nowhere/town.zip")
     town = turn_to(backed_up, "new")
-    town.run("init")
+    town.init()
     (town.home / "monitor.toml").write_text('office = "Mine"')
     town.set(map_tiles=None)
     assert "does not hold them: MONITOR_MAP_TILES" in town.run("restore", "town.zip")

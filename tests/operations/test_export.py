@@ -56,7 +56,7 @@ def move(office, name="new", database_url=None):
     """Turns to another home, which is empty unless it has been used before."""
     office.home, office._app = office.folder / name, None
     office.set(home=office.home, database_url=database_url)
-    office.run("init")
+    office.init()
     return office
 
 
@@ -85,8 +85,7 @@ def all_in(folder):
 @pytest.fixture
 def small(terminal):
     """The usual town with one storm, exported to `out`, and an empty home to load it into."""
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.at("2026-02-01T12:00").rain("2026-02-01T10:00,0.6")
     terminal.user(STAFF).open("/agreement/documents?id=a1").submit(documents=("deed.pdf", PDF))
     terminal.run("export", "out")
@@ -97,7 +96,7 @@ def small(terminal):
 def lived_in(terminal, mail):
     """Half a year in which most things happened that leave a trace."""
     town = terminal
-    town.run("init")
+    town.init()
     town.home.joinpath("monitor.toml").write_text('dry_gap = "5 hours"\noffice = "Exampleton Public Works"')
     town.load_usual()
     town.at("2026-01-20T09:00").load(MORE)
@@ -153,6 +152,7 @@ def lived_in(terminal, mail):
     return town
 
 
+@pytest.mark.thorough
 def test_a_town_moves_with_its_whole_report_and_goes_on_as_it_would_have(lived_in, mail, database_url):
     town, before = lived_in, lived_in.status()
     assert [part for part, found in before.items() if not found] == ["shortfalls", "problems"]
@@ -185,6 +185,7 @@ def test_a_town_moves_with_its_whole_report_and_goes_on_as_it_would_have(lived_i
     assert goes_on() == there
 
 
+@pytest.mark.thorough
 def test_the_readmes_commands_work_on_a_later_day_and_mail_nothing_twice(lived_in, mail, monkeypatch):
     town = lived_in
     town.run("tick")
@@ -210,6 +211,7 @@ def test_the_readmes_commands_work_on_a_later_day_and_mail_nothing_twice(lived_i
     assert (report, sorted(waiting)) == (much_later, sorted(expected))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("file", SCENARIOS, ids=lambda file: file.stem)
 def test_every_scenario_round_trips(terminal, file):
     data = read_document(file).data
@@ -224,6 +226,7 @@ def test_every_scenario_round_trips(terminal, file):
     played.town.database.close()
 
 
+@pytest.mark.thorough
 def test_the_demo_town_round_trips_and_exports_the_same_again(terminal):
     terminal.at("2026-10-14T10:00").home.mkdir()
     demo_town(terminal.home).database.close()
@@ -253,7 +256,7 @@ def test_an_export_in_the_first_format_still_loads(office):
 
 
 def test_each_table_of_readings_loads_by_itself_to_the_same_depths(terminal):
-    terminal.run("init")
+    terminal.init()
     terminal.load(PEOPLE)
     terminal.at("2026-12-01T09:00").load(MORE.split("sites:")[0])
     load_readings(terminal, "G1", "2026-11-01T01:30-05:00,7", "2026-11-01T01:30-06:00,9")
@@ -281,8 +284,7 @@ def test_each_table_of_readings_loads_by_itself_to_the_same_depths(terminal):
 def test_a_large_town_is_written_in_parts(terminal, monkeypatch):
     monkeypatch.setattr(records_files, "PART_SIZE", 400)
     monkeypatch.setattr(reading_tables, "MAX_ROWS", 2)
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     terminal.record(
         *(f"{{type: cost, under: a1, portion: construction, amount: {n}, at: 2026-01-01}}" for n in range(1, 9))
     )
@@ -377,7 +379,7 @@ def test_a_filed_report_stays_as_it_was_filed(small):
 
 
 def test_the_towns_own_rules_and_wording_go_with_it(terminal):
-    terminal.run("init")
+    terminal.init()
     pack = (CONFIG / "packs" / "lake-mills.yaml").read_text().replace("America/Chicago", "America/Denver")
     terminal.set(pack=terminal.file("ours.yaml", pack), closed_days="2026-07-03", release_needs_approval="false")
     terminal.set(devices=terminal.file("ours-too.yaml", "presets: {ours: {name: Our logger, by: json}}"))

@@ -98,8 +98,7 @@ def test_the_duty_form_shows_the_next_dates_and_saves_only_what_was_shown(town, 
     ],
 )
 def test_an_error_keeps_what_was_typed_and_points_at_the_field(terminal, entries, field, cause):
-    terminal.run("init")
-    terminal.load_usual()
+    terminal.init_usual()
     staff = terminal.user(STAFF).open("/agreement/duty?id=a1")
     typed = entries | {"task": 'Mow "all" <of> it', "facility": "pond"}
     assert cause in staff.submit(typed, status=422).errors[field]
@@ -169,6 +168,7 @@ def test_a_board_changes_on_its_dates(town, mail, staff):
     town.visitor().open(link_in(mail.to(ASSOCIATION)[0]), 404)
 
 
+@pytest.mark.thorough
 def test_every_type_of_event_is_recorded_from_a_page(town):
     town.load("permits: [{id: p1, site: s1, party: dev, type: erosion}]")
     town.at("2026-01-02T12:00").rain("2026-01-02T10:00,0.5")

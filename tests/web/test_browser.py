@@ -55,7 +55,7 @@ def tab(browser):
 def running(terminal):
     """A town in which one inspection fell due ten days ago."""
     began = datetime.now(ZONE).date() - timedelta(days=40)
-    terminal.at(f"{began}T09:00").run("init")
+    terminal.at(f"{began}T09:00").init()
     terminal.load(PEOPLE + AGREEMENT.replace("2025-12-31", f"{began}").replace("3 months", "30 days"))
     return terminal.at(None)
 
@@ -350,6 +350,7 @@ def test_a_second_tab_cannot_spoil_a_draft_and_an_old_draft_says_its_date(runnin
     assert running.owed("inspect", "status")[0] == "late"
 
 
+@pytest.mark.quick
 def test_a_desk_form_outlasts_its_session(running, start, tab):
     service = start().ready()
     page = signed_in(running, tab)
