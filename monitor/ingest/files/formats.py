@@ -7,17 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import Any
 
-from monitor.ingest.files.layout import (
-    HEADER_WITHIN,
-    NOT_AMOUNTS,
-    Layout,
-    TableOptions,
-    either,
-    matching,
-    splits,
-    squashed,
-    unit_in,
-)
+from monitor.ingest.files.layout import NOT_AMOUNTS, Layout, TableOptions, either, matching, squashed, unit_in
+from monitor.ingest.header import Candidate, recognised
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import quoted, unknown
 from monitor.model.times import zone_in
@@ -52,16 +43,20 @@ class _Header:
             for column, cell in enumerate(self.cells)
             if re.search(pattern, cell, re.IGNORECASE) and not NOT_AMOUNTS.search(cell.partition("(LGR")[0])
         ]
-        if wanted and not (fitting := matching(self.cells, wanted)):
-            raise ValueError(unknown("column", wanted, self.cells))
+        if wanted:
+            fitting = matching(self.cells, wanted)
+            if not fitting:
+                raise ValueError(unknown("column", wanted, self.cells))
         if len(fitting) != 1:
             doubt = f"{either(self.cells, fitting)} could be" if fitting else "no column seems to be"
             raise ValueError(f"{doubt} the {self.measures}; choose with --value-column")
         return fitting[0]
 
     def layout(self, name: str, time: Sequence[int], value: int, skip: int = 0, /, **more: Any) -> Layout:
-        if self.options.time_column and not (time := matching(self.cells, self.options.time_column)[:1]):
-            raise ValueError(unknown("column", self.options.time_column, self.cells))
+        if self.options.time_column:
+            time = matching(self.cells, self.options.time_column)[:1]
+            if not time:
+                raise ValueError(unknown("column", self.options.time_column, self.cells))
         if self.measures != "rain":
             more.pop("holds", None)
         return Layout(self.separator, self.index + 1 + skip, self.cells, time, value, name, False, **more)
@@ -72,14 +67,11 @@ class _Header:
 
 
 def known_format(lines: Sequence[str], measures: str, options: TableOptions) -> Layout | None:
-    for index, line in enumerate(lines[:HEADER_WITHIN]):
-        if re.search("date|valid|timestamp", line, re.IGNORECASE):
-            for separator, cells in splits(line):
-                header = _Header(lines, index, separator, cells, measures, options)
-                layout = next(filter(None, (recognise(header) for recognise in _FORMATS)), None)
-                if layout:
-                    return layout
-    return None
+    def by_format(candidate: Candidate) -> Layout | None:
+        header = _Header(lines, candidate.place, candidate.separator, candidate.cells, measures, options)
+        return next(filter(None, (recognise(header) for recognise in _FORMATS)), None)
+
+    return next(recognised(lines, by_format, containing="date|valid|timestamp"), None)
 
 
 def _usgs(header: _Header) -> Layout | None:

@@ -1,14 +1,11 @@
 """Where a file keeps its times and values, and what its format says about them."""
 
-import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import Annotated, Literal
-from unicodedata import normalize
 
-from monitor.ingest.files.workbook import MAX_COLUMNS
 from monitor.model.depth import UNIT_SPELLINGS
 from monitor.model.errors import quoted
 from monitor.model.fields import Line, SourceUnit, Value, Word
@@ -16,11 +13,9 @@ from monitor.model.gauges.sources import RainKind
 from monitor.model.pack import ZoneName
 from monitor.model.times import DateOrder
 
-HEADER_WITHIN = 300
 NOT_AMOUNTS = re.compile(
     r"rate|intens|_(max|min)|/ ?h|hourly_?rain|^rainin$|temp|humid|wind|batt|volt|pres\b|pressure", re.IGNORECASE
 )
-SEPARATORS = ",;\t|"
 
 
 class TableOptions(Value):
@@ -58,17 +53,6 @@ class Layout:
     holds: Literal["increment", "counter", "hourly", "either"] | None = None
     """`hourly`: the total since an airport's last routine report. `either`: only the values can show which of the
     first two. None: whatever the source sends."""
-
-
-def splits(line: str) -> Iterator[tuple[str, list[str]]]:
-    """Each way of cutting a line into two or more cells, the likeliest first."""
-    line = normalize("NFKC", line)
-    for separator in sorted((one for one in SEPARATORS if one in line), key=line.count, reverse=True):
-        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-        if len(cells) > MAX_COLUMNS:
-            raise ValueError(f"has more columns than the limit of {MAX_COLUMNS}")
-        if len(cells) > 1:
-            yield separator, cells
 
 
 def unit_in(heading: str) -> str | None:

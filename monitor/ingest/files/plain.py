@@ -1,20 +1,11 @@
-"""Finds the header, the separator and the columns of a plain table of readings."""
+"""Recognises the header of a plain table of readings, and finds its columns."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from monitor.ingest.files.layout import (
-    HEADER_WITHIN,
-    NOT_AMOUNTS,
-    Layout,
-    TableOptions,
-    either,
-    matching,
-    splits,
-    squashed,
-    unit_in,
-)
+from monitor.ingest.files.layout import NOT_AMOUNTS, Layout, TableOptions, either, matching, squashed, unit_in
+from monitor.ingest.header import Candidate, recognised, splits
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import quoted, unknown
 from monitor.model.times import AmbiguousDate, parse_written, zone_in
@@ -30,26 +21,33 @@ def plain_layout(lines: Sequence[str], options: TableOptions) -> Layout:
     header: list[str] = []
     time_column = options.time_column
     value_column = options.value_column
-    for index, line in enumerate(lines[:HEADER_WITHIN]):
-        for separator, cells in splits(line):
-            filled = [column for column, cell in enumerate(cells) if cell]
-            # A table saved by pandas or R has no name over its times.
-            if filled == [1] and not time_column and _is_time("".join(lines[index + 1 :][:1]).partition(separator)[0]):
-                cells[0] = "at"
-                filled = [0, 1]
-            if len(filled) < 2:
-                continue
-            layout = _from_names(cells, separator, index + 1, time_column, value_column)
-            if layout:
-                return _with_row_of_units(layout, "".join(lines[index + 1 :][:1]))
-            if not any(map(_is_time, cells)):
-                header = [cells[column] for column in filled]
-            elif _is_time(cells[filled[0]]) or any(re.fullmatch(r"[-\d.,]+", cell) for cell in cells):
-                if not header and len(filled) == 2 and not time_column and not value_column:
-                    return Layout(separator, index, [], filled[:1], filled[1])
-                raise ValueError(_no_columns(header, time_column, value_column))
+
+    def line_below(place: int) -> str:
+        return "".join(lines[place + 1 :][:1])
+
+    def with_two_cells(candidate: Candidate) -> Candidate | None:
+        place, separator, cells = candidate
+        # A table saved by pandas or R has no name over its times.
+        if _filled(cells) == [1] and not time_column and _is_time(line_below(place).partition(separator)[0]):
+            return Candidate(place, separator, ["at", *cells[1:]])
+        return candidate if len(_filled(cells)) >= 2 else None
+
+    for place, separator, cells in recognised(lines, with_two_cells):
+        layout = _from_names(cells, separator, place + 1, time_column, value_column)
+        if layout:
+            return _with_row_of_units(layout, line_below(place))
+        filled = _filled(cells)
+        if not any(map(_is_time, cells)):
+            header = [cells[column] for column in filled]
+        elif _is_time(cells[filled[0]]) or any(re.fullmatch(r"[-\d.,]+", cell) for cell in cells):
+            if not header and len(filled) == 2 and not time_column and not value_column:
+                return Layout(separator, place, [], filled[:1], filled[1])
             break
     raise ValueError(_no_columns(header, time_column, value_column))
+
+
+def _filled(cells: Sequence[str]) -> list[int]:
+    return [column for column, cell in enumerate(cells) if cell]
 
 
 def _with_row_of_units(layout: Layout, line: str) -> Layout:

@@ -13,8 +13,9 @@ from monitor.ingest.files import airports, workbook
 from monitor.ingest.files.cells import Cells, cells_of, each_row
 from monitor.ingest.files.formats import known_format
 from monitor.ingest.files.instants import Progress, instants_of
-from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions
+from monitor.ingest.files.layout import Layout, TableOptions
 from monitor.ingest.files.plain import plain_layout
+from monitor.ingest.header import LINES_SEARCHED
 from monitor.ingest.text import decoded
 from monitor.model.calendar import Calendar
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
@@ -94,7 +95,7 @@ def read_lines(
 
 
 def _layout(text: str, source: Source, options: TableOptions) -> Layout:
-    lines = text.split("\n", HEADER_WITHIN + 3)[: HEADER_WITHIN + 3]
+    lines = text.split("\n", LINES_SEARCHED + 3)[: LINES_SEARCHED + 3]
     try:
         return known_format(lines, source.measures, options) or plain_layout(lines, options)
     except csv.Error as error:

@@ -7,8 +7,9 @@ from statistics import fmean
 from typing import Any
 
 from monitor.ingest.documents import parse_json
+from monitor.ingest.header import clean
 from monitor.ingest.sheets.columns import folded
-from monitor.ingest.sheets.table import Table, clean
+from monitor.ingest.sheets.table import Table
 from monitor.model.errors import quoted
 
 _IN_DEGREES = re.compile(r"CRS84|CRS83|\b(4326|4269|4979|6318)$", re.IGNORECASE)

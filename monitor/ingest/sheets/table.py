@@ -1,23 +1,16 @@
 """A table as people save it: under a title, with any separator, with gaps and a line of totals."""
 
-import csv
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from io import StringIO
 from itertools import chain, islice
 
-from monitor.ingest.files.layout import SEPARATORS
+from monitor.ingest.header import SEPARATORS, best_header, numbered_rows
 from monitor.ingest.sheets.columns import folded
 from monitor.model.extra import MAX_EXTRA
 
 MAX_ROWS = 100_000
 MAX_LINES = 1_000_000
-HEADER_WITHIN = 50
-_END = "\uffff"
-"""A last line, which ends up inside a cell if that cell is never closed."""
 
 
 @dataclass
@@ -43,11 +36,9 @@ def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) ->
     text = text.rstrip(f"{separators}\r\n ") + "\n"
     if text.count("\n") > MAX_LINES:
         raise ValueError(f"has more lines than the limit of {MAX_LINES:,}; split it")
-    headers = {one: _header(text, one, known) for one in separators}
-    separator = max(headers, key=lambda one: headers[one][:2])
-    place = headers[separator][2]
-    lines = _lines(text, separator)
-    names = next(islice(lines, -place, None), (0, []))[1]
+    place, separator, _ = best_header(text, lambda cells: len(set(map(folded, cells)) & set(known)), separators)
+    lines = numbered_rows(text, separator)
+    names = next(islice(lines, place, None), (0, []))[1]
     rows = dict(islice(((n, cells) for n, cells in lines if any(cells) and cells != names), MAX_ROWS + 1))
     table = Table(_distinct(names), {})
     for number, cells in rows.items():
@@ -61,36 +52,6 @@ def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) ->
         table.rows = {n: {key: cell for key, cell in row.items() if key not in idle} for n, row in table.rows.items()}
     table.check_size()
     return table
-
-
-def clean(cell: str) -> str:
-    """Without the wrapping by which people keep Excel from changing a number."""
-    cell = re.sub(r"\r\n?|_x000D_\n?", "\n", cell).replace("\xa0", " ").strip(" \t\n\u200b\ufeff")
-    found = re.fullmatch(r'="([^"]*)"|\'([-+=@0-9][^\']*)', cell)
-    return found[1] or found[2] or "" if found else cell
-
-
-def _lines(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    number = 0
-    try:
-        lines = chain(StringIO(text, newline=None), [_END])
-        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
-            if cells and cells[-1].endswith(_END) and cells != [_END]:
-                raise ValueError(f"row {number} has a quotation mark that is never closed")
-            yield number, [cell and clean(cell) for cell in cells if cell != _END]
-    except csv.Error:
-        raise ValueError(f"row {number + 1} has a quotation mark that is never closed, or a huge cell") from None
-
-
-def _header(text: str, separator: str, known: Collection[str]) -> tuple[int, int, int]:
-    """How many known and filled cells the likeliest header has, and minus its place."""
-    first: list[list[str]] = []
-    with suppress(ValueError):  # It is reported if this turns out to be the separator.
-        first.extend(list(filter(None, cells)) for _, cells in islice(_lines(text, separator), HEADER_WITHIN))
-    widest = max(map(len, first), default=0)
-    wide = [(place, cells) for place, cells in enumerate(first) if cells and 2 * len(cells) >= widest]
-    scores = [(len({folded(cell) for cell in cells} & set(known)), len(cells), -place) for place, cells in wide]
-    return max(scores, key=lambda score: (score[0], score[1] > 1, score[2]), default=(0, 0, 0))
 
 
 def _distinct(names: Sequence[str]) -> list[str]:
