@@ -11,12 +11,14 @@ CHECKLISTS, TEMPLATES = FILES = "checklists.yaml", "templates.yaml"
 
 
 def read_checklists(home: Path) -> Checklists:
-    with (document := _document(home, CHECKLISTS)).blamed():
+    document = _document(home, CHECKLISTS)
+    with document.blamed():
         return Checklists.parse(document.data)
 
 
 def read_templates(home: Path) -> dict[str, Template]:
-    with (document := _document(home, TEMPLATES)).blamed():
+    document = _document(home, TEMPLATES)
+    with document.blamed():
         return Templates.parse(document.data).facilities
 
 

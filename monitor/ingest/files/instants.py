@@ -73,7 +73,7 @@ def instants_of(
 
 def _date_order(times: Sequence[str], layout: Layout, notes: list[str]) -> DateOrder | None:
     shown = next(filter(None, map(date_order_shown, times)), None)
-    ends = [found for cell in (*times[:1], *times[-1:]) if (found := _SHORT_DATE.match(cell))]
+    ends = [found for found in map(_SHORT_DATE.match, (*times[:1], *times[-1:])) if found]
     if not ends:
         return shown
     if shown == "dmy" and len(ends[0][2]) == 2:

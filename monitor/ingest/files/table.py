@@ -141,7 +141,8 @@ def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source,
         if _MISSING.fullmatch(cell) or (not layout.is_plain and (is_impossible or _MARKED_MISSING.fullmatch(cell))):
             return None
         stated = _WITH_UNIT.fullmatch(cell)
-        if stated and (own := UNIT_SPELLINGS.get(stated[2].lower())):
+        own = UNIT_SPELLINGS.get(stated[2].lower()) if stated else None
+        if stated and own:
             return source.value_of(_with_point(stated[1], layout.separator), own)
         number = _with_point(cell.removesuffix("s") if layout.report_column is not None else cell, layout.separator)
         if unit == TIPS != (layout.unit or options.unit) and layout.usual_unit and re.search(r"\.\d*[1-9]", number):

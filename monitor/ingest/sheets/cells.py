@@ -24,7 +24,7 @@ _ANSWERS = dict.fromkeys(("yes", "y", "true", "x", "1"), "true") | dict.fromkeys
 
 def date_order(cells: Iterable[str]) -> tuple[DateOrder | None, str]:
     """As the file's own dates show it, or else as is usual in the United States, with a note that says so."""
-    dates = [found for cell in cells if (found := _EITHER_WAY.match(cell))]
+    dates = [found for found in map(_EITHER_WAY.match, cells) if found]
     shown = next(filter(None, (date_order_shown(found.string) for found in dates)), None)
     if shown:
         return shown, ""

@@ -40,8 +40,8 @@ def layer_of(text: str) -> Table:
         cells = {" ".join(name.split()): _cell(value) for name, value in (place | own).items()}
         if feature.get("id") is not None:
             # A bare number is mostly its place in the file, which changes from one export to the next.
-            name = _cell(feature["id"])
-            cells["Feature number" if name.isdigit() else "Feature id"] = name
+            feature_id = _cell(feature["id"])
+            cells["Feature number" if feature_id.isdigit() else "Feature id"] = feature_id
         header |= dict.fromkeys(cells)
         table.rows[number] = {name: cell for name, cell in cells.items() if cell}
     table.header = list(header)
