@@ -3,8 +3,9 @@ PORT ?= 8000
 UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/.ready
+TEMPLATES := monitor/web/templates monitor/notify/templates
 
-.PHONY: install demo test test-thorough test-long lint benchmark
+.PHONY: install demo test test-thorough test-long lint format benchmark
 
 install: $(READY)
 
@@ -26,8 +27,15 @@ test-long: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djangofmt --check $(TEMPLATES)
+	@# The formatter wraps neither an expression nor an attribute.
+	@if grep -rnE --include='*.html' '.{161}' $(TEMPLATES); then echo "Split these lines: they are over 160 characters."; exit 1; fi
 	$(BIN)/mypy --strict monitor
 	$(BIN)/lint-imports
+
+format: $(READY)
+	$(BIN)/ruff format .
+	$(BIN)/djangofmt $(TEMPLATES)
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks.scale
