@@ -13,8 +13,9 @@ from monitor.ingest.files import airports, workbook
 from monitor.ingest.files.cells import Cells, cells_of, each_row
 from monitor.ingest.files.formats import known_format
 from monitor.ingest.files.instants import Progress, instants_of
-from monitor.ingest.files.layout import HEADER_WITHIN, Layout, TableOptions
+from monitor.ingest.files.layout import Layout, TableOptions
 from monitor.ingest.files.plain import plain_layout
+from monitor.ingest.header import LINES_SEARCHED
 from monitor.ingest.text import decoded
 from monitor.model.calendar import Calendar
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
@@ -94,7 +95,7 @@ def read_lines(
 
 
 def _layout(text: str, source: Source, options: TableOptions) -> Layout:
-    lines = text.split("\n", HEADER_WITHIN + 3)[: HEADER_WITHIN + 3]
+    lines = text.split("\n", LINES_SEARCHED + 3)[: LINES_SEARCHED + 3]
     try:
         return known_format(lines, source.measures, options) or plain_layout(lines, options)
     except csv.Error as error:
@@ -140,7 +141,8 @@ def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source,
         if _MISSING.fullmatch(cell) or (not layout.is_plain and (is_impossible or _MARKED_MISSING.fullmatch(cell))):
             return None
         stated = _WITH_UNIT.fullmatch(cell)
-        if stated and (own := UNIT_SPELLINGS.get(stated[2].lower())):
+        own = UNIT_SPELLINGS.get(stated[2].lower()) if stated else None
+        if stated and own:
             return source.value_of(_with_point(stated[1], layout.separator), own)
         number = _with_point(cell.removesuffix("s") if layout.report_column is not None else cell, layout.separator)
         if unit == TIPS != (layout.unit or options.unit) and layout.usual_unit and re.search(r"\.\d*[1-9]", number):
