@@ -88,10 +88,12 @@ class Debts:
 
     def post_cost(self, cost: Cost) -> None:
         self.spent.append(cost)
-        self.unbilled += [cost] if cost.case else []
+        if cost.case:
+            self.unbilled.append(cost)
 
     def post_bill(self, bill: Bill, calendar: Calendar) -> None:
-        self.bills[bill.entry_id] = billed = self.to_bill(bill, calendar)
+        billed = self.to_bill(bill, calendar)
+        self.bills[bill.entry_id] = billed
         portion = billed.costs[-1].portion if billed.costs else "maintenance"
         added = billed.added
         self.post_cost(

@@ -109,7 +109,8 @@ class _Builder:
         self._text = text
         self._events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         self._anchors: dict[str, tuple[Any, int]] = {}
-        self._size = self._repeated = 0
+        self._size = 0
+        self._repeated = 0
         self.lines: dict[Place, int] = {}
 
     def build(self) -> Any:

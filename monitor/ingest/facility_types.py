@@ -7,7 +7,9 @@ from monitor.ingest.packs import CONFIG
 from monitor.model.inspections.checklists import Checklists
 from monitor.model.records.templates import Template, Templates
 
-CHECKLISTS, TEMPLATES = FILES = "checklists.yaml", "templates.yaml"
+CHECKLISTS = "checklists.yaml"
+TEMPLATES = "templates.yaml"
+FILES = (CHECKLISTS, TEMPLATES)
 
 
 def read_checklists(home: Path) -> Checklists:

@@ -82,7 +82,8 @@ def _outwards(history: History, number: int) -> Iterator[Version[Instrument]]:
 
 
 def _note_arrears(owed: Iterable[Draft]) -> None:
-    since = until = LONG_AGO
+    since = LONG_AGO
+    until = LONG_AGO
     for obligation in sorted(owed, key=lambda obligation: obligation.deadline):
         if obligation.deadline > until:
             since = obligation.deadline

@@ -54,12 +54,12 @@ def check(standard: Standard, known: Known, part: str | None = None) -> Checked:
         return as_(NOT_APPLICABLE, why="It sets nothing for this case.")
     tried = [_try(test, known) for test in (requirement, requirement.otherwise) if test]
     required = _either(tried)
-    passes = any(one.met is True for one in tried)
-    waiting = None if passes else unknown_among(*(one.met for one in tried))
+    is_met = any(one.met is True for one in tried)
+    waiting = None if is_met else unknown_among(*(one.met for one in tried))
     if waiting or decided.needs:
         return incomplete(decided.needs | (waiting.needs if waiting else frozenset()), required)
     submitted = "; ".join(one.submitted for one in tried if one.submitted)
-    return as_("pass" if passes else "fail", requirement.clause, required=required, submitted=submitted)
+    return as_("pass" if is_met else "fail", requirement.clause, required=required, submitted=submitted)
 
 
 def requirement_in_words(standard: Standard, known: Known) -> tuple[str, str | None]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.ext import Extension
 
 from monitor.enforcement.cases import rungs_after
 from monitor.model.fields import sentence
@@ -68,6 +69,13 @@ _TONES = {
 }
 
 
+class _Unindented(Extension):
+    """A template's indentation would otherwise be sent with every row of a list."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", " ", source)
+
+
 def url(page: str, name: str | None = None, /, **query: object) -> str:
     """An id goes in the query, because it may hold any character, such as a slash."""
     given = {key: value for key, value in ({"id": name} | query).items() if value}
@@ -105,6 +113,7 @@ def tone(status: str) -> str:
 _EDITION = sha256(b"".join(file.read_bytes() for file in sorted(STATIC.rglob("*.*s")))).hexdigest()[:8]
 templates = Environment(
     loader=PackageLoader("monitor.web"),
+    extensions=[_Unindented],
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -24,7 +24,8 @@ MAX_FILES = 100_000
 MAX_GROWTH = 200
 ALWAYS_FINE_MB = 100
 """Past that size, a ZIP may unpack to this many times its own. Text gives under 50, and a bomb about 1,000."""
-LARGEST_FILE_MB = LONGEST_LINE_MB = 100
+LARGEST_FILE_MB = 100
+LONGEST_LINE_MB = LARGEST_FILE_MB
 _LARGEST_INDEX = MAX_FILES * 200
 _UNPACK_IT = "if you trust it, unpack it and import the folder"
 _TOO_MANY = f"holds more than the limit of {MAX_FILES:,} files; {_UNPACK_IT}"
