@@ -45,7 +45,7 @@ class Directory:
 
 class Due(NamedTuple):
     notices: list[Notice]
-    next_run: datetime | None
+    look_again: datetime | None
 
 
 class _Stage(NamedTuple):

@@ -1,6 +1,6 @@
 """Keeps the Python names of earlier releases working, with a DeprecationWarning. `moves.py` says where each went.
 
-The product's own code never comes this way. Classes are given their old members only once a program uses an old name.
+A class is given its old members as it is loaded. One that is now frozen is thawed only when a program uses an old name.
 """
 
 import inspect
@@ -14,11 +14,9 @@ from operator import attrgetter
 from types import ModuleType
 from typing import Any
 
-from monitor.old_paths.moves import MEMBERS, MODULES, NAMES, PARAMETERS
+from monitor.old_paths.moves import MEMBERS, MODULES, NAMES, ONCE_MUTABLE, PARAMETERS
 
 _OLD_MODULES = {f"monitor.{old.partition(':')[0]}" for old in (*MODULES, *NAMES, *MEMBERS)}
-_unadapted = dict(MEMBERS)
-_is_used = False
 
 
 def install() -> None:
@@ -44,8 +42,9 @@ class _Loader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        if _is_used:
-            _adapt_classes()
+        for place in MEMBERS:
+            if place.startswith(f"{self.name.removeprefix('monitor.')}:"):
+                _adapt_class(vars(module)[place.partition(":")[2]], place)
 
 
 class _GoneLoader(_Loader):
@@ -61,11 +60,12 @@ class _OldModule(ModuleType):
         if f"{old}.{name}" in MODULES:
             return import_module(f"{self.__name__}.{name}")
         place = _new_place(self, name)
-        if not place:
+        if not place or place[1] not in vars(place[0]):
             raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
         module, new_name = place
         _warn(f"{self.__name__}.{name}", f"{module.__name__}.{new_name}")
-        _adapt_classes()
+        for frozen in ONCE_MUTABLE:
+            _at(frozen).__setattr__ = _set_though_frozen
         return _with_old_parameters(getattr(module, new_name), f"{old}:{name}")
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -78,6 +78,13 @@ class _OldModule(ModuleType):
         _warn(f"{self.__name__}.{name}", f"{module.__name__}.{new_name}")
         setattr(module, new_name, value)
 
+    def __delattr__(self, name: str) -> None:
+        place = None if name in vars(self) else _new_place(self, name)
+        if place:
+            delattr(*place)
+        else:
+            super().__delattr__(name)
+
 
 def _new_place(old_module: ModuleType, name: str) -> tuple[ModuleType, str] | None:
     old = old_module.__name__.removeprefix("monitor.")
@@ -85,8 +92,7 @@ def _new_place(old_module: ModuleType, name: str) -> tuple[ModuleType, str] | No
     # The import system asks a package for its submodules by name, before it loads them.
     if not new or name.startswith("__") or PathFinder.find_spec(name, vars(old_module).get("__path__", ())):
         return None
-    module = import_module(f"monitor.{new}")
-    return (module, new_name) if new_name in vars(module) else None
+    return import_module(f"monitor.{new}"), new_name
 
 
 def _public_names(module: ModuleType, old: str) -> list[str]:
@@ -113,45 +119,34 @@ def _adapted(function: Callable[..., Any], old: str) -> Callable[..., Any]:
 
     @wraps(function)
     def adapted(*args: Any, **keywords: Any) -> Any:
-        for was in renamed.keys() & keywords.keys():
+        for was in renamed.keys() & keywords.keys() if keywords else ():
             keywords[renamed[was]] = keywords.pop(was)
         return function(*args, **keywords)
 
     old_names = {now: was for was, now in renamed.items()}
     parameters = [one.replace(name=old_names.get(one.name, one.name)) for one in signature.parameters.values()]
     vars(adapted)["__signature__"] = signature.replace(parameters=parameters)
+    adapted.__module__, _, adapted.__qualname__ = f"monitor.{old}".partition(":")  # By which pickle finds it.
     return adapted
 
 
-def _adapt_classes() -> None:
-    """Those that have been loaded. Each of the others follows when it is."""
-    global _is_used
-    _is_used = True
-    for place in list(_unadapted):
-        module_name, _, class_name = place.partition(":")
-        kind = getattr(sys.modules.get(f"monitor.{module_name}"), "__dict__", {}).get(class_name)
-        if not kind:
-            continue
-        for was, now in _unadapted.pop(place, {}).items():
-            if was == "__setattr__":
-                kind.__setattr__ = _set_though_frozen
-            elif ":" in now:
-                setattr(kind, was, _moved_method(was, now))
-            else:
-                setattr(kind, was, _alias(was, now))
-        for name, member in list(vars(kind).items()):
-            if f"{place}.{name}" in PARAMETERS:
-                function = getattr(member, "__func__", member)
-                adapted = _adapted(function, f"{place}.{name}")
-                setattr(kind, name, adapted if member is function else type(member)(adapted))
+def _adapt_class(kind: type, place: str) -> None:
+    for was, now in MEMBERS[place].items():
+        setattr(kind, was, _moved_method(was, now) if ":" in now else _alias(was, now))
+    for name, method in list(vars(kind).items()):
+        if f"{place}.{name}" in PARAMETERS:
+            setattr(kind, name, _adapted(method, f"{place}.{name}"))
+
+
+def _at(place: str) -> Any:
+    module_name, _, path = place.partition(":")
+    return attrgetter(path)(import_module(f"monitor.{module_name}"))
 
 
 def _moved_method(was: str, place: str) -> Callable[..., Any]:
-    module_name, _, path = place.partition(":")
-
     def method(instance: object, /, *args: Any, **keywords: Any) -> Any:
-        _warn(f"{type(instance).__name__}.{was}", path)
-        return attrgetter(path)(import_module(f"monitor.{module_name}"))(instance, *args, **keywords)
+        _warn(f"{type(instance).__name__}.{was}", place.partition(":")[2])
+        return _at(place)(instance, *args, **keywords)
 
     return method
 

@@ -403,11 +403,10 @@ MEMBERS: dict[str, dict[str, str]] = {
     "model.access.staff:Staff": {"name_in_store": "id_in_store"},
     "model.events.base:Event": {"name": "entry_id"},
     "model.money.guarantee:Guarantee": {"is_letter": "is_letter_of_credit"},
-    "model.obligations.obligation:Obligation": {"close": "schedules.draft:Draft.close", "__setattr__": ""},
+    "model.obligations.obligation:Obligation": {"close": "schedules.draft:Draft.close"},
     "model.records.base:Named": {"name_in_store": "id_in_store"},
     "model.records.base:Record": {"name_in_store": "id_in_store"},
     "model.records.context:Context": {},
-    "notify.stages:Due": {"look_again": "next_run"},
     "notify.wording:Item": {"letter": "announcement"},
     "schedules.series:Series": {},
     "web.editing:Editor": {"here": "request"},
@@ -423,8 +422,11 @@ MEMBERS: dict[str, dict[str, str]] = {
 }
 """By a class's present place: its old members, each with its new name or the place of its method.
 
-A class with only renamed parameters has none. `__setattr__` marks one that used not to be frozen.
+A class with only renamed parameters has none.
 """
+
+ONCE_MUTABLE = ("model.obligations.obligation:Obligation",)
+"""Classes that are now frozen."""
 
 PARAMETERS: dict[str, dict[str, str]] = {
     "actions.access:revoke_token": {"name": "token_id"},
@@ -452,7 +454,6 @@ PARAMETERS: dict[str, dict[str, str]] = {
     "model.records.context:Context.party": {"name": "party_id"},
     "model.records.context:Context.site": {"name": "site_id"},
     "model.records.context:Context.source": {"name": "source_id"},
-    "notify.stages:Due.__new__": {"look_again": "next_run"},
     "notify.wording:Item.__init__": {"letter": "announcement"},
     "reports.explain:explain": {"name": "obligation_id"},
     "schedules.series:Series.made": {"name": "obligation_id"},

@@ -52,9 +52,9 @@ def play(scenario: Scenario, database: Database | None = None) -> Played:
         if now == scenario.end:
             return Played(town, refused)
         with town.view() as session:
-            next_run = min(filter(None, [reconcile_queue.next_time(session.db), session.quiet_until]), default=None)
+            look_again = min(filter(None, [reconcile_queue.next_time(session.db), session.quiet_until]), default=None)
         clock.now = min(
-            scenario.end, max(now, next_run) if next_run else scenario.end, coming[0].at if coming else scenario.end
+            scenario.end, max(now, look_again) if look_again else scenario.end, coming[0].at if coming else scenario.end
         )
     clock.now = scenario.end  # It ends in an outage: nothing is sent, but the report is as of then.
     tick(town, None)

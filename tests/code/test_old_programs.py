@@ -1,6 +1,6 @@
 """A program that was written against an earlier release still runs.
 
-Each runs in a process of its own, since using an old name gives classes their old members for good.
+Each runs in a process of its own, since using an old name thaws a class for good.
 """
 
 import subprocess
@@ -68,13 +68,26 @@ def test_an_old_program_runs_and_is_told_where_things_went(tmp_path):
     assert "monitor.model.errors.MOST_SHOWN is deprecated: use monitor.model.errors.MAX_SHOWN" in done.stderr
 
 
-def test_a_class_that_is_imported_last_still_takes_its_old_arguments():
+def test_a_class_whose_path_is_unchanged_keeps_its_old_members():
     program = """
-        from monitor.model.history import History
-        from monitor.guarantees.ledger import Ledger
-        print(Ledger(History(None, [], {}, [], [])).expiry.__signature__)
+        from monitor.actions.town import Town
+        print(Town(None, None, gate="its own").gate)
     """
-    assert "name: str, today" in python("-c", dedent(program)).stdout
+    assert python("-c", dedent(program)).stdout == "its own\n"
+
+
+def test_an_old_name_can_be_patched_and_pickled():
+    program = """
+        import pickle
+        from unittest import mock
+        from monitor.actions.mail import deliver
+        from monitor.store.events import one
+
+        with mock.patch("monitor.actions.deliver.MOST_ATTEMPTS", 1):
+            print(deliver.MAX_ATTEMPTS)
+        print(deliver.MAX_ATTEMPTS, pickle.loads(pickle.dumps(one)) is one)
+    """
+    assert python("-c", dedent(program)).stdout.split() == ["1", "32", "True"]
 
 
 def test_a_name_that_never_existed_is_still_an_error():

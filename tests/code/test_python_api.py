@@ -5,6 +5,7 @@ import re
 from datetime import date, datetime
 from decimal import Decimal
 
+import pandas as pd
 import pytest
 
 import monitor
@@ -66,7 +67,15 @@ def test_records_load_from_a_file_or_a_dictionary(town, home):
         ("add_readings", ["g1", [("2026-06-01T09:00", 0.1), ("2026-06-01T09:05", float("nan"))]], r"\[1\].value"),
         ("add_readings", ["g1", [("2026-06-01T09:00", 0.1), ("2027-06-01T09:00", 0.1)]], "is in the future"),
         ("add_readings", ["g1", [(None, 0.1)]], r"\[0\].at"),
+        ("add_readings", ["g1", [(pd.NaT, 0.1)]], r"\[0\].at"),
         ("add_readings", ["g1", [0.1]], "should be a pair"),
+        ("add_readings", ["g1", None], "should be a pair"),
+        ("add_readings", [["g1"], []], "source: should be a single piece"),
+        (
+            "record_event",
+            [{"type": "work", "under": "a1", "duties": "storm", "at": "2026-06-01", "by": pd.NA}],
+            "by: is required",
+        ),
         ("record_event", [{"type": "wrok"}], "did you mean 'work'"),
         ("record_event", [[{"type": "work"}]], "should be a dictionary"),
         ("record_event", [{"type": "work", "duties": {"storm"}}], "a set cannot be read"),
@@ -83,6 +92,26 @@ def test_bad_input_names_its_cause_and_stores_nothing(town, home, method, argume
     assert town.contents() == before
 
 
+def test_a_data_frames_blanks_are_left_out_and_its_whole_numbers_stay_whole(home):
+    frame = pd.DataFrame({"id": [713.0, 714.0], "name": ["North", float("nan")], "type": [pd.NA, pd.NaT]})
+    home.load_records({"sites": [{"id": "s2", "facilities": frame.to_dict("records")}]})
+    assert rows(home.report()["facilities"], "id", "name", "type", site="s2") == [
+        ("713", "North", None),
+        ("714", None, None),
+    ]
+
+
+def test_an_open_home_follows_a_change_of_its_settings(town, home):
+    duty = {"id": "look", "schedule": {"rain": ">= 0.5 in", "within": "1 business day"}}
+    home.load_records(
+        {"agreements": [{"id": "a2", "site": "s1", "party": "hoa", "effective": "2026-01-01", "duties": [duty]}]}
+    )
+    home.add_readings("g1", [(pd.Timestamp("2026-06-01 10:00"), 0.5)])
+    assert rows(home.report()["obligations"], "due", under="a2") == ["2026-06-02"]
+    (town.home / "monitor.toml").write_text('closed_days = ["2026-06-02"]')
+    assert rows(home.report()["obligations"], "due", under="a2") == ["2026-06-03"]
+
+
 def test_a_mistyped_folder_is_not_made_into_a_home(terminal):
     with pytest.raises(monitor.BadInput, match="there is no database in"):
         monitor.open_home("hmoe")
@@ -93,7 +122,7 @@ def test_the_environment_can_be_kept_from_a_home(terminal):
     terminal.set(database_url="postgresql://127.0.0.1:1/live")
     with monitor.open_home("trial", create=True, environment={}) as trial:
         assert trial.report()["obligations"] == []
-    assert (terminal.folder / "trial" / "monitor.db").is_file()
+    assert {"monitor.db", "monitor.toml"} <= {path.name for path in (terminal.folder / "trial").iterdir()}
 
 
 def test_a_scenario_gives_the_commands_report_and_says_what_is_unmet(terminal):

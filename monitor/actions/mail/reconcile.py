@@ -73,4 +73,4 @@ def _paused(sweep: Sweep, subjects: list[str]) -> dict[str, datetime]:
 def queue_due(sweep: Sweep, topic: Topic, subjects: list[str], due: dict[str, stages.Due]) -> NextRuns:
     db, _, now = sweep.session
     notices.queue(db, topic, {subject: found.notices for subject, found in due.items()}, now)
-    return dict.fromkeys(subjects) | {subject: found.next_run for subject, found in due.items()}
+    return dict.fromkeys(subjects) | {subject: found.look_again for subject, found in due.items()}

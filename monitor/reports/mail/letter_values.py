@@ -6,7 +6,7 @@ from monitor.enforcement.cases import ladder_of
 from monitor.guarantees.ledger import Ledger
 from monitor.model.events.enforcement import Step
 from monitor.model.events.entries import Entry
-from monitor.model.events.money import DefaultNotice, Release
+from monitor.model.events.money import AboutGuarantee
 from monitor.model.events.permits import Milestone
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
@@ -37,7 +37,7 @@ def values_of(session: Session, entry: Entry, history: History) -> Values:
         ledger.post(earlier.event)
     if isinstance(event, Step):
         return values | step_values(*case_of(session, entry, history), ledger)
-    if isinstance(event, Release | DefaultNotice):
+    if isinstance(event, AboutGuarantee):
         return values | guarantee_values(event, ledger)
     if isinstance(event, Milestone):
         review = next((clock.clause for clock in history.clocks if "denied" in clock.met_by), None)

@@ -19,7 +19,7 @@ def money_letter(event: MoneyEvent, history: History) -> tuple[str, str] | None:
     return event.type, guarantee.posted_by or history.responsible(guarantee.posted_on or date.min, history.record)
 
 
-def guarantee_values(event: Release | DefaultNotice, ledger: Ledger) -> dict[str, Any]:
+def guarantee_values(event: AboutGuarantee, ledger: Ledger) -> dict[str, Any]:
     guarantee = ledger.guarantees[event.guarantee]
     calendar = ledger.rules.calendar
     terms = ledger.rules.pack.guarantees
@@ -32,6 +32,7 @@ def guarantee_values(event: Release | DefaultNotice, ledger: Ledger) -> dict[str
     values["held"] = as_dollars(ledger.holds(guarantee.id))
     if isinstance(event, DefaultNotice):
         return values | {"until": calendar.words(calendar.after(event.at, terms.default_notice_allows))}
+    assert isinstance(event, Release), "each of MONEY_LETTERS needs its facts here"
     balance = next(one for one in own if one.portion == event.portion)
     sums = {"Released before": balance.released - event.amount, "Drawn": balance.drawn, "Released now": event.amount}
     rows = [("Posted", balance.posted), *((label, cents) for label, cents in sums.items() if cents)]
