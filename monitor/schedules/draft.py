@@ -18,6 +18,7 @@ class Draft(Obligation):
     """The fields that are listed again here can be set. Only what `frozen` gives leaves this package."""
 
     __setattr__ = object.__setattr__
+    __delattr__ = object.__delattr__  # Only with both does Python set a field at full speed.
 
     due: When
     first_due: When
