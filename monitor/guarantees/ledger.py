@@ -29,7 +29,7 @@ from monitor.model.events.money import (
 )
 from monitor.model.events.obligations import AboutDuties
 from monitor.model.events.permits import AboutPermit, Milestone
-from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
+from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.model.fields import PORTIONS, Portion
 from monitor.model.money.cents import as_dollars
 from monitor.model.money.guarantee import Guarantee
@@ -136,7 +136,7 @@ class Ledger:
                 completes = "stabilized" if self.history.is_construction else "as_built"
                 if event.type == completes and not self._completion:
                     self._completion = event
-            case AboutDuties() | FinalInspection() | Void() | AboutPermit():
+            case AboutDuties() | FinalInspection() | Retired() | Void() | AboutPermit():
                 pass
             case Step() | Mailing() | Retraction() | CaseClosed():
                 pass

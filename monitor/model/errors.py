@@ -54,6 +54,25 @@ class Outdated(BadInput):
     """Someone else changed the record after the form was opened."""
 
 
+class Doubtful(BadInput):
+    """Possible, but more likely a slip. The cause says what it would do, and it is taken once it is confirmed."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}. If that is right, add 'confirmed: true'."
+
+
+class RestsOn(BadInput):
+    """A void is refused, because a later entry rests on what it would cancel."""
+
+    def __init__(self, what: str, entry_id: str) -> None:
+        super().__init__(f"{what} rests on it; void that first", "event")
+        self.entry_id = entry_id
+
+    def __str__(self) -> str:
+        """A program needs the id, where a page gives a link."""
+        return f"{super().__str__()} (the event {self.entry_id!r})"
+
+
 @contextmanager
 def inside(*place: str | int) -> Iterator[None]:
     """Say where in a larger input the errors raised here belong."""

@@ -10,24 +10,14 @@ from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.money import AboutGuarantee, Cost, Sum
 from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
 from monitor.model.events.permits import (
-    STEP_NAMES,
     AboutPermit,
-    Extended,
-    FeePaid,
-    Figures,
-    Milestone,
-    NoticeGiven,
-    PermitEvent,
-    Reached,
-    Ruling,
-    Submittal,
 )
-from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
+from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.records.history import History
 from monitor.model.records.places import Facility
-from monitor.schedules import permits
+from monitor.schedules.permit_refusals import check_step, check_visit
 
 
 def check_event(event: AnyEvent, history: History) -> None:
@@ -51,8 +41,8 @@ def check_event(event: AnyEvent, history: History) -> None:
         case AboutPermit():
             if not isinstance(record, Permit):
                 raise BadInput(f"{quoted(record.id)} is an agreement; {event.type!r} needs a permit", "under")
-            _check_step(event, history)
-        case FinalInspection() | AsBuilt() | Void():
+            check_step(event, history)
+        case FinalInspection() | AsBuilt() | Retired() | Void():
             pass
         case Sum() | AboutGuarantee() | Step() | AboutStep():
             pass  # The ledger and the case have refusals of their own.
@@ -88,63 +78,9 @@ def duty_names(history: History) -> set[str]:
     return {duty.id for duty in history.every_duty} | {clock.id for clock in history.clocks}
 
 
-def _check_step(event: PermitEvent, history: History) -> None:
-    own = history.rules.pack.milestones
-    match event:
-        case Milestone():
-            _check_milestone(event, history)
-        case Reached():
-            if event.reached not in own:
-                raise BadInput(unknown("milestone", event.reached, own), "reached")
-            if own[event.reached].needs_reason and not event.reason:
-                raise BadInput("is required", "reason")
-        case NoticeGiven():
-            steps = {*own, *STEP_NAMES}
-            if event.of not in steps:
-                raise BadInput(unknown("milestone", event.of, steps), "of")
-        case Extended():
-            _check_extended(event, history)
-        case Submittal() | FeePaid() | Figures() | Ruling():
-            pass  # The standards have refusals of their own.
-        case _:
-            assert_never(event)
-
-
-def _check_milestone(event: Milestone, history: History) -> None:
-    calendar = history.calendar
-    for field, kind in {"until": "work_paused", "cover": "stabilized", "equivalent": "stabilized"}.items():
-        if getattr(event, field) is not None and event.type != kind:
-            raise BadInput(f"goes only with {kind!r}", field)
-    if event.until and event.until <= calendar.day(event.at):
-        raise BadInput("should be after the pause begins", "until")
-    started = permits.first(history, "work_started")
-    if event.type == "stabilized" and started and calendar.start(event.at) < started:
-        raise BadInput(f"is before work started, on {calendar.words(started)}", "at")
-    least = history.permit_rules and history.permit_rules.stabilized_at
-    if least and event.cover is not None and event.cover < least and not event.equivalent:
-        raise BadInput(f"should be at least {least}%, unless equivalent measures are described", "cover")
-
-
-def _check_extended(event: Extended, history: History) -> None:
-    terms = history.permit_rules.life if history.permit_rules else None
-    if not terms:
-        raise BadInput("this type of permit does not expire, so it needs no extension", "under")
-    day = history.calendar.day(event.at)
-    until = history.calendar.end(event.at)
-    life = next((one for one in reversed(permits.lives(history, until)) if one.approved.day <= day), None)
-    if not life:
-        raise BadInput("is before the permit was issued", "at")
-    left = terms.most_days_extended - life.days_extended
-    if event.days > left:
-        cited = f" ({terms.clause})" if terms.clause else ""
-        raise BadInput(
-            f"cannot be more than {left}: extensions may come to {terms.most_days_extended} days{cited}", "days"
-        )
-
-
 def _check_work(work: Work, history: History) -> None:
-    if isinstance(history.record, Permit) and not work.phase:
-        raise BadInput("is required under a permit: the log must say what phase construction is in", "phase")
+    if isinstance(history.record, Permit):
+        check_visit(work, history)
     taken = duty_names(history) | {finding.id for _, _, finding in history.findings()}
     for index, finding in enumerate(work.findings):
         if finding.id in taken:

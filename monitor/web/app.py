@@ -89,9 +89,8 @@ def _error(request: Request, status: int, detail: str) -> Response:
 
 
 async def _refuse(request: Request, error: BadInput) -> Response:
-    return _error(
-        request, 403 if isinstance(error, Forbidden) else 429 if isinstance(error, TooOften) else 422, str(error)
-    )
+    status = 403 if isinstance(error, Forbidden) else 429 if isinstance(error, TooOften) else 422
+    return _error(request, status, str(error))
 
 
 async def _refuse_parameter(request: Request, error: RequestValidationError) -> Response:

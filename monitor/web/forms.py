@@ -15,7 +15,7 @@ from starlette.datastructures import UploadFile
 from monitor.actions.records.uploads import MAX_FILES, keep_upload
 from monitor.ingest.text import MB
 from monitor.ingest.uploads import LARGEST_MB, read_pdf, read_photo
-from monitor.model.errors import BadInput, Outdated, Problem, TooOften
+from monitor.model.errors import BadInput, Doubtful, Outdated, Problem, RestsOn, TooOften
 from monitor.model.fields import sentence
 from monitor.store.records import files
 from monitor.web.page_request import PageRequest
@@ -79,6 +79,10 @@ class Form:
     template: str = "form.html"
     extra: Mapping[str, Any] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
+    is_doubted: bool = field(default=False, init=False)
+    """Whether the errors are questions, which the user may answer by confirming."""
+    rests_on: str | None = field(default=None, init=False)
+    """The entry that stands in the way."""
     _uploaded: dict[str, list[str]] = field(default_factory=dict)
 
     @property
@@ -91,12 +95,18 @@ class Form:
 
     @property
     def fingerprint(self) -> str:
-        return sha256(repr([list(filter(None, self.values(one.name))) for one in self.fields]).encode()).hexdigest()
+        names = [name for one in self.fields for name in (one.name, f"{one.name}-time")]
+        return sha256(repr([list(filter(None, self.values(name))) for name in names]).encode()).hexdigest()
 
     @property
     def is_previewed(self) -> bool:
         """Whether the user has seen the effect of exactly these entries."""
         return self.request.posted("previewed") == self.fingerprint
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the user has been asked about exactly these entries, and stands by them."""
+        return self.request.posted("confirmed") == self.fingerprint
 
     def values(self, name: str) -> list[str]:
         if self.is_posted and not any(one.name == name and one.fixed for one in self.fields):
@@ -120,6 +130,8 @@ class Form:
             return self._show(self.hidden, 409)
         except BadInput as error:
             self._place(error)
+            self.is_doubted = isinstance(error, Doubtful)
+            self.rests_on = error.entry_id if isinstance(error, RestsOn) else None
             return self._show(hidden, 429 if isinstance(error, TooOften) else 422)
         if isinstance(result, Preview):
             return self._show({**hidden, "previewed": self.fingerprint}, preview=result.values)

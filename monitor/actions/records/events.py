@@ -5,20 +5,18 @@ from dataclasses import dataclass
 from typing import assert_never
 
 from monitor.actions.enforcement.checks import check_case
-from monitor.actions.inspections.measurements import count_measurements, strike_measurements
 from monitor.actions.money.checks import check_money
 from monitor.actions.obligations.reconcile import catch_up
-from monitor.actions.records.transfers import welcome
+from monitor.actions.records.follow_through import follow_through
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput, Forbidden, inside, quoted, unknown
 from monitor.model.events.any_event import AnyEvent, event_class
 from monitor.model.events.base import Event, Under, Void
-from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.entries import Entry
-from monitor.model.events.money import AboutGuarantee, Cost, Sum
-from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
-from monitor.model.events.permits import AboutPermit, Figures
-from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
+from monitor.model.events.money import AboutGuarantee, Cost
+from monitor.model.events.obligations import AboutDuties, Work
+from monitor.model.events.permits import Figures
+from monitor.model.events.records import Retired, Transfer
 from monitor.model.fields import ROLES, Role
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.obligations.obligation import Obligation
@@ -27,11 +25,9 @@ from monitor.model.records.agreements import Agreement
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility
-from monitor.notify.announcements import retraction
 from monitor.schedules.refusals import check_binding, check_event
 from monitor.standards.refusals import check_application_event
 from monitor.store.access import audit
-from monitor.store.mail import announcements
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.records import events, histories, records
 from monitor.store.records.histories import covering
@@ -79,29 +75,8 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     events.append(db, entry, at)
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     reconcile_queue.mark(db, "under", [entry.under])
-    _follow_through(session, entry, history)
+    follow_through(session, entry, history)
     return entry, True
-
-
-def _follow_through(session: Session, entry: Entry, history: History) -> None:
-    """What must happen once, as it is recorded. All else follows from the facts, by reconcile."""
-    event = entry.event
-    match event:
-        case Work():
-            count_measurements(session, entry)
-        case Transfer():
-            welcome(session, entry, event)
-        case Void():
-            strike_measurements(session, next(one for one in history.entries if one.id == event.event))
-            result, told = announcements.take_back(session.db, event.event)
-            if result and told:
-                announcements.queue(session, retraction(result), told)
-        case Extension() | Waiver() | FinalInspection() | AsBuilt():
-            pass
-        case AboutPermit() | Sum() | AboutGuarantee() | Step() | AboutStep():
-            pass
-        case _:
-            assert_never(event)
 
 
 def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
@@ -124,6 +99,8 @@ def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> Hist
             if not guarantee:
                 raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
             under = guarantee.under
+        case Retired():
+            under = event.facility
         case Under():
             under = event.under
         case _:

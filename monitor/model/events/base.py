@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from monitor.model.errors import Doubtful
 from monitor.model.fields import (
     FIELD_ROLES,
     Id,
@@ -27,11 +28,17 @@ class Event(Value):
     by: Line | None = None
     note: Text | None = None
     recorded: Moment | None = Field(None, exclude=True, description="Used by scenarios only.")
+    confirmed: bool = Field(False, exclude=True, description="Records it although it looks like a slip.")
 
     @property
     def entry_id(self) -> str:
         """Its own id, or else one that the same content always gets."""
         return self.id or f"{self.type}-{sha256(self.as_json().encode()).hexdigest()[:12]}"
+
+    def doubt(self, cause: str, *place: str | int) -> None:
+        """Asks before it is recorded. `cause` says what is odd, and what recording it would do."""
+        if not self.confirmed:
+            raise Doubtful(cause, *place)
 
 
 class Under(Event):

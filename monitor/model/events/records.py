@@ -1,14 +1,15 @@
-"""The events of a hand-over: as-builts, the final inspection and the transfer."""
+"""The events of a hand-over (as-builts, the final inspection and the transfer), and the end of a facility."""
 
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from monitor.model.events.base import Under
+from monitor.model.events.base import Event, Under
 from monitor.model.fields import (
     Id,
     Line,
     Many,
+    Text,
     Word,
 )
 
@@ -35,6 +36,14 @@ class AsBuilt(Under):
     type: Annotated[Literal["as_built"], Word]
     engineer: Line
     license: Line
+
+
+class Retired(Event):
+    """The facility was filled in, or never built. Nothing more is owed for it."""
+
+    type: Annotated[Literal["retired"], Word]
+    facility: Id
+    reason: Text
 
 
 HandoverEvent = Transfer | FinalInspection | AsBuilt

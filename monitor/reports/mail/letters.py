@@ -13,7 +13,7 @@ from monitor.model.events.entries import Entry
 from monitor.model.events.money import AboutGuarantee, Sum
 from monitor.model.events.obligations import AboutDuties
 from monitor.model.events.permits import AboutPermit, Milestone
-from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
+from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
 from monitor.reports.enforcement.letter_values import case_of
@@ -107,7 +107,7 @@ def for_event(session: Session, entry: Entry, history: History) -> WaitingLetter
                 template = rung.letter
                 is_certified = rung.certified
                 party = case_of(session, entry, history)[0].party
-        case AboutDuties() | FinalInspection() | AsBuilt() | Void() | AboutPermit() | AboutStep():
+        case AboutDuties() | FinalInspection() | Retired() | AsBuilt() | Void() | AboutPermit() | AboutStep():
             pass
         case _:
             assert_never(event)

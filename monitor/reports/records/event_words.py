@@ -10,7 +10,7 @@ from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.money import AboutGuarantee, Sum
 from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
 from monitor.model.events.permits import AboutPermit, Reached
-from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
+from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.reports.enforcement.event_words import CASE_TITLES, case_facts
@@ -23,6 +23,7 @@ TITLES = {
     "extension": "Deadline extended",
     "waiver": "Waived",
     "transfer": "Responsibility transferred",
+    "retired": "Facility retired",
     "void": "Entry voided",
     **MONEY_TITLES,
     **CASE_TITLES,
@@ -73,7 +74,7 @@ def _own_facts(event: AnyEvent, history: History, context: Context) -> Iterator[
             yield "On behalf of", DONE_BY.get(event.done_by or "")
         case Extension():
             yield "Until", history.calendar.words(event.until)
-        case Waiver() | Void():
+        case Waiver() | Retired() | Void():
             yield "Reason", event.reason
         case Transfer():
             yield "To", context.party(event.to)

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from fastapi import Response
+from fastapi import HTTPException, Response
 
 from monitor.actions.inspections.work import record_work
 from monitor.actions.mail.letters import make_for_event
@@ -17,7 +17,7 @@ from monitor.model.events.obligations import AboutDuties
 from monitor.model.events.permits import (
     AboutPermit,
 )
-from monitor.model.events.records import AsBuilt, FinalInspection, Transfer
+from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.reports.mail.letters import WITH_LETTERS
 from monitor.reports.records import event_words
 from monitor.store.obligations import obligations
@@ -56,6 +56,7 @@ def record(request: CurrentRequest) -> Response:
         key = posted_key(request)[:10] if kind in _WRITTEN_TO_AT_ONCE else posted_key(request)
         event_id = f"{event_form.fixed.get('step', kind)}-{key}"
         given: Entered = event_form.complete(entered) | event_form.fixed | {"type": kind, "id": event_id}
+        given["confirmed"] = form.is_confirmed
         if kind == "work":
             photos = given.pop("photos")
             record_work(request.town, given, photos, request.by, request.person.roles)
@@ -100,6 +101,8 @@ def _form_for(form_context: FormContext) -> EventForm:
             return follow_up_form(form_context)
         case AboutPermit() | AsBuilt() | FinalInspection():
             return permit_form(form_context)
+        case Retired():
+            raise HTTPException(404)  # It is about a facility, whose page has a form with a preview.
         case Void():
             raise AssertionError("a void's form is made from the entry that it cancels")
         case _:

@@ -1,0 +1,37 @@
+"""What must happen once, as an event is recorded. All else follows from the facts, by reconcile."""
+
+from typing import assert_never
+
+from monitor.actions.inspections.measurements import count_measurements, strike_measurements
+from monitor.actions.records.transfers import welcome
+from monitor.model.events.base import Void
+from monitor.model.events.enforcement import AboutStep, Step
+from monitor.model.events.entries import Entry
+from monitor.model.events.money import AboutGuarantee, Sum
+from monitor.model.events.obligations import Extension, Waiver, Work
+from monitor.model.events.permits import AboutPermit
+from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
+from monitor.model.records.history import History
+from monitor.notify.announcements import retraction
+from monitor.store.mail import announcements
+from monitor.store.session import Session
+
+
+def follow_through(session: Session, entry: Entry, history: History) -> None:
+    event = entry.event
+    match event:
+        case Work():
+            count_measurements(session, entry)
+        case Transfer():
+            welcome(session, entry, event)
+        case Void():
+            strike_measurements(session, next(one for one in history.entries if one.id == event.event))
+            result, told = announcements.take_back(session.db, event.event)
+            if result and told:
+                announcements.queue(session, retraction(result), told)
+        case Extension() | Waiver() | FinalInspection() | AsBuilt() | Retired():
+            pass
+        case AboutPermit() | Sum() | AboutGuarantee() | Step() | AboutStep():
+            pass
+        case _:
+            assert_never(event)
