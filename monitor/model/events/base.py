@@ -40,6 +40,11 @@ class Event(Value):
         if not self.confirmed:
             raise Doubtful(cause, *place)
 
+    def query(self, cause: str, *place: str | int) -> None:
+        """A lesser doubt. It is put only to a sender that says `confirmed: false`, as every form does."""
+        if "confirmed" in self.model_fields_set:
+            self.doubt(cause, *place)
+
 
 class Under(Event):
     under: Id
