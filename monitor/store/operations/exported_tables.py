@@ -45,7 +45,7 @@ TABLES: dict[str, Table] = {
     "filed-reports": tables.filing,
     "audit": tables.audit,
 }
-_HOLD_JSON = {("letter", "body"), ("submission", "body"), ("paper", "covers")}
+_HOLD_JSON = {("letter", "body"), ("submission", "body"), ("paper", "covers"), ("paper", "facts")}
 _CHOICES = {
     ("reading", "state"): get_args(readings.State),
     ("reading", "verdict"): get_args(Verdict),
