@@ -32,13 +32,14 @@ from monitor.model.records.history import History
 def refusal(ledger: Ledger, event: AnyEvent) -> Problem | None:
     if not isinstance(event, Sum | AboutGuarantee):
         return None
+    ledger.today = ledger.rules.calendar.day(event.at)
     match event:
         case Payment():
             return _of_recovery(ledger, event)
         case TaxRoll():
             return _of_recovery(ledger, event) or _of_parcels(ledger.history, event)
         case Refund():
-            most = ledger.debts.refundable_from(event.portion)
+            most = ledger.accounts.of(ledger.accounts.refunded_party(event)).refundable_from(event.portion)
             return _over(event.amount, most, f"recovered for {event.portion} beyond the city's costs")
         case Stage():
             return _of_portion(ledger, event, "construction")
@@ -60,7 +61,7 @@ def refusal(ledger: Ledger, event: AnyEvent) -> Problem | None:
 
 
 def unfounded(history: History, entries: Iterable[Entry]) -> list[Entry]:
-    """Those that let money go, and that the entries before them do not allow."""
+    """Those that let money go or charge it, and that the entries before them do not allow."""
     ledger = Ledger(history)
     found = []
     for entry in entries:
@@ -74,9 +75,9 @@ def _lets_money_go(event: AnyEvent) -> bool:
     if not isinstance(event, Sum | AboutGuarantee):
         return False
     match event:
-        case Release() | Draw() | Refund() | Replacement():
+        case Release() | Draw() | TaxRoll() | Refund() | Replacement():
             return True
-        case Cost() | Payment() | TaxRoll() | Stage() | Approval() | OpeningBalance():
+        case Cost() | Payment() | Stage() | Approval() | OpeningBalance():
             return False
         case DefaultNotice() | Renewal() | NonRenewal():
             return False
@@ -85,7 +86,15 @@ def _lets_money_go(event: AnyEvent) -> bool:
 
 
 def _of_recovery(ledger: Ledger, event: Payment | TaxRoll) -> Problem | None:
+    accounts = ledger.accounts
+    named = accounts.named_by(event)
+    if named:
+        most = accounts.unpaid_by_portion(named, event.case).total()
+        return _over(event.amount, most, "still owed in this case" if event.case else "that this party still owes")
     most = ledger.collectable(event.portion)
+    if event.amount <= most:  # After a void, the sum may still be one party's while the debt that is left is another's.
+        shares = ledger.payers(event)
+        most = sum(min(cents, ledger.collectable(event.portion, party)) for party, cents in shares.items())
     return _over(event.amount, most, f"still owed for {event.portion}, after payments, charges and draws")
 
 
@@ -115,7 +124,12 @@ def _of_release(ledger: Ledger, event: Approval | Release, balance: Balance) -> 
     if not balance.earned_by:
         return Problem(("amount",), f"nothing of {which} is releasable until {balance.reason}")
     over = _over(event.amount, balance.releasable, f"releasable from {which} ({balance.arithmetic})")
-    if over or isinstance(event, Approval) or not ledger.rules.settings.release_needs_approval:
+    if not over and isinstance(event, Approval):
+        approved = as_dollars(balance.approved_unreleased)
+        return _over(
+            event.amount, balance.unapproved, f"of {which} that is left to approve; {approved} is approved already"
+        )
+    if over or not ledger.rules.settings.release_needs_approval:
         return over
     approved = f"of {which} that the Director has approved and is not yet released"
     return _over(event.amount, balance.approved_unreleased, approved)
@@ -130,8 +144,10 @@ def _of_draw(ledger: Ledger, draw: Draw, balance: Balance) -> Problem | None:
     notices = (event for event in ledger.events[guarantee_id] if isinstance(event, DefaultNotice))
     if not any(calendar.start(notice.at) <= calendar.end(draw.at) for notice in notices):
         return Problem(("guarantee",), f"{guarantee_id} has had no written notice of default before this day")
-    most = ledger.drawable(draw.portion) + draw.estimate
+    most = ledger.drawable(draw.portion, guarantee_id) + draw.estimate
     why = "that is owed or estimated for work not yet done"
+    if ledger.collectable(draw.portion) > ledger.drawable(draw.portion, guarantee_id):
+        why += f"; the rest is the debt of a party for which {guarantee_id} does not answer"
     return _over(draw.amount, balance.held, f"held for {draw.portion}") or _over(draw.amount, most, why)
 
 

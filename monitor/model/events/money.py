@@ -1,7 +1,9 @@
 """The entries of the ledger. None moves money: each records what a person has done."""
 
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import ValidatorFunctionWrapHandler, field_validator
 
 from monitor.model.events.base import Event, Under
 from monitor.model.fields import DIRECTORS, FIELD_ROLES, FINANCE, Amount, Cents, Day, Id, Percent, Portion, Share, Word
@@ -23,23 +25,41 @@ class Cost(Sum):
     case: Id | None = None
 
 
-class Payment(Sum):
+class Recovery(Sum):
+    """It goes to the debts of the `case` or `party` that it names, in either portion. Else to its portion's oldest."""
+
+    case: Id | None = None
+    party: Id | None = None
+
+
+class Payment(Recovery):
     """The party paid."""
 
     type: Annotated[Literal["payment"], Word]
 
 
-class TaxRoll(Sum):
+class TaxRoll(Recovery):
     """The city charged the site's parcels, equally or by `shares`."""
 
     type: Annotated[Literal["tax_roll"], Word]
     shares: dict[Id, Share] = {}  # noqa: RUF012  pydantic copies it.
+
+    @field_validator("shares", mode="wrap")
+    @classmethod
+    def _percentages_add_up(cls, given: Any, read: ValidatorFunctionWrapHandler) -> Any:
+        """Only here is the percent sign still seen. Without it, shares are weights."""
+        shares = read(given)
+        total = sum(shares.values())
+        if any("%" in str(share) for share in given.values()) and round(total) != 100:
+            raise ValueError(f"should come to 100%, not {total}%")
+        return shares
 
 
 class Refund(Sum):
     """The city gave back what it had recovered beyond its costs."""
 
     type: Annotated[Literal["refund"], Word]
+    party: Id | None = None
 
 
 class AboutGuarantee(Event):
