@@ -115,8 +115,7 @@ def _take_step(case: Case, entry: Entry, step: Step, owed: Mapping[str, Obligati
     case.steps.append(taken)
     named = [owed[obligation_id] for obligation_id in step.obligations if obligation_id in owed]
     case.owed += [obligation for obligation in named if obligation not in case.owed]
-    responsible = history.responsible(history.calendar.day(step.at), history.record)
-    case.party = case.party or next((obligation.party for obligation in case.owed), responsible)
+    case.party = case.party or history.party_of(step)
     return taken
 
 

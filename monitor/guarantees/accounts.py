@@ -27,6 +27,18 @@ class Accounts:
     def of(self, party: str) -> Debts:
         return self.of_party.get(party) or Debts()
 
+    @property
+    def in_use(self) -> dict[str, Debts]:
+        return {
+            party: debts
+            for party, debts in self.of_party.items()
+            if debts.costs.total() or debts.recovered.total() or debts.refunded.total()
+        }
+
+    @property
+    def own_total(self) -> int:
+        return sum(cost.amount for cost in self.own_costs)
+
     def named_by(self, recovery: Recovery) -> str | None:
         """A name that means nothing here any more, as after a wrong owner was put right, is no name."""
         party = self.parties.of_case.get(recovery.case or "", recovery.party)

@@ -50,10 +50,15 @@ class Debts:
     def costs(self) -> Counter[Portion]:
         return Counter({one: sum(cost.amount for cost in self.spent if cost.portion == one) for one in PORTIONS})
 
+    @property
+    def recovered(self) -> Counter[Portion]:
+        return Counter(
+            {one: self.paid[one] + self.charged[one] + self.drawn[one] - self.refunded[one] for one in PORTIONS}
+        )
+
     def net(self, portion: Portion) -> int:
         """Below zero if more was recovered than spent."""
-        recovered = self.paid[portion] + self.charged[portion] + self.drawn[portion] - self.refunded[portion]
-        return self.costs[portion] - recovered
+        return self.costs[portion] - self.recovered[portion]
 
     @property
     def unpaid(self) -> int:

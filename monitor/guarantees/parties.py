@@ -21,7 +21,7 @@ class Parties:
             if isinstance(entry.event, Replacement) and entry.event.guarantee in self.secured:
                 self.secured[entry.event.to] = self.secured[entry.event.guarantee]
         self.of_case = {
-            entry.id: self.responsible(history.calendar.day(entry.event.at))
+            entry.id: history.party_of(entry.event)
             for entry in history.entries
             if isinstance(entry.event, Step) and not entry.event.case
         }

@@ -194,10 +194,9 @@ def _items(session: Session, rows: Sequence[AnyRow]) -> tuple[dict[int, Item], C
     sources = {row.subject for row in rows if row.topic == "source"}
     guarantees = records.named(db, Guarantee, (row.subject for row in rows if row.topic == "guarantee")).values()
     secured = histories.load(db, rules, (guarantee.under for guarantee in guarantees))
-    ledgers = {
-        guarantee_id: ledger for ledger in map(Ledger.of, secured.values()) for guarantee_id in ledger.guarantees
-    }
-    balances = [balance for ledger in set(ledgers.values()) for balance in ledger.balances()]
+    kept = [Ledger.of(history, today=session.today) for history in secured.values()]
+    ledgers = {guarantee_id: ledger for ledger in kept for guarantee_id in ledger.guarantees}
+    balances = [balance for ledger in kept for balance in ledger.balances()]
     written = announcements.named(db, (row.subject for row in rows if row.topic == announcements.TOPIC))
     parties = [guarantee.posted_by for guarantee in guarantees]
     parties += [announcement.party for announcement in written.values()]

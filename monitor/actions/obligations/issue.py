@@ -7,7 +7,9 @@ from monitor.actions.enforcement.reconcile import note_proposals
 from monitor.actions.gauges.reconcile import find_excursions, find_triggers
 from monitor.actions.money.reconcile import note_releasable
 from monitor.actions.obligations.sweep import NextRuns, Sweep
+from monitor.model.events.enforcement import Step
 from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.model.records.history import History
 from monitor.model.times import LONG_AGO
 from monitor.reports.mail.letters import unmade
 from monitor.schedules.derive import derive
@@ -31,13 +33,21 @@ def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
     owed = _write_differences(
         sweep, instrument_ids, [obligation for result in derived.values() for obligation in result.obligations]
     )
-    note_releasable(sweep, found.values())
+    found = {instrument_id: _with_parties(history, owed) for instrument_id, history in found.items()}
+    lapses = note_releasable(sweep, found.values())
     letters.note_unmade(db, instrument_ids, unmade(sweep.session, found.values()))
     turns = note_proposals(sweep.session, found, owed)
     return {
-        instrument_id: min(filter(None, [derived[instrument_id].next_opening, *turns[instrument_id]]), default=None)
-        for instrument_id in instrument_ids
+        one: min(filter(None, [derived[one].next_opening, *turns[one], *lapses[one]]), default=None)
+        for one in instrument_ids
     }
+
+
+def _with_parties(history: History, owed: Mapping[str, Obligation]) -> History:
+    """A case's debts follow its obligation, which may just have passed to another party."""
+    if not history.events(Step):
+        return history
+    return replace(history, owed_by={obligation.id: obligation.party for obligation in owed.values()})
 
 
 def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> Triggers:

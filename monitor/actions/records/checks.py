@@ -4,7 +4,7 @@ from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never, cast
 
-from monitor.actions.money.checks import changed_guarantee_problems
+from monitor.actions.money.checks import changed_guarantee_problems, new_guarantee_problems
 from monitor.model.errors import Place, Problem, quoted, unknown
 from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
@@ -131,7 +131,9 @@ class Checks:
         elif isinstance(record, Guarantee):
             yield from self._refers(record.under, [Agreement, Permit], "under")
             yield from self._refers(record.posted_by, [Party], "posted_by")
-            if isinstance(old, Guarantee) and old != record:
+            if not isinstance(old, Guarantee):
+                yield from new_guarantee_problems(self._session, record)
+            elif old != record:
                 yield from changed_guarantee_problems(self._session, old, record)
 
     def _of_source(self, source: Source, old: Record | None) -> Iterator[Problem]:

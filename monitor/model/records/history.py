@@ -1,13 +1,14 @@
 """All the facts about one agreement, permit or facility."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import TypeVar
 
 from monitor.model.calendar import Calendar
 from monitor.model.events.base import Event, Void
+from monitor.model.events.enforcement import Step
 from monitor.model.events.entries import Entry, standing
 from monitor.model.events.obligations import AboutDuties, DutyEvent, Finding, Work
 from monitor.model.events.records import Transfer
@@ -33,6 +34,8 @@ class History:
     entries: Sequence[Entry]
     """In the order recorded, voids included."""
     guarantees: Sequence[Guarantee]
+    owed_by: Mapping[str, str] = field(default_factory=dict)
+    """The party of each obligation over which a case was opened."""
 
     @property
     def record(self) -> Instrument:
@@ -117,6 +120,11 @@ class History:
             if since <= day:
                 party = to
         return party
+
+    def party_of(self, first_step: Step) -> str:
+        """A case is against whoever owes what it is about, else whoever was responsible when it was opened."""
+        owing = (self.owed_by[one] for one in first_step.obligations if one in self.owed_by)
+        return next(owing, self.responsible(self.calendar.day(first_step.at), self.record))
 
     def is_news(self, entry: Entry) -> bool:
         """Whether it was recorded soon enough after it happened for anyone to be written to."""

@@ -2,48 +2,36 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from monitor.enforcement.cases import ladder_of
 from monitor.guarantees.expiry import Expiry
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.guarantees.tax_roll import charges
+from monitor.model.events.enforcement import Decision
 from monitor.model.events.entries import Entry
-from monitor.model.events.money import (
-    AboutGuarantee,
-    Approval,
-    Cost,
-    DefaultNotice,
-    Draw,
-    MoneyEvent,
-    NonRenewal,
-    OpeningBalance,
-    Payment,
-    Refund,
-    Release,
-    Renewal,
-    Replacement,
-    Stage,
-    Sum,
-    TaxRoll,
-)
+from monitor.model.events.money import Cost, Draw
 from monitor.model.events.records import FinalInspection
-from monitor.model.fields import Portion
+from monitor.model.fields import PORTIONS
 from monitor.model.money.cents import as_decimal, as_dollars
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
+from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.model.times import When
 from monitor.reports.money.rows import AccountRow, ChargeRow, GuaranteeRow, StatementRow
 from monitor.reports.records.event_words import TITLES
 from monitor.store.obligations import obligations
-from monitor.store.records import events, histories, records
+from monitor.store.records import context, events, histories, records
 from monitor.store.session import Session
 
 
 class Line(NamedTuple):
-    """Of the statement. `change` is to what the guarantee holds, or with none to what the party owes."""
+    """Of the statement. `change` is to what the guarantee holds, or with none to what `party` owes.
+
+    With neither, it is what the city spent on its own facility.
+    """
 
     at: When
     under: str
@@ -53,6 +41,7 @@ class Line(NamedTuple):
     change: int
     balance: int
     entry: Entry | None
+    party: str | None = None
 
 
 def ledgers(session: Session, as_of: date = date.max) -> dict[str, Ledger]:
@@ -60,7 +49,12 @@ def ledgers(session: Session, as_of: date = date.max) -> dict[str, Ledger]:
     secured = (guarantee.under for guarantee in records.every(session.db, Guarantee).values())
     instrument_ids = dict.fromkeys([*secured, *events.instruments_with(session.db, ["cost"])])
     found = histories.load(session.db, session.rules, instrument_ids, visits=False)
-    return {instrument_id: Ledger.of(found[instrument_id], as_of) for instrument_id in instrument_ids}
+    return {instrument_id: Ledger.of(found[instrument_id], as_of, session.today) for instrument_id in instrument_ids}
+
+
+def names_for(session: Session, found: dict[str, Ledger]) -> Context:
+    parties = [party for ledger in found.values() for party in ledger.accounts.of_party]
+    return context.load(session.db, session.rules, [], found, parties=parties)
 
 
 def register(found: dict[str, Ledger], as_of: date) -> Iterator[tuple[Ledger, Balance]]:
@@ -93,9 +87,12 @@ def guarantee_row(ledger: Ledger, balance: Balance, today: date) -> GuaranteeRow
 
 def _refundable(ledger: Ledger, balance: Balance) -> int:
     """Its draws' share of what the costs never used."""
-    left = ledger.debts.refundable_from(balance.portion)
-    for guarantee_id, own in ledger.events.items():
-        drawn = sum(e.amount for e in own if isinstance(e, Draw) and e.portion == balance.portion)
+    party = ledger.secured_party(balance.guarantee.id)
+    left = ledger.accounts.of(party).refundable_from(balance.portion)
+    for guarantee_id in ledger.securing(party):
+        drawn = sum(
+            e.amount for e in ledger.events[guarantee_id] if isinstance(e, Draw) and e.portion == balance.portion
+        )
         if guarantee_id == balance.guarantee.id:
             return min(left, drawn)
         left -= min(left, drawn)
@@ -103,20 +100,22 @@ def _refundable(ledger: Ledger, balance: Balance) -> int:
 
 
 def account_rows(found: dict[str, Ledger]) -> list[AccountRow]:
-    accounts = {under: ledger.debts for under, ledger in found.items()}
     return [
         {
             "under": under,
-            "costs": as_decimal(debts.costs.total()),
+            "costs": as_decimal(debts.costs.total() + ledger.accounts.own_total),
+            "own_costs": as_decimal(ledger.accounts.own_total),
             "paid": as_decimal(debts.paid.total()),
             "charged": as_decimal(debts.charged.total()),
             "drawn": as_decimal(debts.drawn.total()),
             "refunded": as_decimal(debts.refunded.total()),
             "unpaid": as_decimal(debts.unpaid),
+            "unpaid_by": {party: as_decimal(own.unpaid) for party, own in ledger.accounts.in_use.items() if own.unpaid},
             "refundable": as_decimal(debts.refundable),
         }
-        for under, debts in accounts.items()
-        if debts.costs.total() or debts.refundable or debts.refunded.total()
+        for under, ledger in found.items()
+        for debts in [ledger.debts]
+        if ledger.accounts.in_use or ledger.accounts.own_costs
     ]
 
 
@@ -145,7 +144,7 @@ def statement(found: dict[str, Ledger]) -> list[Line]:
         start = ledger.rules.calendar.start
         balances = dict[object, int]()
         for line in sorted(_lines(ledger.history), key=lambda line: (bool(line.entry), start(line.at))):
-            account = (line.guarantee, line.portion) if line.guarantee else None
+            account = (line.guarantee, line.portion) if line.guarantee else line.party
             balances[account] = balances.get(account, 0) + line.change
             lines.append(line._replace(balance=balances[account]))
     return sorted(lines, key=lambda line: found[line.under].rules.calendar.day(line.at))
@@ -156,6 +155,7 @@ def statement_row(line: Line, day: date) -> StatementRow:
         "date": day.isoformat(),
         "under": line.under,
         "guarantee": line.guarantee,
+        "party": line.party,
         "portion": line.portion,
         "entry": line.title,
         "event": line.entry.id if line.entry else None,
@@ -176,34 +176,33 @@ def _lines(history: History) -> Iterator[Line]:
     for entry in history.standing:
         event = entry.event
         before = ledger.balances()
-        spent = ledger.debts.costs.total()
+        owed = _owed(ledger)
         ledger.post(event)
         title = TITLES[event.type]
         for old, new in zip(before, ledger.balances(), strict=True):
             if new.held != old.held:
                 yield Line(event.at, under, new.guarantee.id, new.portion, title, new.held - old.held, 0, entry)
-        change = _change_to_debt(event) if isinstance(event, Sum | AboutGuarantee) else None
-        added = ledger.debts.costs.total() - spent
-        if change:
-            portion, cents = change
-            yield Line(event.at, under, None, portion, title, cents, 0, entry)
-        elif added:
-            title = "Interest and legal costs overturned" if added < 0 else "Interest and legal costs"
-            yield Line(event.at, under, None, "", title, added, 0, entry)
+        for (party, portion, side), cents in _owed(ledger).items():
+            change = cents - owed.get((party, portion, side), 0)
+            if change and side == "costs" and not isinstance(event, Cost):
+                added = "Interest and legal costs overturned" if change < 0 else "Interest and legal costs"
+                yield Line(event.at, under, None, "", added, change, 0, entry, party)
+            elif change:
+                what = "Taken off the tax roll" if isinstance(event, Decision) else title
+                yield Line(event.at, under, None, portion, what, change, 0, entry, party)
 
 
-def _change_to_debt(event: MoneyEvent) -> tuple[Portion, int] | None:
-    match event:
-        case Cost() | Refund():
-            return event.portion, event.amount
-        case Payment() | TaxRoll() | Draw():
-            return event.portion, -event.amount
-        case Stage() | Approval() | Release() | OpeningBalance():
-            return None
-        case DefaultNotice() | Renewal() | NonRenewal() | Replacement():
-            return None
-        case _:
-            assert_never(event)
+def _owed(ledger: Ledger) -> dict[tuple[str | None, str, str], int]:
+    """Both sides of each party's account in each portion. The city's own costs are under no party."""
+    found: dict[tuple[str | None, str, str], int] = {}
+    for portion in PORTIONS:
+        found[None, portion, "costs"] = sum(
+            cost.amount for cost in ledger.accounts.own_costs if cost.portion == portion
+        )
+        for party, debts in ledger.accounts.of_party.items():
+            found[party, portion, "costs"] = debts.costs[portion]
+            found[party, portion, "recovered"] = -debts.recovered[portion]
+    return found
 
 
 def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
@@ -221,6 +220,10 @@ def warnings(session: Session, ledger: Ledger, balance: Balance) -> list[str]:
         for one in ledger.balances()
         if one.withheld and ledger.expiry(one.guarantee.id, session.today).is_past(session.today)
     ]
+    secured = ledger.secured_party(balance.guarantee.id)
+    others = sum(debts.unpaid for party, debts in ledger.accounts.in_use.items() if party != secured)
+    if others:
+        found.append(f"Another party owes {as_dollars(others)} here. This guarantee does not answer for that.")
     repairs = [o.task for o in obligations.repairs(db, [record.id]) if not o.outcome]
     return found + ([f"Repairs are still open: {'; '.join(repairs)}."] if repairs else [])
 

@@ -23,11 +23,13 @@ class GuaranteeRow(TypedDict):
 class AccountRow(TypedDict):
     under: str
     costs: str
+    own_costs: str
     paid: str
     charged: str
     drawn: str
     refunded: str
     unpaid: str
+    unpaid_by: dict[str, str]
     refundable: str
 
 
@@ -35,6 +37,7 @@ class StatementRow(TypedDict):
     date: str
     under: str
     guarantee: str | None
+    party: str | None
     portion: str
     entry: str
     event: str | None

@@ -79,7 +79,7 @@ def overview(session: Session) -> Overview:
     balances = [
         one
         for instrument_id in dict.fromkeys(secured)
-        for one in Ledger.of(found[instrument_id]).balances()
+        for one in Ledger.of(found[instrument_id], today=session.today).balances()
         if one.releasable
     ]
     held, all_releasable = releasable.totals(db)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from monitor.enforcement.cases import Case, cases_of
 from monitor.guarantees.ledger import Balance, Ledger
@@ -31,6 +32,7 @@ class Dossier:
     owed: list[Obligation]
     timeline: list[Happened]
     under_review: set[str]
+    today: date | None = None
 
     @property
     def unclosed(self) -> list[Obligation]:
@@ -42,7 +44,7 @@ class Dossier:
 
     @property
     def ledgers(self) -> list[Ledger]:
-        return [Ledger.of(history) for history in self.instruments]
+        return [Ledger.of(history, today=self.today) for history in self.instruments]
 
     @property
     def cases(self) -> list[Case]:
@@ -173,4 +175,4 @@ def gather(
     )
     shown = [*([record] if record else []), *(history.record for history in instruments if record)]
     happened = timeline(session, shown, entries, owed, names)
-    return Dossier(names, instruments, owed, happened, set(submissions.under_review(db)))
+    return Dossier(names, instruments, owed, happened, set(submissions.under_review(db)), session.today)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from sqlalchemy import Connection
 
+from monitor.model.events.enforcement import Step
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
@@ -11,6 +12,7 @@ from monitor.model.records.history import History, Instrument
 from monitor.model.records.places import Facility, Site
 from monitor.model.settings import Rules
 from monitor.store.database import batches
+from monitor.store.obligations import obligations
 from monitor.store.records import events, records
 from monitor.store.session import Session
 
@@ -26,8 +28,11 @@ def load(
     sites = records.versions(db, [Site], site_ids)
     entries = events.under(db, versions, visits)
     guarantees = records.belonging_to(db, Guarantee, versions)
+    steps = [entry.event for found in entries.values() for entry in found if isinstance(entry.event, Step)]
+    enforced = obligations.named(db, (one for step in steps if not step.case for one in step.obligations))
+    owed_by = {obligation.id: obligation.party for obligation in enforced.values()}
     return {
-        instrument_id: History(rules, found, sites, entries[instrument_id], guarantees[instrument_id])
+        instrument_id: History(rules, found, sites, entries[instrument_id], guarantees[instrument_id], owed_by)
         for instrument_id, found in versions.items()
     }
 

@@ -28,7 +28,7 @@ def get_register(served: Served, as_of: AsOf = None) -> list[GuaranteeRow]:
 @router.get("/api/v1/statement", responses=errors(401, 422, 503), dependencies=[Depends(caller_of)])
 @allow(BY_BEARER)
 def get_statement(served: Served, as_of: AsOf = None) -> list[StatementRow]:
-    """Each entry dated up to `as_of`. One with no `guarantee` changes what the party owes."""
+    """Each entry dated up to `as_of`. One with no `guarantee` changes what its `party` owes, if it has one."""
     with served.town.view() as session:
         lines = finance.statement(finance.ledgers(session))
         day = session.rules.calendar.day

@@ -1,10 +1,13 @@
 """The forms for entries in the ledger."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date
 from typing import assert_never
 
+from monitor.guarantees.debts import Debts
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.model.errors import BadInput
 from monitor.model.events.money import (
@@ -27,13 +30,16 @@ from monitor.model.events.money import (
 from monitor.model.fields import PORTIONS, Portion
 from monitor.model.money.cents import as_decimal, as_dollars
 from monitor.model.records.history import History
+from monitor.model.records.parties import CITY
 from monitor.reports.money.finance import warnings
+from monitor.store.records import context
 from monitor.web.event_form import EventForm, FormContext
 from monitor.web.forms import Entered, Field
 from monitor.web.page_request import found
 from monitor.web.templating import spaced
 
 _PORTION = Field("portion", "Portion", "radios", required=True, choices={name: spaced(name) for name in PORTIONS})
+_FIRST_PORTION = replace(_PORTION, hint="What is left over goes to the other portion.")
 _AMOUNT = Field("amount", "Amount", "number", "In dollars.", required=True)
 _STAGE = [
     Field("percent", "Percent complete", "number", "In all, counting earlier stages.", required=True),
@@ -49,51 +55,95 @@ _NO_MONEY = "Saving this moves no money."
 
 def sum_form(form_context: FormContext) -> EventForm:
     history = form_context.history
-    ledger = Ledger.of(history)
-    case_id = form_context.request.query("case")
-    fixed = {"under": history.record.id}
-    unpaid = f"{as_dollars(ledger.debts.unpaid)} is unpaid. {_NO_MONEY}"
+    ledger = Ledger.of(history, today=form_context.session.today)
     blank = form_context.blank
     assert isinstance(blank, Sum)
     match blank:
         case Cost():
-            usual = "construction" if history.record.noun == "permit" else "maintenance"
-            lead = "It is kept back from any guarantee until it is paid."
-            if case_id:
-                lead += " The note goes on the bill."
-            initial: Entered = {"portion": usual if case_id else ""}
-            return EventForm("Record a city cost", [_PORTION, _AMOUNT], lead, initial, fixed | {"case": case_id})
+            return _cost_form(form_context, ledger)
         case Payment():
-            initial = _suggested(ledger, ledger.collectable, case_id)
-            return EventForm("Record a payment", [_PORTION, _AMOUNT], unpaid, initial, fixed)
+            return _recovery_form("Record a payment", "Paid by", form_context, ledger)
         case Refund():
-            lead = f"{as_dollars(ledger.debts.refundable)} was recovered beyond the city's costs. {_NO_MONEY}"
-            initial = _suggested(ledger, ledger.debts.refundable_from, case_id)
-            return EventForm("Record a refund", [_PORTION, _AMOUNT], lead, initial, fixed)
+            form = _account_form("Record a refund", "Refunded to", form_context, ledger, Debts.refundable_from)
+            form.lead = f"{as_dollars(ledger.debts.refundable)} was recovered beyond the city's costs. {_NO_MONEY}"
+            return form
         case TaxRoll():
-            return _tax_roll_form(history, unpaid, _suggested(ledger, ledger.collectable, case_id))
+            return _with_parcels(
+                _recovery_form("Put a charge on the tax roll", "Owed by", form_context, ledger), history
+            )
         case _:
             assert_never(blank)
 
 
-def _suggested(ledger: Ledger, most_from: Callable[[Portion], int], case_id: str) -> Entered:
-    """The first portion that allows anything, and how much. From a case's page, no more than that case's debt."""
-    in_case = ledger.debts.unpaid_in(case_id, ledger.rules.calendar) if case_id else 0
-    for portion in PORTIONS:
-        cents = most_from(portion)
-        if cents:
-            return {"portion": portion, "amount": as_decimal(min(cents, in_case or cents))}
-    return {"portion": None, "amount": None}
+def _cost_form(form_context: FormContext, ledger: Ledger) -> EventForm:
+    record = ledger.history.record
+    case_id = form_context.request.query("case")
+    usual = "construction" if record.noun == "permit" else "maintenance"
+    lead = "It is kept back from the party's guarantees until it is paid."
+    if case_id:
+        lead += " The note goes on the bill."
+    elif ledger.accounts.parties.responsible(ledger.today) == CITY:
+        lead = "The city is responsible here, so nobody will owe the cost of upkeep."
+    initial: Entered = {"portion": usual if case_id else ""}
+    return EventForm("Record a city cost", [_PORTION, _AMOUNT], lead, initial, {"under": record.id, "case": case_id})
 
 
-def _tax_roll_form(history: History, lead: str, initial: Entered) -> EventForm:
+def _recovery_form(title: str, label: str, form_context: FormContext, ledger: Ledger) -> EventForm:
+    accounts = ledger.accounts
+    case_id = form_context.request.query("case")
+    if case_id:
+        party = found(accounts.parties.of_case.get(case_id))
+        unpaid = accounts.unpaid_by_portion(party, case_id)
+        lead = f"{as_dollars(unpaid.total())} is unpaid in this case."
+        fixed = {"under": ledger.history.record.id, "case": case_id}
+        form = EventForm(title, [_FIRST_PORTION, _AMOUNT], lead, _suggested(unpaid), fixed)
+    else:
+        form = _account_form(title, label, form_context, ledger, _unpaid)
+        form.parts = [_FIRST_PORTION if part is _PORTION else part for part in form.parts]
+        form.lead = f"{as_dollars(ledger.debts.unpaid)} is unpaid."
+    form.lead += f" {_NO_MONEY}"
+    return form
+
+
+def _unpaid(debts: Debts, portion: Portion) -> int:
+    return min(debts.unpaid, max(0, debts.net(portion)))
+
+
+def _account_form(
+    title: str, label: str, form_context: FormContext, ledger: Ledger, most_from: Callable[[Debts, Portion], int]
+) -> EventForm:
+    """Where several parties have an account, it asks whose."""
+    session = form_context.session
+    accounts = ledger.accounts.in_use
+    names = context.load(session.db, session.rules, [], parties=accounts)
+    sums = {party: Counter({one: most_from(debts, one) for one in PORTIONS}) for party, debts in accounts.items()}
+    with_some = [party for party in sums if sums[party].total()]
+    party = form_context.request.query("party") or (with_some[0] if len(with_some) == 1 else "")
+    form = EventForm(title, [_PORTION, _AMOUNT], "", _suggested(sums.get(party, Counter())))
+    form.fixed = {"under": ledger.history.record.id}
+    if len(accounts) > 1:
+        choices = {one: f"{names.party(one)} ({as_dollars(sums[one].total())})" for one in accounts}
+        form.parts = [Field("party", label, "radios", required=True, choices=choices), *form.parts]
+        form.initial["party"] = party
+    else:
+        form.fixed["party"] = next(iter(accounts), None)
+    return form
+
+
+def _suggested(sums: Counter[Portion]) -> Entered:
+    """All of it, starting with the first portion that has any."""
+    portion = next((one for one in PORTIONS if sums[one]), None)
+    return {"portion": portion, "amount": as_decimal(sums.total()) if portion else None}
+
+
+def _with_parcels(form: EventForm, history: History) -> EventForm:
     parcels = history.sites[history.record.site or ""][-1].record.parcels
     hint = "One parcel on each line, with its share. Equal numbers split it equally; remove a line to leave one out."
-    parts = [_PORTION, _AMOUNT, Field("shares", "Shares", "lines", hint)]
-    initial["shares"] = "\n".join(f"{parcel} = 1" for parcel in parcels)
-    unable = [] if parcels else ["The site has no parcel numbers yet. Staff can add them on its page."]
-    fixed = {"under": history.record.id}
-    return EventForm("Put a charge on the tax roll", parts, lead, initial, fixed, unable, _with_shares)
+    form.parts = [*form.parts, Field("shares", "Shares", "lines", hint)]
+    form.initial["shares"] = "\n".join(f"{parcel} = 1" for parcel in parcels)
+    form.warnings = [] if parcels else ["The site has no parcel numbers yet. Staff can add them on its page."]
+    form.complete = _with_shares
+    return form
 
 
 def _with_shares(entered: Entered) -> Entered:
@@ -105,7 +155,7 @@ def _with_shares(entered: Entered) -> Entered:
 
 
 def guarantee_form(form_context: FormContext) -> EventForm:
-    ledger = Ledger.of(form_context.history)
+    ledger = Ledger.of(form_context.history, today=form_context.session.today)
     guarantee_id = found(ledger.guarantees.get(form_context.request.query("guarantee"))).id
     fixed = {"guarantee": guarantee_id}
     holds = f"{guarantee_id} holds {as_dollars(ledger.holds(guarantee_id))}."
@@ -159,7 +209,7 @@ def _draw_form(form_context: FormContext, ledger: Ledger, guarantee_id: str) -> 
             warned.append(f"The notice of default allows until {calendar.words(ends)}.")
     else:
         warned.append("The Director must first give written notice of default.")
-    owed = ledger.drawable(balance.portion)
+    owed = ledger.drawable(balance.portion, guarantee_id)
     lead = f"{as_dollars(balance.held)} is held, and {as_dollars(owed)} is owed."
     form = _portion_form("Record a draw", balance, lead, min(owed, balance.held), warned)
     estimate = Field("estimate", "Estimate for work not yet done", "number", "What is never spent is refundable.")
@@ -175,7 +225,7 @@ def _release_form(form_context: FormContext, ledger: Ledger, guarantee_id: str) 
     )
     warned = warnings(form_context.session, ledger, balance)
     if form_context.kind == "approval":
-        return _portion_form("Approve a release", balance, lead, balance.releasable - balance.ready, warned)
+        return _portion_form("Approve a release", balance, lead, balance.unapproved, warned)
     most = balance.ready if ledger.rules.settings.release_needs_approval else balance.releasable
     return _portion_form("Record a release", balance, lead, most, warned)
 

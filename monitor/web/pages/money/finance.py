@@ -7,9 +7,9 @@ from fastapi import Response
 from monitor.model.errors import inside
 from monitor.model.fields import sentence
 from monitor.model.money.cents import parse_cents
+from monitor.model.records.context import Context
 from monitor.model.times import parse_when
 from monitor.reports.money import finance
-from monitor.store.records import context
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, Row, dated, dollars
 from monitor.web.templating import spaced, url
@@ -27,7 +27,7 @@ def show_desk(request: CurrentRequest) -> Response:
             for balance in ledger.balances()
             if balance.releasable
         ]
-        names = context.load(session.db, session.rules, [], found)
+        names = finance.names_for(session, found)
     values = {
         "releasable": releasable,
         "expiring": finance.expiring(found, session),
@@ -44,7 +44,7 @@ def show_register(request: CurrentRequest) -> Response:
         as_of = calendar.day(parse_when(request.query("as_of"), calendar.zone)) if request.query("as_of") else date.max
     with request.town.view() as session:
         found = finance.ledgers(session, as_of)
-        names = context.load(session.db, session.rules, [], found)
+        names = finance.names_for(session, found)
     day = session.today if as_of == date.max else as_of
     listed = list(finance.register(found, as_of))
     rows: list[Row] = [
@@ -70,12 +70,12 @@ def show_register(request: CurrentRequest) -> Response:
 def show_statement(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         found = finance.ledgers(session)
-        names = context.load(session.db, session.rules, [], found)
+        names = finance.names_for(session, found)
     calendar = session.rules.calendar
     rows = [
         (
             dated(calendar.day(line.at), calendar),
-            f"Held in {line.guarantee}, {line.portion}" if line.guarantee else f"Owed under {line.under}",
+            _account(line, names),
             names.place(line.under),
             Cell(line.title, url("event", line.entry.id) if line.entry else url("guarantee", line.guarantee)),
             dollars(line.change),
@@ -90,11 +90,21 @@ def show_statement(request: CurrentRequest) -> Response:
     )
 
 
+def _account(line: finance.Line, names: Context) -> str:
+    if line.guarantee:
+        return f"Held in {line.guarantee}, {line.portion}"
+    return (
+        f"Owed under {line.under} by {names.party(line.party)}"
+        if line.party
+        else f"City's own costs under {line.under}"
+    )
+
+
 @router.page("/finance/tax-roll", ANY_ROLE)
 def show_tax_roll(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         found = finance.ledgers(session)
-        names = context.load(session.db, session.rules, [], found)
+        names = finance.names_for(session, found)
     rows = [
         (
             row["parcel"],
