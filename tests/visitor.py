@@ -46,6 +46,10 @@ class Visitor:
         """Fills in the page's main form. A file is a name and its bytes."""
         return self._send(self.page.select_one("#form"), dict(fields) | more, status)
 
+    def confirm(self, status=200):
+        """Answers "Is this right?" with yes."""
+        return self.submit(confirmed=self.page.select_one("[name=confirmed]")["value"], status=status)
+
     def press(self, text, status=200):
         button = next(one for one in self.page.select("button") if words(one).startswith(text))
         form = self.page.find(id=button["form"]) if button.get("form") else button.find_parent("form")

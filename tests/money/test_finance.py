@@ -116,7 +116,9 @@ def test_a_charge_is_split_by_shares_and_excel_gets_its_parcels_as_text(town):
     assert "no parcels to charge" in clerk.submit(status=422).text
     town.load('sites: [{id: s1, name: "=1+1", parcels: ["007", "12E3", "=A1", "10-12", "00123456789012345678"]}]')
     assert "did you mean '007'" in clerk.submit(shares="07 = 1", status=422).errors["shares"]
-    clerk.submit(shares="007 = 50%\n12E3 25\n=A1: 12.5\n10-12\t6.25\n00123456789012345678 = 6.25")
+    clerk.submit(shares="007 = 50%\n12E3 25\n=A1: 12.5\n10-12\t6.25\n00123456789012345678 = 6.25", status=422)
+    assert "No bill for this is on record" in clerk.text
+    clerk.confirm()
     town.load("sites: [{id: s1, name: '=1+1', parcels: [other]}]")
     sheet = sheet_of(clerk.follow("The tax roll").download("Export XLSX"))
     assert [row[:3] for row in sheet.values][1:] == [
@@ -156,8 +158,9 @@ def test_a_release_is_warned_of_when_costs_rest_on_an_expired_guarantee(town):
         " {id: b2, under: a1, construction: 100}]"
     )
     town.at("2026-03-01T09:00").record(
-        "{type: cost, under: a1, portion: construction, amount: 80, at: 2026-03-01}",
+        "{type: cost, under: a1, portion: construction, amount: 180, at: 2026-03-01}",
         "{type: as_built, under: a1, engineer: Alex Example, license: E-0, at: 2026-03-01}",
     )
-    form = town.user(DIRECTOR).open("/record?type=approval&under=a1&guarantee=b2&portion=construction")
+    form = town.user(DIRECTOR).open("/record?type=approval&under=a1&guarantee=b1&portion=construction")
+    assert rows(town.status()["guarantees"], "id", "withheld") == [("b1", "80.00"), ("b2", "100.00")]
     assert "kept back from b1, which has expired" in form.text

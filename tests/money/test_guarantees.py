@@ -71,6 +71,8 @@ def test_a_late_invoice_is_accepted_and_the_shortfall_shown(town):
 
 def test_what_a_release_rests_on_cannot_be_changed(town):
     town.record(AS_BUILT, money("approval", "10"), money("release", "10"))
-    assert "rests on 'drawings'" in town.refuses_event("{type: void, event: drawings, reason: Oops, at: 2026-01-01}")
+    assert "release of $10.00 on January 1, 2026 rests on it" in town.refuses_event(
+        "{type: void, event: drawings, reason: Oops, at: 2026-01-01}"
+    )
     smaller = town.file("less.yaml", GUARANTEE.replace("100000.00", "5.00"))
     assert "guarantees[0].construction: cannot change" in town.refuses("import", smaller)

@@ -195,7 +195,7 @@ def test_what_a_draw_never_spends_is_refundable(town):
 def test_a_draw_keeps_its_notice_and_its_cost_from_being_voided(town):
     town.record(NOTICE, money("cost", "10").replace("{", "{id: bill, "), money("draw", "10"))
     for name in ("notice", "bill"):
-        assert f"rests on '{name}'" in town.refuses_event(
+        assert "draw of $10.00 on January 1, 2026 rests on it" in town.refuses_event(
             f"{{type: void, event: {name}, reason: Oops, at: 2026-01-01}}"
         )
 
