@@ -94,7 +94,7 @@ class Visitor:
         return [words(row.select("th, td")[number]) for row in self.page.select("#list tbody tr")]
 
     def _send(self, form, changes, status):
-        drawn = {one["name"] for one in form.select("[name]")}
+        drawn = {one["name"] for one in [*form.select("[name]"), *self.page.select(f"[name][form='{form.get('id')}']")]}
         assert drawn >= set(changes), f"the form has no {set(changes) - drawn}"
         values, files = self.entries(form), []
         for name, given in changes.items():
