@@ -144,8 +144,9 @@ def packet(
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="The .zip file to write.")],
     facility: Annotated[str | None, typer.Option(help="Its id.")] = None,
     parcel: Annotated[str | None, typer.Option(help="Its number.")] = None,
+    site: Annotated[str | None, typer.Option(help="Its id.")] = None,
 ) -> None:
-    """Write all on a facility or parcel for a records request, with private details held back."""
+    """Write all on a site, facility or parcel for a records request, with private details held back."""
     from shutil import copyfileobj
     from tempfile import TemporaryFile
 
@@ -154,7 +155,7 @@ def packet(
 
     _check_out(out, ["zip"])
     with TemporaryFile() as draft:  # So that a refusal leaves an earlier file as it was.
-        made = make_packet(live_town(), facility, parcel, draft, operator())
+        made = make_packet(live_town(), facility, parcel, draft, operator(), site)
         draft.seek(0)
         with out.open("wb") as file:
             copyfileobj(draft, file)

@@ -10,6 +10,8 @@ from openpyxl import load_workbook
 from PIL import Image
 from pypdfium2 import PdfDocument
 
+from monitor.model.events.obligations import Waiver, Work
+from monitor.reports.records import readers
 from tests.office import DIRECTOR, FINANCE, KEY, STAFF
 from tests.visitor import PDF, link_in, pdf_text, photo
 
@@ -191,6 +193,8 @@ def test_notes_lose_what_looks_private_and_keep_what_does_not(town):
         "N6543 Old Mill Road": "[address held back]",
         "routing 075000000": "[bank detail held back]",
         "4000 0000 0000 0002": "[bank detail held back]",
+        "Visa ending in 4242": "[bank detail held back]",
+        "XXXX-XXXX-4242": "[bank detail held back]",
         "www.example.org/my/page": "[link held back]",
     }
     public = [
@@ -208,6 +212,40 @@ def test_notes_lose_what_looks_private_and_keep_what_does_not(town):
     assert "x" * 900 in pdf_text(files["summary.pdf"]).replace(" ", "")
 
 
+PERMIT = """
+permits: [{id: p1, site: s1, party: dev, type: erosion}]
+events: [{type: issued, under: p1, at: 2026-01-01}, {type: work_started, under: p1, at: 2026-01-01}]
+"""
+
+
+def test_a_sites_packet_has_what_waits_or_was_returned_and_not_a_fees_note(town, staff):
+    town.load(PERMIT)
+    town.record("{type: fee, under: p1, fee: erosion, amount: 200, at: 2026-01-01, note: Piggybank Mutual 7731}")
+    holder = town.visitor().open(staff.open("/party?id=dev").press("Make a link").page.code.text)
+    holder.follow("Log an inspection").submit(by="Sam", phase="Grading", note="Fence down", photos=("a.jpg", photo()))
+    staff.open("/submissions").follow("Inspection log").submit(decision="return", reply="Which fence?")
+    holder.follow("Construction paused").submit(photos=("b.jpg", photo("red")), documents=("plan.pdf", PDF))
+    files = unzipped(staff.open("/reports/packet").submit(site="s1").response.content)
+    assert {"photos/photo-1.jpg", "photos/photo-2.jpg", "not-redacted/document-1.pdf"} < set(files)
+    assert sorted(row[4] for row in sheet(files, "Sent in by owners")) == ["returned", "waiting"]
+    assert all(words in all_text(files) for words in ("Fence down", "Which fence?", "Attached PDFs are not redacted"))
+    assert sheet(files, "History")[-1][4].endswith("$200.00 Note: [held back]")
+    assert "Piggybank" not in all_text(files)
+
+
+def test_a_field_or_a_type_that_nobody_has_listed_is_held_back(town, monkeypatch):
+    monkeypatch.setitem(readers._PUBLIC, Work, "by duties")
+    monkeypatch.delitem(readers._PUBLIC, Waiver)
+    town.record(
+        "{type: work, under: a1, duties: inspect, by: Lee, at: 2026-01-01, phase: Swordfish}",
+        "{type: waiver, under: a1, duty: inspect, reason: Marzipan, at: 2026-01-01}",
+    )
+    files = packet(town, "--site", "s1")
+    details = [row[4] for row in sheet(files, "History")]
+    assert details == ["For: Inspect the berm By: Lee Phase: [held back]", "Details: [held back]"]
+    assert [count for what, _, count in sheet(files, "Held back") if what.startswith("Other details")] == [2]
+
+
 def test_a_file_that_is_lost_is_said_to_be_missing(busy):
     for path in (busy.home / "files").glob("*/*"):
         path.unlink()
@@ -223,6 +261,7 @@ def test_bad_input_is_refused_and_spoils_no_earlier_packet(town, staff):
         (("--facility", "pnd"), "did you mean 'pond'"),
         (("--parcel", "0713"), "unknown parcel '0713'"),
         (("--facility", "pond", "--parcel", "0713"), "either a facility or a parcel"),
+        (("--site", "s9"), "unknown site 's9'"),
         ((), "either a facility or a parcel"),
     ]:
         assert error in town.refuses("packet", "--out", "packet.zip", *options)

@@ -9,13 +9,16 @@ from monitor.reports.records.packet.scope import scope_of
 from monitor.store.access import audit
 
 
-def make_packet(town: Town, facility: str | None, parcel: str | None, file: IO[bytes], by: str) -> Packet:
+def make_packet(
+    town: Town, facility: str | None, parcel: str | None, file: IO[bytes], by: str, site: str | None = None
+) -> Packet:
     reconcile(town)
     with town.view() as session:
-        scope = scope_of(session, facility, parcel)
+        scope = scope_of(session, facility, parcel, site)
         packet = packet_of(session, scope, town.home)
     packet.write(file)
     with town.change() as session:
-        kind, subject = ("parcel", scope.parcel) if scope.parcel else ("facility", facility or "")
+        asked = {"site": site, "parcel": scope.parcel, "facility": facility}
+        kind, subject = next((kind, subject) for kind, subject in asked.items() if subject)
         audit.add(session, by, "made a records packet of", kind, subject)
     return packet

@@ -1,1 +1,1 @@
-"""The records packet: all on a facility or parcel, fit to hand to the public."""
+"""The records packet: all on a site, facility or parcel, fit to hand to the public."""

@@ -83,15 +83,28 @@ def _documents(session: Session, scope: Scope, home: Path) -> Iterator[Enclosure
     of_events = files.attached(session.db, "event", (entry.id for entry, _ in scope.entries))
     for entry, _ in scope.entries:
         attached[entry.under] += filter(files.is_document, of_events[entry.id])
-    documents = ((under, file) for under in sorted(attached) for file in attached[under])
-    for number, (under, file) in enumerate(documents, 1):
-        about = f"Uploaded for {scope.names.instrument(under)}. Not redacted: a person must look it over"
+    documents = [(f"Uploaded for {scope.names.instrument(u)}", file) for u in sorted(attached) for file in attached[u]]
+    entered = {entry.id for entry, _ in scope.entries}
+    sent = {event_id: about for event_id, about in _sent_in(session, scope).items() if event_id not in entered}
+    of_sent = files.attached(session.db, "event", sent)
+    documents += [(sent[event_id], file) for event_id in sent for file in filter(files.is_document, of_sent[event_id])]
+    for number, (source, file) in enumerate(documents, 1):
+        about = f"{source}. Not redacted: a person must look it over"
         yield Enclosure(f"not-redacted/document-{number}.pdf", about, files.path_of(home, file.digest))
+
+
+def _sent_in(session: Session, scope: Scope) -> dict[str, str]:
+    """What to say of each submission's files, by the id that they are attached to."""
+    day = session.rules.calendar.day
+    return {
+        one.event: f"Sent in by the owner on {day(one.sent_at)}, with no. {number} ({one.state})"
+        for number, one in enumerate(scope.sent, 1)
+    }
 
 
 def _photos(session: Session, scope: Scope, home: Path) -> Iterator[Enclosure]:
     day = session.rules.calendar.day
-    about = {one.event: f"Sent in by the owner on {day(one.sent_at)}" for one in scope.sent}
+    about = _sent_in(session, scope)
     about |= {e.id: f"Of history no. {n}, {day(e.event.at)}" for n, (e, _) in enumerate(scope.entries, 1)}
     attached = files.attached(session.db, "event", about)
     photos = ((event_id, file) for event_id in about for file in attached[event_id] if file.media_type != PDF)

@@ -6,11 +6,12 @@ from monitor.model.printout import Cells
 from monitor.reports.records.packet.private import is_banking, with_columns
 from monitor.reports.records.packet.redaction import Kind
 from monitor.reports.records.packet.scope import Scope
+from monitor.reports.records.readers import held_back
 
 LOOK_OVER = (
-    "A person must look this packet over before it is released. Uploaded PDFs cannot be redacted by rule, and are "
-    "included just as they were uploaded. A photo may show a face or a sign, and a note may hold a private detail "
-    "in a form that no rule knows."
+    "Attached PDFs are not redacted. A person must look this packet over before it is released. Uploaded PDFs cannot "
+    "be redacted by rule, and are in the folder not-redacted just as they came. A photo may show a face or a sign, "
+    "and a note may hold a private detail in a form that no rule knows."
 )
 _CONTACT = "They are private contact details."
 _BANK = "They are bank details, which could be used for fraud."
@@ -19,7 +20,8 @@ REASONS = {
     "contacts": ("Contacts' names, email addresses and phone numbers", _CONTACT),
     "addresses": ("The postal addresses of parties", _CONTACT),
     "instruments": ("The issuer and number of each guarantee", _BANK),
-    "payments": ("Notes and references on payments and on changes to a guarantee", _BANK),
+    "payments": ("Notes and references on payments, fees and changes to a guarantee", _BANK),
+    "unlisted": ("Other details of entries, each marked in its place", "Only what is known to be public is printed."),
     "letters": (
         "The kept copies of letters, whose words are given instead",
         f"They bear an address and a QR code. {_LINK}",
@@ -49,6 +51,8 @@ def from_records(scope: Scope, letters: int, mails: int, photos: int, documents:
         "payments": sum(
             is_banking(e.event) and bool(e.event.note or e.event.by or e.event.id) for e, _ in scope.entries
         ),
+        "unlisted": sum(bool(held_back(e.event)) for e, _ in scope.entries if not is_banking(e.event))
+        + sum(bool(held_back(one.request)) for one in scope.sent),
         "letters": letters,
         "mail": mails,
         "photos": photos,

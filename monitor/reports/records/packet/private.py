@@ -31,10 +31,11 @@ _BY_HEADING: dict[str, Kind] = {
 }
 _NOT_NAMES = "mr mrs ms dr jr sr the and of attn board office manager president treasurer secretary owner city"
 _SAY_NOTHING = {"none", "unknown", "true", "false", "null"}
+_PAID = (*BANKING, "fee")
 
 
 def is_banking(event: Event) -> bool:
-    return event.type in BANKING
+    return event.type in _PAID
 
 
 def redactor_for(session: Session, scope: Scope) -> Redactor:
@@ -94,7 +95,7 @@ def _instruments(session: Session) -> Iterator[Detail]:
 
 def _references(session: Session) -> Iterator[str]:
     """The numbers written on payments, other than years, dates and sums."""
-    for kind in BANKING:
+    for kind in _PAID:
         for event in (entry.event for entry in events.of_type(session.db, kind) if entry.event.type == kind):
             for written in _REFERENCE.findall(f"{event.id or ''} {event.note or ''} {event.by or ''}"):
                 if re.search(r"\d{4}", written) and not _DATED.fullmatch(written):

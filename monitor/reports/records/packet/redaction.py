@@ -15,6 +15,7 @@ _PHONE_DIGITS = 7
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _STREETS = "Street|St|Avenue|Ave|Road|Rd|Lane|Ln|Drive|Dr|Court|Ct|Way|Boulevard|Blvd|Circle|Cir|Place|Pl|Trail|Terrace"
 _PAID_BY = "check|cheque|chk|account|acct|a/c|routing|aba|wire|ach|iban|card|confirmation|ref|bond|loc"
+_LAST_DIGITS = "last (?:4|four)(?: digits)?|(?:card|account|acct|visa|mastercard|amex)(?: end(?:ing|s)(?: in)?)?"
 _SHAPES: list[tuple[Kind, str]] = [
     ("link", r"(?i)\b(?:(?:https?|webcal|ftp)://|www\.)[^\s<>]*[^\s<>.,;:)]"),
     ("link", r"(?i)(?<![0-9a-f])[0-9a-f]{40,}"),
@@ -28,6 +29,7 @@ _SHAPES: list[tuple[Kind, str]] = [
         "bank detail",
         rf"(?i)\b(?:{_PAID_BY})\b\.?(?: number| no\.?)?[ :#]{{0,3}}[a-z-]{{0,6}}\d(?:[ -]?\d){{3,}}\w*",
     ),
+    ("bank detail", rf"(?i)(?:\b(?:{_LAST_DIGITS})\b[ :#]{{0,3}}|(?:\bx{{2,}}|[*•]{{2,}})[ x*•-]{{0,16}})\d{{4}}\b"),
     ("bank detail", r"(?<![\w.])\d{8,}(?!\w)|\b\d{4}(?:[ -]\d{4}){3,}\b"),
 ]
 _A_DATE = re.compile(r"\b(?:19|20)\d\d-\d\d-\d\d")

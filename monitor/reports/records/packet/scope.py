@@ -1,4 +1,4 @@
-"""Which records a request for one facility or parcel reaches."""
+"""Which records a request for one site, facility or parcel reaches."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from monitor.model.events.obligations import Work
 from monitor.model.events.records import Transfer
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.obligations.obligation import Obligation
-from monitor.model.owners.submissions import OtherWork, Submission
+from monitor.model.owners.submissions import LogEntry, OtherWork, Request, StepReport, Submission
 from monitor.model.permits.permit import Permit
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
@@ -53,13 +53,19 @@ class Scope:
         return party_ids | {one.posted_by for one in self.guarantees if one.posted_by}
 
 
-def scope_of(session: Session, facility: str | None, parcel: str | None) -> Scope:
-    if bool(facility) == bool(parcel):
-        raise BadInput("give either a facility or a parcel")
+def scope_of(session: Session, facility: str | None, parcel: str | None, site: str | None = None) -> Scope:
+    if sum(map(bool, (facility, parcel, site))) != 1:
+        raise BadInput("give either a facility or a parcel or a site")
     db, rules, _ = session
     names = context.whole(db, rules)
-    own = None if parcel else names.facilities.get(facility or "")
-    if parcel:
+    own = names.facilities.get(facility or "")
+    if site:
+        if site not in names.sites:
+            raise BadInput(unknown("site", site, names.sites), "site")
+        title = f"{names.site(site)} (site {site})"
+        site_ids = [site]
+        found = histories_at(session, site_ids)
+    elif parcel:
         parcel, site_ids = _sites_with(session, parcel, names)
         title = f"parcel {parcel}"
         found = histories_at(session, site_ids)
@@ -78,15 +84,28 @@ def scope_of(session: Session, facility: str | None, parcel: str | None) -> Scop
     entries.sort(key=lambda pair: rules.calendar.start(pair[0].event.at))
     owed = [o for o in obligations.listed_under(db, found) if not own or o.facility in (None, own.id)]
     about = {obligation.id for obligation in owed}
-    sent = [
-        one
-        for one in submissions.where(db)
-        if one.obligation in about or (isinstance(one.request, OtherWork) and one.request.under in found)
-    ]
+    sent = [one for one in submissions.where(db) if one.obligation in about or _is_under(one.request, found, own)]
     facilities = [own] if own else [one for one in names.facilities.values() if one.site in site_ids]
     return Scope(
-        title, names, [names.sites[site_id] for site_id in site_ids], facilities, found, entries, owed, sent, parcel
+        title,
+        names,
+        [names.sites[site_id] for site_id in site_ids],
+        facilities,
+        found,
+        entries,
+        owed,
+        sent,
+        parcel or None,
     )
+
+
+def _is_under(request: Request, found: dict[str, History], facility: Facility | None) -> bool:
+    """For a submission that names no obligation. Waiting and returned ones are records too."""
+    if not isinstance(request, OtherWork | LogEntry | StepReport) or request.under not in found:
+        return False
+    if not facility or not isinstance(request, OtherWork):
+        return True
+    return any(d.id == request.duty and d.facility in (None, facility.id) for d in found[request.under].every_duty)
 
 
 def _sites_with(session: Session, asked: str, names: Context) -> tuple[str, list[str]]:

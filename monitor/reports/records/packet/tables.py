@@ -1,11 +1,12 @@
-"""The packet's tables. Each names the fields that it shows, so that a new field stays out until it is added here."""
+"""The packet's tables. A new field stays out until it is named: here for a record, and in `readers` for an event."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from monitor.model.access.staff import Staff
 from monitor.model.events.entries import Entry
 from monitor.model.events.obligations import Work
-from monitor.model.fields import sentence
+from monitor.model.fields import Value, sentence
 from monitor.model.printout import Cells, Part
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.history import History
@@ -13,10 +14,12 @@ from monitor.notify.announcements import facts_of
 from monitor.reports.money.packet_tables import money_tables
 from monitor.reports.printouts import stamp
 from monitor.reports.records import event_words
-from monitor.reports.records.packet.private import is_banking
 from monitor.reports.records.packet.scope import Scope
+from monitor.reports.records.readers import held_back, is_public, public_part
 from monitor.store.records import records
 from monitor.store.session import Session
+
+_MARK = "[held back]"
 
 
 def tables_of(session: Session, scope: Scope) -> list[Part]:
@@ -29,7 +32,7 @@ def tables_of(session: Session, scope: Scope) -> list[Part]:
     history = ("No.", "When", "What", "Under", "Details", "Entered")
     owed = ("Task", "Under", "Owed by", "Why", "Due", "Status")
     terms = ("Record", "Site", "In force", "Responsible")
-    sent = ("Sent", "What", "From", "Details", "Status")
+    sent = ("Sent", "What", "From", "Details", "Status", "No.")
     return [
         Part("Sites", "", ("Site", "Id", "Address", "Parcels"), sites),
         Part("Facilities", "", ("Facility", "Id", "Type", "Stated ownership", "Location"), facilities, (2, 1, 1, 1, 1)),
@@ -37,7 +40,7 @@ def tables_of(session: Session, scope: Scope) -> list[Part]:
         Part("Duties", "", ("Task", "Under", "When", "Clause"), list(_duties(session, scope)), (4, 1, 4, 1.5)),
         Part("History", "", history, list(_history(session, scope)), (0.4, 1.3, 1.5, 0.8, 5, 1.5)),
         Part("Obligations", "", owed, list(_obligations(session, scope)), (3, 0.9, 2, 3.2, 1.3, 0.9)),
-        Part("Sent in by owners", "", sent, list(_submissions(scope)), (1.3, 1.4, 2, 5, 1.3)),
+        Part("Sent in by owners", "", sent, list(_submissions(scope)), (1.3, 1.4, 2, 5, 1.3, 0.4)),
         *money_tables(session, scope),
     ]
 
@@ -77,19 +80,25 @@ def _history(session: Session, scope: Scope) -> Iterator[Cells]:
 
 
 def _details(entry: Entry, history: History, scope: Scope) -> Iterator[tuple[str, str]]:
-    event = entry.event
-    for label, value in event_words.facts_of(event, history, scope.names):
-        yield label, "[held back]" if is_banking(event) and label in ("By", "Note") else value
+    event = public_part(entry.event)
+    if event:
+        yield from event_words.facts_of(event, history, scope.names)
     if isinstance(event, Work):
         if event.facility:
             yield "At", scope.names.place_of(event.facility)
         for one in event.checklist:
             yield one.item, ". ".join(filter(None, [event_words.RESULTS[one.result], one.note]))
         yield from ((one.name, f"{one.value} {one.unit}") for one in event.measurements)
+    yield from _marks(entry.event)
     void = history.voids.get(entry.id)
     if void:
-        reason = "[held back]" if is_banking(event) else getattr(void.event, "reason", "")
+        reason = getattr(void.event, "reason", "") if is_public(type(entry.event), "note") else _MARK
         yield f"Voided on {history.calendar.day(void.event.at)}", reason
+
+
+def _marks(value: Value) -> list[tuple[str, str]]:
+    labels = [sentence(_spaced(name)) for name in held_back(value)] if public_part(value) else ["Details"]
+    return [(label, _MARK) for label in labels]
 
 
 def _obligations(session: Session, scope: Scope) -> Iterator[Cells]:
@@ -106,13 +115,15 @@ def _obligations(session: Session, scope: Scope) -> Iterator[Cells]:
 def _submissions(scope: Scope) -> Iterator[Cells]:
     names = scope.names
     owed = {obligation.id: obligation for obligation in scope.owed}
-    for sent in scope.sent:
-        facts = facts_of(sent, owed.get(sent.obligation or ""), names)
+    for number, sent in enumerate(scope.sent, 1):
+        request = public_part(sent.request)
+        facts = facts_of(replace(sent, request=request), owed.get(sent.obligation or ""), names) if request else []
+        facts += _marks(sent.request)
         if sent.reply:
             facts.append(("Reply", sent.reply))
         details = "\n".join(f"{label}: {value}" for label, value in facts)
         when = stamp(sent.sent_at, names.rules.calendar)
-        yield when, sent.request.heading, names.party(sent.party), details, sent.state
+        yield when, sent.request.heading, names.party(sent.party), details, sent.state, number
 
 
 def _position(latitude: float | None, longitude: float | None) -> str:

@@ -23,12 +23,13 @@ def ask_for_packet(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
     places = {facility_id: f"{names.place_of(facility_id)} ({facility_id})" for facility_id in names.facilities}
+    sites = {site_id: f"{names.site(site_id)} ({site_id})" for site_id in names.sites}
     parcels = {parcel: parcel for site in names.sites.values() for parcel in site.parcels}
 
     def save(entered: Entered) -> Response:
         with ExitStack() as stack:
             file = stack.enter_context(TemporaryFile())  # Years of photos may not fit in memory.
-            make_packet(request.town, entered["facility"], entered["parcel"], file, request.by)
+            make_packet(request.town, entered["facility"], entered["parcel"], file, request.by, entered["site"])
             closing = BackgroundTask(stack.pop_all().close)
         disposition = f'attachment; filename="records-packet-{session.today}.zip"'
         headers = {"Content-Disposition": disposition, "Content-Length": str(file.tell())}
@@ -36,11 +37,12 @@ def ask_for_packet(request: CurrentRequest) -> Response:
         return StreamingResponse(iter(partial(file.read, MB), b""), 200, headers, "application/zip", closing)
 
     fields = [
-        Field("facility", "Facility", "select", choices=dict(sorted(places.items(), key=lambda pair: pair[1]))),
+        Field("site", "Site", "select", choices=dict(sorted(sites.items(), key=lambda pair: pair[1]))),
+        Field("facility", "Or one facility", "select", choices=dict(sorted(places.items(), key=lambda pair: pair[1]))),
         Field("parcel", "Or a parcel", hint="You get all on each site that lists it.", choices=parcels),
     ]
     lead = "One ZIP file, with a summary, tables, agreements, photos, and the words of letters and mail."
-    initial = {name: request.query(name) for name in ("facility", "parcel")}
+    initial = {name: request.query(name) for name in ("site", "facility", "parcel")}
     form = Form(request, "Records packet", fields, initial, "Download the packet", lead, "/reports")
     form.template = "records/packet.html"
     form.extra = {"look_over": LOOK_OVER, "held_back": REASONS.values()}
