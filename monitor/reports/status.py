@@ -16,7 +16,7 @@ from monitor.reports.mail import outbox
 from monitor.reports.money import finance
 from monitor.schedules import permits
 from monitor.store.obligations import obligations, reconcile_queue
-from monitor.store.records import histories, records
+from monitor.store.records import histories, records, retirements
 from monitor.store.session import Session
 
 
@@ -39,9 +39,7 @@ def report(session: Session) -> status_schema.Report:
         "accounts": finance.account_rows(secured),
         "charges": finance.charge_rows(secured),
         "cases": cases.case_rows(session),
-        "facilities": [
-            {"id": f.id, "site": f.site, "type": f.type, "name": f.name} for f in records.every(db, Facility).values()
-        ],
+        "facilities": list(_facility_rows(session)),
         "permits": list(_permit_rows(session)),
         "notices": outbox.notice_rows(session, owed),
         "messages": outbox.message_rows(session),
@@ -75,6 +73,20 @@ def obligation_row(obligation: Obligation, calendar: Calendar, now: datetime) ->
 
 def problem_rows(session: Session) -> list[status_schema.ProblemRow]:
     return [{"subject": row.subject, "error": row.error} for row in reconcile_queue.failing(session.db)]
+
+
+def _facility_rows(session: Session) -> Iterator[status_schema.FacilityRow]:
+    retired = retirements.every(session.db, session.rules.calendar)
+    for facility in records.every(session.db, Facility).values():
+        yield {
+            "id": facility.id,
+            "site": facility.site,
+            "type": facility.type,
+            "name": facility.name,
+            "status": retired.status(facility),
+            "latitude": facility.latitude,
+            "longitude": facility.longitude,
+        }
 
 
 def _permit_rows(session: Session) -> Iterator[status_schema.PermitRow]:

@@ -58,6 +58,9 @@ class FacilityRow(TypedDict):
     site: str | None
     type: str | None
     name: str | None
+    status: str
+    latitude: float | None
+    longitude: float | None
 
 
 class PermitRow(TypedDict):

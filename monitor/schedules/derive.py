@@ -11,10 +11,12 @@ from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.model.records.base import Version
 from monitor.model.records.history import History, Instrument
 from monitor.model.records.places import Facility
+from monitor.model.records.retirements import Retirements
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.schedules.clocks import on_the_clock, turns
 from monitor.schedules.draft import Draft, settle
 from monitor.schedules.replay import Happening, replay_duty
+from monitor.schedules.retiring import cut_off, ending, ending_of_finding
 from monitor.schedules.series import Triggers
 from monitor.schedules.terms import Terms
 
@@ -26,7 +28,15 @@ class Derived:
     """Until then, only a new fact can change the list."""
 
 
-def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers, now: datetime) -> Derived:
+def derive(
+    history: History,
+    changes: dict[str, list[Terms]],
+    triggers: Triggers,
+    now: datetime,
+    retired: Retirements | None = None,
+) -> Derived:
+    retired = retired or Retirements()
+    places = {duty.id: duty.facility for duty in history.every_duty}
     happenings: dict[str, list[Happening]] = defaultdict(list)
     for entry, event in history.duty_events():
         for duty in dict.fromkeys(event.named):
@@ -40,16 +50,21 @@ def derive(history: History, changes: dict[str, list[Terms]], triggers: Triggers
         owed = [obligation for series in found for obligation in series.finish()]
         for obligation in owed:
             _describe(obligation, history, recorded.get(obligation.closed_by or ""))
+        owed = [one for one in owed if cut_off(one, ending(history, one.facility, retired), history)]
         _note_arrears(owed)
         obligations += owed
-        openings += [series.upcoming.arises for series in found if series.upcoming]
+        if not ending(history, places[duty], retired):
+            openings += [series.upcoming.arises for series in found if series.upcoming]
     for clock in history.clocks:
         owed = on_the_clock(history, clock, now)
         _note_arrears(owed)
         obligations += owed
         openings += turns(clock, owed, now)
     for entry, visit, finding in history.findings():
-        obligations.append(_corrective_action(history, entry, visit, finding, happenings[finding.id]))
+        action = _corrective_action(history, entry, visit, finding, happenings[finding.id])
+        if cut_off(action, ending_of_finding(history, visit, action.facility, retired), history):
+            _note_arrears([action])
+            obligations.append(action)
     return Derived([draft.frozen() for draft in obligations], min(openings, default=None))
 
 
@@ -121,5 +136,4 @@ def _corrective_action(
     for later, event in happenings:
         if calendar.end(event.at) >= action.arises:
             settle(action, later, event, calendar)
-    _note_arrears([action])
     return action

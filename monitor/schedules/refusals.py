@@ -23,7 +23,7 @@ from monitor.schedules.permit_refusals import check_step, check_visit
 def check_event(event: AnyEvent, history: History) -> None:
     record = history.record
     calendar = history.calendar
-    if isinstance(record, Facility) and not isinstance(event, AboutDuties | Cost):
+    if isinstance(record, Facility) and not isinstance(event, AboutDuties | Cost | Retired | Void):
         raise BadInput(f"{quoted(record.id)} is a facility; a {event.type} needs an agreement or permit", "under")
     match event:
         case Work():

@@ -25,7 +25,7 @@ WHO_MAY = {
         /mail/resume
         /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress
         /reports/file /import /import/columns /import/next /import/blank /agreement/exhibit /agreement/drafts
-        /templates /template /site/facts""",
+        /templates /template /facility/retire /site/facts""",
     "director admin": "/audit /settings/fees",
     "admin": """
         /settings /settings/mail /settings/mail/test /settings/users /settings/user /settings/user/link

@@ -8,6 +8,7 @@ from monitor.actions.enforcement.checks import check_case
 from monitor.actions.money.checks import check_money
 from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.records.follow_through import follow_through
+from monitor.actions.records.retiring import check_retirement
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput, Forbidden, inside, quoted, unknown
 from monitor.model.events.any_event import AnyEvent, event_class
@@ -29,7 +30,7 @@ from monitor.schedules.refusals import check_binding, check_event
 from monitor.standards.refusals import check_application_event
 from monitor.store.access import audit
 from monitor.store.obligations import obligations, reconcile_queue
-from monitor.store.records import events, histories, records
+from monitor.store.records import events, histories, records, retirements
 from monitor.store.records.histories import covering
 from monitor.store.session import Session
 
@@ -47,7 +48,7 @@ def record_event(town: Town, given: object, by: str, roles: Collection[Role] = R
         entry, is_new = add_event(session, given, by, roles)
         changed = [new for _, new in catch_up(session).changed]
         if not is_new:
-            changed = list(obligations.under(session.db, [entry.under]).values())
+            changed = obligations.listed_under(session.db, retirements.reach(session.db, entry))
         touched = [o for o in changed if entry.id in o.events]
         return Recorded(entry.id, is_new, sorted(touched, key=obligations.in_order))
 
@@ -100,6 +101,8 @@ def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> Hist
                 raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
             under = guarantee.under
         case Retired():
+            if not records.one(db, Facility, event.facility):
+                raise BadInput(unknown("facility", event.facility, records.every(db, Facility)), "facility")
             under = event.facility
         case Under():
             under = event.under
@@ -119,6 +122,8 @@ def _check_references(session: Session, event: AnyEvent, history: History) -> No
         raise BadInput(unknown("party", event.to, records.every(db, Party)), "to")
     if isinstance(event, Void) and all(entry.id != event.event for entry in history.standing):
         raise BadInput(f"{quoted(event.event)} is already void, or is itself a void; record the event again", "event")
+    if isinstance(event, Retired):
+        check_retirement(session, event)
     if isinstance(event, AboutDuties) and event.obligations:
         catch_up(session)
         check_binding(event, obligations.under(db, [record.id]), history)

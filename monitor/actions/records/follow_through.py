@@ -14,6 +14,8 @@ from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Tran
 from monitor.model.records.history import History
 from monitor.notify.announcements import retraction
 from monitor.store.mail import announcements
+from monitor.store.obligations import reconcile_queue
+from monitor.store.records import retirements
 from monitor.store.session import Session
 
 
@@ -24,12 +26,16 @@ def follow_through(session: Session, entry: Entry, history: History) -> None:
             count_measurements(session, entry)
         case Transfer():
             welcome(session, entry, event)
+        case Retired():
+            reconcile_queue.mark(session.db, "under", retirements.reach(session.db, entry))
         case Void():
-            strike_measurements(session, next(one for one in history.entries if one.id == event.event))
+            voided = next(one for one in history.entries if one.id == event.event)
+            strike_measurements(session, voided)
+            reconcile_queue.mark(session.db, "under", retirements.reach(session.db, voided))
             result, told = announcements.take_back(session.db, event.event)
             if result and told:
                 announcements.queue(session, retraction(result), told)
-        case Extension() | Waiver() | FinalInspection() | AsBuilt() | Retired():
+        case Extension() | Waiver() | FinalInspection() | AsBuilt():
             pass
         case AboutPermit() | Sum() | AboutGuarantee() | Step() | AboutStep():
             pass

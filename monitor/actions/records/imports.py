@@ -13,6 +13,7 @@ from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.operations.export.load import load_export
 from monitor.actions.records.checks import Checks, Listed, listed
 from monitor.actions.records.events import add_event
+from monitor.actions.records.retiring import sites_to_revisit
 from monitor.actions.records.wording import with_wording_read
 from monitor.actions.town import Town
 from monitor.ingest.documents import Document, read_document
@@ -163,6 +164,7 @@ def _queue_for_reconcile(session: Session, new: list[Version[Record]]) -> None:
         v.record.under for found in records.versions(db, [Guarantee], guarantees).values() for v in found
     }
     sites = [v.record.id for v in new if isinstance(v.record, Site) and v.number > 1]
+    sites += sites_to_revisit(session, new)
     for kind in (Agreement, Permit):
         instrument_ids |= {r.id_in_store for at_site in records.belonging_to(db, kind, sites).values() for r in at_site}
     reconcile_queue.mark(db, "under", instrument_ids)

@@ -11,7 +11,7 @@ from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.parties import CITY
 from monitor.model.records.places import Facility
 from monitor.model.records.templates import UsualDuty
-from monitor.store.records import records
+from monitor.store.records import records, retirements
 from monitor.store.session import Session
 from monitor.wording.reading import schedules_in
 
@@ -26,6 +26,7 @@ def apply_template(
     with town.change(keep=not dry_run) as session:
         facilities = records.every(session.db, Facility)
         agreements = dict(records.every(session.db, Agreement))
+        retired = retirements.every(session.db, session.rules.calendar)
         given = []
         for usual_duty in usual:
             with inside(f"when:{usual_duty.id}"):
@@ -36,6 +37,8 @@ def apply_template(
         for facility_id, under in targets:
             if facility_id not in facilities:
                 raise BadInput(unknown("facility", facility_id, facilities))
+            if facility_id in retired:
+                raise BadInput(f"{facility_id} is retired, so nothing can be owed for it")
             agreement = agreements[under] if under else _plan(session, facilities[facility_id], agreements)
             duties = {duty.id: duty for duty in agreement.duties}
             for usual_duty, fields in given:

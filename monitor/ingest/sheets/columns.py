@@ -62,6 +62,9 @@ KINDS: dict[str, list[Column]] = {
         Column("type", "choice", "A type, or your own code.", "wet pond", "facility type,bmp type,practice type,kind"),
         _SITE._replace(about="A site's id or name. A new one is added. If empty, it gets a site of its own."),
         Column("ownership", "choice", "Public or private.", "private", "public private,public or private"),
+        Column(
+            "status", "choice", "Active, planned or retired. Any other word is only kept.", "active", "facility status"
+        ),
         *_LOCATION,
     ],
     "sites": [

@@ -1,15 +1,16 @@
 """The records around obligations, and how mails, pages and explanations put them in words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from monitor.model.fields import sentence
 from monitor.model.gauges.sources import Source
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
-from monitor.model.records.agreements import Agreement
+from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility, Site
+from monitor.model.records.retirements import Retirements
 from monitor.model.settings import Rules
 
 
@@ -22,6 +23,7 @@ class Context:
     facilities: Mapping[str, Facility]
     agreements: Mapping[str, Agreement]
     permits: Mapping[str, Permit]
+    retired: Retirements = field(default_factory=Retirements)
 
     def party(self, party_id: str) -> str:
         party = self.parties.get(party_id)
@@ -56,6 +58,10 @@ class Context:
         return facility.name or " ".join(
             filter(None, [(facility.type or "").replace("_", " ").capitalize(), facility_id])
         )
+
+    def has_ended(self, agreement: Agreement, duty: Duty) -> bool:
+        """Whether the duty ended with a facility."""
+        return bool(self.retired.ending(agreement.site, duty.facility))
 
     def where(self, obligation: Obligation) -> str:
         site = obligation.site

@@ -35,6 +35,8 @@ class Facility(Located):
     site: Id | None = None
     ownership: Annotated[Literal["public", "private"] | None, Word] = None
     """If it is not stated, it follows from who is responsible."""
+    status: Annotated[Literal["active", "planned", "retired"], Word] = "active"
+    """As its record has it. A `retired` event outranks this, so ask `Retirements.status`."""
 
     @property
     def parent(self) -> str | None:

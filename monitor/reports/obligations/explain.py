@@ -39,7 +39,7 @@ def explain(session: Session, obligation_id: str) -> dict[str, Any]:
         "authority": names.authority(obligation),
         "version": _version(obligation, history),
         "why": _why(obligation, names),
-        "outcome": _outcome(obligation, history),
+        "outcome": _retirement(obligation, names) or _outcome(obligation, history),
         "readings": _readings(session, obligation, names),
         "events": _events(obligation, history),
         "notices": [
@@ -83,6 +83,18 @@ def _why(obligation: Obligation, names: Context) -> str:
         return f"It is owed {obligation.basis}."
     period = f"This period runs from {words(obligation.opens)} through {words(obligation.first_due)}."
     return f"It is owed {obligation.basis}. {names.trigger(obligation) or period}"
+
+
+def _retirement(obligation: Obligation, names: Context) -> str | None:
+    """Why it is closed, if that is because its facility is gone."""
+    found = (one for one in names.retired.facilities.values() if one.event and one.event == obligation.closed_by)
+    end = next(found, None)
+    if not end and not obligation.closed_by and obligation.kind != "permit" and obligation.outcome:
+        end = names.retired.ending(obligation.site, obligation.facility)
+    if not end:
+        return None
+    what = "Never done. It was overdue when" if obligation.outcome == "missed" else "No longer owed, since"
+    return f"{what} the facility was retired: {end.reason}"
 
 
 def _outcome(obligation: Obligation, history: History) -> str | None:

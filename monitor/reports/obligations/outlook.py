@@ -16,6 +16,7 @@ from monitor.schedules.periods import Period, periods
 from monitor.schedules.series import Triggers
 from monitor.schedules.terms import terms_by_duty
 from monitor.store.gauges.levels import StoredLevels
+from monitor.store.records import retirements
 from monitor.store.session import Session
 
 YEARS = 5
@@ -58,12 +59,14 @@ def outlook(session: Session, found: Iterable[History], party: str) -> Outlook:
         agreement = history.record
         if not isinstance(agreement, Agreement) or agreement.has_ended(today):
             continue
-        derived = derive(history, terms_by_duty(history), no_storms, calendar.at(last, time.max))
+        retired = retirements.at_sites(session.db, calendar, [agreement.site])
+        derived = derive(history, terms_by_duty(history), no_storms, calendar.at(last, time.max), retired)
         own = [o for o in derived.obligations if o.kind == "calendar" and o.party == party and not o.outcome]
         own = [obligation for obligation in own if today <= calendar.day(obligation.due) <= last]
         coming += own
         for duty in agreement.duties:
-            if (duty.party or history.responsible(today, agreement)) == party:
+            is_theirs = (duty.party or history.responsible(today, agreement)) == party
+            if is_theirs and not retired.ending(agreement.site, duty.facility):
                 lines.append(Line(agreement, duty, sorted(calendar.day(o.due) for o in own if o.duty == duty.id)))
     return Outlook(today, last, coming, lines)
 

@@ -19,7 +19,7 @@ from monitor.reports.records.event_words import tasks_of
 from monitor.store.database import AnyRow
 from monitor.store.obligations import obligations
 from monitor.store.owners import submissions
-from monitor.store.records import context, files, histories, records
+from monitor.store.records import context, files, histories, records, retirements
 from monitor.store.session import Session
 
 _UNSEEN: dict[str, object] = {"findings": (), "checklist": (), "measurements": (), "note": None}
@@ -76,8 +76,12 @@ def owner_view(session: Session, party: Party) -> OwnerView:
     owed = obligations.of_party(db, party.id)
     agreements = [history.record for history in current.values() if isinstance(history.record, Agreement)]
     at_sites = records.belonging_to(db, Facility, {agreement.site for agreement in agreements})
+    retired = retirements.at_sites(db, rules.calendar, at_sites)
     facilities = {
-        f.id: f for a in agreements for f in at_sites[a.site] if _is_kept_by(f, current[a.id], party, session)
+        f.id: f
+        for a in agreements
+        for f in at_sites[a.site]
+        if f.id not in retired and _is_kept_by(f, current[a.id], party, session)
     }
     found = histories.load(db, rules, {obligation.under for obligation in owed}) | current
     works = []

@@ -19,7 +19,7 @@ from monitor.store.obligations import obligations
 from monitor.store.records import records
 from monitor.store.session import Session
 
-STATUSES = ("overdue", "due after rain", "due soon", "up to date", "no agreement")
+STATUSES = ("overdue", "due after rain", "due soon", "up to date", "no agreement", "planned", "retired")
 """The most pressing comes first."""
 
 
@@ -57,9 +57,13 @@ def standings(session: Session, names: Context) -> list[Standing]:
             True,
         ]
         found[facility_id] = Standing(facility, STATUSES[applies.index(True)], next(iter(own), None))
-        unsure += [] if own else [facility]
+        status = names.retired.status(facility)
+        if status == "retired" or (status == "planned" and not own):
+            found[facility_id] = Standing(facility, status, None)
+        elif not own:
+            unsure.append(facility)
     for facility, _ in uncovered(session, unsure):
-        found[facility.id] = Standing(facility, STATUSES[-1], None)
+        found[facility.id] = Standing(facility, "no agreement", None)
     return sorted(found.values(), key=lambda standing: STATUSES.index(standing.status))
 
 

@@ -1,6 +1,7 @@
 """What is missing from the programme: the ways in which a pond can still be forgotten."""
 
 from collections.abc import Iterator
+from datetime import date
 from itertools import chain
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ def gaps(session: Session) -> list[Gap]:
     for history in chain(agreements, histories.each(db, rules, names.permits)):
         ever |= {party for _, party in history.responsibility()}
         record = history.record
-        is_current = not record.has_ended(today) if isinstance(record, Agreement) else _is_open(history, session)
+        is_current = _binds(record, names, today) if isinstance(record, Agreement) else _is_open(history, session)
         if is_current:
             current |= {history.responsible(today, record), *(duty.party or "" for duty in history.duties(record))}
             found += [*_gauge(history, names), *_agreement(session, history, names)]
@@ -62,12 +63,19 @@ def gaps(session: Session) -> list[Gap]:
     return sorted(found, key=lambda gap: (KINDS.index(gap.kind), gap.name.casefold()))
 
 
+def _binds(agreement: Agreement, names: Context, today: date) -> bool:
+    """It has not ended, and something that it is for is left."""
+    ended = [names.has_ended(agreement, duty) for duty in agreement.duties] or [agreement.site in names.retired.sites]
+    return not agreement.has_ended(today) and not all(ended)
+
+
 def _is_open(history: History, session: Session) -> bool:
     return permits.permit_status(history, session.now) not in ("closed", "denied", "abandoned")
 
 
 def _facilities(session: Session, names: Context) -> Iterator[Gap]:
-    for facility, there in uncovered(session, names.facilities.values()):
+    active = (facility for facility in names.facilities.values() if names.retired.status(facility) == "active")
+    for facility, there in uncovered(session, active):
         detail = f"Agreement {there[-1].id} is for its site, but does not cover it today." if there else ""
         detail = detail or ("It is public, and has no plan of duties." if facility.ownership == "public" else "")
         detail = detail or "Nobody is bound to keep it up."
@@ -109,6 +117,7 @@ def _agreement(session: Session, history: History, names: Context) -> Iterator[G
 def _gauge(history: History, names: Context) -> Iterator[Gap]:
     record = history.record
     wet = [duty for duty in history.duties(record) if any(one.needs_gauge for one in duty.schedule)]
+    wet = [duty for duty in wet if duty.facility not in names.retired]
     if not wet:
         return
     site = names.sites[record.site or ""]

@@ -14,7 +14,7 @@ class Candidate(NamedTuple):
     facility: Facility
     agreement: Agreement | None
     is_wanting: bool
-    """It is the only agreement there, and has no duty yet that bears on this facility."""
+    """It is the only agreement there, and has no duty yet that bears on this facility, which is active."""
 
     @property
     def target(self) -> tuple[str, str | None]:
@@ -29,9 +29,12 @@ def candidates(names: Context, today: date) -> dict[str, list[Candidate]]:
         if not agreement.has_ended(today):
             in_force[agreement.site].append(agreement)
     for facility in names.facilities.values():
+        if facility.id in names.retired:
+            continue
         there = in_force[facility.site or ""]
         has_duties = any(duty.facility in (None, facility.id) for one in there for duty in one.duties)
-        own = [Candidate(facility, one, len(there) == 1 and not has_duties) for one in there]
+        is_bare = not has_duties and facility.status == "active"
+        own = [Candidate(facility, one, len(there) == 1 and is_bare) for one in there]
         found[as_word(facility.type or "")] += own or [Candidate(facility, None, False)]
     return {
         kind: sorted(of_kind, key=lambda one: (not one.is_wanting, bool(one.agreement)))

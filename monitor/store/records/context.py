@@ -12,7 +12,7 @@ from monitor.model.records.context import Context
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.settings import Rules
-from monitor.store.records import records
+from monitor.store.records import records, retirements
 
 
 def load(
@@ -31,16 +31,18 @@ def load(
     found_facilities = records.named(db, Facility, [*facilities, *bare, *(obligation.facility for obligation in owed)])
     places: list[Obligation | Agreement | Permit | Facility] = [*owed, *agreements.values(), *permits.values()]
     places += found_facilities.values()
+    sites = records.named(db, Site, (place.site for place in places))
     return Context(
         rules,
         records.named(db, Party, [*parties, *(obligation.party for obligation in owed)]),
         records.named(
             db, Source, [*sources, *(source_id for o in owed for source_id in (o.gauge, o.backup, o.sensor))]
         ),
-        records.named(db, Site, (place.site for place in places)),
+        sites,
         found_facilities,
         agreements,
         permits,
+        retirements.at_sites(db, rules.calendar, sites),
     )
 
 
@@ -53,4 +55,5 @@ def whole(db: Connection, rules: Rules) -> Context:
         records.every(db, Facility),
         records.every(db, Agreement),
         records.every(db, Permit),
+        retirements.every(db, rules.calendar),
     )

@@ -57,6 +57,10 @@ def add_facility(
     register.put(Site, site, row, about_site, keeps_extra=False)
 
     fields = {name: given.get(name) for name in ("name", "ownership", "latitude", "longitude")} | {"site": site}
+    if as_word(given.get("status")) in ("active", "planned", "retired"):
+        fields["status"] = given["status"]
+    elif "status" in given:  # A GIS may mean its condition by that.
+        row.extra["Status"] = given["status"]
     code = given.get("type")
     if code:
         mapped = codes.get(code.casefold())

@@ -133,7 +133,12 @@ class Facts:
         return [v for v in self.visited if v.kind == "inspection" and v.history.is_construction == is_construction]
 
     def _covered(self, visit: Visit) -> list[Facility]:
-        return [] if visit.history.is_construction else visit.facilities(self.at_site[visit.history.record.site])
+        if visit.history.is_construction:
+            return []
+        retired = self.names.retired.facilities
+        at = self.calendar.start(visit.work.at)
+        there = self.at_site[visit.history.record.site]
+        return visit.facilities([one for one in there if one.id not in retired or at <= retired[one.id].at])
 
     def _inspected(self, facility: Facility | None, visits: list[Visit]) -> Fact:
         sides = Counter(visit.done_by for visit in visits)

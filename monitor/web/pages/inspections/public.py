@@ -26,6 +26,7 @@ def list_facilities(request: CurrentRequest) -> Response:
             spaced(facility.type),
         )
         for facility_id, facility in names.facilities.items()
+        if names.retired.status(facility) == "active"
     ]
     lead = "Choose a stormwater facility to see its inspections."
     return Listing(

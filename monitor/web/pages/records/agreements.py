@@ -124,6 +124,7 @@ def edit_duty(request: CurrentRequest) -> Response:
         facility_id: names.facility(facility_id) or ""
         for facility_id, facility in names.facilities.items()
         if facility.site == agreement.site
+        and (facility_id not in names.retired or (old and old.facility == facility_id))
     }
     sensors = {
         source_id: names.source(source_id) for source_id, source in names.sources.items() if source.measures != "rain"

@@ -19,7 +19,7 @@ from monitor.reports.records import dossier, event_words
 from monitor.store.access import credentials
 from monitor.store.mail import letters
 from monitor.store.obligations import obligations
-from monitor.store.records import context, events, files, histories, records
+from monitor.store.records import context, events, files, histories, records, retirements
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.page_request import found
 from monitor.web.pages.obligations.obligations import storm_chart
@@ -52,6 +52,7 @@ def show_facility(request: CurrentRequest) -> Response:
         values: dict[str, Any] = {
             "chart": storm_chart(session, about, about.last_storm),
             "covering": covering,
+            "retirement": about.context.retired.facilities.get(facility.id),
             "sensors": [level_chart(session, source) for source in sensors_at(session, facility, covering)],
             "design": approved_design(session, facility),
             "has_own_id": not any(records.one(session.db, kind, facility.id) for kind in (Agreement, Permit)),
@@ -111,7 +112,7 @@ def show_event(request: CurrentRequest) -> Response:
         entry = found(events.one(db, request.query("id")))
         event = entry.event
         history = histories.one(db, rules, entry.under)
-        owed = [one for one in obligations.listed_under(db, [entry.under]) if entry.id in one.events]
+        owed = [one for one in obligations.listed_under(db, retirements.reach(db, entry)) if entry.id in one.events]
         facility = event.facility if isinstance(event, Work) else None
         parties = [event.to] if isinstance(event, Transfer) else []
         names = context.load(db, rules, owed, [entry.under], parties=parties, facilities=[facility])

@@ -120,7 +120,14 @@ def edit_facility(request: CurrentRequest) -> Response:
     kind = Field("type", "Type", "select", "It chooses the inspection checklist.", choices=types)
     hint = "For the annual report. If empty, it follows from who is responsible."
     ownership = Field("ownership", "Ownership", "select", hint, choices=word_choices("public", "private"))
-    parts: list[Field | Group] = [editor.site_field(), _NAME, kind, ownership, editor.id_field(), _LOCATION]
+    listed_retired = ["retired"] if editor.stored.get("status") == "retired" else []  # Else its page has a form.
+    states = word_choices("active", "planned", *listed_retired)
+    hint = "If empty: active. A planned one is not built yet."
+    state = Field("status", "Status", "select", hint, choices=states)
+    parts: list[Field | Group] = [editor.site_field(), _NAME, kind, ownership, state, editor.id_field(), _LOCATION]
+    retirement = editor.names.retired.facilities.get(editor.stored.get("id", ""))
+    if retirement and retirement.event:
+        parts.remove(state)  # Only a void brings it back.
 
     def change(entered: Entered) -> Facility:
         if not editor.record and not entered["id"]:  # Every site has a "North pond".

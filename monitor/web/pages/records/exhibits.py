@@ -73,7 +73,11 @@ def confirm_drafts(request: CurrentRequest) -> Response:
     if drafts[MAX_DRAFTS:]:
         note += f" Only the first {MAX_DRAFTS} are shown. Paste the rest on its own."
         drafts.pop()
-    at_site = {facility_id: one for facility_id, one in names.facilities.items() if one.site == agreement.site}
+    at_site = {
+        facility_id: one
+        for facility_id, one in names.facilities.items()
+        if one.site == agreement.site and facility_id not in names.retired
+    }
 
     def save(entered: Entered) -> Response | Preview:
         duties = {duty.id: duty for duty in agreement.duties}

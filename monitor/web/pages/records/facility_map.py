@@ -19,6 +19,8 @@ def show_map(request: CurrentRequest) -> Response:
     rows = []
     spots = {}
     for facility, state, _ in found:
+        if state == "retired":
+            continue
         link = url("facility", facility.id)
         rows.append((Cell(names.place_of(facility.id), link), status(state)._replace(order=STATUSES.index(state))))
         for place in (names.sites[facility.site or ""], facility):
@@ -30,4 +32,5 @@ def show_map(request: CurrentRequest) -> Response:
         for name, state in listing.rows
         if name.link in spots
     ]
-    return listing.show("records/map.html", markers=markers, statuses=STATUSES)
+    legend = [one for one in STATUSES if one != "retired"]
+    return listing.show("records/map.html", markers=markers, statuses=legend)
