@@ -18,7 +18,7 @@ from monitor.schedules.terms import Terms, rain_rules, sensor_rules, terms_by_du
 from monitor.store.gauges import levels, readings, triggers
 from monitor.store.mail import letters
 from monitor.store.obligations import obligations
-from monitor.store.records import histories
+from monitor.store.records import histories, retirements
 from monitor.store.session import Session
 
 
@@ -27,8 +27,10 @@ def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
     found = histories.load(db, rules, instrument_ids)
     terms = {instrument_id: terms_by_duty(history) for instrument_id, history in found.items()}
     triggered = _triggers(sweep.session, terms)
+    retired = retirements.at_sites(db, rules.calendar, (history.record.site for history in found.values()))
     derived = {
-        instrument_id: derive(history, terms[instrument_id], triggered, now) for instrument_id, history in found.items()
+        instrument_id: derive(history, terms[instrument_id], triggered, now, retired)
+        for instrument_id, history in found.items()
     }
     owed = _write_differences(
         sweep, instrument_ids, [obligation for result in derived.values() for obligation in result.obligations]

@@ -17,10 +17,11 @@ from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
+from monitor.model.records.retirements import Retirement
 from monitor.reports.records.timeline import Happened, timeline
 from monitor.store.obligations import obligations
 from monitor.store.owners import submissions
-from monitor.store.records import context, events, histories, records
+from monitor.store.records import context, events, histories, records, retirements
 from monitor.store.session import Session
 
 
@@ -63,10 +64,11 @@ def of_site(session: Session, site: Site) -> Dossier:
 
 def of_facility(session: Session, facility: Facility) -> Dossier:
     found = histories_of(session, facility)
+    end = retirements.at_sites(session.db, session.rules.calendar, [facility.site]).facilities.get(facility.id)
     owed = [
         obligation
         for obligation in obligations.listed_under(session.db, found)
-        if obligation.facility in (None, facility.id)
+        if obligation.facility == facility.id or (not obligation.facility and (not end or _ended_by(obligation, end)))
     ]
     return gather(session, facility, found, owed, lambda entry: is_at(entry, found[entry.under], facility))
 
@@ -133,6 +135,10 @@ def is_at(entry: Entry, history: History, facility: Facility) -> bool:
     places = {duty.id: duty.facility for duty in history.every_duty}
     places |= {finding.id: visit.facility for _, visit, finding in history.findings()}
     return any(places.get(duty_id) in (None, facility.id) for duty_id in event.named)
+
+
+def _ended_by(obligation: Obligation, end: Retirement) -> bool:
+    return bool(obligation.closed_at and obligation.closed_at <= end.at)
 
 
 def _bears_on(history: History, facility: Facility) -> bool:
