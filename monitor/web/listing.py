@@ -75,6 +75,8 @@ class Listing:
     """Whether the usual order is that of the first column, and not the one given."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For a filter whose values the rows may not all show."""
+    totalled: Sequence[str] = ()
+    """Columns of dollars that are added up under the list."""
 
     def __post_init__(self) -> None:
         self._seen: dict[str, set[str]] = {name: set() for name in self.filters}
@@ -128,6 +130,11 @@ class Listing:
     @property
     def shown(self) -> list[list[Cell]]:
         return self.rows[(self.page - 1) * PAGE : self.page * PAGE]
+
+    def total(self, name: str) -> str:
+        """Of all the rows that match, on whichever page."""
+        column = self.columns.index(name)
+        return as_dollars(sum(int(row[column].order or 0) for row in self.rows))
 
     def options(self, name: str) -> Sequence[str]:
         return self.choices.get(name) or sorted(self._seen[name] - {""})

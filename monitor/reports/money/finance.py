@@ -62,6 +62,14 @@ def register(found: dict[str, Ledger], as_of: date) -> Iterator[tuple[Ledger, Ba
         yield from ((ledger, one) for one in ledger.balances() if (one.guarantee.posted_on or as_of) <= as_of)
 
 
+def status_of(ledger: Ledger, balance: Balance, today: date) -> str:
+    if ledger.replacement_of(balance.guarantee.id):
+        return "replaced"
+    if not balance.held:
+        return "nothing held"
+    return "expired" if ledger.expiry(balance.guarantee.id, today).is_past(today) else "held"
+
+
 def guarantee_row(ledger: Ledger, balance: Balance, today: date) -> GuaranteeRow:
     guarantee = balance.guarantee
     portion = balance.portion

@@ -4,6 +4,7 @@ from datetime import date
 
 from fastapi import Response
 
+from monitor.guarantees.tax_roll import taken_off_roll
 from monitor.model.errors import inside
 from monitor.model.fields import sentence
 from monitor.model.money.cents import parse_cents
@@ -11,7 +12,7 @@ from monitor.model.records.context import Context
 from monitor.model.times import parse_when
 from monitor.reports.money import finance
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, Row, dated, dollars
+from monitor.web.listing import Cell, Listing, Row, dated, dollars, status
 from monitor.web.templating import spaced, url
 
 router = Pages()
@@ -46,7 +47,6 @@ def show_register(request: CurrentRequest) -> Response:
         found = finance.ledgers(session, as_of)
         names = finance.names_for(session, found)
     day = session.today if as_of == date.max else as_of
-    listed = list(finance.register(found, as_of))
     rows: list[Row] = [
         (
             Cell(balance.guarantee.id, url("guarantee", balance.guarantee.id)),
@@ -54,16 +54,16 @@ def show_register(request: CurrentRequest) -> Response:
             spaced(balance.portion),
             dated(ledger.expiry(balance.guarantee.id, day).day, calendar),
             *map(dollars, (balance.posted, balance.released, balance.drawn, balance.held, balance.releasable)),
+            status(finance.status_of(ledger, balance, day)),
         )
-        for ledger, balance in listed
+        for ledger, balance in finance.register(found, as_of)
     ]
-    columns = ("Id", "Site", "Portion", "Expires", "Posted", "Released", "Drawn", "Held", "Releasable")
+    sums = ("Posted", "Released", "Drawn", "Held", "Releasable")
+    columns = ("Id", "Site", "Portion", "Expires", *sums, "Status")
     title = f"Guarantees as of {calendar.words(day)}"
     add = {"Add a guarantee": "/guarantee/edit"}
-    held = sum(balance.held for _, balance in listed)
-    return Listing(request, title, columns, rows, ["Portion"], actions=add).show(
-        "money/register.html", day=day, held=held
-    )
+    listing = Listing(request, title, columns, rows, ["Portion", "Status"], actions=add, totalled=sums)
+    return listing.show("money/register.html", day=day)
 
 
 @router.page("/finance/statement", ANY_ROLE)
@@ -118,4 +118,6 @@ def show_tax_roll(request: CurrentRequest) -> Response:
     ]
     columns = ("Parcel", "Amount", "Kind", "Date", "Site", "Under")
     lead = "For Excel, export the XLSX: it keeps each parcel number as it is. Excel drops leading zeros from a CSV."
-    return Listing(request, "Tax roll", columns, rows, ["Kind"], "Date", lead=lead).show("money/finance_list.html")
+    listing = Listing(request, "Tax roll", columns, rows, ["Kind"], "Date", lead=lead, totalled=["Amount"])
+    taken_off = [charge for ledger in found.values() for charge in taken_off_roll(ledger.history)]
+    return listing.show("money/tax_roll.html", taken_off=taken_off, names=names)
