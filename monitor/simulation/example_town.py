@@ -217,6 +217,9 @@ class _Town:
         self._event("approval", self._ago(233), **first)
         self._event("release", self._ago(229), **first)
         self._event("transfer", self._ago(19), under="MA-01", to="heron-hollow", approved_by="Dana Dummy, Director")
+        upkeep = {"under": "MA-01", "portion": "maintenance"}  # One before the transfer, and one after it.
+        self._event("cost", self._ago(70), amount="2000.00", note="Reseeding the berm", **upkeep)
+        self._event("cost", self._ago(9), amount="1200.00", note="Clearing a fallen tree", **upkeep)
         self._event("cost", self._ago(88), under="MA-02", portion="construction", amount="4500.10")
         self._event("as_built", self._ago(5), under="MA-02", **drawings)
         self.file["guarantees"][-1] |= {"expires": self.today + 50 * DAY}

@@ -164,3 +164,24 @@ def test_a_release_is_warned_of_when_costs_rest_on_an_expired_guarantee(town):
     form = town.user(DIRECTOR).open("/record?type=approval&under=a1&guarantee=b1&portion=construction")
     assert rows(town.status()["guarantees"], "id", "withheld") == [("b1", "80.00"), ("b2", "100.00")]
     assert "kept back from b1, which has expired" in form.text
+
+
+def test_the_registers_totals_follow_its_filter_and_it_marks_what_has_expired_or_was_replaced(town):
+    town.load("""
+        guarantees:
+          - {id: old, under: a1, construction: 300}
+          - {id: new, under: a1, construction: 300}
+          - {id: lapsed, under: a1, maintenance: 50, expires: 2026-01-15}
+    """)
+    town.at("2026-02-01T09:00").record("{type: replacement, guarantee: old, to: new, at: 2026-02-01}")
+    clerk = town.user(FINANCE).open("/guarantees")
+    assert dict(zip(clerk.column(), clerk.column(-1), strict=True)) == {
+        "b1": "Held",
+        "old": "Replaced",
+        "new": "Held",
+        "lapsed": "Expired",
+    }
+    assert "$120,350.00 is held in all" in clerk.text
+    clerk.open("/guarantees?portion=construction")
+    assert "$100,300.00 is held in those that match" in clerk.text
+    assert "Total $100,600.00 $300.00 $0.00 $100,300.00 $0.00" in clerk.text

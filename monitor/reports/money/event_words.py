@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import assert_never
 
+from monitor.guarantees.parties import Parties
 from monitor.model.calendar import Calendar
 from monitor.model.events.money import (
     AboutGuarantee,
@@ -22,6 +23,8 @@ from monitor.model.events.money import (
     TaxRoll,
 )
 from monitor.model.money.cents import as_dollars
+from monitor.model.records.context import Context
+from monitor.model.records.history import History
 
 MONEY_TITLES = {
     "cost": "City cost",
@@ -68,6 +71,15 @@ def money_facts(event: MoneyEvent, calendar: Calendar) -> Iterator[tuple[str, st
             pass
         case _:
             assert_never(event)
+
+
+def whose_money(event: MoneyEvent, history: History, names: Context) -> Iterator[tuple[str, str]]:
+    """Said only where more than one party could be meant."""
+    parties = Parties(history)
+    if len(parties.every) > 1 and isinstance(event, Cost):
+        yield "Owed by", names.party(parties.debtor(event))
+    elif len(parties.every) > 1 and isinstance(event, Payment | TaxRoll | Refund) and event.party:
+        yield "For", names.party(event.party)
 
 
 def dollars_if_any(cents: int | None) -> str | None:

@@ -14,7 +14,7 @@ from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Tran
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.reports.enforcement.event_words import CASE_TITLES, case_facts
-from monitor.reports.money.event_words import MONEY_TITLES, money_facts
+from monitor.reports.money.event_words import MONEY_TITLES, money_facts, whose_money
 from monitor.reports.permits import permit_words
 from monitor.reports.permits.permit_words import PERMIT_TITLES
 
@@ -89,6 +89,7 @@ def _own_facts(event: AnyEvent, history: History, context: Context) -> Iterator[
             yield from permit_words.facts_of(event, history)
         case Sum() | AboutGuarantee():
             yield from money_facts(event, history.calendar)
+            yield from whose_money(event, history, context)
         case Step() | AboutStep():
             yield from case_facts(event, history.calendar)
         case _:
