@@ -4,6 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
+from monitor.guarantees.parties import Parties
 from monitor.guarantees.tax_roll import charges
 from monitor.model.events.obligations import Work
 from monitor.model.events.records import Transfer
@@ -114,7 +115,7 @@ def show_event(request: CurrentRequest) -> Response:
         history = histories.one(db, rules, entry.under)
         owed = [one for one in obligations.listed_under(db, retirements.reach(db, entry)) if entry.id in one.events]
         facility = event.facility if isinstance(event, Work) else None
-        parties = [event.to] if isinstance(event, Transfer) else []
+        parties = [*Parties(history).every, event.to if isinstance(event, Transfer) else None]
         names = context.load(db, rules, owed, [entry.under], parties=parties, facilities=[facility])
         values: dict[str, Any] = {
             "place": names.place(entry.under, facility),
