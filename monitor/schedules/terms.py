@@ -76,7 +76,8 @@ def _editions(history: History) -> Iterator[tuple[Instrument, Gauges | None, dat
         yield version.record, site.record.gauges, version.applies_from, version.recorded_at
         for later in sites[site.number :]:
             if later.recorded_at <= until:
-                if later.record.gauges != site.record.gauges or later.record.amended != site.record.amended:
+                is_dated = later.record.amended and later.record.amended == later.applies_from
+                if later.record.gauges != site.record.gauges or later.record.amended != site.record.amended or is_dated:
                     yield version.record, later.record.gauges, later.applies_from, later.recorded_at
                 site = later
 

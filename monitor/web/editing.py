@@ -8,14 +8,14 @@ from fastapi import Response
 
 from monitor.actions.records.edits import Edit, save_edits
 from monitor.model.errors import BadInput
-from monitor.model.fields import slug
+from monitor.model.fields import free_id, slug
 from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.base import Named
 from monitor.model.records.context import Context
 from monitor.model.records.parties import CITY
 from monitor.reports.obligations.outlook import next_periods
 from monitor.schedules.periods import Period
-from monitor.store.records import context
+from monitor.store.records import context, records
 from monitor.web.forms import Entered, Field, Form, Group, Preview, posted_version
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import spaced, url
@@ -24,6 +24,7 @@ N = TypeVar("N", bound=Named)
 APPLIES_FROM = Field(
     "amended", "The change applies from", "date", "If empty: today. What was closed or fell due before that day stands."
 )
+UNCHANGED = "Nothing was changed: it is already as you entered it."
 
 
 class Editor(Generic[N]):
@@ -35,6 +36,7 @@ class Editor(Generic[N]):
         with request.town.view() as session:
             self.names: Context = context.whole(session.db, session.rules)
             version = request.version(session, kind) if request.query("id") or must_exist else None
+            self._ids = [] if version else records.ids(session.db, kind)
         self.today = session.today
         self.number = version.number if version else 0
         self.record = version.record if version else None
@@ -54,14 +56,25 @@ class Editor(Generic[N]):
         if initial is None:
             initial = (self.stored | {"amended": None}) if self.record else dict(self.request.http.query_params)
         back = url(self.kind.noun, self.record.id) if self.record else _LISTS[self.kind.noun]
-        return Form(self.request, title, parts, initial, back=back, hidden={"version": self.number})
+        hidden = {"version": self.number} | ({} if self.record else {"listed": len(self._ids)})
+        return Form(self.request, title, parts, initial, back=back, hidden=hidden)
 
-    def changed(self, entered: Entered) -> N:
+    def changed(self, entered: Entered, stem: str = "") -> N:
+        """A new record with no id gets a free one, from `stem` or else from its name."""
         fields = self.stored | {name: value for name, value in entered.items() if value or name != "amended"}
-        fields["id"] = fields.get("id") or slug(fields.get("name") or "")
-        if not fields["id"]:
+        if fields.get("id"):
+            return self.kind.parse(fields)
+        stem = stem or slug(fields.get("name") or "")
+        if not stem:
             raise BadInput("is required", "name")
-        return self.kind.parse(fields)
+        new = self.kind.parse(fields | {"id": free_id(stem, set(self._ids))})
+        return self._sent_before(new) or new
+
+    def _sent_before(self, new: N) -> N | None:
+        """Its like among those added since the form was drawn, which means that the form was sent twice."""
+        with self.request.town.view() as session:
+            since = records.named(session.db, self.kind, self._ids[posted_version(self.request, "listed") :])
+        return next((one for one in since.values() if set(one.differences(new)) == {"id"}), None)
 
     def next_dates(self, agreement: Agreement, duty: Duty, lead: str = "") -> list[tuple[str, list[Period]]]:
         """Each of its schedules in words, for a preview."""
@@ -88,13 +101,16 @@ class Editor(Generic[N]):
     ) -> Response | Preview:
         """If there is a `preview`, nothing is saved until the user has seen it along with the effect."""
         dry_run = preview is not None and not form.is_previewed
-        result = save_edits(self.request.town, edits, self.request.by, dry_run, documents)
+        is_dated = bool(self.request.posted("amended"))
+        confirmed = preview is not None or form.is_confirmed  # A preview shows the doubts among its warnings.
+        result = save_edits(self.request.town, edits, self.request.by, dry_run, documents, is_dated, confirmed)
         if dry_run:
             return Preview({"schedules": [], "notes": []} | dict(preview or {}) | {"effect": result})
         onward = form.back if self.record and edits[0][0].id == self.record.id else None
-        return self.request.redirect(
-            onward or url(self.kind.noun, edits[0][0].id), " ".join(["Saved.", *result.warnings])
-        )
+        said = "Saved." if result.changes or documents else UNCHANGED
+        seen = {doubt.cause for doubt in result.doubts}
+        warnings = (warning for warning in result.warnings if warning not in seen)
+        return self.request.redirect(onward or url(self.kind.noun, edits[0][0].id), " ".join([said, *warnings]))
 
 
 _LISTS = {"party": "/parties", "facility": "/facilities", "source": "/gauges"}

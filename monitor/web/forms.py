@@ -209,7 +209,7 @@ def posted_key(request: PageRequest) -> str:
     return key
 
 
-def posted_version(request: PageRequest) -> int:
+def posted_version(request: PageRequest, name: str = "version") -> int:
     with suppress(ValueError):
-        return int(request.posted("version"))
+        return int(request.posted(name))
     return 0

@@ -57,9 +57,9 @@ def test_saving_any_form_untouched_changes_nothing(town, staff):
         "gauge/edit?id=g1",
         "guarantee/edit?id=b1",
     ):
-        assert "Saved" in staff.open(f"/{page}").submit().text
+        assert "Nothing was changed" in staff.open(f"/{page}").submit().text
     for page in ("agreement/edit?id=a1", "agreement/duty?id=a1&duty=inspect", "agreement/duty?id=a1&duty=storm"):
-        assert "Saved" in staff.open(f"/{page}").submit().press("Save").text
+        assert "Nothing was changed" in staff.open(f"/{page}").submit().press("Save").text
     assert town.contents()["record_version"] == before
 
 

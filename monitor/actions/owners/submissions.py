@@ -205,7 +205,10 @@ def _with_contacts_changed(session: Session, party_id: str, change: ContactChang
     for contact in party.contacts:
         if contact.email in (*change.leaving, change.email or "") and (contact.until or change.on) >= change.on:
             if contact.since and contact.since >= change.on:
-                continue  # Replaced before they began.
+                if contact.since < session.today and contact.email != change.email:
+                    first = session.rules.calendar.words(contact.since)
+                    raise BadInput(f"should be after {first}, when {contact.email} became a contact", "on")
+                continue  # Replaced before they began, or by their own new details.
             contact = contact.model_copy(update={"until": change.on - DAY})
         contacts.append(contact)
     if change.email:

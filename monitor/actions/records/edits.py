@@ -6,9 +6,9 @@ from monitor.actions.records.imports import Imported, store_records
 from monitor.actions.records.uploads import own_files
 from monitor.actions.town import Town
 from monitor.ingest.uploads import PDF
-from monitor.model.errors import BadInput, Outdated
+from monitor.model.errors import BadInput, Doubtful, Outdated
 from monitor.model.records.agreements import Agreement
-from monitor.model.records.base import Named
+from monitor.model.records.base import Amendable, Named
 from monitor.store.access import audit
 from monitor.store.records import files, records
 from monitor.store.records.histories import INSTRUMENTS
@@ -19,13 +19,23 @@ Edit = tuple[Named, int]
 
 
 def save_edits(
-    town: Town, edits: Sequence[Edit], by: str, dry_run: bool = False, documents: Sequence[str] = ()
+    town: Town,
+    edits: Sequence[Edit],
+    by: str,
+    dry_run: bool = False,
+    documents: Sequence[str] = (),
+    is_dated: bool = False,
+    confirmed: bool = True,
 ) -> Imported:
-    """`documents` are uploads that go with the first record."""
+    """`documents` are uploads that go with the first record. `is_dated` says that its `amended` was typed just now."""
     with town.change(keep=not dry_run) as session:
         for record, seen in edits:
             _check_unchanged(session, record, seen)
-        result = store_records(session, [((), record) for record, _ in edits], by)
+        if is_dated:
+            _check_date(session, edits[0][0])
+        result = store_records(session, [((), record) for record, _ in edits], by, dated="typed" if is_dated else None)
+        if result.doubts and not confirmed:
+            raise Doubtful.of(result.doubts)
         _attach(session, edits[0][0].id, documents, by)
         return result
 
@@ -44,6 +54,20 @@ def _attach(session: Session, agreement: str, file_ids: Sequence[str], by: str) 
     for file in own_files(session, file_ids, by, PDF, "documents"):
         files.attach(session.db, "agreement", agreement, [file.id])
         audit.add(session, by, "added a document to", Agreement.noun, agreement, file.name)
+
+
+def _check_date(session: Session, record: Named) -> None:
+    """A date by itself can bring the last change forward, but cannot put it off."""
+    versions = records.versions(session.db, [type(record)], [record.id]).get(record.id)
+    if not versions or not isinstance(record, Amendable) or not record.amended:
+        return
+    since = versions[-1].applies_from
+    if set(record.differences(versions[-1].record)) <= {"amended"} and (not since or since < record.amended):
+        applies = f"from {session.rules.calendar.words(since)}" if since else "from the beginning"
+        advice = "To make a change apply later, change it back from that day, then enter it again with the later one."
+        raise BadInput(
+            f"nothing else was changed, and this already applies {applies}. {advice if since else ''}", "amended"
+        )
 
 
 def _check_unchanged(session: Session, record: Named, seen: int) -> None:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from monitor.actions.obligations.rebuild import queue_notices
 from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.operations.export.load import load_export
 from monitor.actions.records.checks import Checks, Listed, listed
+from monitor.actions.records.doubts import doubts
 from monitor.actions.records.events import add_event
 from monitor.actions.records.retiring import sites_to_revisit
 from monitor.actions.records.wording import with_wording_read
@@ -19,7 +21,7 @@ from monitor.actions.town import Town
 from monitor.ingest.documents import Document, read_document
 from monitor.ingest.export.names import is_zip
 from monitor.model.access.staff import Staff
-from monitor.model.errors import BadInput, inside
+from monitor.model.errors import BadInput, Problem, inside
 from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.obligations.obligation import Obligation
@@ -39,6 +41,8 @@ from monitor.store.records import records, search
 from monitor.store.session import Session
 
 _MAX_PROBLEMS = 50
+Dated = Literal["typed", "listed"] | None
+"""Where the records' `amended` comes from: a form, a records file, or else the version before."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,8 @@ class Imported:
     """For each address, the stages of the notices that this import makes due."""
     schedules: list[SaidBack] = field(default_factory=list)
     """Each piece of wording that is new to its duty."""
+    doubts: list[Problem] = field(default_factory=list)
+    """What looks like a slip. Each is among the warnings too."""
 
 
 def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
@@ -84,10 +90,12 @@ def _import_export(town: Town, path: Path, by: str, dry_run: bool, named: Docume
 def import_records(town: Town, file: Records, by: str, dry_run: bool = False) -> Imported:
     """A dry run does all the same work, and then rolls it back."""
     with town.change(keep=not dry_run) as session:
-        return store_records(session, listed(file), by, file.events)
+        return store_records(session, listed(file), by, file.events, "listed")
 
 
-def store_records(session: Session, found: Listed, by: str, events: Sequence[object] = ()) -> Imported:
+def store_records(
+    session: Session, found: Listed, by: str, events: Sequence[object] = (), dated: Dated = None
+) -> Imported:
     catch_up(session)  # So that the summary holds only what this file causes.
     last_notice = notices.newest(session.db)
     found = with_wording_read(session, found)
@@ -98,7 +106,7 @@ def store_records(session: Session, found: Listed, by: str, events: Sequence[obj
     result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
     result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
     with obligations.noting_changes(session.db) as pairs:
-        result.changes = store_versions(session, found, by)
+        result.changes = store_versions(session, found, by, dated, result)
         for index, given in enumerate(events):
             with inside("events", index):
                 entry, is_new = add_event(session, given, by)
@@ -112,7 +120,10 @@ def store_records(session: Session, found: Listed, by: str, events: Sequence[obj
     return result
 
 
-def store_versions(session: Session, found: Listed, by: str) -> list[Change]:
+def store_versions(
+    session: Session, found: Listed, by: str, dated: Dated = None, result: Imported | None = None
+) -> list[Change]:
+    """`result` gains the doubts about them."""
     by_kind: dict[type[Record], list[Record]] = defaultdict(list)
     for _, record in found:
         by_kind[type(record)].append(record)
@@ -123,10 +134,15 @@ def store_versions(session: Session, found: Listed, by: str) -> list[Change]:
         for record in of_kind:
             last = stored[record.id_in_store][-1] if record.id_in_store in stored else None
             fields = (record.differences(last.record) if last else []) + _set_key(session, record)
+            applies_from = _applies_from(session, record, last, dated)
+            if last and dated == "typed" and applies_from != last.applies_from:
+                fields = fields or ["amended"]
             if fields or not last:
-                applies_from = _applies_from(session, record, last)
                 new.append(Version(record, last.number + 1 if last else 1, session.now, by, applies_from))
                 changes.append(Change(record.noun, record.id_in_store, fields if last else None, applies_from))
+    if result:
+        result.doubts = list(doubts(session, new, dated == "listed"))
+        result.warnings[:0] = [doubt.cause for doubt in result.doubts]
     records.append(session.db, new)
     search.index_changed(session, [version.record for version in new])
     for change in changes:
@@ -144,14 +160,16 @@ def _set_key(session: Session, record: Record) -> list[str]:
     return ["key"]
 
 
-def _applies_from(session: Session, record: Record, last: Version[Record] | None) -> date | None:
-    """From a newly stated `amended`, else from today. A change on the day of the last one corrects that one."""
+def _applies_from(session: Session, record: Record, last: Version[Record] | None, dated: Dated) -> date | None:
+    """From a newly stated `amended`, else from today. On the day of a record's first entry, a change corrects that."""
     if not last or not isinstance(record, Amendable) or not isinstance(last.record, Amendable):
         return None
-    if record.amended and record.amended != last.record.amended:
+    if record.amended and (dated == "typed" or record.amended != last.record.amended):
         return record.amended
-    day = session.rules.calendar.day
-    return last.applies_from if day(last.recorded_at) == day(session.now) else day(session.now)
+    # A file keeps its date from one loading to the next. That is meant again only on the same day.
+    corrects = not last.applies_from or (dated == "listed" and record.amended == last.applies_from)
+    is_same_day = session.rules.calendar.day(last.recorded_at) == session.today
+    return last.applies_from if corrects and is_same_day else session.today
 
 
 def _queue_for_reconcile(session: Session, new: list[Version[Record]]) -> None:

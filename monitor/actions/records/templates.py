@@ -43,6 +43,8 @@ def apply_template(
             duties = {duty.id: duty for duty in agreement.duties}
             for usual_duty, fields in given:
                 key = _id(usual_duty.id, facility_id)
+                same = [d.id for d in duties.values() if (d.facility, d.task) == (facility_id, usual_duty.task)]
+                key = same[0] if key not in duties and len(same) == 1 else key
                 old = duties.get(key) or Duty.model_construct(id=key, facility=facility_id, schedule=())
                 duties[key] = old.model_copy(update=fields)
             updated = agreement.model_copy(update={"duties": tuple(duties.values())})

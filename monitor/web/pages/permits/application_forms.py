@@ -10,7 +10,7 @@ from monitor.standards.design import Standing, latest_figures
 from monitor.standards.required_figures import required_figures
 from monitor.store.records import records
 from monitor.web.event_form import EventForm, FormContext
-from monitor.web.forms import DOCUMENTS, Entered, Field, Group
+from monitor.web.forms import DOCUMENTS, Entered, Field, Group, posted_key
 from monitor.web.page_request import found
 from monitor.web.pages.permits.figure_fields import field_of, initial_of, take_figures
 from monitor.web.pages.permits.step_forms import file_of
@@ -72,6 +72,12 @@ def figures_form(form_context: FormContext) -> EventForm:
         fields.append(Field("facility", "Facility", "select", "The approved values stay with it.", choices=there))
 
     def complete(given: Entered) -> Entered:
+        named = (about, " ".join(given.get("part", "").casefold().split()))
+        for entry, other in latest_figures(history):
+            is_resent = entry.id.endswith(posted_key(form_context.request))
+            if other.part and (other.about, other.part.casefold()) == named and not is_resent:
+                cause = f"is already the name of another. Give this one its own, or go back and revise “{other.part}”"
+                raise BadInput(cause, "part")
         values = take_figures(figures, given)
         return given | {"values": values}
 

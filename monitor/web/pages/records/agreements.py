@@ -76,6 +76,9 @@ def supersede(request: CurrentRequest) -> Response:
         new = Agreement.parse(entered | terms)
         if new.id == old.id:
             raise BadInput("should differ from that of the old agreement", "id")
+        for other in editor.names.agreements.values():
+            if other.supersedes == old.id and other.id != new.id:
+                raise BadInput(f"Agreement {other.id} already supersedes {old.id}. Amend that one instead.")
         if new.effective <= old.effective:
             raise BadInput(f"should be after {old.effective}, when {old.id} took effect", "effective")
         ended = editor.changed({"ends": min(new.effective - DAY, old.ends or date.max)})
@@ -162,6 +165,8 @@ def edit_documents(request: CurrentRequest) -> Response:
         }
 
     def save(entered: Entered) -> Response:
+        if not entered["documents"] and not entered.get("remove"):
+            raise BadInput("Choose a PDF to add, or tick one that is still attached to remove it.")
         change_documents(request.town, agreement_id, entered["documents"], entered.get("remove", []), request.by)
         return request.redirect(url("agreement", agreement_id), "Saved.")
 

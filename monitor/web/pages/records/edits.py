@@ -102,7 +102,8 @@ def edit_site(request: CurrentRequest) -> Response:
     ]
     chosen = (request.posted("gauge"), request.posted("backup_gauge"))
     moved = bool(editor.record and request.form and chosen != (editor.record.gauges or ("", "")))
-    return editor.edit(editor.form("Edit site" if editor.record else "Add a site", parts), previews=moved)
+    previews = moved or bool(request.posted("amended"))
+    return editor.edit(editor.form("Edit site" if editor.record else "Add a site", parts), previews=previews)
 
 
 @router.form("/facility/edit", STAFF_OR_DIRECTOR)
@@ -130,8 +131,11 @@ def edit_facility(request: CurrentRequest) -> Response:
         parts.remove(state)  # Only a void brings it back.
 
     def change(entered: Entered) -> Facility:
-        if not editor.record and not entered["id"]:  # Every site has a "North pond".
-            entered["id"] = f"{entered['site'][:50]}-{slug(entered['name'] or entered['type'] or 'facility')}"
-        return editor.changed(entered)
+        # Every site has a "North pond".
+        stem = f"{entered['site'][:50]}-{slug(entered['name'] or entered['type'] or 'facility')}"
+        facility = editor.changed(entered, stem)
+        if not (editor.record or entered["id"] or facility.name) and facility.id != stem:
+            raise BadInput("is required, to tell it from the other of its type at this site", "name")
+        return facility
 
     return editor.edit(editor.form("Edit facility" if editor.record else "Add a facility", parts), change)

@@ -13,9 +13,10 @@ from monitor.model.fields import free_id, slug
 from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.parties import CITY
 from monitor.model.records.places import Facility
+from monitor.model.records.twins import Wanted, twins
 from monitor.reports.records.wording import due_dates, in_words
 from monitor.store.records import files
-from monitor.web.editing import Editor
+from monitor.web.editing import APPLIES_FROM, Editor
 from monitor.web.forms import Entered, Field, Group, Preview, posted_version
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.page_request import found
@@ -78,30 +79,58 @@ def confirm_drafts(request: CurrentRequest) -> Response:
         for facility_id, one in names.facilities.items()
         if one.site == agreement.site and facility_id not in names.retired
     }
+    copies = _copies(agreement, names.agreements.get(agreement.supersedes or ""))
+    called = {
+        duty.id: f"{duty.task or duty.id}{f', {names.facility(duty.facility)}' if duty.facility else ''}"
+        f" ({in_words(duty.schedule, rules)})"
+        for duty in agreement.duties
+    }
 
     def save(entered: Entered) -> Response | Preview:
         duties = {duty.id: duty for duty in agreement.duties}
+        read: set[str] = set()
+        notes = []
         problems = []
         schedules = []
         for n in (n for n in range(len(drafts)) if entered[f"add{n}"]):
             try:
-                duty = _duty({key: entered.get(f"{key}{n}", "") for key in _KEYS}, duties, editor)
+                twin = duties.get(entered.get(f"twin{n}", ""))
+                duty = _duty({key: entered.get(f"{key}{n}", "") for key in _KEYS}, duties, editor, twin)
+                if twin and twin.id in read and duty != twin:
+                    raise BadInput("is already replaced by another draft", "twin")
             except BadInput as error:
                 problems += [Problem((f"{place[0] if place else 'task'}{n}",), why) for place, why in error.problems]
                 continue
+            if twin and duty != twin:
+                notes.append(f"“{duty.task}” replaces “{called[twin.id]}”.")
             duties[duty.id] = duty
+            read.add(duty.id)
             schedules += editor.next_dates(agreement, duty, f"{duty.task}: ")
         if problems or not schedules:
             raise BadInput.of(problems) if problems else BadInput("Tick at least one duty to add.")
-        changed = editor.changed({"duties": [duty.as_dict() for duty in duties.values()]})
-        return editor.save(form, [(changed, posted_version(request))], {"schedules": schedules})
+        for duty_id in (duty_id for duty_id in copies if duty_id not in read):
+            is_dropped = duty_id in entered["drop"]
+            notes.append(f"“{called[duty_id]}” {'is removed' if is_dropped else 'is still owed, as it was copied'}.")
+            if is_dropped:
+                del duties[duty_id]
+        fields = {"duties": [duty.as_dict() for duty in duties.values()], "amended": entered["amended"]}
+        preview = {"schedules": schedules, "notes": notes}
+        return editor.save(form, [(editor.changed(fields), posted_version(request))], preview)
 
-    initial: Entered = {}
+    # Copies only stood in for the agreement's own duties, so those apply from its first day.
+    initial: Entered = {"amended": agreement.effective} if copies and len(copies) == len(agreement.duties) else {}
+    wanted = {
+        n: Wanted(draft.task, _facility(draft, at_site), frozenset(one.kind for one in draft.reading.schedules))
+        for n, draft in enumerate(drafts)
+    }
+    twin_of = twins(wanted, agreement.duties, copies)
     shown = []
     places = {facility_id: names.facility(facility_id) or "" for facility_id in at_site}
     for n, draft in enumerate(drafts):
         values = {"add": not draft.reading.question, "task": draft.task, "wording": draft.wording}
-        values |= {"clause": draft.clause, "facility": _facility(draft, at_site), "party": draft.is_citys}
+        values |= {"clause": draft.clause, "facility": wanted[n].facility, "party": draft.is_citys}
+        for twin in (duty for duty in agreement.duties if duty.id == twin_of.get(n)):
+            values |= {"twin": twin.id, "facility": wanted[n].facility or twin.facility}
         initial |= {f"{key}{n}": value for key, value in values.items()}
         fields = [
             Field(f"add{n}", "Add this duty", "check"),
@@ -109,26 +138,45 @@ def confirm_drafts(request: CurrentRequest) -> Response:
             Field(f"wording{n}", "When"),
             Field(f"facility{n}", "Facility", "select", choices=places),
             Field(f"clause{n}", "Clause"),
+            *([Field(f"twin{n}", "It replaces", "select", choices=called)] if called else []),
             *([Field(f"party{n}", "The city owes it", "check")] if draft.is_citys else []),
         ]
         schedules = draft.reading.schedules
         due = due_dates(schedules, agreement.effective, rules, editor.today)
         shown.append((draft, in_words(schedules, rules), due, Group("", fields)))
-    form = editor.form("Duties in the exhibit", [group for *_, group in shown], initial)
+    hint = f"They were copied from {agreement.supersedes}. Tick those that the new exhibit no longer has."
+    drop = Field(
+        "drop",
+        "Copies to remove, unless a draft replaces them",
+        "checks",
+        hint,
+        choices={duty_id: called[duty_id] for duty_id in copies},
+    )
+    last = Group("", [*([drop] if copies else []), APPLIES_FROM])
+    form = editor.form("Duties in the exhibit", [*(group for *_, group in shown), last], initial)
     form.submit = "Show the next dates"
     form.template = "records/drafts.html"
-    form.extra = {"agreement": agreement, "shown": shown, "note": note.strip()}
+    form.extra = {"agreement": agreement, "shown": shown, "note": note.strip(), "last": last}
     return form.handle(save)
 
 
-def _duty(given: Entered, duties: Mapping[str, Duty], editor: Editor[Agreement]) -> Duty:
-    """One that is already there keeps its id, so reading an exhibit twice adds nothing."""
+def _copies(agreement: Agreement, earlier: Agreement | None) -> list[str]:
+    """The duties that are still as they were copied from the agreement that this one supersedes."""
+    theirs = {(duty.id, duty.task, duty.schedule, duty.clause) for duty in earlier.duties} if earlier else set()
+    return [duty.id for duty in agreement.duties if (duty.id, duty.task, duty.schedule, duty.clause) in theirs]
+
+
+def _duty(given: Entered, duties: Mapping[str, Duty], editor: Editor[Agreement], twin: Duty | None) -> Duty:
+    """One that is already there keeps its id, so reading an exhibit twice adds nothing, and a twin keeps its past."""
     stem = slug(given["task"])
     if not stem:
         raise BadInput("is required", "task")
     with inside("wording"):
         schedule = [one.as_dict() for one in schedules_in(given["wording"], editor.names.rules.pack)]
     new = Duty.parse(given | {"id": stem, "schedule": schedule, "party": CITY if given["party"] else None})
+    if twin:
+        read = {key: getattr(new, key) for key in (*_KEYS, "schedule")}
+        return twin.model_copy(update=read | {"party": new.party or (twin.party if twin.party != CITY else None)})
     for duty in duties.values():
         if (duty.task, duty.facility, duty.schedule) == (new.task, new.facility, new.schedule):
             return duty

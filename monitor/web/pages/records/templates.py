@@ -12,6 +12,7 @@ from monitor.model.records.templates import UsualDuty
 from monitor.reports.records.templates import candidates
 from monitor.reports.records.wording import in_words
 from monitor.store.records import context
+from monitor.web.editing import UNCHANGED
 from monitor.web.forms import Entered, Field, Form, Group, Preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, number
@@ -59,12 +60,14 @@ def use_template(request: CurrentRequest) -> Response:
         chosen = [covered[key] for key in entered.get("facilities", ()) if key in covered]
         targets = [one.target for one in chosen]
         targets += [(facility_id, None) for facility_id in entered.get("own", ()) if facility_id in bare]
+        if len(targets) < len(entered.get("facilities", ())) + len(request.all_posted("own")):
+            raise BadInput("The agreements of some of those facilities have changed. Check the ticks, and try again.")
         if not usual or not targets:
             raise BadInput("Tick at least one duty and one facility.")
         result = apply_template(request.town, usual, targets, request.by, dry_run=not form.is_previewed)
         done = f"{counted(len(usual), 'duty')} for each of {counted(len(targets), 'facility')}."
         if form.is_previewed:
-            return request.redirect("/templates", f"Saved {done}")
+            return request.redirect("/templates", f"Saved {done}" if result.changes else UNCHANGED)
         read = [f"{one.task}: {in_words(schedules_in(one.when, names.rules.pack), names.rules)}." for one in usual]
         return Preview({"schedules": [], "notes": [done, *read], "effect": result})
 
