@@ -1,6 +1,8 @@
 """The wording of announcements to and about owners."""
 
-from monitor.model.events.obligations import Work
+from collections.abc import Sequence
+
+from monitor.model.events.obligations import Extension, Waiver, Work
 from monitor.model.events.records import Transfer
 from monitor.model.mail.notices import Announcement
 from monitor.model.obligations.obligation import Obligation
@@ -17,6 +19,9 @@ from monitor.model.owners.submissions import (
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
+
+_TAKEN_BACK = {"welcome": "transfer", "inspected": "inspection", "waived": "waiver", "extension": "extension"}
+"""What each stage told of."""
 
 
 def inspection_result(work: Work, party: str, context: Context) -> Announcement:
@@ -51,12 +56,29 @@ def welcome(transfer: Transfer, history: History, context: Context) -> Announcem
     return Announcement("welcome", heading, context.site_of(transfer.under), lead, facts, next_step, transfer.to)
 
 
+def relief(event: Extension | Waiver, owed: Sequence[Obligation], context: Context) -> Announcement:
+    """`owed` is what it moved or closed. The event's note is for staff, and is not given."""
+    words = context.rules.calendar.words
+    last = owed[-1]
+    title = f"{' '.join(last.task.split())}, at {context.site(last.site)}"
+    about = [("Where", context.where(last)), ("Under", context.authority(last)), ("Reference", last.id)]
+    if isinstance(event, Extension):
+        facts = [("First due", words(last.first_due)), ("Now due", words(last.due, weekday=True)), *about]
+        next_step = "When it is done, tell us the date and who did it."
+        return Announcement(
+            "extension", "More time", title, "We have moved this deadline.", facts, next_step, last.party
+        )
+    facts = [("Was due", "; ".join(words(one.due) for one in owed)), ("Reason", event.reason), *about]
+    next_step = "There is nothing to do. Later deadlines stand."
+    return Announcement("waived", "Waived", title, "We have excused you from this.", facts, next_step, last.party)
+
+
 def retraction(told: Announcement) -> Announcement:
-    what = "transfer" if told.stage == "welcome" else "inspection"
+    what = _TAKEN_BACK.get(told.stage, "entry")
     lead = f"We wrote to you about this {what}. It was recorded in error, and no longer counts."
-    return Announcement(
-        "retracted", f"{what.capitalize()} withdrawn", told.title, lead, told.facts[:1], party=told.party
-    )
+    next_step = "Your page shows what is due now." if told.stage in ("waived", "extension") else ""
+    heading = f"{what.capitalize()} withdrawn"
+    return Announcement("retracted", heading, told.title, lead, told.facts[:1], next_step, told.party)
 
 
 def link_asked_for(party: str, context: Context) -> Announcement:
@@ -86,8 +108,18 @@ def decision(submission: Submission, owed: Obligation | None, context: Context) 
     facts = facts_of(submission, owed, context)
     facts += [("Our reply", submission.reply)] if submission.reply else []
     next_step = "" if accepted else "Nothing has changed. You can send it again from your page."
+    if accepted and isinstance(submission.request, ContactChange) and submission.request.leaving:
+        next_step = "From that day, the links and calendar feeds of those who leave stop working."
     heading = "Accepted" if accepted else "Returned"
     return Announcement(submission.state, heading, submission.request.heading, "", facts, next_step, submission.party)
+
+
+def acceptance_voided(submission: Submission, owed: Obligation | None, context: Context) -> Announcement:
+    lead = "We had accepted this. That has been taken back, and it no longer counts."
+    next_step = "Your page shows what is due now. You can send it again from there, or ask us why."
+    facts = facts_of(submission, owed, context)
+    title = submission.request.heading
+    return Announcement("voided", "No longer accepted", title, lead, facts, next_step, submission.party)
 
 
 def facts_of(submission: Submission, owed: Obligation | None, context: Context) -> list[tuple[str, str]]:
@@ -98,7 +130,9 @@ def facts_of(submission: Submission, owed: Obligation | None, context: Context) 
         facts += [("What", request.task), ("Under", request.under)]
     if isinstance(request, LogEntry):
         facts += [("Under", request.under), ("Still to repair", "; ".join(request.problems))]
-        facts.append(("Also done", ", ".join(request.also)))
+        facts.append(
+            ("Also done", "; ".join(request.also_tasks) or (f"{len(request.also)} more" if request.also else ""))
+        )
     if isinstance(request, WorkReport):
         facts += [("Done on", words(request.at)), ("Done by", request.by)]
         facts += [("Phase", request.phase), ("Note", request.note)]

@@ -26,6 +26,7 @@ _TONES = {
         "problem",
         "problems found",
         "returned",
+        "voided",
         "expired",
         "stopped",
         "suspended",

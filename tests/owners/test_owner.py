@@ -3,22 +3,12 @@
 from datetime import date
 from urllib.parse import quote
 
-import pytest
 from icalendar import Calendar
 
 from tests.office import AGREEMENT, ASSOCIATION, DEVELOPER, DIRECTOR, STAFF, rows
 from tests.visitor import PDF, link_in, photo
 
 FIRST = "a1:inspect:2026-01-01"
-
-
-@pytest.fixture
-def board(town, mail):
-    """The association, having opened the link in its first reminder."""
-    town.load(AGREEMENT.replace("clause: Exhibit C.2", "clause: Exhibit C.2, estimate: 250"))
-    visitor = town.visitor()
-    town.at("2026-03-01T07:00").run("tick")
-    return visitor.open(link_in(mail.to(ASSOCIATION)[0]))
 
 
 def told(town, to):

@@ -11,6 +11,7 @@ from monitor.actions.mail.reconcile import reconcile_duties, reconcile_obligatio
 from monitor.actions.money.reconcile import reconcile_guarantees
 from monitor.actions.obligations.issue import reconcile_instruments
 from monitor.actions.obligations.sweep import NextRuns, Sweep
+from monitor.actions.owners.news import reconcile_events
 from monitor.actions.town import Town
 from monitor.model.mail.notices import Topic
 from monitor.store.database import batches, savepoint
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 STEPS: dict[Topic, Callable[[Sweep, list[str]], NextRuns]] = {
     "source": reconcile_sources,
     "under": reconcile_instruments,
+    "event": reconcile_events,
     "party": reconcile_parties,
     "guarantee": reconcile_guarantees,
     "obligation": reconcile_obligations,

@@ -1,5 +1,6 @@
 """Owners' links and calendar feeds. Each works only while its address is one of the party's contacts."""
 
+from datetime import date
 from typing import Literal, NamedTuple
 
 from monitor.actions.access import throttle
@@ -9,6 +10,7 @@ from monitor.model.errors import BadInput, quoted
 from monitor.model.records.parties import Party
 from monitor.notify.announcements import link_asked_for
 from monitor.store.access import audit, credentials
+from monitor.store.database import AnyRow
 from monitor.store.mail import announcements
 from monitor.store.records import context, records
 from monitor.store.session import Session
@@ -23,14 +25,22 @@ class Owner(NamedTuple):
     def name(self) -> str:
         return f"{self.email or 'a link'} for {self.party.id}"
 
+    def last_day(self, today: date) -> date | None:
+        """After this its links stop working, since its term as a contact ends."""
+        return self.party.last_day_of(self.email, today) if self.email else None
+
 
 def owner_with(town: Town, purpose: Literal["owner", "feed"], secret: str) -> Owner | None:
     with town.view() as session:
         found = credentials.find(session, purpose, secret)
         party = records.one(session.db, Party, found.party) if found else None
-    if not found or not party or (found.email and found.email not in party.emails_on(session.today)):
+    if not found or not party or not _works(found, party, session.today):
         return None
     return Owner(party, found.email)
+
+
+def working(session: Session, purpose: Literal["owner", "feed"], party: Party) -> list[AnyRow]:
+    return [link for link in credentials.live(session, purpose, party=party.id) if _works(link, party, session.today)]
 
 
 def ask_for_link(town: Town, email: str, client: str) -> None:
@@ -60,10 +70,13 @@ def hand_over_link(town: Town, party_id: str, by: str) -> str:
 
 
 def revoke_links(town: Town, party_id: str, by: str) -> int:
+    """Returns how many still worked. A former contact's go too, or they would work again if it came back."""
     with town.change() as session:
-        count = credentials.revoke(session, "owner", party=party_id)
-        count += credentials.revoke(session, "feed", party=party_id)
-        audit.add(session, by, "revoked the links of", Party.noun, _party(session, party_id).id, str(count))
+        party = _party(session, party_id)
+        count = len(working(session, "owner", party)) + len(working(session, "feed", party))
+        credentials.revoke(session, "owner", party=party_id)
+        credentials.revoke(session, "feed", party=party_id)
+        audit.add(session, by, "revoked the links of", Party.noun, party.id, str(count))
         return count
 
 
@@ -74,6 +87,10 @@ def issue_feed(town: Town, owner: Owner) -> str:
         audit.add(session, owner.name, "made a calendar feed for", Party.noun, owner.party.id)
         secret = credentials.issue(session, "feed", None, party=owner.party.id, email=owner.email)
         return f"{base_url(session) or ''}/calendar/{secret}.ics"
+
+
+def _works(link: AnyRow, party: Party, today: date) -> bool:
+    return not link.email or link.email in party.emails_on(today)
 
 
 def _mail_link(session: Session, party: Party, emails: list[str], by: str) -> None:

@@ -40,6 +40,8 @@ class LogEntry(WorkReport):
     under: Id
     problems: Annotated[Many[Text], Field(max_length=20)] = ()
     also: Many[Line] = ()
+    also_tasks: Many[Text] = ()
+    """The obligations of `also`, in words."""
     answers: Many[Line] = ()
     """The obligations that are not chased while it waits."""
 
@@ -104,7 +106,8 @@ class Submission:
     sent_at: datetime
     obligation: str | None
     request: Request
-    state: Literal["waiting", "accepted", "returned"] = "waiting"
+    state: Literal["waiting", "accepted", "returned", "voided"] = "waiting"
+    """`voided` is never stored: it was accepted, and an event that this recorded has been voided since."""
     decided_by: str | None = None
     decided_at: datetime | None = None
     reply: str | None = None
@@ -113,3 +116,8 @@ class Submission:
     def event(self) -> str:
         """The id of the event that accepting it records, which its photos have from the start."""
         return f"owner-{self.id}"
+
+    @property
+    def events(self) -> tuple[str, str]:
+        """A holder's notice can record two: the step, and that the city was told of it."""
+        return self.event, f"{self.event}-notice"

@@ -5,6 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from monitor.model.calendar import DAY
 from monitor.model.extra import WithExtra
 from monitor.model.fields import (
     Day,
@@ -48,3 +49,10 @@ class Party(WithExtra, Named):
 
     def emails_on(self, day: date) -> list[str]:
         return list(dict.fromkeys(c.email for c in self.contacts if c.email and c.serves_on(day)))
+
+    def last_day_of(self, email: str, today: date) -> date | None:
+        """The last day on which a present contact is one without a break. None if no end is set."""
+        ends = {contact.until for contact in self.contacts if contact.email == email and contact.until}
+        return min(
+            (day for day in ends if today <= day < date.max and email not in self.emails_on(day + DAY)), default=None
+        )

@@ -1,6 +1,6 @@
 """What one party may see of the records: its own, and nothing of any other's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from monitor.model.events.obligations import Work
 from monitor.model.obligations.obligation import Obligation
@@ -9,7 +9,7 @@ from monitor.model.owners.submissions import Submission, TimeRequest
 from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.context import Context
 from monitor.model.records.history import History
-from monitor.model.records.parties import Party
+from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility
 from monitor.reports.mail.letters import standing
 from monitor.reports.obligations.outlook import Outlook, outlook
@@ -44,6 +44,8 @@ class OwnerView:
     outlook: Outlook
     letters: list[AnyRow]
     permits: dict[str, PermitFile]
+    duties: dict[str, list[Duty]] = field(default_factory=dict)
+    """Under each instrument, those that this party owes."""
 
     @property
     def unclosed(self) -> list[Obligation]:
@@ -84,16 +86,14 @@ def owner_view(session: Session, party: Party) -> OwnerView:
         if f.id not in retired and _is_kept_by(f, current[a.id], party, session)
     }
     found = histories.load(db, rules, {obligation.under for obligation in owed}) | current
+    sent = submissions.where(db, party=party.id)[::-1]
+    written = {one.event for one in sent}
     works = []
     for history in found.values():
         for entry, work in history.events(Work):
-            if history.responsible(rules.calendar.day(work.at), history.record) == party.id:
-                works.append((entry.id, work, history))
-                continue
-            met = tuple(o.duty for o in owed if o.closed_by == entry.id and o.outcome in ("done", "late"))
-            if met:
-                # The rest of that visit is the business of whoever was responsible then.
-                works.append((entry.id, work.model_copy(update=_UNSEEN | {"duties": met}), history))
+            seen = work if entry.id in written else _as_seen_by(party.id, entry.id, work, history, owed)
+            if seen:
+                works.append((entry.id, seen, history))
     photos = files.attached(db, "event", (event_id for event_id, _, _ in works))
     visits = [
         Visit(work, tasks_of(work, history), [photo for photo in photos[event_id] if photo.party == party.id])
@@ -108,26 +108,55 @@ def owner_view(session: Session, party: Party) -> OwnerView:
         context.load(db, rules, owed, found, parties=[party.id], facilities=facility_ids),
         list(current.values()),
         list(facilities.values()),
-        files.attached(db, "agreement", current),
+        files.attached(db, "agreement", (under for under, one in current.items() if _answers_for(party, one, session))),
         {obligation.id: obligation for obligation in owed},
         visits,
-        submissions.where(db, party=party.id)[::-1],
+        sent,
         outlook(session, current.values(), party.id),
         standing(session, party=party.id)[::-1],
         {permit_id: PermitFile(session, history) for permit_id, history in current.items() if history.permit_rules},
+        {under: _own_duties(party, history, session) for under, history in current.items()},
     )
 
 
 def may_open(session: Session, party: Party, file: str) -> bool:
+    def is_own(under: str) -> bool:
+        return _answers_for(party, histories.one(session.db, session.rules, under), session)
+
     return any(
-        row.subject in answered_for(session, party.id) if row.kind == "agreement" else row.party == party.id
+        is_own(row.subject) if row.kind == "agreement" else row.party == party.id
         for row in files.attachments_of(session.db, file)
     )
+
+
+def _answers_for(party: Party, history: History, session: Session) -> bool:
+    """For the whole of it. A party with one duty under another's agreement does not, and so may not read its PDF."""
+    return history.responsible(session.today, history.record) == party.id
+
+
+def _own_duties(party: Party, history: History, session: Session) -> list[Duty]:
+    responsible = history.responsible(session.today, history.record)
+    return [duty for duty in history.duties(history.record) if (duty.party or responsible) == party.id]
+
+
+def _as_seen_by(party: str, event_id: str, work: Work, history: History, owed: list[Obligation]) -> Work | None:
+    """What a party may read of a visit that it did not report itself."""
+    day = history.calendar.day(work.at)
+    if {history.responsible(day, record) for record in (history.record, history.version_on(day).record)} == {party}:
+        owed_by = {duty.id: duty.party for duty in history.every_duty}
+        duties = tuple(duty for duty in work.duties if owed_by.get(duty) in (None, party, CITY))
+        # The field inspection's note is written to the owner. Any other is for staff, or is another party's.
+        note = work.note if work.checklist and work.done_by != "owner" else None
+        is_own = duties or work.findings or work.checklist or not work.duties
+        return work.model_copy(update={"duties": duties, "note": note}) if is_own else None
+    met = tuple(o.duty for o in owed if o.closed_by == event_id and o.outcome in ("done", "late"))
+    # The rest of that visit is the business of whoever was responsible then.
+    return work.model_copy(update=_UNSEEN | {"duties": met}) if met else None
 
 
 def _is_kept_by(facility: Facility, history: History, party: Party, session: Session) -> bool:
     agreement = history.record
     assert isinstance(agreement, Agreement)
-    if history.responsible(session.today, agreement) == party.id:
+    if _answers_for(party, history, session):
         return agreement.covers(facility, session.today)
     return any((duty.party, duty.facility) == (party.id, facility.id) for duty in agreement.duties)

@@ -1,6 +1,7 @@
 """What owners have sent."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy import Connection, func, select
@@ -8,6 +9,7 @@ from sqlalchemy import Connection, func, select
 from monitor.model.owners.submissions import REQUESTS, LogEntry, StepReport, Submission
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, rows_for, upsert
+from monitor.store.records import events
 
 _c = tables.submission.c
 _EVERY = select(tables.submission).order_by(_c.sent_at, _c.id)
@@ -25,11 +27,17 @@ _UNDER_REVIEW = (
 
 
 def where(db: Connection, **matching: str) -> list[Submission]:
-    return [_read(row) for row in db.execute(_EVERY.where(*(_c[name] == value for name, value in matching.items())))]
+    return _as_they_stand(db, db.execute(_EVERY.where(*(_c[name] == value for name, value in matching.items()))))
 
 
 def about(db: Connection, obligations: Iterable[str]) -> list[Submission]:
-    return [_read(row) for row in rows_for(db, _EVERY.where(_c.obligation.in_(NAMES)), obligations)]
+    return _as_they_stand(db, rows_for(db, _EVERY.where(_c.obligation.in_(NAMES)), obligations))
+
+
+def behind(db: Connection, event_id: str) -> Submission | None:
+    """The one whose acceptance recorded this event."""
+    found = where(db, id=event_id.partition("-")[2].removesuffix("-notice"))
+    return next((submission for submission in found if event_id in submission.events), None)
 
 
 def under_review(db: Connection) -> dict[str, datetime]:
@@ -47,6 +55,12 @@ def under_review(db: Connection) -> dict[str, datetime]:
 def save(db: Connection, submission: Submission) -> None:
     row = {name: value for name, value in vars(submission).items() if name != "request"}
     upsert(db, tables.submission, [row | {"kind": submission.request.kind, "body": submission.request.as_json()}])
+
+
+def _as_they_stand(db: Connection, rows: Iterable[AnyRow]) -> list[Submission]:
+    found = [_read(row) for row in rows]
+    void = events.voided(db) if any(one.state == "accepted" for one in found) else set()
+    return [one if void.isdisjoint(one.events) else replace(one, state="voided") for one in found]
 
 
 def _read(row: AnyRow) -> Submission:

@@ -27,6 +27,10 @@ def one(db: Connection, event_id: str) -> Entry | None:
     return next(map(_entry, rows_for(db, _NAMED, [event_id])), None)
 
 
+def ids_holding(db: Connection, text: str) -> list[str]:
+    return list(db.execute(select(_c.id).where(_c.id.contains(text, autoescape=True)).order_by(_c.seq)).scalars())
+
+
 def times_of(db: Connection, event_ids: Iterable[str]) -> dict[str, When]:
     return {entry.id: entry.event.at for entry in map(_entry, rows_for(db, _NAMED, event_ids))}
 

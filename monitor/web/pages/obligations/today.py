@@ -14,6 +14,7 @@ from monitor.model.records.parties import Party
 from monitor.model.records.places import Site
 from monitor.reports.mail.letters import count_to_print
 from monitor.reports.obligations.today import Overview, overview
+from monitor.reports.records.references import reference_of, referred_to
 from monitor.store.mail import outbox
 from monitor.store.records import records
 from monitor.store.records.search import search
@@ -24,6 +25,7 @@ from monitor.web.page_request import PageRequest, is_loopback
 from monitor.web.templating import counted, url
 
 router = Pages()
+_KINDS = {"source": "gauge", "event": "entry"}
 
 
 @router.page("/", ANY_ROLE)
@@ -41,12 +43,17 @@ def show_today(request: CurrentRequest) -> Response:
 @router.page("/search", ANY_ROLE)
 def show_search(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        found = search(session.db, request.query("for"))
+        found = [*referred_to(session, request.query("for")), *search(session.db, request.query("for"))]
     rows = [
-        (Cell(one.name, url(one.kind, one.id)), one.kind.replace("source", "gauge").capitalize(), one.id, one.details)
+        (
+            Cell(one.name, url(one.kind, one.id)),
+            _KINDS.get(one.kind, one.kind).capitalize(),
+            reference_of(one.id) if one.kind == "event" else one.id,
+            one.details,
+        )
         for one in found
     ]
-    lead = f"For “{request.query('for')}”, in names, addresses, parcels and document numbers."
+    lead = f"For “{request.query('for')}”, in names, addresses, parcels, document numbers and references."
     return Listing(request, "Search", ("Name", "Kind", "Id", "Details"), rows, ["Kind"], lead=lead).show()
 
 

@@ -93,6 +93,10 @@ def subscribe(request: CurrentRequest) -> Response:
     text = (
         "In your calendar, choose “subscribe” or “from URL” and paste this. It shows your deadlines and nothing else."
     )
+    calendar = request.town.rules.calendar
+    last_day = request.owner.last_day(calendar.day(request.town.clock()))
+    if last_day:
+        text += f" It stops after {calendar.words(last_day)}, when your term as a contact ends."
     webcal = "webcal://" + address.partition("://")[2]
     return request.render(
         "message.html", "Your calendar", text=text, secret=address, webcal=webcal, onward=(request.home, "Done")
@@ -103,7 +107,7 @@ def subscribe(request: CurrentRequest) -> Response:
 def calendar_feed(request: CurrentRequest, secret: str) -> Response:
     owner = found(links.owner_with(request.town, "feed", secret))
     with request.town.view() as session:
-        return Response(feed(session, owner.party), media_type="text/calendar")
+        return Response(feed(session, owner.party, owner.last_day(session.today)), media_type="text/calendar")
 
 
 def _page(request: PageRequest, template: str, prefix: str) -> Response:

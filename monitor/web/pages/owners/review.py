@@ -5,6 +5,7 @@ from fastapi import Response
 from monitor.actions.owners.submissions import decide
 from monitor.model.owners.submissions import TimeRequest
 from monitor.notify.announcements import facts_of
+from monitor.reports.records.readers import THE_OWNER_READS
 from monitor.store.obligations import obligations
 from monitor.store.owners import submissions
 from monitor.store.records import context, files
@@ -56,7 +57,7 @@ def review(request: CurrentRequest) -> Response:
     fields = [Field("decision", "Decision", "radios", required=True, choices=choices)]
     if isinstance(sent.request, TimeRequest):
         fields.append(Field("until", "Allow until", "date", "If you accept. It may differ from the day asked for."))
-    fields.append(Field("reply", "Reply", "area", "They will read this. It is needed if you return it."))
+    fields.append(Field("reply", "Reply", "area", f"It is needed if you return it. {THE_OWNER_READS}"))
     form = Form(request, sent.request.heading, fields, sent.request.as_dict(), "Save the decision", back="/submissions")
     form.template = "owners/submission.html"
     form.extra = {"sent": sent, "owed": owed, "names": names, "photos": photos, "facts": facts_of(sent, owed, names)}

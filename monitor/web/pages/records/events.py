@@ -20,9 +20,10 @@ from monitor.model.events.permits import (
 from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.reports.mail.letters import WITH_LETTERS
 from monitor.reports.records import event_words
+from monitor.reports.records.readers import ONLY_STAFF_READ, STAFF_READ, is_public
 from monitor.store.obligations import obligations
 from monitor.store.records import context, events, histories
-from monitor.web.event_form import EventForm, FormContext
+from monitor.web.event_form import EventForm, FormContext, saying_who_reads
 from monitor.web.forms import Entered, Field, Form, new_key, posted_key
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.page_request import PageRequest, found
@@ -75,6 +76,7 @@ def record(request: CurrentRequest) -> Response:
     when = [] if voided else [timed if event_form.is_timed else Field("at", "Date", "date", required=True)]
     first = 0 if event_form.dated_first else 1
     parts = [*event_form.parts[:first], *when, *event_form.parts[first:], Field("note", "Note", "area")]
+    parts = saying_who_reads(parts, model)
     form = Form(request, event_form.title, parts, {"at": session.today} | event_form.initial, event_form.submit)
     form.lead = f"{names.place(under)}, under {names.instrument(under)}. {event_form.lead}"
     form.back = url("case", case) if case else event_form.onward or url(history.record.noun, under)
@@ -113,7 +115,8 @@ def _void_form(form_context: FormContext, voided: Entry) -> EventForm:
     form_context.request.require(voided.event.roles)
     history = form_context.history
     what = f"{event_words.title_of(voided.event, history)} on {history.calendar.words(voided.event.at)}"
-    reason = Field("reason", "Reason", "area", required=True)
+    readers = STAFF_READ if is_public(type(voided.event), "note") else ONLY_STAFF_READ
+    reason = Field("reason", "Reason", "area", readers, required=True)
     fixed = {"event": voided.id, "at": form_context.request.posted("at")}
     return EventForm("Void an entry", [reason], f"{what} will stay on record, but no longer count.", {}, fixed)
 

@@ -9,6 +9,7 @@ from monitor.model.records.agreements import Agreement
 from monitor.model.records.places import Facility
 from monitor.model.records.records_file import Records
 from monitor.reports.records import dossier
+from monitor.reports.records.readers import STAFF_READ
 from monitor.store.records import records
 from monitor.store.session import Session
 from monitor.web.forms import Entered, Field, Form, Preview, new_key, posted_key
@@ -37,7 +38,7 @@ def retire_facility(request: CurrentRequest) -> Response:
 
     hint = "What was overdue then counts as missed. Anything else that was open is withdrawn."
     parts = [
-        Field("reason", "Reason", required=True, choices={reason: reason for reason in _REASONS}),
+        Field("reason", "Reason", hint=STAFF_READ, required=True, choices={reason: reason for reason in _REASONS}),
         Field("at", "Since", "moment", hint, required=True),
     ]
     lead = "Nothing more will be owed for it. Its history stays, and this can be undone."

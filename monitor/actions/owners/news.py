@@ -1,0 +1,54 @@
+"""Tells owners of what staff did to their deadlines: a waiver, an extension, or an acceptance that was voided."""
+
+from monitor.actions.mail.directory import directory
+from monitor.actions.obligations.sweep import NextRuns, Sweep
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import Extension, Waiver
+from monitor.model.records.parties import CITY
+from monitor.notify import announcements as wording
+from monitor.store.mail import announcements
+from monitor.store.obligations import obligations
+from monitor.store.owners import submissions
+from monitor.store.records import context, events, histories
+from monitor.store.session import Session
+
+
+def reconcile_events(sweep: Sweep, event_ids: list[str]) -> NextRuns:
+    """A step of reconcile, since only then is it known which obligation each one closed or moved, and whose."""
+    for event_id in event_ids:
+        entry = events.one(sweep.session.db, event_id)
+        if entry and not submissions.behind(sweep.session.db, event_id):  # Its sender hears that it was accepted.
+            _tell_of_relief(sweep.session, entry)
+    return dict.fromkeys(event_ids)
+
+
+def tell_of_void(session: Session, event_id: str) -> None:
+    """Whoever was told of the event hears that it no longer counts, and so does an owner who had sent it in."""
+    db, rules, _ = session
+    said, told = announcements.take_back(db, event_id)
+    sent = submissions.behind(db, event_id)
+    if sent:
+        owed = obligations.one(db, sent.obligation)
+        names = context.load(db, rules, [owed] if owed else [], parties=[sent.party])
+        told = directory(session, [sent.party]).of_party(sent.party)
+        announcements.queue(session, wording.acceptance_voided(sent, owed, names), told)
+    elif said and told:
+        announcements.queue(session, wording.retraction(said), told)
+
+
+def _tell_of_relief(session: Session, entry: Entry) -> None:
+    db, rules, now = session
+    event = entry.event
+    assert isinstance(event, Extension | Waiver)
+    history = histories.one(db, rules, entry.under)
+    owed = [one for one in obligations.listed_under(db, [entry.under]) if entry.id in one.events]
+    if isinstance(event, Extension):
+        owed = [one for one in owed if one.status(now) == "open"]
+    else:
+        owed = [one for one in owed if one.outcome == "waived"]
+    if not history.is_news(entry) or entry.id in history.voids or not owed or owed[-1].party == CITY:
+        return
+    party = owed[-1].party
+    names = context.load(db, rules, owed)
+    announcement = wording.relief(event, [one for one in owed if one.party == party], names)
+    announcements.queue(session, announcement, directory(session, [party]).of_party(party), entry.id)
