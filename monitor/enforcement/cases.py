@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import assert_never
 
+from monitor.guarantees.debts import Debts
+from monitor.guarantees.ledger import Ledger
 from monitor.model.calendar import Calendar
 from monitor.model.enforcement.ladders import Ladder, Rung
 from monitor.model.events.enforcement import (
@@ -72,6 +74,17 @@ class Case:
     @property
     def open_rungs(self) -> list[Rung]:
         return rungs_after(self.history, {taken.rung.id for taken in self.standing}) if not self.closed else []
+
+    def debts(self, ledger: Ledger) -> Debts:
+        """Its own party's, and nobody else's."""
+        return ledger.accounts.of(self.party)
+
+
+def unpaid_on(bill: Taken, debts: Debts, calendar: Calendar) -> int:
+    """Of its costs, and of what it added to them."""
+    parts = debts.unpaid_parts(calendar)
+    costs = debts.bills[bill.entry.id].costs
+    return parts.get(bill.entry.id, 0) + sum(parts[cost.entry_id] for cost in costs)
 
 
 def ladder_of(history: History) -> Ladder | None:

@@ -1,10 +1,14 @@
 """Makes letters for the post, and keeps the exact copy of each. A person asks for each, and a person mails it."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from monitor.actions.mail.links import base_url, owner_path
+from monitor.actions.mail.reconcile import note_reminders
+from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.town import Town
 from monitor.ingest.packs import CONFIG
 from monitor.ingest.text import read_bytes, read_text
@@ -13,9 +17,13 @@ from monitor.model.access.staff import Staff
 from monitor.model.errors import BadInput
 from monitor.model.records.parties import Party
 from monitor.notify.letter_pdf import Frame, as_pdf, joined, worded
-from monitor.reports.mail.letters import WaitingLetter, for_event, standing, waiting
+from monitor.reports.mail.letter_copies import facts_of, is_current
+from monitor.reports.mail.letter_values import Values
+from monitor.reports.mail.letters import EventLetter, corrections, of_entries, waiting
+from monitor.reports.mail.wanted_letters import WaitingLetter
 from monitor.store.access import audit
 from monitor.store.mail import letters
+from monitor.store.obligations import reconcile_queue
 from monitor.store.records import events, files, histories, records
 from monitor.store.session import Session
 
@@ -23,37 +31,80 @@ FOLDER = "letters"
 MAX_IN_A_BATCH = 200
 
 
-def make_for_event(town: Town, event_id: str, by: str, again: bool = False) -> bool:
-    """Returns whether the event has a letter. `again` makes a new one, as after a change of address."""
+def make_for_event(town: Town, event_id: str, by: str, again: bool = False, even_if_late: bool = False) -> bool:
+    """Returns whether the event has a letter. `again` makes a new copy, which takes the place of one that waits."""
     with town.change() as session:
-        entry = events.one(session.db, event_id)
-        history = entry and histories.one(session.db, session.rules, entry.under)
-        wanted = for_event(session, entry, history) if entry and history and entry in history.standing else None
-        if wanted and (again or not letters.where(session.db, event=event_id)):
-            _make(session, town.home, wanted, by)
-        return bool(wanted)
+        letter = _of_event(session, event_id)
+        if not letter or not letter.wanted:
+            return False
+        if again or not letter.copies:
+            if letter.needs_correcting:
+                raise BadInput(
+                    "The letter that went out is outdated. Print its correction, or say that none is needed."
+                )
+            lateness = letter.wanted.lateness(session)
+            if lateness and not even_if_late:
+                raise BadInput(f"{lateness} The entry's page can make it all the same.")
+            _make(session, town.home, letter.wanted, by)
+            _note(session, [letter.wanted])
+        return True
+
+
+def remake_waiting(town: Town, under: str, by: str) -> int:
+    """Returns how many copies the facts had left behind. Printing sees to any that this does not."""
+    with town.view() as session:
+        noted = letters.made_for(session.db, (row.event for row in letters.unmade(session.db) if row.under == under))
+    remade = 0
+    for event_id in sorted(noted):
+        with suppress(BadInput), town.change() as session:
+            letter = _of_event(session, event_id)
+            wanted = letter.wanted if letter and letter.is_waiting and letter.has_stale_draft(session) else None
+            if wanted and not wanted.lateness(session):
+                _make(session, town.home, wanted, by)
+                remade += 1
+    return remade
 
 
 def print_batch(town: Town, chosen: Collection[str] | None, by: str) -> str | None:
-    """`chosen` are the keys of waiting letters and the files of made ones; None is all. Returns the batch's id."""
-    with town.view() as session:
-        keys = [wanted.key for wanted in waiting(session) if chosen is None or wanted.key in chosen]
-    made = []
-    for start in range(0, min(len(keys), MAX_IN_A_BATCH), 10):  # A few at a time, to hold up no other writer.
-        with town.change() as session:
-            made += [
-                _make(session, town.home, letter, by)
-                for letter in waiting(session)
-                if letter.key in keys[start : start + 10]
-            ]
+    """Returns the batch's id. `chosen` are letters' keys, or their copies' files; None is all that need no thought."""
     with town.change() as session:
-        ready = [row.file for row in standing(session, batch=None) if chosen is None or row.file in (*chosen, *made)]
+        catch_up(session)
+        if chosen is None:
+            keys = [letter.key for letter in waiting(session) if not letter.lateness(session)]
+        else:
+            by_file = (f"event {copy.event}" for copy in letters.where(session.db, batch=None) if copy.file in chosen)
+            named = {*chosen, *by_file}
+            keys = [letter.key for letter in _on_offer(session) if letter.key in named]
+    keys = keys[:MAX_IN_A_BATCH]
+    for start in range(0, len(keys), 10):  # A few at a time, to hold up no other writer.
+        with town.change() as session:
+            for letter in _on_offer(session):
+                if letter.key in keys[start : start + 10]:
+                    _current_copy(session, town.home, letter, by)
+    with town.change() as session:
+        catch_up(session)  # The facts may have changed while those were made.
+        ready = [letter for letter in _on_offer(session) if letter.key in keys]
         if not ready:
             return None
         batch = uuid4().hex[:12]
-        letters.put_in_batch(session.db, ready[:MAX_IN_A_BATCH], batch)
-        audit.add(session, by, "printed", "letters", batch, str(len(ready[:MAX_IN_A_BATCH])))
+        letters.put_in_batch(session.db, [_current_copy(session, town.home, letter, by) for letter in ready], batch)
+        audit.add(session, by, "printed", "letters", batch, str(len(ready)))
+        _note(session, ready)
         return batch
+
+
+def let_stand(town: Town, key: str, digest: str, by: str) -> None:
+    """Says that an outdated letter needs no correction. `digest` is that of the mistake which the person saw."""
+    with town.change() as session:
+        catch_up(session)
+        mistake = next((letter.corrects for letter in corrections(session) if letter.key == key), None)
+        if not mistake or mistake.digest != digest:
+            raise BadInput("Things have changed since that page was opened. Look at the letter again.")
+        letters.let_stand(session.db, mistake.copy.file, digest)
+        audit.add(session, by, "sent no correction to", Party.noun, mistake.copy.party, mistake.copy.subject)
+        entry = events.one(session.db, mistake.copy.event or "")
+        reconcile_queue.mark(session.db, "under", [entry.under] if entry else [])
+        catch_up(session)
 
 
 def batch_pdf(town: Town, batch: str) -> bytes | None:
@@ -62,21 +113,57 @@ def batch_pdf(town: Town, batch: str) -> bytes | None:
     return joined(files.path_of(town.home, row.digest).read_bytes() for row in rows) if rows else None
 
 
+def _of_event(session: Session, event_id: str) -> EventLetter | None:
+    catch_up(session)
+    entry = events.one(session.db, event_id)
+    found = histories.load(session.db, session.rules, [entry.under] if entry else [])
+    return next(iter(of_entries(session, found.values(), [event_id])), None)
+
+
+def _on_offer(session: Session) -> list[WaitingLetter]:
+    return [*waiting(session), *corrections(session)]
+
+
+def _note(session: Session, changed: Collection[WaitingLetter]) -> None:
+    """Brings the list of what waits up to date, now that these were made or printed."""
+    reconcile_queue.mark(session.db, "under", (letter.entry.under for letter in changed if letter.entry))
+    note_reminders(session, (letter.party for letter in changed if not letter.entry))
+    catch_up(session)
+
+
+def _current_copy(session: Session, home: Path, letter: WaitingLetter, by: str) -> str:
+    copies = letters.where(session.db, event=letter.entry.id if letter.entry else None, party=letter.party)
+    if copies and not copies[-1].state and is_current(session, copies[-1], letter):
+        return str(copies[-1].file)
+    return _make(session, home, letter, by)
+
+
 def _make(session: Session, home: Path, wanted: WaitingLetter, by: str) -> str:
     party = records.named(session.db, Party, [wanted.party])[wanted.party]
-    name = f"{wanted.template}.txt"
-    path = next((one for one in (home / FOLDER / name, CONFIG / FOLDER / name) if one.is_file()), None)
-    if not path:
-        raise BadInput(f"there is no template {name} in {home / FOLDER}")
-    values = wanted.values() | {"party": party.name or party.id, "office": session.rules.settings.office}
-    subject, parts = worded(str(path), read_text(path, 1), values)
+    facts = facts_of(session, wanted)
+    subject, parts = _worded(home, wanted.template, facts) if wanted.template else ("", [])
+    if wanted.corrects:
+        earlier = wanted.corrects.copy
+        sent = session.rules.calendar.words(session.rules.calendar.day(earlier.made_at))
+        about = {"subject": subject, "earlier": earlier.subject, "sent": sent}
+        subject, preface = _worded(home, "correction", facts | about)
+        parts = preface + parts
     pdf = as_pdf(subject, parts, _frame(session, home, wanted, party))
-    file = files.add(session, files.write(home, pdf, None), f"{wanted.template}-{session.today}.pdf", PDF, by)
+    name = f"{'correction' if wanted.corrects else wanted.template}-{session.today}.pdf"
+    file = files.add(session, files.write(home, pdf, None), name, PDF, by)
     if not letters.where(session.db, file=file):
-        letters.add(session, file, subject, party.id, wanted.entry.id if wanted.entry else None, wanted.covers)
+        letters.add(session, file, subject, party.id, wanted.entry.id if wanted.entry else None, wanted.covers, facts)
     files.attach(session.db, "letter", wanted.key, [file], party.id)
     audit.add(session, by, "made a letter to", Party.noun, party.id, subject)
     return file
+
+
+def _worded(home: Path, template: str, facts: Values) -> tuple[str, list[dict[str, Any]]]:
+    name = f"{template}.txt"
+    path = next((one for one in (home / FOLDER / name, CONFIG / FOLDER / name) if one.is_file()), None)
+    if not path:
+        raise BadInput(f"there is no template {name} in {home / FOLDER}")
+    return worded(str(path), read_text(path, 1), facts)
 
 
 def _frame(session: Session, home: Path, wanted: WaitingLetter, party: Party) -> Frame:

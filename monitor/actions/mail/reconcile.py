@@ -1,5 +1,6 @@
-"""Makes the outbox hold exactly the notices that are due."""
+"""Makes the outbox hold exactly the notices that are due, and notes how the letters for the post stand."""
 
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from monitor.actions.mail.directory import directory
@@ -7,12 +8,30 @@ from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.model.calendar import DAY
 from monitor.model.mail.notices import Topic
 from monitor.model.obligations.obligation import duty_key
+from monitor.model.records.history import History
 from monitor.model.records.parties import CITY, Party
 from monitor.notify import stages
+from monitor.reports.mail.letters import as_noted, of_entries, reminder_states
 from monitor.store.mail import letters, notices
 from monitor.store.obligations import obligations
 from monitor.store.owners import submissions
 from monitor.store.records import records
+from monitor.store.session import Session
+
+
+def note_letters(sweep: Sweep, found: Mapping[str, History]) -> None:
+    """Which wait to be printed, and which that have gone out are outdated."""
+    session = sweep.session
+    of_events = of_entries(session, found.values())
+    letters.note_unmade(session.db, found, as_noted(of_events))
+    for letter in of_events:
+        letters.note_states(session.db, letter.copies, letter.states)
+    note_reminders(session, {old.party for old, _ in sweep.changed if old and old.under in found})
+
+
+def note_reminders(session: Session, parties: Iterable[str]) -> None:
+    for copies in letters.printed_reminders(session.db, parties).values():
+        letters.note_states(session.db, copies, reminder_states(session, copies))
 
 
 def reconcile_parties(sweep: Sweep, party_ids: list[str]) -> NextRuns:

@@ -5,18 +5,17 @@ from dataclasses import replace
 
 from monitor.actions.enforcement.reconcile import note_proposals
 from monitor.actions.gauges.reconcile import find_excursions, find_triggers
+from monitor.actions.mail.reconcile import note_letters
 from monitor.actions.money.reconcile import note_releasable
 from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.model.events.enforcement import Step
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.model.records.history import History
 from monitor.model.times import LONG_AGO
-from monitor.reports.mail.letters import unmade
 from monitor.schedules.derive import derive
 from monitor.schedules.series import Triggers
 from monitor.schedules.terms import Terms, rain_rules, sensor_rules, terms_by_duty
 from monitor.store.gauges import levels, readings, triggers
-from monitor.store.mail import letters
 from monitor.store.obligations import obligations
 from monitor.store.records import histories, retirements
 from monitor.store.session import Session
@@ -37,7 +36,7 @@ def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
     )
     found = {instrument_id: _with_parties(history, owed) for instrument_id, history in found.items()}
     lapses = note_releasable(sweep, found.values())
-    letters.note_unmade(db, instrument_ids, unmade(sweep.session, found.values()))
+    note_letters(sweep, found)
     turns = note_proposals(sweep.session, found, owed)
     return {
         one: min(filter(None, [derived[one].next_opening, *turns[one], *lapses[one]]), default=None)

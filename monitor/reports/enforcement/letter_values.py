@@ -1,11 +1,14 @@
-"""The facts that the letter of an enforcement step is given."""
+"""The facts that the letter of an enforcement step is given, and whether it still has a purpose."""
 
 from typing import Any
 
-from monitor.enforcement.cases import Case, Taken, cases_of, rungs_for
+from monitor.enforcement.cases import Case, Taken, cases_of, rungs_for, unpaid_on
 from monitor.guarantees.ledger import Ledger
+from monitor.model.enforcement.ladders import BILL
+from monitor.model.events.enforcement import Decision
 from monitor.model.events.entries import Entry
 from monitor.model.money.cents import as_dollars
+from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.history import History
 from monitor.store.obligations import obligations
 from monitor.store.session import Session
@@ -14,6 +17,38 @@ from monitor.store.session import Session
 def case_of(session: Session, entry: Entry, history: History) -> tuple[Case, Taken]:
     cases = cases_of(history, obligations.under(session.db, [entry.under])).values()
     return next((case, taken) for case in cases for taken in case.steps if taken.entry.id == entry.id)
+
+
+def why_groundless(session: Session, entry: Entry, history: History) -> str:
+    """Why the step's letter should not have gone, if it should not. An order's holds until the order falls."""
+    case, taken = case_of(session, entry, history)
+    if isinstance(taken.lifted, Decision):
+        return "It fell on appeal."
+    at = history.calendar.start(taken.step.at)
+    about = _asked_for(case, taken) if taken.rung.does != "order" else []
+    if about and all(owed.outcome == "withdrawn" and not owed.closed_by for owed in about):
+        return "What it asks for was withdrawn."
+    if about and all(owed.outcome in ("done", "late", "waived") and (owed.closed_at or at) < at for owed in about):
+        return "What it asks for had already been done or waived."
+    return ""
+
+
+def is_overtaken(session: Session, entry: Entry, history: History) -> bool:
+    """Nobody who has paid, or has put things right, should be chased."""
+    case, taken = case_of(session, entry, history)
+    if case.closed or taken.lifted:
+        return True
+    if taken.rung.id == BILL:
+        return not unpaid_on(taken, case.debts(Ledger.of(history)), history.calendar)
+    about = _asked_for(case, taken)
+    return bool(about) and all(owed.outcome for owed in about)
+
+
+def _asked_for(case: Case, taken: Taken) -> list[Obligation]:
+    """A step that states a violation of its own is not about the others in its case."""
+    if taken.rung.id == BILL:
+        return []
+    return [owed for owed in case.owed if not taken.step.violation or owed.id in taken.step.obligations]
 
 
 def step_values(case: Case, taken: Taken, ledger: Ledger) -> dict[str, Any]:
@@ -40,7 +75,7 @@ def step_values(case: Case, taken: Taken, ledger: Ledger) -> dict[str, Any]:
             f"On conviction, the forfeiture is {fines.first.words}, with the costs of prosecution. "
             f"For the same provision again within {fines.repeat_within}, it is {fines.repeat.words}."
         )
-    billed = ledger.debts.bills.get(taken.entry.id)
+    billed = case.debts(ledger).bills.get(taken.entry.id)
     if billed:
         day = case.history.calendar.day
         rows = [(f"{words(day(cost.at))}: {cost.note or 'Work'}", cost.amount) for cost in billed.costs]
@@ -49,4 +84,6 @@ def step_values(case: Case, taken: Taken, ledger: Ledger) -> dict[str, Any]:
         rows += [row for row in (*added.items(), ("Legal costs", billed.legal_costs)) if row[1]]
         values["sums"] = [(label, as_dollars(cents)) for label, cents in [*rows, ("Total", billed.total)]]
         values["total"] = as_dollars(billed.total)
+        left = unpaid_on(taken, case.debts(Ledger.of(case.history)), case.history.calendar)
+        values["left"] = as_dollars(left) if left < billed.total else ""
     return values

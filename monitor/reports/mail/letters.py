@@ -1,137 +1,176 @@
-"""Which letters are waiting to be made."""
+"""Which letters are waiting to be printed, and which that have gone out call for a correction."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from operator import itemgetter
-from typing import NamedTuple, assert_never
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from monitor.enforcement.cases import cases_of, ladder_of
-from monitor.guarantees.ledger import Ledger
-from monitor.model.events.base import Void
-from monitor.model.events.enforcement import AboutStep, Mailing, Step
+from monitor.model.events.enforcement import Step
 from monitor.model.events.entries import Entry
-from monitor.model.events.money import AboutGuarantee, Sum
-from monitor.model.events.obligations import AboutDuties
-from monitor.model.events.permits import AboutPermit, Milestone
-from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
+from monitor.model.events.records import Transfer
 from monitor.model.records.history import History
-from monitor.model.records.parties import CITY
-from monitor.reports.enforcement.letter_values import case_of
-from monitor.reports.mail.letter_values import Values, values_of
-from monitor.reports.money.letter_values import MONEY_LETTERS, money_letter
-from monitor.reports.records.event_words import title_of
+from monitor.reports.enforcement.letter_values import is_overtaken
+from monitor.reports.mail import letter_copies
+from monitor.reports.mail.wanted_letters import (
+    WITH_LETTERS,
+    Covers,
+    WaitingLetter,
+    correction,
+    due_by_post,
+    for_event,
+    reminder,
+)
 from monitor.store.database import AnyRow
 from monitor.store.mail import letters
-from monitor.store.obligations import obligations
-from monitor.store.records import context, events, histories
+from monitor.store.records import events, histories
 from monitor.store.session import Session
 
-WITH_LETTERS = frozenset({*MONEY_LETTERS, "enforcement", "bill", "transfer", "denied"})
+
+@dataclass
+class EventLetter:
+    """How the letter of one event stands."""
+
+    entry: Entry
+    copies: Sequence[AnyRow]
+    wanted: WaitingLetter | None = None
+    is_waiting: bool = False
+    draft: AnyRow | None = None
+    """The latest copy, if it has not gone out."""
+    states: dict[str, str] = field(default_factory=dict)
+    """Of the copies that have gone out, by file."""
+    corrections: list[WaitingLetter] = field(default_factory=list)
+
+    @property
+    def needs_correcting(self) -> bool:
+        """If so, the correction takes the place of a new copy."""
+        return any(self.wanted and one.party == self.wanted.party for one in self.corrections)
+
+    def has_stale_draft(self, session: Session) -> bool:
+        return bool(self.draft and not (self.wanted and letter_copies.is_current(session, self.draft, self.wanted)))
 
 
-class WaitingLetter(NamedTuple):
-    key: str
-    template: str
-    title: str
-    party: str
-    covers: list[str]
-    values: Callable[[], Values]
-    entry: Entry | None = None
-    is_certified: bool = False
+class Shown(NamedTuple):
+    letter: EventLetter
+    marks: dict[str, str]
+    lateness: str
+    outdated: list[tuple[WaitingLetter, str]]
+    """Each correction on offer, with its own lateness."""
 
 
 def waiting(session: Session) -> list[WaitingLetter]:
-    db, rules, _ = session
-    under_by_event = {row.event: row.under for row in letters.unmade(db)}
-    found = []
-    for history in histories.load(db, rules, under_by_event.values()).values():
-        for entry in history.standing:
-            wanted = for_event(session, entry, history) if entry.id in under_by_event else None
-            if wanted:
-                found.append(wanted)
-    return found + [_reminder(session, party, owed) for party, owed in _to_remind(session).items()]
+    noted = {row.event: row.under for row in letters.unmade(session.db)}
+    found = histories.load(session.db, session.rules, noted.values()).values()
+    of_events = [one.wanted for one in of_entries(session, found, noted) if one.wanted and one.is_waiting]
+    return of_events + [reminder(session, party, owed) for party, owed in _to_remind(session).items()]
+
+
+def corrections(session: Session) -> list[WaitingLetter]:
+    """Those on offer. None is printed unless a person picks it."""
+    outdated = letters.where(session.db, state="outdated")
+    entries = list(filter(None, (events.one(session.db, copy.event) for copy in outdated if copy.event)))
+    found = histories.load(session.db, session.rules, (entry.under for entry in entries)).values()
+    offered = [letter for one in of_entries(session, found, [e.id for e in entries]) for letter in one.corrections]
+    due = due_by_post(session) if outdated else {}
+    for copy in outdated:
+        mistake = None if copy.event else letter_copies.mistake_in_reminder(session, copy)
+        if mistake:
+            right = reminder(session, copy.party, due[copy.party]) if copy.party in due else None
+            offered.append(correction(mistake, right))
+    return offered
 
 
 def count_to_print(session: Session) -> int:
-    return len(letters.unmade(session.db)) + len(_to_remind(session)) + len(standing(session, batch=None))
+    return len(letters.unmade(session.db)) + len(_to_remind(session))
+
+
+def count_outdated(session: Session) -> int:
+    return len(letters.where(session.db, state="outdated"))
 
 
 def unmade(session: Session, found: Iterable[History]) -> Iterator[letters.Unmade]:
+    return as_noted(of_entries(session, found))
+
+
+def as_noted(found: Iterable[EventLetter]) -> Iterator[letters.Unmade]:
     """For reconcile, which keeps the list that `waiting` reads."""
-    news = [(e, one) for one in found for e in one.standing if e.event.type in WITH_LETTERS and one.is_news(e)]
-    made = letters.made_for(session.db, (entry.id for entry, _ in news))
-    for entry, history in news:
-        is_needed = entry.id not in made and entry.id not in _past_mailing(history)
-        wanted = for_event(session, entry, history) if is_needed else None
-        if wanted:
-            yield letters.Unmade(entry.id, entry.under, wanted.party, wanted.template == "welcome")
+    for one in found:
+        if one.wanted and one.is_waiting:
+            is_unasked_welcome = one.wanted.template == "welcome" and not one.draft
+            yield letters.Unmade(one.entry.id, one.entry.under, one.wanted.party, is_unasked_welcome)
 
 
-def _to_remind(session: Session) -> dict[str, dict[str, str]]:
-    """For each party with no email that has yet to hear of something: its obligations, and how each stands."""
-    db, rules, now = session
-    horizon = rules.calendar.end(rules.calendar.day_after(session.today, rules.pack.notices.by_post_within))
-    owed: dict[str, dict[str, str]] = defaultdict(dict)
-    for obligation_id, party, due, deadline in sorted(letters.owed_with_no_email(db, horizon), key=itemgetter(3, 0)):
-        owed[party][obligation_id] = f"{obligation_id} {due} {'overdue' if now > deadline else 'open'}"
-    covered = letters.reminded_of(db, owed)
+def of_entries(session: Session, found: Iterable[History], only: Iterable[str] | None = None) -> list[EventLetter]:
+    """For the entries that are named, or else for all that are recent or have a copy."""
+    named = None if only is None else set(only)
+    entries = [
+        (entry, history)
+        for history in found
+        for entry in history.entries
+        if entry.event.type in WITH_LETTERS and (named is None or entry.id in named)
+    ]
+    copies = letters.of_events(session.db, (entry.id for entry, _ in entries))
+    return [
+        _of_entry(session, entry, history, copies[entry.id])
+        for entry, history in entries
+        if named or copies[entry.id] or history.is_news(entry)
+    ]
+
+
+def shown_for(session: Session, history: History, event_ids: Iterable[str]) -> dict[str, Shown]:
+    """For the pages of these events, by id."""
+    shown = {}
+    for letter in of_entries(session, [history], event_ids):
+        marks = letter_copies.marks_of(session, letter.copies, filter(None, [letter.wanted]))
+        if letter.draft and not letter.wanted:
+            marks[letter.draft.file] = marks[letter.draft.file] or "outdated"
+        outdated = [(one, one.lateness(session)) for one in letter.corrections]
+        shown[letter.entry.id] = Shown(
+            letter, marks, letter.wanted.lateness(session) if letter.wanted else "", outdated
+        )
+    return shown
+
+
+def reminder_states(session: Session, copies: Sequence[AnyRow]) -> dict[str, str]:
+    """Of those printed for one party, by file. Each lists all that is due, and so takes the place of the last."""
+    states = {copy.file: "sent" if copy.state in (None, "sent") else "superseded" for copy in copies}
+    mistake = letter_copies.mistake_in_reminder(session, copies[-1])
+    return states | {copies[-1].file: letter_copies.state_of(mistake, is_latest=True)}
+
+
+def _of_entry(session: Session, entry: Entry, history: History, copies: Sequence[AnyRow]) -> EventLetter:
+    is_withdrawn = bool(letter_copies.why_withdrawn(session, entry, history))
+    wanted = None if is_withdrawn else for_event(session, entry, history)
+    mailings = letter_copies.mailings_of(entry, history)
+    sent = letter_copies.sent_copies(copies, mailings)
+    latest = {copy.party: copy for copy in sent}
+    letter = EventLetter(entry, copies, wanted)
+    for copy in sent:
+        right = wanted if wanted and wanted.party == copy.party else None
+        is_comparable = wanted or is_withdrawn  # A changed pack may no longer have this letter.
+        mistake = letter_copies.mistake_in(session, copy, entry, history, right) if is_comparable else None
+        letter.states[copy.file] = letter_copies.state_of(mistake, copy is latest[copy.party])
+        if mistake and letter.states[copy.file] == "outdated":
+            letter.corrections.append(correction(mistake, right, entry))
+    if copies and copies[-1] not in sent and not letter_copies.is_correction(copies[-1]):
+        letter.draft = copies[-1]
+    if wanted:
+        letter.wanted = wanted._replace(covers=[*wanted.covers, *(mailing.id for mailing in mailings)])
+        is_told = wanted.party in latest or (mailings and not sent)
+        is_due = letter.draft or (not is_told and (copies or history.is_news(entry)))
+        letter.is_waiting = bool(is_due) and not letter.needs_correcting and _is_of_use(session, entry, history)
+    return letter
+
+
+def _is_of_use(session: Session, entry: Entry, history: History) -> bool:
+    if isinstance(entry.event, Transfer):
+        return entry.event.to == history.responsibility()[-1][1]
+    return not (isinstance(entry.event, Step) and is_overtaken(session, entry, history))
+
+
+def _to_remind(session: Session) -> dict[str, Covers]:
+    """Those with no email who have yet to hear of something."""
+    owed = due_by_post(session)
+    covered = letters.reminded_of(session.db, owed)
     return {party: covers for party, covers in owed.items() if not covered.issuperset(covers.values())}
-
-
-def _past_mailing(history: History) -> set[str]:
-    """Events whose letter went some other way, or is no longer needed: nobody should get a notice twice."""
-    debts = Ledger.of(history).debts
-    steps = set()
-    for case in cases_of(history, {}).values():
-        is_paid = not debts.unpaid_in(case.id, history.calendar)
-        steps |= {t.entry.id for t in case.steps if case.closed or t.lifted or (is_paid and t.entry.id in debts.bills)}
-    return steps | {one.event for _, one in history.events(Mailing)}
-
-
-def for_event(session: Session, entry: Entry, history: History) -> WaitingLetter | None:
-    event = entry.event
-    is_certified = False
-    party = history.responsible(history.calendar.day(event.at), history.record)
-    template: str | None = None
-    match event:
-        case Sum() | AboutGuarantee():
-            template, party = money_letter(event, history) or (None, party)
-        case Transfer():
-            template = "welcome"
-        case Milestone():
-            template = "denied" if event.type == "denied" and event.reason else None
-        case Step():
-            ladder = ladder_of(history)
-            rung = ladder.rungs.get(event.step) if ladder else None
-            if rung:
-                template = rung.letter
-                is_certified = rung.certified
-                party = case_of(session, entry, history)[0].party
-        case AboutDuties() | FinalInspection() | Retired() | AsBuilt() | Void() | AboutPermit() | AboutStep():
-            pass
-        case _:
-            assert_never(event)
-    if not template or party == CITY:
-        return None
-    key = f"event {entry.id}"
-    title = "Welcome" if isinstance(event, Transfer) else title_of(event, history)
-    title += f", {history.calendar.words(history.calendar.day(event.at))}"
-    return WaitingLetter(
-        key, template, title, party, [key], lambda: values_of(session, entry, history), entry, is_certified
-    )
-
-
-def _reminder(session: Session, party: str, covers: dict[str, str]) -> WaitingLetter:
-    def values() -> Values:
-        owed = sorted(obligations.named(session.db, covers).values(), key=obligations.in_order)
-        names = context.load(session.db, session.rules, owed)
-        words = session.rules.calendar.words
-        when = {"open": "Due", "overdue": "Overdue since"}
-        return {
-            "duties": [(f"{o.task}: {names.where(o)}", f"{when[o.status(session.now)]} {words(o.due)}") for o in owed]
-        }
-
-    return WaitingLetter(f"party {party}", "reminder", "Reminder", party, list(covers.values()), values)
 
 
 def standing(session: Session, **matching: str | None) -> list[AnyRow]:

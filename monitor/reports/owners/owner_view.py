@@ -11,12 +11,12 @@ from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility
-from monitor.reports.mail.letters import standing
 from monitor.reports.obligations.outlook import Outlook, outlook
 from monitor.reports.permits.permit_file import PermitFile
 from monitor.reports.records.dossier import answered_for
 from monitor.reports.records.event_words import tasks_of
 from monitor.store.database import AnyRow
+from monitor.store.mail import letters
 from monitor.store.obligations import obligations
 from monitor.store.owners import submissions
 from monitor.store.records import context, files, histories, records, retirements
@@ -43,6 +43,7 @@ class OwnerView:
     sent: list[Submission]
     outlook: Outlook
     letters: list[AnyRow]
+    """Those that have gone out. One that waits may yet be remade."""
     permits: dict[str, PermitFile]
     duties: dict[str, list[Duty]] = field(default_factory=dict)
     """Under each instrument, those that this party owes."""
@@ -113,7 +114,7 @@ def owner_view(session: Session, party: Party) -> OwnerView:
         visits,
         sent,
         outlook(session, current.values(), party.id),
-        standing(session, party=party.id)[::-1],
+        [copy for copy in reversed(letters.where(db, party=party.id)) if copy.state],
         {permit_id: PermitFile(session, history) for permit_id, history in current.items() if history.permit_rules},
         {under: _own_duties(party, history, session) for under, history in current.items()},
     )

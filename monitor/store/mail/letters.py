@@ -1,11 +1,12 @@
 """The letters for the post that were made, each kept as a stored file, and those that have yet to be."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, run_for
@@ -16,7 +17,10 @@ _unmade = tables.unmade_letter.c
 _owed = tables.obligation.c
 _NO_EMAIL = select(tables.no_email.c.party)
 _MADE_FOR = select(_c.event).where(_c.event.in_(NAMES))
-_REMINDERS = select(_c.covers).where(_c.party.in_(NAMES), _c.event.is_(None))
+_COPIES = select(tables.printed_letter, tables.file.c.digest).join(tables.file)
+_COPIES = _COPIES.order_by(func.coalesce(_c.number, 0), _c.made_at, _c.subject)
+_OF_EVENTS = _COPIES.where(_c.event.in_(NAMES))
+_REMINDERS = _COPIES.where(_c.party.in_(NAMES), _c.event.is_(None), _c.batch.is_not(None))
 _UNMADE = select(tables.unmade_letter).where(~_unmade.is_welcome | _unmade.party.in_(_NO_EMAIL))
 _FORGET_UNMADE = delete(tables.unmade_letter).where(_unmade.under.in_(NAMES))
 _FORGET_NO_EMAIL = delete(tables.no_email).where(tables.no_email.c.party.in_(NAMES))
@@ -26,22 +30,47 @@ _OWED = select(_owed.id, _owed.party, _owed.due, _owed.deadline).where(
 
 
 class Unmade(NamedTuple):
+    """An event whose letter waits to be printed."""
+
     event: str
     under: str
     party: str
     is_welcome: bool
 
 
-def add(session: Session, file: str, subject: str, party: str, event: str | None, covers: Sequence[str]) -> None:
+def add(
+    session: Session,
+    file: str,
+    subject: str,
+    party: str,
+    event: str | None,
+    covers: Sequence[str],
+    facts: Mapping[str, object] | None = None,
+) -> None:
     row = {"file": file, "subject": subject, "party": party, "event": event, "covers": json.dumps(covers)}
-    insert(session.db, tables.printed_letter, [row | {"made_at": session.now}])
-    session.db.execute(delete(tables.unmade_letter).where(_unmade.event == event))
+    earlier = where(session.db, event=event) if event else where(session.db, event=None, party=party)
+    kept = {"made_at": session.now, "number": len(earlier) + 1, "facts": json.dumps(facts) if facts else None}
+    insert(session.db, tables.printed_letter, [row | kept])
 
 
 def where(db: Connection, **matching: str | None) -> list[AnyRow]:
     """Oldest first, each with its file's `digest`."""
-    query = select(tables.printed_letter, tables.file.c.digest).join(tables.file).order_by(_c.made_at, _c.subject)
+    query = _COPIES.order_by(None).order_by(_c.made_at, _c.number, _c.subject)
     return list(db.execute(query.where(*(_c[name] == value for name, value in matching.items()))))
+
+
+def of_events(db: Connection, events: Iterable[str]) -> dict[str, list[AnyRow]]:
+    found = defaultdict(list)
+    for row in rows_for(db, _OF_EVENTS, events):
+        found[row.event].append(row)
+    return found
+
+
+def printed_reminders(db: Connection, parties: Iterable[str]) -> dict[str, list[AnyRow]]:
+    found = defaultdict(list)
+    for row in rows_for(db, _REMINDERS, parties):
+        found[row.party].append(row)
+    return found
 
 
 def made_for(db: Connection, events: Iterable[str]) -> set[str]:
@@ -49,8 +78,19 @@ def made_for(db: Connection, events: Iterable[str]) -> set[str]:
 
 
 def reminded_of(db: Connection, parties: Iterable[str]) -> set[str]:
-    """All that the reminders to these parties covered."""
+    """All that the printed reminders to these parties covered."""
     return {key for row in rows_for(db, _REMINDERS, parties) for key in json.loads(row.covers)}
+
+
+def note_states(db: Connection, copies: Iterable[AnyRow], states: Mapping[str, str]) -> None:
+    """A copy with no state has not gone out."""
+    for copy in copies:
+        if copy.state != states.get(copy.file):
+            db.execute(update(tables.printed_letter).where(_c.file == copy.file).values(state=states.get(copy.file)))
+
+
+def let_stand(db: Connection, file: str, digest: str) -> None:
+    db.execute(update(tables.printed_letter).where(_c.file == file).values(let_stand=digest, state="superseded"))
 
 
 def note_unmade(db: Connection, instrument_ids: Iterable[str], unmade: Iterable[Unmade]) -> None:
@@ -73,4 +113,4 @@ def owed_with_no_email(db: Connection, horizon: datetime) -> Sequence[AnyRow]:
 
 
 def put_in_batch(db: Connection, files: Sequence[str], batch: str) -> None:
-    run_for(db, update(tables.printed_letter).where(_c.file.in_(NAMES)).values(batch=batch), files)
+    run_for(db, update(tables.printed_letter).where(_c.file.in_(NAMES)).values(batch=batch, state="sent"), files)

@@ -28,8 +28,9 @@ def letters_of(session: Session, scope: Scope, home: Path) -> Iterator[Part]:
             path = files.path_of(home, row.digest)
             day = session.rules.calendar.day(row.made_at)
             void = " (void)" if row.event in entries and row.event in entries[row.event].voids else ""
+            mark = void or (" (not sent)" if not row.state else "" if row.state == "sent" else " (outdated)")
             text = text_of(path.read_bytes()) if path.is_file() else MISSING
-            yield Part(f"{day}, to {scope.names.party(row.party)}: {row.subject}{void}", text)
+            yield Part(f"{day}, to {scope.names.party(row.party)}: {row.subject}{mark}", text)
 
 
 def mail_of(session: Session, scope: Scope) -> Iterator[Part]:

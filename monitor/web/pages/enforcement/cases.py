@@ -8,8 +8,8 @@ from monitor.guarantees.ledger import Ledger
 from monitor.model.enforcement.ladders import BILL
 from monitor.model.events.any_event import EVENT_TYPES
 from monitor.reports.enforcement.cases import without_a_case
+from monitor.reports.mail.letters import shown_for
 from monitor.store.enforcement import cases
-from monitor.store.mail import letters
 from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
@@ -54,7 +54,7 @@ def show_case(request: CurrentRequest) -> Response:
         under = case.history.record.id
         next_step = proposal(case, session.now)
         names = context.load(session.db, session.rules, case.owed, [under], parties=[case.party])
-        made = {taken.entry.id: letters.where(session.db, event=taken.entry.id) for taken in case.steps}
+        made = shown_for(session, case.history, (taken.entry.id for taken in case.steps))
     values = {"proposal": next_step, "link": link_to(request, case, next_step), "ledger": Ledger.of(case.history)}
     return request.render(
         "enforcement/case.html",

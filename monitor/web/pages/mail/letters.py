@@ -2,9 +2,10 @@
 
 from fastapi import Response
 
-from monitor.actions.mail.letters import batch_pdf, make_for_event, print_batch
+from monitor.actions.mail.letters import MAX_IN_A_BATCH, batch_pdf, let_stand, make_for_event, print_batch
 from monitor.model.errors import BadInput
-from monitor.reports.mail.letters import standing, waiting
+from monitor.reports.mail.letter_copies import marks_of
+from monitor.reports.mail.letters import corrections, waiting
 from monitor.store.mail import letters
 from monitor.store.records import context
 from monitor.web.downloads import as_download
@@ -21,12 +22,12 @@ def list_letters(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
         made = letters.where(session.db)
-        live = {row.file for row in standing(session)}
-        to_print = [(row.file, row.subject, row.party) for row in made if not row.batch and row.file in live]
-        to_print += [(wanted.key, wanted.title, wanted.party) for wanted in waiting(session)]
+        to_print = [(letter, letter.lateness(session)) for letter in waiting(session)]
+        outdated = [(letter, letter.lateness(session)) for letter in corrections(session)]
+        marks = marks_of(session, made, [letter for letter, _ in to_print])
     rows = [
         (
-            Cell(row.subject if row.file in live else f"{row.subject} (void)", url("file", row.file)),
+            Cell(f"{row.subject} ({marks[row.file]})" if marks[row.file] else row.subject, url("file", row.file)),
             names.party(row.party),
             dated(row.made_at, session.rules.calendar),
             Cell(row.batch or "", url("letters/batch", row.batch)),
@@ -34,15 +35,26 @@ def list_letters(request: CurrentRequest) -> Response:
         for row in reversed(made)
     ]
     listing = Listing(request, "Letters", ("Letter", "To", "Made", "Batch"), rows, dates="Made")
-    return listing.show("mail/letters.html", to_print=to_print, names=names)
+    return listing.show("mail/letters.html", to_print=to_print, outdated=outdated, names=names)
 
 
 @router.button("/letters/print", ANY_ROLE)
 def print_letters(request: CurrentRequest) -> Response:
-    batch = print_batch(request.town, request.all_posted("letter"), request.by)
+    chosen = set(request.all_posted("letter"))
+    batch = print_batch(request.town, chosen, request.by)
     if not batch:
         raise BadInput("No letter that is still waiting was ticked.")
-    return request.redirect(url("letters", ready=batch))
+    with request.town.view() as session:
+        printed = len(letters.where(session.db, batch=batch))
+    rest = "The rest are below." if printed == MAX_IN_A_BATCH else "The rest were no longer waiting."
+    short = f"The batch has {printed} of the {len(chosen)} that you ticked. {rest}" if printed < len(chosen) else ""
+    return request.redirect(url("letters", ready=batch), short)
+
+
+@router.button("/letters/let-stand", ANY_ROLE)
+def decline_correction(request: CurrentRequest) -> Response:
+    let_stand(request.town, request.posted("letter"), request.posted("seen"), request.by)
+    return request.redirect(url("letters"), "No correction is offered for it now. It stays marked as outdated.")
 
 
 @router.page("/letters/batch", ANY_ROLE)
@@ -52,7 +64,7 @@ def show_batch(request: CurrentRequest) -> Response:
 
 @router.button("/letters/make", ANY_ROLE)
 def make_again(request: CurrentRequest) -> Response:
-    found(make_for_event(request.town, request.query("id"), request.by, again=True) or None)
-    return request.redirect(
-        url("event", request.query("id")), "A new letter is ready to print. Any earlier one is kept."
-    )
+    event_id = request.query("id")
+    if not make_for_event(request.town, event_id, request.by, again=True, even_if_late=bool(request.posted("late"))):
+        raise BadInput("That entry has no letter to make. It may have been voided since the page was opened.")
+    return request.redirect(url("event", event_id), "A new copy is made. Any earlier one is kept, and no longer waits.")

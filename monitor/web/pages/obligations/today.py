@@ -12,7 +12,7 @@ from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Site
-from monitor.reports.mail.letters import count_to_print
+from monitor.reports.mail.letters import count_outdated, count_to_print
 from monitor.reports.obligations.today import Overview, overview
 from monitor.reports.records.references import reference_of, referred_to
 from monitor.store.mail import outbox
@@ -82,6 +82,9 @@ def _alerts(request: PageRequest, session: Session, today: Overview, in_use: boo
     to_print = count_to_print(session)
     if to_print:
         yield f"{counted(to_print, 'letter')} to print and mail.", "/letters"
+    outdated = count_outdated(session)
+    if outdated:
+        yield f"{counted(outdated, 'outdated letter')} to correct, or to let stand.", "/letters#outdated"
     if today.corrections:
         yield f"{counted(today.corrections, 'correction')} from a gauge to accept or decline.", "/gauges"
     yield from ((text, url("gauge", source_id) if source_id else "/gauges") for source_id, text in today.gauge_troubles)

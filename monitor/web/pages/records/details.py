@@ -14,11 +14,10 @@ from monitor.model.records.agreements import Agreement
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.reports.gauges.levels import level_chart, sensors_at
-from monitor.reports.mail.letters import for_event
+from monitor.reports.mail.letters import shown_for
 from monitor.reports.permits.permit_file import approved_design
 from monitor.reports.records import dossier, event_words
 from monitor.store.access import credentials
-from monitor.store.mail import letters
 from monitor.store.obligations import obligations
 from monitor.store.records import context, events, files, histories, records, retirements
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
@@ -116,6 +115,8 @@ def show_event(request: CurrentRequest) -> Response:
         owed = [one for one in obligations.listed_under(db, retirements.reach(db, entry)) if entry.id in one.events]
         facility = event.facility if isinstance(event, Work) else None
         parties = [*Parties(history).every, event.to if isinstance(event, Transfer) else None]
+        shown = shown_for(session, history, [entry.id]).get(entry.id)
+        parties += [copy.party for copy in shown.letter.copies] if shown else []
         names = context.load(db, rules, owed, [entry.under], parties=parties, facilities=[facility])
         values: dict[str, Any] = {
             "place": names.place(entry.under, facility),
@@ -124,8 +125,7 @@ def show_event(request: CurrentRequest) -> Response:
             "owed": owed,
             "photos": files.attached(db, "event", [entry.id])[entry.id],
             "void": history.voids.get(entry.id),
-            "letters": letters.where(db, event=entry.id),
-            "has_letter": entry in history.standing and for_event(session, entry, history),
+            "shown": shown,
             "charges": [charge for charge in charges(history) if charge.entry == entry],
         }
     return request.render(

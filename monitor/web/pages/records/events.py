@@ -5,7 +5,7 @@ from typing import assert_never
 from fastapi import HTTPException, Response
 
 from monitor.actions.inspections.work import record_work
-from monitor.actions.mail.letters import make_for_event
+from monitor.actions.mail.letters import make_for_event, remake_waiting
 from monitor.actions.records.event_documents import record_with_documents
 from monitor.model.errors import BadInput
 from monitor.model.events.any_event import EVENT_TYPES
@@ -18,7 +18,8 @@ from monitor.model.events.permits import (
     AboutPermit,
 )
 from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
-from monitor.reports.mail.letters import WITH_LETTERS
+from monitor.reports.mail.letters import count_outdated
+from monitor.reports.mail.wanted_letters import WITH_LETTERS
 from monitor.reports.records import event_words
 from monitor.reports.records.readers import ONLY_STAFF_READ, STAFF_READ, is_public
 from monitor.store.obligations import obligations
@@ -50,6 +51,7 @@ def record(request: CurrentRequest) -> Response:
         names = context.load(session.db, session.rules, [], [under])
         form_context = FormContext(request, session, kind, history, obligations.listed_under(session.db, [under]))
         event_form = _void_form(form_context, voided) if voided else _form_for(form_context)
+        outdated = count_outdated(session)
     case = request.query("case")
 
     def save(entered: Entered) -> Response:
@@ -70,7 +72,8 @@ def record(request: CurrentRequest) -> Response:
             if case or issubclass(model, Step)
             else event_form.onward or url("event", event_id)
         )
-        return request.redirect(onward, _with_letter(request, event_id) if kind in _WRITTEN_TO_AT_ONCE else "Saved.")
+        saved = _with_letter(request, event_id) if kind in _WRITTEN_TO_AT_ONCE else "Saved."
+        return request.redirect(onward, saved + _other_letters(request, under, outdated))
 
     timed = Field("at", "When", "moment", "The time matters only for a deadline in hours.", required=True)
     when = [] if voided else [timed if event_form.is_timed else Field("at", "Date", "date", required=True)]
@@ -128,3 +131,11 @@ def _with_letter(request: PageRequest, event_id: str) -> str:
         return "Saved. Its letter is ready to print." if made else "Saved."
     except BadInput as error:
         return f"Saved, but its letter could not be made: {error}"
+
+
+def _other_letters(request: PageRequest, under: str, outdated_before: int) -> str:
+    said = " A waiting letter was remade." if remake_waiting(request.town, under, request.by) else ""
+    with request.town.view() as session:
+        if count_outdated(session) > outdated_before:
+            said += " A letter that has gone out is now outdated. Its correction is under Letters."
+    return said
