@@ -3,11 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from hashlib import sha256
+from typing import Any, Literal
 
 from monitor.actions.access import throttle
 from monitor.actions.mail.directory import directory
 from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.owners.checks import check_not_sent, check_still_wanted, doubt_slips, says_the_same
 from monitor.actions.owners.links import Owner
 from monitor.actions.permits.holder_reports import answered_by, check_report, events_of
 from monitor.actions.records.events import add_event
@@ -16,7 +18,7 @@ from monitor.actions.records.uploads import own_files
 from monitor.actions.town import Town
 from monitor.ingest.uploads import PDF
 from monitor.model.calendar import DAY
-from monitor.model.errors import BadInput, inside
+from monitor.model.errors import BadInput, Doubtful, inside
 from monitor.model.events.any_event import parse_event
 from monitor.model.fields import Role, as_text
 from monitor.model.obligations.obligation import Obligation, duty_key
@@ -51,25 +53,34 @@ def submit(
     about: str | None = None,
     photos: Sequence[str] = (),
     documents: Sequence[str] = (),
+    confirmed: bool = False,
 ) -> None:
     """`submission_id` comes with the form, so that sending it twice submits once. `about` is an obligation."""
     with town.change() as session:
         db = session.db
         party = owner.party.id
         known = submissions.where(db, id=submission_id)
+        is_used = bool(known) and not _is_repeat(known[0], party, request)
+        if is_used:  # They went back to the form and changed it, which makes it another submission.
+            submission_id = sha256(f"{submission_id} {party} {request.as_json()}".encode()).hexdigest()[:24]
+            known = submissions.where(db, id=submission_id)
         if known:
-            is_same = known[0].request.model_dump(exclude={"answers"}) == request.model_dump(exclude={"answers"})
-            if known[0].party != party or not is_same or known[0].state != "waiting":
+            if not _is_repeat(known[0], party, request):
                 raise BadInput("This form has already been sent. Open a new one from your page.")
             _attach(session, known[0], photos, documents, owner)
             return
         throttle.OWNER_SUBMISSIONS.count(session, party)
+        catch_up(session)
         if isinstance(request, LogEntry | StepReport):
-            catch_up(session)
-            request = request.model_copy(update={"answers": tuple(one.id for one in answered_by(session, request))})
+            request = _with_answers(session, request)
         submission = Submission(submission_id, party, owner.name, session.now, about, request)
         owed = obligations.one(db, submission.obligation)
-        _check(session, submission, owed)
+        check_not_sent(session, submission)
+        _check(session, submission, owed, confirmed)
+        if is_used and not confirmed:
+            raise Doubtful("You have sent this form before. This would be sent as well, and would not replace that.")
+        if not confirmed:
+            doubt_slips(session, submission, owed)
         submissions.save(db, submission)
         _attach(session, submission, photos, documents, owner)
         audit.add(session, owner.name, "sent", "submission", submission_id, request.heading)
@@ -89,40 +100,82 @@ def decide(
     by: str,
     roles: Collection[Role],
     until: str | None = None,
-) -> None:
-    """With `until`, staff grant another day than the one that was asked for."""
+    confirmed: bool = False,
+) -> list[str]:
+    """With `until`, staff grant another day than the one that was asked for. Returns who is told."""
     with town.change() as session:
         db = session.db
         (submission,) = submissions.where(db, id=submission_id)
-        if submission.state != "waiting":
-            raise BadInput(f"This has already been {submission.state}, by {submission.decided_by}.")
+        told = directory(session, [submission.party]).of_party(submission.party)
         with inside("reply"):
             reply = as_text(reply) if reply else None
-        if not accept and not reply:
-            raise BadInput("is required, so that they know what to put right", "reply")
+        state: Literal["accepted", "returned"] = "accepted" if accept else "returned"
         request = submission.request
-        owed = obligations.one(db, submission.obligation)
-        told = directory(session, [submission.party]).of_party(submission.party)
         if accept and isinstance(request, TimeRequest) and until:
             request = TimeRequest.parse(request.as_dict() | {"until": until})
-        if accept and isinstance(request, ContactChange):
-            store_records(session, [((), _with_contacts_changed(session, submission.party, request))], by)
-            if request.email:
-                told.append(request.email)
-        elif accept and isinstance(request, LogEntry | StepReport):
-            for fields in events_of(session, submission, request):
-                add_event(session, fields, by, roles)
-        elif accept:
-            _check_still_wanted(session, request, owed)
-            add_event(session, _event(session, replace(submission, request=request), owed), by, roles)
-        decided = replace(
-            submission, state="accepted" if accept else "returned", decided_by=by, decided_at=session.now, reply=reply
-        )
+        if submission.state != "waiting":
+            is_repeat = (submission.state, submission.decided_by, submission.reply) == (state, by, reply)
+            if is_repeat and _was_granted(session, submission, request):
+                return told
+            was = "returned" if submission.state == "returned" else "accepted"
+            raise BadInput(f"This has already been {was}, by {submission.decided_by}.")
+        if not accept and not reply:
+            raise BadInput("is required, so that they know what to put right", "reply")
+        catch_up(session)
+        owed = obligations.one(db, submission.obligation)
+        if accept:
+            _accept(session, replace(submission, request=request), owed, by, roles, confirmed)
+        if accept and isinstance(request, ContactChange) and request.email:
+            told.append(request.email)
+        decided = replace(submission, state=state, decided_by=by, decided_at=session.now, reply=reply)
         submissions.save(db, decided)
         audit.add(session, by, decided.state, "submission", submission_id, request.heading)
         names = _context(session, submission.party, owed)
-        announcements.queue(session, wording.decision(replace(decided, request=request), owed, names), told)
+        decision = wording.decision(replace(decided, request=request), owed, names)
+        announcements.queue(session, decision, told, submission.event if accept else None)
         _chase_afresh(session, owed, request)
+        return told
+
+
+def _is_repeat(known: Submission, party: str, request: Request) -> bool:
+    return known.party == party and known.state == "waiting" and says_the_same(known.request, request)
+
+
+def _was_granted(session: Session, submission: Submission, request: Request) -> bool:
+    """A second press that names another day is no repeat."""
+    if submission.state != "accepted" or not isinstance(request, TimeRequest):
+        return True
+    owed = obligations.one(session.db, submission.obligation)
+    return bool(owed and session.rules.calendar.day(owed.due) == request.until)
+
+
+def _with_answers(session: Session, report: LogEntry | StepReport) -> Request:
+    answered = answered_by(session, report)
+    known = {"answers": tuple(one.id for one in answered)}
+    if isinstance(report, LogEntry):
+        known["also_tasks"] = tuple(one.task for one in answered if one.id in report.also)
+    return report.model_copy(update=known)
+
+
+def _accept(
+    session: Session, sent: Submission, owed: Obligation | None, by: str, roles: Collection[Role], confirmed: bool
+) -> None:
+    request = sent.request
+    check_still_wanted(session, request, owed)
+    if not confirmed:
+        doubt_slips(session, sent, owed)
+    if isinstance(request, ContactChange):
+        store_records(session, [((), _with_contacts_changed(session, sent.party, request))], by)
+        return
+    found = (
+        events_of(session, sent, request)
+        if isinstance(request, LogEntry | StepReport)
+        else [_event(session, sent, owed)]
+    )
+    if not found and not confirmed:
+        raise Doubtful("This step has been recorded since it was sent. Accepting it would add nothing to the record.")
+    for fields in found:
+        add_event(session, {**fields, "confirmed": confirmed}, by, roles)
 
 
 def _attach(
@@ -133,18 +186,9 @@ def _attach(
     files.attach(session.db, "event", submission.event, (file.id for file in own), submission.party)
 
 
-def _check_still_wanted(session: Session, request: Request, owed: Obligation | None) -> None:
-    """Accepting must not undo what staff have done since it was sent."""
-    calendar = session.rules.calendar
-    if owed and owed.outcome not in (None, "missed"):
-        raise BadInput(f"The obligation is already {owed.outcome}. Return this, and say so in the reply.")
-    if owed and isinstance(request, TimeRequest) and calendar.end(request.until) <= owed.deadline:
-        raise BadInput(f"should be after the present deadline, {calendar.words(owed.due)}", "until")
-
-
-def _check(session: Session, submission: Submission, owed: Obligation | None) -> None:
+def _check(session: Session, submission: Submission, owed: Obligation | None, confirmed: bool) -> None:
     """What staff could not accept is refused now, while the owner can still put it right."""
-    db, rules, now = session
+    _, rules, now = session
     request = submission.request
     calendar = rules.calendar
     if isinstance(request, ContactChange):
@@ -156,11 +200,10 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
     if isinstance(request, OtherWork):
         with inside("at"):
             calendar.not_in_future(request.at, now)
+        _check_event(session, submission, None, confirmed)
         return
     if not owed or owed.party != submission.party or owed.outcome:
         raise BadInput("This is no longer due.")
-    if any(s.state == "waiting" and s.request.kind == request.kind for s in submissions.about(db, [owed.id])):
-        raise BadInput("You have already sent this, and it is waiting for our review.")
     too_soon = max(calendar.day(owed.due), session.today - DAY)
     if isinstance(request, TimeRequest) and request.until <= too_soon:
         raise BadInput(f"should be after {calendar.words(too_soon)}", "until")
@@ -171,8 +214,13 @@ def _check(session: Session, submission: Submission, owed: Obligation | None) ->
             raise BadInput(f"needs the time too, since the deadline was {calendar.words(owed.due)}", "at")
         if calendar.end(request.at) < calendar.start(owed.opens):
             raise BadInput(f"is before this could be done, which was from {calendar.words(owed.opens)}", "at")
-    event = parse_event(_event(session, submission, owed), calendar.zone)
-    check_event(event, histories.one(db, rules, owed.under))
+    _check_event(session, submission, owed, confirmed)
+
+
+def _check_event(session: Session, submission: Submission, owed: Obligation | None, confirmed: bool) -> None:
+    fields = {**_event(session, submission, owed), "confirmed": confirmed}
+    event = parse_event(fields, session.rules.calendar.zone)
+    check_event(event, histories.one(session.db, session.rules, str(fields["under"])))
 
 
 def _event(session: Session, submission: Submission, owed: Obligation | None) -> Mapping[str, Any]:
@@ -201,6 +249,9 @@ def _event(session: Session, submission: Submission, owed: Obligation | None) ->
 
 def _with_contacts_changed(session: Session, party_id: str, change: ContactChange) -> Party:
     party = records.named(session.db, Party, [party_id])[party_id]
+    is_listed = change.email in party.emails_on(change.on) and not party.last_day_of(change.email or "", change.on)
+    if is_listed and not (change.name or change.title or change.phone):
+        raise BadInput("is already that of a contact", "email")
     contacts = []
     for contact in party.contacts:
         if contact.email in (*change.leaving, change.email or "") and (contact.until or change.on) >= change.on:
@@ -215,6 +266,8 @@ def _with_contacts_changed(session: Session, party_id: str, change: ContactChang
         details = {key: getattr(change, key) for key in ("email", "name", "title", "phone")}
         contacts.append(Contact.parse(details | {"from": change.on}))
     changed = party.model_copy(update={"contacts": tuple(contacts)})
+    if changed == party:
+        raise BadInput("This would change nothing, since whoever is leaving has left by then.")
     if not changed.emails_on(max(change.on, session.today)):
         raise BadInput("is required, or nobody would be left to write to", "email")
     return changed

@@ -86,6 +86,8 @@ def is_public(kind: type[Value], field: str) -> bool:
 
 
 def who_reads(kind: type[Value], field: str) -> str:
+    if issubclass(kind, submissions.Request):
+        return SENT_TO_STAFF if is_public(kind, field) else ONLY_STAFF_READ
     if field in _FOR_THE_OWNER.get(kind, "").split():
         return THE_OWNER_READS
     return STAFF_READ if is_public(kind, field) else ONLY_STAFF_READ

@@ -3,6 +3,7 @@
 from fastapi import Response
 
 from monitor.actions.owners.submissions import decide
+from monitor.model.errors import BadInput, Problem
 from monitor.model.owners.submissions import TimeRequest
 from monitor.notify.announcements import facts_of
 from monitor.reports.records.readers import THE_OWNER_READS
@@ -50,8 +51,16 @@ def review(request: CurrentRequest) -> Response:
     def save(entered: Entered) -> Response:
         request.require(("staff", "director"))
         accept = entered["decision"] == "accept"
-        decide(request.town, sent.id, accept, entered["reply"], request.by, request.person.roles, entered.get("until"))
-        return request.redirect("/submissions", f"{'Accepted' if accept else 'Returned'}. They will be told by mail.")
+        who = request.by, request.person.roles
+        try:
+            told = decide(
+                request.town, sent.id, accept, entered["reply"], *who, entered.get("until"), form.is_confirmed
+            )
+        except BadInput as error:
+            error.problems = [_placed(problem, form) for problem in error.problems]
+            raise
+        how = "They will be told by mail." if told else "They have no email address, so only their page will say so."
+        return request.redirect("/submissions", f"{'Accepted' if accept else 'Returned'}. {how}")
 
     choices = {"accept": "Accept it", "return": "Return it"}
     fields = [Field("decision", "Decision", "radios", required=True, choices=choices)]
@@ -62,3 +71,12 @@ def review(request: CurrentRequest) -> Response:
     form.template = "owners/submission.html"
     form.extra = {"sent": sent, "owed": owed, "names": names, "photos": photos, "facts": facts_of(sent, owed, names)}
     return form.handle(save)
+
+
+def _placed(problem: Problem, form: Form) -> Problem:
+    """One about what the owner entered has no field on this form to stand at, so it says what it is about."""
+    name = next((step for step in reversed(problem.place) if isinstance(step, str)), None)
+    if not name or any(one.name == name for one in form.fields):
+        return problem
+    what = "date" if name in ("at", "on", "until") else name.replace("_", " ")
+    return Problem((), f"About the {what} that they gave: {problem.cause}")

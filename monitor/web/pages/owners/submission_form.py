@@ -10,6 +10,7 @@ from monitor.model.owners.submissions import Request
 from monitor.model.records.history import History
 from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
+from monitor.web.event_form import saying_who_reads
 from monitor.web.forms import Entered, Field, Form, Group, new_key, posted_key
 from monitor.web.page_request import PageRequest, found
 
@@ -17,10 +18,14 @@ from monitor.web.page_request import PageRequest, found
 def owed_by_holder(request: PageRequest) -> tuple[Obligation, str, History]:
     """The obligation in the address, and a line about it. Another party's is not found."""
     with request.town.view() as (db, rules, _):
-        matching = obligations.named(db, [request.query("id")]).values()
-        owed = found(next((one for one in matching if one.party == request.owner.party.id), None))
+        owed = found(obligations.one(db, request.query("id")))
+        history = histories.one(db, rules, owed.under)
+        if owed.party != request.owner.party.id:
+            # It may have been handed over while their form was open. That is refused later, with their entries kept.
+            found(request.owner.party.id in (party for _, party in history.responsibility()) or None)
+            return owed, "", history
         line = f"{owed.task}, at {context.load(db, rules, [owed]).where(owed)}. Due {rules.calendar.words(owed.due)}."
-        return owed, line, histories.one(db, rules, owed.under)
+        return owed, line, history
 
 
 def send(
@@ -36,7 +41,11 @@ def send(
         uploads = entered.pop("photos", []), entered.pop("documents", [])
         given = {name: value for name, value in (initial or {}).items() if name in kind.model_fields} | entered
         sent = kind.parse(given, request.town.rules.calendar.zone)
-        submit(request.town, request.owner, posted_key(request), sent, owed.id if owed else None, *uploads)
+        about = owed.id if owed else None
+        submit(request.town, request.owner, posted_key(request), sent, about, *uploads, form.is_confirmed)
         return request.redirect(request.home, "Thank you. We have it, and will write when we have reviewed it.")
 
-    return Form(request, title, fields, initial or {}, "Send", lead, request.home, new_key()).handle(save)
+    form = Form(request, title, saying_who_reads(fields, kind), initial or {}, "Send", lead, request.home, new_key())
+    if owed and not form.is_posted and (owed.outcome or owed.party != request.owner.party.id):
+        return request.redirect(request.home, "That is no longer due.")
+    return form.handle(save)

@@ -35,6 +35,7 @@ def give_notice(request: CurrentRequest) -> Response:
     steps |= {
         clock.starts: history.rules.pack.step_name(clock.starts) for clock in history.clocks if "notice" in clock.met_by
     }
+    steps.setdefault("work_started", history.rules.pack.step_name("work_started"))  # Staff may have just recorded it.
     hint = "It can be a day that is still to come." if step == "work_started" else ""
     fields = [
         Field("at", "When", "moment", hint, required=True),
