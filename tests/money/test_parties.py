@@ -67,6 +67,11 @@ def test_the_developers_guarantee_is_not_drawn_for_the_association(handed_over):
     assert "b2 does not answer" in clerk.follow("Draw on").submit(amount="3200", status=422).errors["amount"]
 
 
+def test_the_parcels_are_not_charged_for_the_developer_unasked(handed_over):
+    clerk = handed_over.user(FINANCE).open("/record?type=tax_roll&under=a2&party=dev")
+    assert "the parcels' owners would pay it" in clerk.submit(status=422).text
+
+
 def test_a_transfer_that_is_voided_takes_its_debts_back(handed_over):
     handed_over.record(void("handover"))
     assert unpaid(handed_over) == {"dev": "3200.00"}
