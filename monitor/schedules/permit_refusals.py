@@ -18,11 +18,13 @@ from monitor.model.events.permits import (
 )
 from monitor.model.records.history import History
 from monitor.schedules import permits
+from monitor.schedules.permit_order import check_order
 
 
 def check_visit(work: Work, history: History) -> None:
     if not work.phase:
         raise BadInput("is required under a permit: the log must say what phase construction is in", "phase")
+    check_order(work, history)
 
 
 def check_step(event: PermitEvent, history: History) -> None:
@@ -30,17 +32,20 @@ def check_step(event: PermitEvent, history: History) -> None:
     match event:
         case Milestone():
             _check_milestone(event, history)
+            check_order(event, history)
         case Reached():
             if event.reached not in own:
                 raise BadInput(unknown("milestone", event.reached, own), "reached")
             if own[event.reached].needs_reason and not event.reason:
                 raise BadInput("is required", "reason")
+            check_order(event, history)
         case NoticeGiven():
             steps = {*own, *STEP_NAMES}
             if event.of not in steps:
                 raise BadInput(unknown("milestone", event.of, steps), "of")
         case Extended():
             _check_extended(event, history)
+            check_order(event, history)
         case Submittal() | FeePaid() | Figures() | Ruling():
             pass  # The standards have refusals of their own.
         case _:
@@ -55,7 +60,7 @@ def _check_milestone(event: Milestone, history: History) -> None:
     if event.until and event.until <= calendar.day(event.at):
         raise BadInput("should be after the pause begins", "until")
     started = permits.first(history, "work_started")
-    if event.type == "stabilized" and started and calendar.start(event.at) < started:
+    if event.type == "stabilized" and started and calendar.end(event.at) < started:
         raise BadInput(f"is before work started, on {calendar.words(started)}", "at")
     least = history.permit_rules and history.permit_rules.stabilized_at
     if least and event.cover is not None and event.cover < least and not event.equivalent:

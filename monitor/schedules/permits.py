@@ -63,6 +63,23 @@ def working_spells(history: History) -> Iterator[tuple[datetime, datetime]]:
         yield since, FAR_AHEAD
 
 
+def under_way(history: History) -> Iterator[tuple[date, date]]:
+    """The first and last days of construction, pauses included. An abandoned project may be taken up again."""
+    since = None
+    for event in (entry.event for _, entry in history.in_turn):
+        day = history.calendar.day(event.at)
+        if event.type in ("work_started", "work_resumed"):
+            since = since or (day if first(history, "work_started") else None)
+        elif event.type in ("abandoned", "stabilized", "final_inspection"):
+            if since:
+                yield since, day
+            since = None
+            if event.type != "abandoned":
+                return
+    if since:
+        yield since, date.max
+
+
 def decisions(history: History, now: datetime) -> list[Decision]:
     """Applications, and what became of each."""
     day = history.calendar.day

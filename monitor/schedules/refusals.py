@@ -17,6 +17,7 @@ from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.records.history import History
 from monitor.model.records.places import Facility
+from monitor.schedules.permit_order import check_order
 from monitor.schedules.permit_refusals import check_step, check_visit
 
 
@@ -42,7 +43,9 @@ def check_event(event: AnyEvent, history: History) -> None:
             if not isinstance(record, Permit):
                 raise BadInput(f"{quoted(record.id)} is an agreement; {event.type!r} needs a permit", "under")
             check_step(event, history)
-        case FinalInspection() | AsBuilt() | Retired() | Void():
+        case FinalInspection():
+            check_order(event, history)
+        case AsBuilt() | Retired() | Void():
             pass
         case Sum() | AboutGuarantee() | Step() | AboutStep():
             pass  # The ledger and the case have refusals of their own.

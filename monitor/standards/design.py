@@ -58,10 +58,17 @@ def checks(pack: Pack, facts: Texts, design: Design, kind: str | None = None) ->
 
 def latest_figures(history: History, entries: Iterable[Entry] | None = None) -> list[tuple[Entry, Figures]]:
     counted = None if entries is None else {entry.id for entry in entries}
-    found = (pair for pair in history.events(Figures) if counted is None or pair[0].id in counted)
+    in_turn = (entry for _, entry in history.in_turn if counted is None or entry.id in counted)
+    found = ((entry, entry.event) for entry in in_turn if isinstance(entry.event, Figures))
     return list(
         {(figures.about, (figures.part or "").casefold()): (entry, figures) for entry, figures in found}.values()
     )
+
+
+def figures_for(history: History, about: str, part: str | None) -> Figures | None:
+    """Those that count now, however the part's name is capitalized."""
+    wanted = about, (part or "").casefold()
+    return next((one for _, one in latest_figures(history) if (one.about, (one.part or "").casefold()) == wanted), None)
 
 
 def checks_of(

@@ -18,10 +18,13 @@ from monitor.model.events.permits import (
     Submittal,
 )
 from monitor.model.fields import DIRECTORS, Role
+from monitor.model.money.cents import as_dollars
 from monitor.model.permits.standards import SITE, read_figures
 from monitor.model.records.history import History
+from monitor.schedules import permits
+from monitor.standards.application import charges
 from monitor.standards.checking import Checked
-from monitor.standards.design import checks_of
+from monitor.standards.design import checks_of, figures_for, latest_figures
 
 
 def check_application_event(event: AnyEvent, history: History, roles: Collection[Role]) -> None:
@@ -33,10 +36,13 @@ def check_application_event(event: AnyEvent, history: History, roles: Collection
             items = [item.id for item in rules.application] if rules else []
             _check_named("item", event.items, items, "items")
             _check_named("item", event.not_needed, items, "not_needed")
+            if set(event.items) & set(event.not_needed):
+                raise BadInput("cannot hold an item that also came in", "not_needed")
             if event.not_needed and not event.note:
                 raise BadInput("is required, to say why an item is not needed", "note")
         case FeePaid():
             _check_named("fee", [event.fee], [fee.id for fee in rules.fees] if rules else (), "fee")
+            _check_fee(event, history)
         case Figures():
             _check_figures(event, history)
         case Ruling():
@@ -55,6 +61,26 @@ def _check_figures(event: Figures, history: History) -> None:
     _, problems = read_figures(groups[event.about].figures, dict(event.values), "figure")
     if problems:
         raise BadInput.of(Problem(("values", *place), cause) for place, cause in problems)
+    calendar = history.calendar
+    on_file = figures_for(history, event.about, event.part)
+    if on_file and calendar.end(event.at) < calendar.start(on_file.at):
+        cause = f"the figures on file are later, from {calendar.words(on_file.at)}, and would still be those that count"
+        event.doubt(cause, "at")
+    approved = permits.approval(history, calendar.start(event.at))
+    if approved and calendar.day(event.at) < approved.day:
+        cause = f"the permit was approved later, on {calendar.words(approved.day)}"
+        event.query(f"{cause}, so these would count as its approved design", "at")
+
+
+def _check_fee(event: FeePaid, history: History) -> None:
+    day = history.calendar.day
+    charge = next(one for one in charges(history) if one.fee.id == event.fee)
+    paid = [(one.amount, day(one.at)) for _, one in history.events(FeePaid) if one.fee == event.fee]
+    total = f"With this, {as_dollars(charge.paid + event.amount)} would be paid"
+    if (event.amount, day(event.at)) in paid:
+        event.query(f"the same payment is on record for that day. {total}", "amount")
+    if charge.amount is not None and charge.paid + event.amount > charge.amount:
+        event.query(f"the schedule gives {as_dollars(charge.amount)}. {total}", "amount")
 
 
 def _check_ruling(event: Ruling, history: History, roles: Collection[Role]) -> None:
@@ -65,6 +91,10 @@ def _check_ruling(event: Ruling, history: History, roles: Collection[Role]) -> N
             key = ruled.standard, (ruled.part or "").casefold()
             _check_named("part", key[1:], [part for standard, part in found if standard == ruled.standard], "part")
             _check_ruled(ruled, found[key], roles)
+    calendar = history.calendar
+    last = max((figures.at for _, figures in latest_figures(history)), key=calendar.start, default=None)
+    if last and calendar.end(event.at) < calendar.start(last):
+        event.query(f"this is before the figures of {calendar.words(last)}, and would count as a ruling on them", "at")
 
 
 def _check_ruled(ruled: Ruled, checked: Checked, roles: Collection[Role]) -> None:

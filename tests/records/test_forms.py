@@ -33,7 +33,7 @@ def test_the_forms_have_a_field_for_all_that_a_records_file_holds(town, staff):
         Contact: ("/party/contact?id=hoa", ""),
         Site: ("/site/edit?id=s1", "facilities facts"),
         Facility: ("/facility/edit?id=pond", ""),
-        sources.Source: ("/gauge/edit?id=g1", "key"),
+        sources.Source: ("/gauge/edit?id=g1", "key retired retired_because"),
         agreements.Agreement: ("/agreement/edit?id=a1", "duties supersedes"),
         agreements.Duty: ("/agreement/duty?id=a1", "schedule"),
         Permit: ("/permit/edit?id=p1", ""),
@@ -69,7 +69,7 @@ def test_a_permit_and_its_gauge_and_guarantee_are_entered_by_form(town, staff):
     assert "007, 008" in staff.text
     staff.follow("Add a permit").submit(id="EC-1", party="dev", type="erosion")
     staff.follow("Add a guarantee").submit(id="SB-1", construction="$15,000")
-    staff.open("/permit?id=EC-1").follow("Construction started").submit()
+    staff.open("/permit?id=EC-1").follow("Construction started").submit({"at-time": "08:00"})
     assert town.at("2026-01-02T09:00").owed("weekly") == [("2026-01-08", "open")]
     assert rows(town.status()["guarantees"], "under", "posted", id="SB-1") == [("EC-1", "15000.00")]
 
@@ -213,7 +213,7 @@ def record_a_permits_life(director):
         "Project abandoned": {},
         "Permit issued": {},
         "Permit extended": {"days": "10"},
-        "Construction started": {},
+        "Construction started": {"at-time": "08:00"},
         "Notice given": {"of": "work_started"},
         "Soil stockpiled": {},
         "Construction paused": {},

@@ -1,9 +1,8 @@
 """The events that a holder's notice or log entry becomes, once staff accept it."""
 
-from datetime import datetime
 from typing import Any
 
-from monitor.model.errors import BadInput, inside
+from monitor.model.errors import BadInput, Doubtful, Problem, inside
 from monitor.model.events.any_event import parse_event
 from monitor.model.events.base import Event
 from monitor.model.events.permits import STEP_NAMES, step_of
@@ -11,6 +10,7 @@ from monitor.model.obligations.obligation import Obligation
 from monitor.model.owners.submissions import LogEntry, StepReport, Submission
 from monitor.model.records.history import History
 from monitor.schedules.refusals import check_event
+from monitor.schedules.time_of_day import why_time_is_needed
 from monitor.store.obligations import obligations
 from monitor.store.records import histories
 from monitor.store.session import Session
@@ -45,14 +45,19 @@ def check_report(session: Session, submission: Submission, report: StepReport | 
         and not report.equivalent
     ):
         raise BadInput("is required, unless you describe equivalent measures", "cover")
-    for owed in answered_by(session, report):
-        if isinstance(owed.due, datetime) and report.at == calendar.day(owed.due) and isinstance(report, LogEntry):
-            raise BadInput(f"needs the time too, since a deadline was {calendar.words(owed.due)}", "at")
     found = events_of(session, submission, report)
     if not found:
         raise BadInput("We already have this on record.")
+    owed = obligations.listed_under(session.db, [report.under])
     for fields in found:
-        check_event(parse_event(fields, calendar.zone), history)
+        event = parse_event(fields, calendar.zone)
+        try:
+            check_event(event, history)
+        except Doubtful as doubt:  # Only staff can vouch for such an entry.
+            raise BadInput.of(Problem(place, cause.partition(". ")[0]) for place, cause in doubt.problems) from None
+        why = why_time_is_needed(event, history, owed)
+        if why:
+            raise BadInput(f"needs the time too, since {why}", "at")
 
 
 def answered_by(session: Session, report: StepReport | LogEntry) -> list[Obligation]:

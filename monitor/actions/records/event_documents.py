@@ -7,7 +7,7 @@ from monitor.actions.records.events import add_event
 from monitor.actions.records.uploads import own_files
 from monitor.actions.town import Town
 from monitor.ingest.uploads import PDF
-from monitor.model.errors import BadInput, Problem
+from monitor.model.errors import BadInput, Doubtful, Problem
 from monitor.model.fields import Role
 from monitor.store.records import files
 
@@ -21,9 +21,11 @@ def record_with_documents(
         entry, _ = add_event(session, dict(given), by, roles)
         attached = own_files(session, documents, by, PDF, "documents")
         files.attach(session.db, "event", entry.id, (file.id for file in attached))
+        confirmed = {"confirmed": given["confirmed"]} if "confirmed" in given else {}
         for number, other in enumerate(along, 1):
             try:
-                add_event(session, {**other, "id": f"{entry.id}-{number}"}, by, roles)
+                add_event(session, {**other, **confirmed, "id": f"{entry.id}-{number}"}, by, roles)
             except BadInput as error:  # Its fields are not those of the form.
-                raise BadInput.of(Problem((), f"the {other['type']}: {cause}") for _, cause in error.problems) from None
+                kind = Doubtful if isinstance(error, Doubtful) else BadInput
+                raise kind.of(Problem((), f"the {other['type']}: {cause}") for _, cause in error.problems) from None
         catch_up(session)

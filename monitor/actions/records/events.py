@@ -27,6 +27,7 @@ from monitor.model.records.history import History
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility
 from monitor.schedules.refusals import check_binding, check_event
+from monitor.schedules.time_of_day import why_time_is_needed
 from monitor.standards.refusals import check_application_event
 from monitor.store.access import audit
 from monitor.store.obligations import obligations, reconcile_queue
@@ -73,6 +74,7 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     check_application_event(event, history, roles)
     check_money(entry, history)
     check_case(session, event, history)
+    _ask_for_time(session, event, history)
     events.append(db, entry, at)
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     reconcile_queue.mark(db, "under", [entry.under])
@@ -84,6 +86,15 @@ def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
     if kind.roles.isdisjoint(roles):
         role = " or ".join(sorted(roles))
         raise Forbidden(f"the {role} role may not {verb} this event; {' or '.join(sorted(kind.roles))} may")
+
+
+def _ask_for_time(session: Session, event: AnyEvent, history: History) -> None:
+    """Only a form is asked: to a program, a date alone has a stated meaning."""
+    if "confirmed" in event.model_fields_set:
+        why = why_time_is_needed(event, history, obligations.listed_under(session.db, [history.record.id]))
+        if why:
+            counts = "as not recorded" if isinstance(event, Work) else "as the start of that day"
+            event.query(f"needs the time too, since {why}. If nobody knows it, it is taken {counts}", "at")
 
 
 def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> History:

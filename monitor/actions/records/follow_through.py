@@ -3,13 +3,14 @@
 from typing import assert_never
 
 from monitor.actions.inspections.measurements import count_measurements, strike_measurements
+from monitor.actions.permits import holder_news
 from monitor.actions.records.transfers import welcome
 from monitor.model.events.base import Void
 from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.entries import Entry
 from monitor.model.events.money import AboutGuarantee, Sum
 from monitor.model.events.obligations import Extension, Waiver, Work
-from monitor.model.events.permits import AboutPermit
+from monitor.model.events.permits import AboutPermit, Extended, Milestone
 from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.model.records.history import History
 from monitor.notify.announcements import retraction
@@ -34,7 +35,11 @@ def follow_through(session: Session, entry: Entry, history: History) -> None:
             reconcile_queue.mark(session.db, "under", retirements.reach(session.db, voided))
             result, told = announcements.take_back(session.db, event.event)
             if result and told:
-                announcements.queue(session, retraction(result), told)
+                is_permits = isinstance(voided.event, AboutPermit)
+                taken_back = holder_news.correction(session, voided.under, result) if is_permits else retraction(result)
+                announcements.queue(session, taken_back, told)
+        case Milestone() | Extended():
+            holder_news.tell_holder(session, entry, event)
         case Extension() | Waiver() | FinalInspection() | AsBuilt():
             pass
         case AboutPermit() | Sum() | AboutGuarantee() | Step() | AboutStep():

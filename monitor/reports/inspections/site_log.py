@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 from functools import cache
 
 from monitor.model.events.obligations import Waiver, Work
@@ -35,7 +36,10 @@ _INSPECTIONS = Part(
     widths=(1.2, 0.8, 2.6, 1.5, 0.9, 2, 1.6, 1.2),
 )
 _LAPSES = Part(
-    "Other duties not done on time", "", ("Due", "Under", "Duty", "Status", "Outcome"), widths=(1, 1, 4, 1, 3)
+    "Other duties not done on time",
+    "Routine work, and a permit's notices and other deadlines.",
+    ("Due", "Under", "Duty", "Status", "Outcome"),
+    widths=(1, 1, 4, 1, 3),
 )
 _FINDINGS = Part("Corrective actions", "", ("Found", "What", "Due by", "Status", "Outcome"), widths=(1.2, 4, 1.2, 1, 3))
 _OTHER_RAIN = Part(
@@ -66,7 +70,7 @@ class SiteLog:
 
     def printout(self) -> Printout:
         owed = self.owed
-        lapsed = (o for o in owed if o.kind in ("calendar", "sensor") and o.outcome not in ("done", "withdrawn"))
+        lapsed = (o for o in owed if o.kind not in ("rain", "finding") and o.outcome not in ("done", "withdrawn"))
         lapses = [o for o in lapsed if self._holds(o.due) and o.status(self.session.now) != "open"]
         findings = [o for o in owed if o.kind == "finding" and o.outcome != "withdrawn" and self._holds(o.opens)]
         stamped = self._stamp
@@ -112,7 +116,7 @@ class SiteLog:
             status, outcome = self._outcome(owed)
             visit: Cells = ("", "", "", outcome)
             if isinstance(closer, Work) and owed.outcome in ("done", "late"):
-                visit = (self._stamp(closer.at), closer.by, closer.phase or "", _result(closer))
+                visit = (self._visited(closer), closer.by, closer.phase or "", _result(closer))
             duty = f"{owed.task} ({owed.under})"
             yield (self._stamp(owed.arises), fell, duty, self._stamp(owed.due), status, *visit)
 
@@ -124,7 +128,7 @@ class SiteLog:
                         filter(None, [self.names.facility(work.facility), *event_words.tasks_of(work, history)])
                     )
                     seen = (work.by, work.phase or "", _result(work), work.note or "")
-                    yield (self._stamp(work.at), work.under, tasks, *seen, self._stamp(entry.recorded_at))
+                    yield (self._visited(work), work.under, tasks, *seen, self._stamp(entry.recorded_at))
 
     def _other_rain(self) -> Iterator[Cells]:
         gauges = self.site.gauges
@@ -148,7 +152,15 @@ class SiteLog:
         words = _STATUSES.get(status, status.capitalize()) + (", after an extension" if owed.extended_by else "")
         if isinstance(closer, Waiver):
             return words, f"{closer.reason} ({', '.join(filter(None, [closer.by, self._stamp(closer.at)]))})"
-        return words, f"Done {self._stamp(closer.at)} by {closer.by}" if closer and status in ("done", "late") else ""
+        if not closer or status not in ("done", "late"):
+            return words, ""
+        if isinstance(closer, Work):
+            when = self._visited(closer) if isinstance(owed.due, datetime) else self._stamp(closer.at)
+            return words, f"Done {when} by {closer.by}"
+        return words, f"{event_words.title_of(closer, self.histories[owed.under])}, {self._stamp(closer.at)}"
+
+    def _visited(self, work: Work) -> str:
+        return self._stamp(work.at) + ("" if isinstance(work.at, datetime) else " (time not recorded)")
 
     def _holds(self, when: When) -> bool:
         return self.period.holds(when, self.calendar)

@@ -16,6 +16,14 @@ for (const list of document.querySelectorAll(".many fieldset > div:has(input)"))
   list.before(button);
 }
 
+// The time of day that a form offers is that of now, so on another day it would be a guess.
+for (const pair of document.querySelectorAll("#errors[hidden] ~ #form .pair")) {
+  const [day, time] = pair.querySelectorAll("input");
+  day.addEventListener("change", () => {
+    if (day.value !== day.defaultValue && time.value === time.defaultValue) time.value = "";
+  });
+}
+
 // Pages kept for use with no signal go at sign-out. Unsent inspections stay.
 for (const form of document.querySelectorAll("[data-sign-out]")) {
   form.addEventListener("submit", async (event) => {

@@ -36,7 +36,8 @@ OF_SECTION = {
         "later retracted or overturned still counts. Reminders and overdue mail are not enforcement."
     ),
     "permits": (
-        "Each permit once. Work is under way from the day it started to the day the site was stabilized, pauses "
-        "included. A final inspection is counted here and not under inspections."
+        "Each permit once. Work is under way from the day it started to the day the site was stabilized, passed "
+        "its final inspection or was abandoned, pauses included. A final inspection is counted here and "
+        "not under inspections."
     ),
 }

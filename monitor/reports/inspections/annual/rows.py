@@ -16,7 +16,7 @@ from monitor.model.permits.permit import Permit
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
 from monitor.model.records.places import Facility
-from monitor.model.times import FAR_AHEAD, When
+from monitor.model.times import When
 from monitor.reports.inspections.visits import NOT_STATED, Visit, ownership, visits_of
 from monitor.reports.printouts import stamp
 from monitor.reports.records import event_words
@@ -112,13 +112,10 @@ class Facts:
         for instrument_id, history in self.histories.items():
             if not isinstance(history.record, Permit):
                 continue
-            started = permits.first(history, "work_started")
-            ended = permits.first(history, "stabilized")
             issued = [e.at for _, e in history.events(Milestone) if e.type == "issued" and self._holds(e.at)]
             passed = [e.at for _, e in history.events(FinalInspection) if self._holds(e.at)]
-            day = self.calendar.day
             period = self.period
-            active = started and day(started) <= period.last and period.first <= day(ended or FAR_AHEAD)
+            active = any(first <= period.last and period.first <= last for first, last in permits.under_way(history))
             if issued or passed or active:
                 yield self._under(instrument_id, "permit", history) | {
                     "Issued": stamp(issued[0], self.calendar) if issued else "",

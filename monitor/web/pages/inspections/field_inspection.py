@@ -16,6 +16,7 @@ from monitor.model.records.places import Facility
 from monitor.reports.permits.permit_file import approved_design
 from monitor.reports.records.dossier import histories_of, is_at
 from monitor.reports.records.event_words import RESULTS
+from monitor.schedules.time_of_day import why_time_is_needed
 from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
 from monitor.store.session import Session
@@ -47,6 +48,11 @@ def inspect(request: CurrentRequest) -> Response:
 
     def save(entered: Entered) -> Response:
         work = _work(request, entered, checklist) | {"under": under, "facility": at}
+        # It may be sent later from the outbox, where nobody can answer a question. So only grave doubts are put.
+        work |= {"confirmed": True} if form.is_confirmed else {}
+        why = why_time_is_needed(Work.parse(work, history.calendar.zone), history, owed)
+        if why:
+            raise BadInput(f"needs the time too, since {why}", "at")
         saved = url(
             "event", record_work(request.town, work, entered["photos"], request.by, request.person.roles, True).id
         )

@@ -113,6 +113,8 @@ def ruling_form(form_context: FormContext) -> EventForm:
         for key, one in doubtful.items():
             result = given.pop(f"result-{key}")
             reason = given.pop(f"reason-{key}")
+            if not result and one.ruled:
+                raise BadInput("is required, since it has been ruled on. To take that back, void it", f"result-{key}")
             if result and not reason and result != one.checked.result:
                 raise BadInput("is required", f"reason-{key}")
             if result and (not one.ruled or (one.ruled.result, one.ruled.reason or "") != (result, reason)):

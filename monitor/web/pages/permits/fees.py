@@ -40,5 +40,8 @@ def edit_fees(request: CurrentRequest) -> Response:
     set_now = {fee_id: {"base": "0"} | price.as_dict() for fee_id, price in rules.settings.fees.items()}
     initial = {f"{key}-{fee_id}": value for fee_id, price in set_now.items() for key, value in price.items()}
     form = settings_form(request, "Fee schedule", parts, initial)
-    form.lead = "A fee that is left empty is whatever the clerk records. Nothing here collects money."
+    form.lead = (
+        "A fee that is left empty is whatever the clerk records. "
+        "A change applies to every permit, paid or not. Nothing here collects money."
+    )
     return form.handle(save)

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import Response
 
-from monitor.model.errors import BadInput
+from monitor.model.errors import BadInput, Doubtful
 from monitor.model.permits.permit import Permit
 from monitor.model.records.places import Site
 from monitor.reports.enforcement.cases import permit_status
@@ -135,6 +135,17 @@ def edit_permit(request: CurrentRequest) -> Response:
         Field("track_from", "Track from", "date", "For a permit that is well under way: nothing is owed before it."),
         *([APPLIES_FROM] if editor.record else []),
     ]
-    return editor.edit(
-        editor.form("Edit permit" if editor.record else "Add a permit", parts), previews=bool(editor.record)
-    )
+    form = editor.form("Edit permit" if editor.record else "Add a permit", parts)
+
+    def change(entered: Entered) -> Permit:
+        permit = editor.changed(entered)
+        changed = set(permit.differences(editor.record) if editor.record else entered)
+        start = permit.planned_start
+        ends = permit.building_permit_ends
+        if start and ends and ends < start and changed & {"planned_start", "building_permit_ends"}:
+            raise BadInput("is before the planned start of work", "building_permit_ends")
+        if not editor.record and (permit.track_from or editor.today) > editor.today and not form.is_confirmed:
+            raise Doubtful("is still to come, so nothing that falls due before then would be chased", "track_from")
+        return permit
+
+    return editor.edit(form, change, previews=bool(editor.record))

@@ -1,0 +1,40 @@
+"""The wording of what a holder is told about its permit."""
+
+from datetime import date
+
+from monitor.model.events.permits import Extended, Milestone
+from monitor.model.mail.notices import Announcement
+from monitor.model.records.context import Context
+
+_WORDS = {
+    "info_requested": (
+        "More information is needed",
+        "What we need",
+        "Please send it, so that we can finish the review.",
+    ),
+    "issued": ("Permit issued", "Remarks", "Your page lists the notices and inspections that you owe under it."),
+    "denied": ("Permit denied", "Reasons", "This mail is a courtesy. It is not the written decision."),
+    "extended": ("Permit extended", "", ""),
+}
+"""For each step: its heading, what its reason is called, and what comes next."""
+STAGES = frozenset(_WORDS)
+
+
+def news(event: Milestone | Extended, expires: date | None, party: str, context: Context) -> Announcement:
+    """Never with the event's note, which is for staff."""
+    calendar = context.rules.calendar
+    heading, label, next_step = _WORDS[event.type]
+    facts = [("Under", context.instrument(event.under)), ("On", calendar.words(calendar.day(event.at)))]
+    if isinstance(event, Milestone) and event.reason:
+        facts.append((label, event.reason))
+    if expires and event.type in ("issued", "extended"):
+        facts.append(("Expires", calendar.words(expires)))
+    return Announcement(event.type, heading, context.site_of(event.under), "", facts, next_step, party)
+
+
+def correction(told: Announcement, status: str, expires: date | None, context: Context) -> Announcement:
+    lead = f"We wrote to you: “{told.heading}”. That was recorded in error, and no longer counts."
+    facts = [*told.facts[:2], ("Its status is now", status.replace("_", " "))]
+    if expires:
+        facts.append(("Expires", context.rules.calendar.words(expires)))
+    return Announcement("retracted", "Correction about your permit", told.title, lead, facts, party=told.party)
