@@ -88,10 +88,11 @@ def accept_clock(town: Town, by: str) -> int | None:
         return trust_clock(session, by)
 
 
-def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> None:
-    """`seen` is the edition of the settings that the changes were made to. None restores a default."""
+def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: str) -> list[str]:
+    """Returns those that changed. `seen` is the edition that the changes were made to. None restores a default."""
     with town.change() as session:
         changed = town.settings_file.save(changes, seen)
         if changed:
             audit.add(session, by, "changed", "settings", detail=", ".join(changed))
     adopt_rules(town)
+    return changed

@@ -115,7 +115,8 @@ class _Town:
         sources, readings = example_sensors(
             [(at, float(depth)) for at, depth in self.file["readings"][1]["values"]], self.now
         )
-        self.file["sources"] += sources
+        old = {"id": "old-depot", "name": "Old Depot", "kind": "increment", "unit": "in", "retired": self.first_day}
+        self.file["sources"] += [*sources, old | {"retired_because": "The depot was pulled down."}]
         self.file["readings"] += readings
         self.file["sites"][0] |= {"gauge": "school", "backup_gauge": "north"}
         schedule = {"sensor": "basin", "above": "6 in", "after_rain": "72 hours"}

@@ -26,7 +26,14 @@ from monitor.web.page_request import PageRequest
 from monitor.web.templating import STATIC, url
 
 log = logging.getLogger(__name__)
-_TITLES = {403: "Not allowed", 404: "Not found", 413: "Too large", 429: "Too many tries", 503: "Try again shortly"}
+_TITLES = {
+    403: "Not allowed",
+    404: "Not found",
+    409: "Already made",
+    413: "Too large",
+    429: "Too many tries",
+    503: "Try again shortly",
+}
 
 
 class _App(FastAPI):

@@ -20,7 +20,7 @@ from monitor.web.guard import BY_BEARER, allow, limited
 router = APIRouter(responses=errors(401, 413, 422, 429, 503))
 Name = Annotated[str, Path(alias="id")]
 Key = Annotated[Credentials, Depends(HTTPBearer(scheme_name="key", description="The source's key.", auto_error=False))]
-_STATUSES = {"too large": 413, "too many": 429, "malformed": 422}
+_STATUSES = {"too large": 413, "too many": 429, "malformed": 422, "retired": 422}
 _FIELDS = {
     "dateutc": {"type": "string", "description": "In UTC, or `now`.", "examples": ["2026-06-01 19:30:00"]},
     "dailyrainin": {"type": "string", "description": "Or whichever the source's `field` names.", "examples": ["0.52"]},

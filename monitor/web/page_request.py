@@ -14,6 +14,7 @@ from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import FormData
 
+from monitor.actions.access import throttle
 from monitor.actions.access.accounts import Person
 from monitor.actions.owners.links import Owner
 from monitor.actions.town import Town
@@ -107,6 +108,20 @@ class PageRequest:
     def csrf(self) -> str:
         secret = self.http.cookies[SESSION_COOKIE] if self.signed_in else self._visitor
         return sha256(f"csrf {secret}".encode()).hexdigest()
+
+    @cached_property
+    def drawn(self) -> str:
+        """Tells the forms on this page from those on any other, or on the same one drawn again."""
+        return token_urlsafe(12)
+
+    def refuse_reload(self, what: str) -> None:
+        """For a page that shows a new secret. Reloading it sends its form again, and must not make another."""
+        if self.posted("drawn") and not throttle.is_first_sending(self.town, self.posted("drawn")):
+            raise HTTPException(
+                409,
+                f"The {what} was shown once, and cannot be shown again. Nothing has changed, so if you copied it, "
+                "use it. If not, open the page that you came from afresh, and make another.",
+            )
 
     def may(self, *roles: Role) -> bool:
         return bool(self.signed_in and not self.signed_in.roles.isdisjoint({*roles, "admin"}))

@@ -24,12 +24,13 @@ WHO_MAY = {
         /agreement/edit /agreement/supersede /agreement/duty /agreement/documents /inspect /inspect/photo /mail/retry
         /mail/resume
         /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress
+        /gauge/retire /gauge/reinstate
         /reports/file /import /import/columns /import/next /import/blank /agreement/exhibit /agreement/drafts
         /templates /template /facility/retire /site/facts""",
     "director admin": "/audit /settings/fees",
     "admin": """
         /settings /settings/mail /settings/mail/test /settings/users /settings/user /settings/user/link
-        /settings/user/sign-out /settings/tokens /settings/tokens/revoke /gauge/key
+        /settings/user/sign-out /settings/tokens /settings/tokens/revoke /gauge/key /settings/user/email
         /settings/broker /settings/channels /settings/channel /export""",
     # A session opens none of these: they need an owner's link, a token or a key.
     "": """

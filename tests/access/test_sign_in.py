@@ -126,6 +126,31 @@ def test_an_admin_invites_a_user_with_two_roles_and_later_shuts_them_out(town, m
     sign_in(town, email="f@city.example", status=422)
 
 
+def test_a_corrected_address_keeps_the_role_and_password_and_can_be_corrected_back(town, staff, admin):
+    right = "stormwater@city.example"
+    link = town.run("password", STAFF).strip()
+    admin.open(f"/settings/user?id={STAFF}").follow("Correct the address")
+    assert "is already" in admin.submit(email=ADMIN, status=422).errors["email"]
+    assert "Their roles (staff) would stay" in admin.submit(email=right).text
+    assert STAFF not in admin.submit().column(1)
+    assert f"Earlier entries are under {STAFF}" in admin.open(f"/settings/user?id={right}").text
+    assert f"corrected the address of user {right} was {STAFF}" in admin.open("/audit").text
+    assert staff.http.get("/session").json()["user"] == right
+    town.visitor().open(link, 404)
+    visitor = town.visitor().open("/sign-in").submit(email=STAFF, password=PASSWORD, status=422)
+    visitor.submit(email=right, password=PASSWORD).open("/site/edit")
+    admin.open(f"/settings/user/email?id={right}").submit(email=STAFF).submit()
+    town.visitor().open("/sign-in").submit(email=STAFF, password=PASSWORD).open("/site/edit")
+
+
+def test_an_invitation_to_a_mistyped_address_goes_to_the_right_one(town, mail, admin):
+    admin.open("/settings/user").submit(name="Pat Sample", email="pta@city.example")
+    admin.open("/settings/user/email?id=pta@city.example").submit(email="pat@city.example").submit()
+    town.run("tick")
+    assert not mail.to("pta@city.example")
+    assert "For pat@city.example" in town.visitor().open(link_in(mail.to("pat@city.example")[0])).text
+
+
 def test_the_last_admin_cannot_give_up_the_role(admin):
     assert (
         "no other admin"

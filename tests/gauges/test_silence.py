@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from monitor.simulation.run import play
 from monitor.simulation.scenario import parse_scenario
-from tests.office import STAFF, local, rows
+from tests.office import DIRECTOR, KEY, STAFF, local, rows
 from tests.servers import ROOT
 
 
@@ -45,6 +45,33 @@ def test_each_spell_of_silence_is_told_once_and_so_is_its_end(watched, mail):
     assert told(watched, "03T11:00") == ["silent", "all_clear"]
     assert mail.to(STAFF)[-1]["Subject"] == "A gauge is back: Water Tower"
     assert told(watched, "03T13:00") == ["silent", "all_clear", "silent"]
+
+
+def test_a_retired_gauge_keeps_its_history_is_not_silent_and_can_come_back(watched, mail):
+    watched.at("2026-06-01T10:30").rain("2026-06-01T09:00,5", "2026-06-01T10:00,5.6")
+    director = watched.user(DIRECTOR).open("/gauge?id=g1").follow("Retire")
+    assert "Heron Hollow Check the outlet, under agreement a1" in director.section("What relies on it")
+    assert "no longer trigger 1 duty" in director.submit(reason="The tower is sold").text
+    assert rows(watched.status()["sources"], "health", id="g1") == ["ok"]
+    director.submit()
+    assert told(watched, "01T13:00") == []
+    assert rows(watched.status()["sources"], "health", "readings", id="g1") == [("retired", 2)]
+    assert watched.owed("storm", "status") == ["open"]
+    assert "is retired, but duties still rely on it" in director.open("/").text
+    key = {"Authorization": f"Bearer {KEY}"}
+    assert director.http.post("/api/v1/sources/g1/readings", json={"value": 9}, headers=key).status_code == 422
+    assert "retired gauge g1 The tower is sold" in director.open("/audit").text
+    director.open("/gauge?id=g1").follow("Put back in use").submit().submit()
+    assert told(watched, "01T13:01") == ["silent"]
+
+
+def test_the_sites_of_a_retired_gauge_can_go_to_another(watched):
+    watched.at("2026-06-01T10:30").rain("2026-06-01T09:00,5", "2026-06-01T10:00,5.6")
+    staff = watched.at("2026-06-03T09:00").user(STAFF).open("/gauge/retire?id=g1")
+    assert "Airport would take its place at 1 site" in staff.submit(reason="Sold", successor="airport").text
+    assert "retired" not in staff.submit().open("/").text
+    at_airport(watched, "at,value", "2026-06-03T08:00,20")
+    assert watched.owed("storm", "status") == ["overdue", "open"]
 
 
 def test_silence_outranks_doubt(watched):

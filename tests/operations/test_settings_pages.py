@@ -60,8 +60,37 @@ def test_office_holidays_move_business_day_deadlines(town, staff):
     assert town.owed("inspect", "due") == ["2026-01-05"]
 
 
+def test_reloading_a_page_that_shows_a_secret_makes_no_other(town, admin):
+    for page, address, fields in [
+        ("/settings/tokens", "/settings/tokens", {"name": "ledger", "role": "finance"}),
+        (f"/settings/user?id={ADMIN}", f"/settings/user/link?id={ADMIN}", {}),
+        ("/party?id=hoa", "/party/links?id=hoa", {}),
+    ]:
+        admin.open(page)
+        sent = {name: admin.page.find("input", {"name": name})["value"] for name in ("csrf", "drawn")} | fields
+        assert [admin.http.post(address, data=sent).status_code for _ in range(2)] == [200, 409]
+
+
+def test_what_could_not_be_kept_is_refused_and_not_dropped(town, admin):
+    assert "host" in admin.open("/settings/mail").submit(user="clerk", password="secret", status=422).errors
+    assert "user" in admin.submit(host=LOOPBACK, user="", password="secret", status=422).errors
+    assert "Nothing was changed" in admin.open("/settings/broker").submit().response.text
+    assert "has passed" in admin.open("/settings/holidays").submit(closed_days="2025-11-25", status=422).text
+    assert "reset" in admin.confirm().submit(closed_days="2026-03-03", reset="yes", status=422).errors
+    channel = {"name": "on-call", "address": f"json://{LOOPBACK}/first"}
+    assert "name" in admin.open("/settings/channels").submit(channel).submit(channel, status=422).errors
+    assert (
+        "Nothing was struck"
+        in admin.open("/gauge/strike?id=g1").submit(first="2025-01-01", last="2025-01-02", status=422).text
+    )
+    town.rain("2026-01-01T08:55,0")
+    assert "It counts no rain" in admin.open("/gauge/type?id=g1").submit(value="50").response.text
+
+
 def test_a_gauge_key_is_shown_once_and_replaces_the_old_one(town, admin):
-    key = admin.open("/gauge?id=g1").follow("Replace the key").submit().page.code.text
+    sent = admin.open("/gauge?id=g1").follow("Replace the key").entries()
+    key = admin.submit().page.code.text
+    assert "Nothing has changed" in admin.http.post(admin.url, data=sent).text
     posts = [
         admin.http.post("/api/v1/sources/g1/readings", json={"value": 0}, headers={"Authorization": f"Bearer {k}"})
         for k in (KEY, key)

@@ -38,9 +38,11 @@ class Person(NamedTuple):
 
 
 def people(session: Session) -> dict[str, Person]:
-    """Former users too, who have no role."""
+    """Former users too, who have no role. An address that was corrected is nobody's."""
     found: dict[str, Person] = {}
     for staff in records.every(session.db, Staff).values():
+        if staff.corrected_to and not staff.active:
+            continue
         known = found.get(staff.email, Person(staff.email, staff.email, frozenset()))
         roles = known.roles | {staff.role} if staff.active else known.roles
         found[staff.email] = Person(staff.email, staff.name or known.name, roles)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from monitor.actions.town import Town
 from monitor.model.errors import TooOften, inside
 from monitor.model.fields import parse_email
 from monitor.store.access import credentials
@@ -31,6 +32,16 @@ LINKS_TO_ADDRESS = Limit("link", 3, timedelta(hours=1), "an hour")
 LINKS_FROM_CLIENT = Limit("link from", 20, timedelta(hours=1), "an hour")
 OWNER_SUBMISSIONS = Limit("submission", 50, timedelta(days=1), "a day")
 OWNER_UPLOADS = Limit("upload", 100, timedelta(days=1), "a day")
+_FORMS_REMEMBERED = timedelta(days=30)
+"""As long as a session can last."""
+
+
+def is_first_sending(town: Town, form: str) -> bool:
+    with town.change() as session:
+        key = f"form\n{form}"
+        is_first = not credentials.attempts(session, key)
+        credentials.note_attempt(session, key, _FORMS_REMEMBERED)
+        return is_first
 
 
 def count_link_request(session: Session, email: str, client: str) -> str:

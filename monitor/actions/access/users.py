@@ -3,15 +3,16 @@
 from collections.abc import Collection
 
 from monitor.actions.access.accounts import Person, has_admin, people
-from monitor.actions.records.imports import store_records
+from monitor.actions.records.imports import Imported, store_records
 from monitor.actions.town import Town
 from monitor.model.access.staff import Staff
 from monitor.model.errors import BadInput, Outdated
 from monitor.model.fields import ROLES
 from monitor.model.mail.notices import Announcement
-from monitor.store.access import credentials
+from monitor.store.access import audit, credentials
 from monitor.store.mail import announcements
 from monitor.store.records import records
+from monitor.store.session import Session
 
 
 def edition_of(person: Person | None) -> str:
@@ -39,10 +40,46 @@ def save_user(town: Town, email: str, name: str, roles: Collection[str], seen: s
             credentials.revoke(session, "session", email=given.email)
             credentials.revoke(session, "password", email=given.email)
         elif not (before and before.roles):
-            lead = f"{by} has given you an account."
-            office = session.rules.settings.office
-            announcement = Announcement(
-                "invited", "Your account", office, lead, (), "The link works once, for seven days."
-            )
-            announcements.queue(session, announcement, [given.email])
+            _invite(session, given.email, by)
         return people(session)[given.email]
+
+
+def correct_email(town: Town, old: str, email: str, by: str, dry_run: bool) -> Imported:
+    """The roles, password and sessions go to the new address. What was recorded under the old one stays as it is."""
+    new = Staff.parse({"email": email}).email
+    with town.change(keep=not dry_run) as session:
+        db = session.db
+        everyone = people(session)
+        if old not in everyone:
+            raise BadInput("This user's address has already been corrected.")
+        if new in everyone:
+            raise BadInput("is the present one" if new == old else f"is already {everyone[new].name}'s", "email")
+        own = [staff for staff in records.every(db, Staff).values() if staff.email == old]
+        changed = [staff.model_copy(update={"active": False, "corrected_to": new}) for staff in own]
+        changed += [staff.model_copy(update={"email": new, "corrected_to": None}) for staff in own]
+        result = store_records(session, [((), staff) for staff in changed], by)
+        credentials.revoke(session, "password", email=old)  # A stranger may have had those links.
+        credentials.move_user(db, old, new)
+        is_invited = "invited" in announcements.readdress(db, old, new)
+        if everyone[old].roles and not credentials.password_of(db, new):
+            result.mail.setdefault(new, []).append("invited")
+            if not is_invited:
+                _invite(session, new, by)
+        audit.add(session, by, "corrected the address of", "user", new, f"was {old}")
+        return result
+
+
+def former_addresses(session: Session, email: str) -> list[str]:
+    """Those under which the same person's earlier entries stand."""
+    moves = {staff.email: staff.corrected_to for staff in records.every(session.db, Staff).values()}
+    found = [email]
+    for address in found:
+        found += [old for old, new in moves.items() if new == address and old not in found]
+    return found[1:]
+
+
+def _invite(session: Session, email: str, by: str) -> None:
+    lead = f"{by} has given you an account."
+    office = session.rules.settings.office
+    announcement = Announcement("invited", "Your account", office, lead, (), "The link works once, for seven days.")
+    announcements.queue(session, announcement, [email])

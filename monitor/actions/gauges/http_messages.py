@@ -12,7 +12,7 @@ from monitor.ingest.readings import parse_payload
 from monitor.model.errors import BadInput
 from monitor.model.fields import is_id
 from monitor.model.gauges.devices import Way
-from monitor.model.gauges.messages import NOBODY, REFUSALS, LoggedMessage, NotStored
+from monitor.model.gauges.messages import NOBODY, REFUSALS, LoggedMessage, NotStored, from_retired
 from monitor.model.gauges.rain import Reading
 from monitor.model.gauges.sources import Source
 from monitor.store.access import keys
@@ -46,6 +46,8 @@ def admit(town: Town, source_id: str, key: str, way: Way) -> Admitted:
         raise refuse(town, NOBODY, way, NotStored("unknown device", f"its id is that of no source{hint}"))
     if not fits:
         raise refuse(town, source_id, way, NotStored("wrong key", "its key is missing, or is not this source's"))
+    if source.retired:
+        raise refuse(town, source_id, way, from_retired())
     per_hour = rules.settings.messages_per_hour
     if not town.rate_limiter.admits("HTTP", source_id, now, per_hour, per_hour):
         raise refuse(town, source_id, way, too_many(rules))

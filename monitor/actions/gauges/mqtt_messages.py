@@ -15,7 +15,7 @@ from monitor.ingest.devices import read_payload
 from monitor.ingest.mqtt import TOPIC, Message, Wanted
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, parse_payload
 from monitor.model.errors import BadInput, quoted
-from monitor.model.gauges.messages import NOBODY, LoggedMessage, NotStored
+from monitor.model.gauges.messages import NOBODY, LoggedMessage, NotStored, from_retired
 from monitor.model.gauges.rain import Reading
 from monitor.model.gauges.sources import Source
 from monitor.store.records import records
@@ -25,6 +25,8 @@ BACKLOG_HOURS = 24
 """A broker keeps messages while we are away, so by MQTT a source may send this many hours' worth at once."""
 BURST = 200
 """So many messages in one batch mean that more are waiting."""
+_NOT_ITS_OWN = ("another device", "retired")
+"""These are not logged if another source on the topic takes the message."""
 
 
 def wanted_of_broker(town: Town) -> Wanted | None:
@@ -55,7 +57,7 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
                 continue  # This is how a retained message is cleared.
             results = list(_read_message(town, session, message, route(message.topic)))
             if len(results) > 1:
-                results = [one for one in results if getattr(one[1], "fate", None) != "another device"] or results
+                results = [one for one in results if getattr(one[1], "fate", None) not in _NOT_ITS_OWN] or results
             for source, result in results:
                 if isinstance(result, NotStored):
                     source_id = source.id if source else NOBODY
@@ -107,6 +109,8 @@ def _read_message(
         yield None, NotStored("unknown device", f"unknown source: none has the topic {quoted(message.topic)}")
     for source, in_own_format in listeners:
         try:
+            if source.retired:
+                raise from_retired()
             if len(message.payload) > LARGEST_BODY:
                 raise NotStored("too large", TOO_LARGE)
             if in_own_format:

@@ -52,8 +52,10 @@ def _next_due(session: Session) -> tuple[Source, datetime] | None:
     planned = polls.every(db)
     for source_id, source in records.every(db, Source).items():
         plan = planned.get(source_id)
+        if not source.station or source.retired:
+            continue
         # The second test is for a clock that has been put back.
-        if source.station and (not plan or not now < plan.next_at <= now + _interval(session, source)):
+        if not plan or not now < plan.next_at <= now + _interval(session, source):
             return source, min(plan.through, now) if plan else now - FIRST_REACH + OVERLAP
     return None
 

@@ -46,7 +46,8 @@ def reconcile_sources(sweep: Sweep, source_ids: list[str]) -> NextRuns:
         if find_triggers(session, rule, min(rain_changed.get(source_id, FAR_AHEAD) for source_id in rule.gauges)):
             instrument_ids.update(triggers.watchers(db, rule))
     instrument_ids.update(levels.waiting_on_rain(db, rain_changed))
-    _tell_staff(session, source_ids, {source_id for source_id, at in silent_at.items() if at and at <= session.now})
+    silent = {source_id for source_id, at in silent_at.items() if at and at <= session.now}
+    _tell_staff(session, source_ids, silent, {source_id for source_id, source in sources.items() if source.retired})
     return dict.fromkeys(source_ids) | {source_id: at for source_id, at in silent_at.items() if at and at > session.now}
 
 
@@ -113,7 +114,7 @@ def find_excursions(session: Session, limit: Limit, points: Sequence[Point], sin
     return bool(found or known)
 
 
-def _tell_staff(session: Session, source_ids: list[str], silent: set[str]) -> None:
+def _tell_staff(session: Session, source_ids: list[str], silent: set[str], retired: set[str]) -> None:
     db, rules, now = session
     spikes = rain.spikes(db, source_ids)
     waiting = readings.waiting(db)
@@ -121,7 +122,7 @@ def _tell_staff(session: Session, source_ids: list[str], silent: set[str]) -> No
     due: dict[str, list[Notice]] = {source_id: [] for source_id in source_ids}
     if spikes or waiting or told or silent:
         people = directory(session)
-        for source_id in source_ids:
+        for source_id in due.keys() - retired:
             spell = storms.last_spell(spikes[source_id], rules.pack.rain)
             since = min((row.recorded_at for row in waiting if row.source == source_id), default=None)
             since = LONG_AGO if since and since > now + DAY else since  # Stamped by a clock that was far ahead.

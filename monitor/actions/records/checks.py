@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never, cast
 
 from monitor.actions.money.checks import changed_guarantee_problems, new_guarantee_problems
+from monitor.model.access.staff import Staff
 from monitor.model.errors import Place, Problem, quoted, unknown
 from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
@@ -74,6 +75,12 @@ class Checks:
                 yield f"The key of {record.id} is easy to guess. Use {_SHORTEST_GOOD_KEY} or more random characters."
             if isinstance(record, Source):
                 yield from self._about_changed_source(record)
+            if isinstance(record, Staff) and record.active:
+                old = records.one(self._session.db, Staff, record.id_in_store)
+                if old and old.corrected_to:
+                    yield f"{old.email} had been corrected to {old.corrected_to}. This makes it a user's again."
+            if isinstance(record, Site) and getattr(self._known[Source].get(record.gauge or ""), "retired", None):
+                yield f"The gauge of {record.id} is retired, and sees no more rain."
             if isinstance(record, Site) and record.backup_gauge:
                 gauge = self._known[Source].get(record.gauge or "")
                 if isinstance(gauge, Source) and not gauge.silent_after:
@@ -92,6 +99,8 @@ class Checks:
     def _about_changed_source(self, source: Source) -> Iterator[str]:
         old = self._stored[Source].get(source.id)
         changed = source.differences(old) if old else []
+        if "retired" in changed and not source.retired:
+            yield f"{source.id} was retired. This puts it back in use."
         if {"kind", "unit", "tip", "height"} & set(changed) and self._has_readings(source):
             if "kind" in changed:
                 yield f"All the readings of {source.id} are now taken as {source.kind}. A new device needs its own id."

@@ -16,6 +16,8 @@ class Staff(Record):
     role: Role = "staff"
     name: Line | None = None
     active: bool = True
+    corrected_to: Email | None = None
+    """The address under which this person is now listed."""
 
     @property
     def id_in_store(self) -> str:

@@ -8,9 +8,17 @@ from monitor.model.errors import BadInput
 
 Fate = Literal[
     "stored", "repeated", "corrected", "waiting", "no value", "retained", "another device",
-    "wrong key", "unknown device", "malformed", "too large", "too many", "unanswered",
+    "wrong key", "unknown device", "malformed", "too large", "too many", "unanswered", "retired",
 ]  # fmt: skip
-REFUSALS: tuple[Fate, ...] = ("wrong key", "unknown device", "malformed", "too large", "too many", "unanswered")
+REFUSALS: tuple[Fate, ...] = (
+    "wrong key",
+    "unknown device",
+    "malformed",
+    "too large",
+    "too many",
+    "unanswered",
+    "retired",
+)
 NOBODY = ""
 """The source of a message that belongs to none."""
 
@@ -36,6 +44,10 @@ class NotStored(BadInput):
     @classmethod
     def from_error(cls, error: BadInput) -> "NotStored":
         return error if isinstance(error, NotStored) else cls("malformed", str(error))
+
+
+def from_retired() -> NotStored:
+    return NotStored("retired", "this source is retired; staff can put it back in use on its page")
 
 
 def fate_of_all(fates: Sequence[Fate]) -> Fate:

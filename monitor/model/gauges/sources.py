@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from monitor.model.depth import NANOMETRES, TIPS, in_words, parse_scaled
 from monitor.model.errors import quoted
-from monitor.model.fields import Elapsed, Id, Level, Line, Number, RainDepth, SourceUnit, Text, Word, written
+from monitor.model.fields import Day, Elapsed, Id, Level, Line, Number, RainDepth, SourceUnit, Text, Word, written
 from monitor.model.records.base import Named
 
 RainKind = Annotated[Literal["increment", "counter", "daily_total"], Word]
@@ -53,6 +53,10 @@ class Source(Named):
     """Of a sensor that reports the distance down, above the level that counts as zero."""
     measurement: Line | None = None
     """The name of the inspection measurement that counts as a reading."""
+
+    retired: Day | None = None
+    """The day on which it was taken out of use."""
+    retired_because: Text | None = None
 
     @model_validator(mode="after")
     def _usable(self) -> Self:

@@ -13,6 +13,7 @@ from monitor.model.gauges.sources import Source
 from monitor.model.records.places import Site
 from monitor.model.times import LONG_AGO
 from monitor.reports import status_schema
+from monitor.reports.gauges.reliance import duties_relying_on
 from monitor.schedules.storms import storms_of
 from monitor.store.gauges import device_log, rain, readings
 from monitor.store.records import records
@@ -77,7 +78,7 @@ def healths(session: Session, sources: Collection[Source]) -> dict[str, Health]:
         last = latest.get(source.id)
         silent_at = source.silent_at(last)
         state = "silent" if silent_at and silent_at <= now else "suspect" if source.id in suspect else "ok"
-        found[source.id] = Health(state, last)
+        found[source.id] = Health("retired" if source.retired else state, last)
     return found
 
 
@@ -90,7 +91,10 @@ def troubles(session: Session, sources: Collection[Source]) -> Iterator[tuple[st
     for source in sources:
         title = source.name or source.id
         state, last = found[source.id]
-        if last and state == "silent":
+        if source.retired:
+            if any(duties_relying_on(session, source)):
+                yield source.id, f"{title} is retired, but duties still rely on it."
+        elif last and state == "silent":
             yield source.id, f"{title} is silent: nothing has come since {words(last)}."
         elif state == "suspect":
             yield source.id, f"{title} sent a reading that was not believed."

@@ -84,7 +84,7 @@ def overview(session: Session) -> Overview:
     ]
     held, all_releasable = releasable.totals(db)
     sources = records.every(db, Source).values()
-    for_rain = [source for source in sources if source.measures == "rain"]
+    for_rain = [source for source in sources if source.measures == "rain" and not source.retired]
     charted = for_rain[:_CHARTED]
     to_review = submissions.where(db, state="waiting")
     proposed = cases.proposed(db, SHOWN)

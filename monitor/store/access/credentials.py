@@ -52,6 +52,13 @@ def set_password(db: Connection, email: str, digest: str) -> None:
     upsert(db, tables.password, [{"email": email, "digest": digest}])
 
 
+def move_user(db: Connection, old: str, new: str) -> None:
+    """The password and the sessions."""
+    db.execute(delete(tables.password).where(_password.email == new))
+    db.execute(update(tables.password).where(_password.email == old).values(email=new))
+    db.execute(update(tables.credential).where(_c.purpose == "session", _c.email == old).values(email=new))
+
+
 def attempts(session: Session, key: str) -> int:
     query = select(func.count()).where(_attempt.digest == _digest(key), _attempt.counts_until > session.now)
     return session.db.execute(query).scalar() or 0

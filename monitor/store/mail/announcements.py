@@ -40,6 +40,14 @@ def take_back(db: Connection, event: str) -> tuple[Announcement | None, list[str
     return named(db, [announcement_id]).get(announcement_id), told
 
 
+def readdress(db: Connection, old: str, new: str) -> list[str]:
+    """Those that are still to go. Returns their stages."""
+    c = tables.notice.c
+    waiting = (c.recipient == old, c.topic == TOPIC, c.state == "waiting")
+    moved = update(tables.notice).where(*waiting).values(recipient=new, message=None)
+    return list(db.execute(moved.returning(c.stage)).scalars())
+
+
 def named(db: Connection, announcement_ids: Iterable[str]) -> dict[str, Announcement]:
     found = {announcement_id: json.loads(body) for announcement_id, body in rows_for(db, _NAMED, set(announcement_ids))}
     return {

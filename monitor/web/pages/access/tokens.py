@@ -18,6 +18,7 @@ def tokens(request: CurrentRequest) -> Response:
     def save(entered: Entered) -> Response:
         with inside("name"):
             name = as_text(entered["name"])
+        request.refuse_reload("token")
         token = token_actions.issue_token(request.town, ROLES[ROLES.index(entered["role"])], name, request.by)
         text = "The program sends this as “Authorization: Bearer” and then the token."
         return request.render("message.html", "New token", text=text, secret=token, onward=("/settings/tokens", "Done"))

@@ -5,7 +5,7 @@ from fastapi import Response
 from monitor.actions.access import accounts, users
 from monitor.model.fields import ROLES
 from monitor.store.access import credentials
-from monitor.web.forms import Entered, Field, Form
+from monitor.web.forms import Entered, Field, Form, Preview
 from monitor.web.guard import ADMIN, ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, number, status
 from monitor.web.page_request import SESSION_COOKIE, found
@@ -45,6 +45,7 @@ def list_users(request: CurrentRequest) -> Response:
 def edit_user(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         person = found(accounts.people(session).get(request.query("id"))) if request.query("id") else None
+        former = users.former_addresses(session, person.email) if person else []
 
     def save(entered: Entered) -> Response:
         email = person.email if person else entered["email"]
@@ -55,9 +56,10 @@ def edit_user(request: CurrentRequest) -> Response:
             "/settings/users", f"An invitation is on its way to {saved.email}." if invited else "Saved."
         )
 
+    formerly = f"Earlier entries are under {', '.join(former)}." if former else ""
     fields = [
         Field("name", "Name", required=True),
-        Field("email", "Email address", "email", required=True, fixed=bool(person)),
+        Field("email", "Email address", "email", formerly, required=True, fixed=bool(person)),
         Field("roles", "Roles", "checks", "With none, they cannot sign in and get no mail.", choices=ROLE_WORDS),
     ]
     initial = person._asdict() | {"roles": list(person.roles)} if person else {"roles": ["staff"]}
@@ -68,8 +70,37 @@ def edit_user(request: CurrentRequest) -> Response:
     return form.handle(save)
 
 
+@router.form("/settings/user/email", ADMIN)
+def correct_email(request: CurrentRequest) -> Response:
+    with request.town.view() as session:
+        person = found(accounts.people(session).get(request.query("id")))
+        has_password = bool(credentials.password_of(session.db, person.email))
+
+    def save(entered: Entered) -> Response | Preview:
+        effect = users.correct_email(request.town, person.email, entered["email"], request.by, not form.is_previewed)
+        if form.is_previewed:
+            return request.redirect("/settings/users", "The address is corrected.")
+        roles = ", ".join(role for role in ROLES if role in person.roles) or "none"
+        notes = [
+            f"Mail would go to {entered['email']}, and no more to {person.email}. Links sent there would stop working.",
+            f"Their roles ({roles}) would stay, and so would all that they have recorded.",
+            "They would sign in with the new address and their present password."
+            if has_password
+            else "They have not chosen a password yet.",
+        ]
+        return Preview({"effect": effect, "notes": notes, "schedules": []})
+
+    field = Field("email", "The right address", "email", required=True)
+    lead = "For the same person. Someone who takes over their job needs a user of their own."
+    title = f"Correct the address of {person.name}"
+    back = url("settings/user", person.email)
+    form = Form(request, title, [field], {"email": person.email}, "Preview the effect", lead, back)
+    return form.handle(save)
+
+
 @router.button("/settings/user/link", ADMIN)
 def show_password_link(request: CurrentRequest) -> Response:
+    request.refuse_reload("link")
     link = accounts.password_link(request.town, request.query("id"), request.by)
     text = f"Give this to {request.query('id')}. It works once, for seven days."
     return request.render("message.html", "Password link", text=text, secret=link, onward=("/settings/users", "Done"))

@@ -100,6 +100,8 @@ def strike_span(request: CurrentRequest) -> Response:
 def _judge(request: PageRequest, first: datetime, last: datetime, choice: str, back: str) -> Response:
     verdict = _VERDICTS[found(choice if choice in _VERDICTS else None)]
     count = judge_readings(request.town, request.query("id"), first, last, verdict, request.by)
+    if not count:
+        raise BadInput(f"Nothing was {choice}: there is no reading at that time, or it is already so.")
     reconcile(request.town)
     return request.redirect(back, f"{sentence(choice)} {counted(count, 'reading')}.")
 
@@ -129,7 +131,10 @@ def type_in(request: CurrentRequest) -> Response:
         fate = type_reading(request.town, source, at, value, request.by)
         reconcile(request.town)
         said = {"corrected": "Saved, in place of the earlier value for that time.", "repeated": "That is on record."}
-        return request.redirect(url("gauge", source.id), said.get(fate, "Saved."))
+        with request.town.view() as session:
+            faults = [one for one in not_counted(session, source, 1, at + datetime.resolution) if one.reading.at == at]
+        caveats = (f"It counts no rain. {one.remark}." for one in faults)
+        return request.redirect(url("gauge", source.id), " ".join([said.get(fate, "Saved."), *caveats]))
 
     hint = ""
     if source.kind:

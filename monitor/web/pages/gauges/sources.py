@@ -7,6 +7,7 @@ from datetime import date, datetime
 from fastapi import Response
 
 from monitor.actions.access import tokens
+from monitor.actions.gauges.polls import LEAST_INTERVAL
 from monitor.actions.mail.links import base_url
 from monitor.ingest.facility_types import read_checklists
 from monitor.model.depth import NANOMETRES, TIPS
@@ -15,16 +16,17 @@ from monitor.model.fields import sentence
 from monitor.model.gauges.devices import Devices
 from monitor.model.gauges.messages import NOBODY, REFUSALS
 from monitor.model.gauges.sources import KINDS, Source
-from monitor.model.records.places import Site
+from monitor.model.spans import Span
 from monitor.model.times import FAR_AHEAD, parse_written
 from monitor.reports.gauges import gauge_status
 from monitor.reports.gauges.device_setup import setup_of
 from monitor.reports.gauges.levels import level_chart
 from monitor.reports.gauges.readings import not_counted
+from monitor.reports.gauges.reliance import duties_relying_on, sites_using
 from monitor.reports.obligations.today import rain_gauges
 from monitor.store.access import keys
 from monitor.store.gauges import device_log, readings
-from monitor.store.records import context, records
+from monitor.store.records import context
 from monitor.web.editing import Editor
 from monitor.web.forms import Entered, Field, Form, Group
 from monitor.web.guard import ADMIN, ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
@@ -49,7 +51,8 @@ def show_gauge(request: CurrentRequest) -> Response:
             "level": None if is_rain else level_chart(session, source, _until(request)),
             "health": gauge_status.healths(session, [source])[source.id].state,
             "last": readings.last_before(db, source.id),
-            "sites": [s for s in records.mentioning(db, Site, source.id) if source.id in (s.gauge, s.backup_gauge)],
+            "sites": sites_using(session, source.id),
+            "duties": list(duties_relying_on(session, source)) if source.retired else [],
             "has_key": source.id in keys.with_keys(db),
             "setup": setup_of(source, rules, base_url(session) or ""),
             "corrections": [row for row in gauge_status.correction_rows(session) if row["source"] == source.id],
@@ -76,6 +79,7 @@ def new_key(request: CurrentRequest) -> Response:
     back = url("gauge", source.id)
 
     def save(_: Entered) -> Response:
+        request.refuse_reload("key")
         key = tokens.issue_key(request.town, source.id, request.by)
         setup = setup_of(source, session.rules, address, key)
         return request.render(
@@ -115,6 +119,9 @@ def _completed(entered: Entered, devices: Devices) -> Entered:
     for name in ("kind", "unit") if is_rain else ("unit",):
         if not fields[name]:
             raise BadInput("is required, since this device can send more than one", name)
+    with inside("poll_every"):
+        if entered["poll_every"] and Span.parse(entered["poll_every"]).length < LEAST_INTERVAL:
+            raise ValueError("should be at least 5 minutes")
     pairs = [re.fullmatch(r"(?:(.+?) *[=:] +|(\S+?)=)?(.+)", line) for line in entered["match"]]
     match = {pair[1] or pair[2] or device.told_apart_by or "": pair[3] for pair in pairs if pair}
     if "" in match or len(match) < len(pairs):

@@ -44,13 +44,17 @@ def channels(request: CurrentRequest) -> Response:
         changes: Entered = {"quiet_hours": entered["quiet_hours"] or None} if "quiet_hours" in entered else {}
         name = entered.get("name")
         if name or entered.get("address"):
-            changes["channels"] = settings.channels | _channel(name or "", entered["address"].strip())
+            channel = _channel(name or "", entered["address"].strip())
+            if channel.keys() & settings.channels.keys() and not entered["replace"]:
+                raise BadInput("is already a channel's. Choose another, or tick the box to replace that one", "name")
+            changes["channels"] = settings.channels | channel
         return save_settings(request, changes)
 
     example = "An Apprise address, such as slack://..., workflows://... for Teams, twilio://... or jsons://host/path."
     fields = [
-        Field("name", "Name", hint="Such as on-call. The name of one above replaces it."),
+        Field("name", "Name", hint="Such as on-call."),
         Field("address", "Address", "new-password", f"{example} It is not shown again."),
+        *([Field("replace", "Replace the channel of that name", "check")] if settings.channels else []),
     ]
     quiet = Field("quiet_hours", "Quiet hours", hint="Such as 10 PM to 6 AM. Only storm alerts go then, by mail too.")
     parts: list[Field | Group] = [

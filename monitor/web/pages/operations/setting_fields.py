@@ -8,6 +8,7 @@ from fastapi import Response
 
 from monitor.actions.town import change_settings
 from monitor.model.errors import BadInput
+from monitor.web.editing import UNCHANGED
 from monitor.web.forms import Entered, Field, Form, Group
 from monitor.web.page_request import PageRequest
 
@@ -36,10 +37,14 @@ class Server:
 
     def changes(self, entered: Entered) -> dict[str, str | None]:
         if not entered.get("host"):
+            if any(entered.get(name, "") not in ("", self.initial.get(name)) for name in ("port", "user", "password")):
+                raise BadInput("is required, or the rest cannot be kept", "host")
             return {self._setting: None} if "host" in entered else {}
         host, port, security, user = (entered[name] for name in self.initial)
         if user and not entered["password"] and [host, port, security, user] != list(self.initial.values()):
             raise BadInput("is required when the server or user changes", "password")  # Or the old one would go there.
+        if entered["password"] and not user:
+            raise BadInput("is required, or the password cannot be kept", "user")
         if set(host) & set("/@?# "):
             raise BadInput("should be a name alone, such as server.city.example", "host")
         if port and not (port.isdecimal() and 0 < int(port[:6]) < 65536):
@@ -64,5 +69,5 @@ def settings_form(
 
 
 def save_settings(request: PageRequest, changes: Mapping[str, object]) -> Response:
-    change_settings(request.town, changes, request.posted("seen"), request.by)
-    return request.redirect(request.http.url.path, "Saved.")
+    changed = change_settings(request.town, changes, request.posted("seen"), request.by)
+    return request.redirect(request.http.url.path, "Saved." if changed else UNCHANGED)

@@ -6,7 +6,7 @@ from fastapi import Response
 
 from monitor.actions.mail.deliver import send_test
 from monitor.ingest.packs import shipped_packs
-from monitor.model.errors import BadInput
+from monitor.model.errors import BadInput, Doubtful
 from monitor.model.settings import Settings
 from monitor.store.access import audit
 from monitor.web.forms import Entered, Field, Group
@@ -100,9 +100,15 @@ def holidays(request: CurrentRequest) -> Response:
     }
 
     def save(entered: Entered) -> Response:
+        if entered.get("reset") and (entered["closed_days"] or set(entered["kept"]) != set(listed)):
+            raise BadInput("cannot go with other changes, which it would undo", "reset")
         if not entered or entered.get("reset"):
             return save_settings(request, {"closed_days": None} if entered else {})
         chosen = Settings.parse({"closed_days": entered["closed_days"] + entered["kept"]}).closed_days or ()
+        past = [day for day in chosen if day < session.today and day not in days]
+        if past and not form.is_confirmed:
+            cause = f"{rules.calendar.words(min(past))} has passed. Deadlines that were counted across it would move"
+            raise Doubtful(cause, "closed_days")
         closed = sorted({*chosen, *(day for day in days if day.year < year)})
         return save_settings(request, {} if closed == days else {"closed_days": closed})
 

@@ -24,6 +24,7 @@ def party_links(request: CurrentRequest) -> Response:
     if request.posted("do") == "revoke":
         count = links.revoke_links(request.town, party.id, request.by)
         return request.redirect(back, f"{counted(count, 'link')} revoked. Their next mail will carry a new one.")
+    request.refuse_reload("link")
     link = start + links.hand_over_link(request.town, party.id, request.by)
     text = f"Whoever has this can open the page of {party.name or party.id}, for {session.rules.settings.link_lasts}."
     return request.render("message.html", "New link", text=text, secret=link, onward=(back, "Done"))

@@ -89,6 +89,7 @@ def change_contacts(request: CurrentRequest) -> Response:
 
 @router.button("/owner/{secret}/calendar", OWNER)
 def subscribe(request: CurrentRequest) -> Response:
+    request.refuse_reload("address")
     address = links.issue_feed(request.town, request.owner)
     text = (
         "In your calendar, choose “subscribe” or “from URL” and paste this. It shows your deadlines and nothing else."

@@ -88,7 +88,7 @@ def edit_site(request: CurrentRequest) -> Response:
     gauges = {
         source_id: editor.names.source(source_id)
         for source_id, source in editor.names.sources.items()
-        if source.measures == "rain"
+        if source.measures == "rain" and (not source.retired or source_id in editor.stored.values())
     }
     parts: list[Field | Group] = [
         _NAME,

@@ -1,0 +1,44 @@
+"""Takes a gauge or sensor out of use, and puts it back. Its readings, and all that they triggered, stay."""
+
+from monitor.actions.gauges.readings import find_source
+from monitor.actions.records.imports import Imported, store_records
+from monitor.actions.town import Town
+from monitor.model.errors import BadInput, inside
+from monitor.model.fields import as_text
+from monitor.model.records.base import Record
+from monitor.model.records.places import Site
+from monitor.reports.gauges.reliance import sites_using
+from monitor.store.access import audit
+
+
+def retire_source(town: Town, source_id: str, reason: str, successor: str | None, by: str, dry_run: bool) -> Imported:
+    """From today, the `successor` takes its place at every site."""
+    with town.change(keep=not dry_run) as session:
+        source = find_source(session, source_id)
+        if source.retired:
+            raise BadInput(f"It was already retired, on {session.rules.calendar.words(source.retired)}.")
+        with inside("reason"):
+            reason = as_text(reason)
+        changed: list[Record] = [source.model_copy(update={"retired": session.today, "retired_because": reason})]
+        if successor:
+            changed += [_moved(site, source_id, successor) for site in sites_using(session, source_id)]
+        result = store_records(session, [((), record) for record in changed], by)
+        audit.add(session, by, "retired", "source", source_id, reason)
+        return result
+
+
+def reinstate_source(town: Town, source_id: str, by: str, dry_run: bool) -> Imported:
+    with town.change(keep=not dry_run) as session:
+        source = find_source(session, source_id)
+        if not source.retired:
+            raise BadInput("It is already in use.")
+        in_use = source.model_copy(update={"retired": None, "retired_because": None})
+        result = store_records(session, [((), in_use)], by)
+        audit.add(session, by, "put back in use", "source", source_id)
+        return result
+
+
+def _moved(site: Site, old: str, new: str) -> Site:
+    gauge = new if site.gauge == old else site.gauge
+    backup = new if site.backup_gauge == old else site.backup_gauge
+    return site.model_copy(update={"gauge": gauge, "backup_gauge": None if backup == gauge else backup})
