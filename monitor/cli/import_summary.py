@@ -1,13 +1,16 @@
-"""Prints what an import did, or would do."""
+"""Prints what an import or a rebuild did, or would do."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from monitor.cli.common import print_table, short
 
 if TYPE_CHECKING:
+    from monitor.actions.obligations.drift import Drift
     from monitor.actions.records.imports import Imported
     from monitor.actions.town import Town
+    from monitor.store.obligations.obligations import Change
 
 _MAX_LISTED = 40
 
@@ -15,8 +18,6 @@ _MAX_LISTED = 40
 def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
     from monitor.reports.mail.outbox import stages_in_words
 
-    calendar = town.rules.calendar
-    now = town.clock()
     added = Counter(change.noun for change in result.changes if change.fields is None)
     changed = [change for change in result.changes if change.fields is not None]
     if dry_run:
@@ -36,20 +37,7 @@ def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
         ["Your words", "Read as", "Next due, for the first such duty"],
         ([one.wording, one.words, ", ".join(map(str, one.due))] for one in result.schedules),
     )
-    count = len(result.obligations)
-    print_table(
-        f"Obligations: {count}" + (f", of which the first {_MAX_LISTED}" if count > _MAX_LISTED else ""),
-        ["Id", "Due", "Status", "Before"],
-        (
-            [
-                new.id,
-                short(calendar.iso(new.due)),
-                new.status(now),
-                f"{old.status(now)}, due {short(calendar.iso(old.due))}" if old else "(new)",
-            ]
-            for old, new in result.obligations[:_MAX_LISTED]
-        ),
-    )
+    _print_obligations(result.obligations, town)
     print_table(
         "Would be mailed" if dry_run else "To be mailed at the next tick",
         ["To", "About"],
@@ -62,6 +50,44 @@ def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
     more = len(result.warnings[_MAX_LISTED:])
     if more:
         print(f"And {more} more notes; 'monitor gaps' lists what is missing.")
+
+
+def print_drift(drift: "Drift", town: "Town", dry_run: bool) -> None:
+    from monitor.model.money.cents import as_dollars
+
+    if dry_run:
+        print("Dry run: nothing was stored.")
+    verb = "would be" if dry_run else "are now"
+    print(f"Differences that {verb} put right: {drift.count:,}." if drift.count else "Nothing differs from the facts.")
+    _print_obligations(drift.obligations, town)
+    figures = {"construction": "Releasable, construction", "maintenance": "Releasable, maintenance", "held": "Held"}
+    print_table(
+        "Guarantees",
+        ["Id", "Figure", "Amount", "Before"],
+        (
+            [new.guarantee, label, as_dollars(getattr(new, name)), as_dollars(getattr(old, name) or 0)]
+            for old, new in drift.guarantees
+            for name, label in figures.items()
+            if getattr(old, name) != getattr(new, name)
+        ),
+    )
+    print_table("Other stored answers", ["Kind", "Differences"], drift.others.items())
+    if drift.unsent:
+        print(f"\nNotices about the past that {'would not be' if dry_run else 'are not'} sent: {drift.unsent:,}.")
+    for row in drift.failed:
+        print(f"{row.subject} could not be brought up to date: {row.error}")
+
+
+def _print_obligations(changes: Sequence["Change"], town: "Town") -> None:
+    calendar = town.rules.calendar
+    now = town.clock()
+    rows = []
+    for old, new in changes[:_MAX_LISTED]:
+        before = f"{old.status(now)}, due {short(calendar.iso(old.due))}" if old else "(new)"
+        before += f", owed by {old.party} and not {new.party}" if old and old.party != new.party else ""
+        rows.append([new.id, short(calendar.iso(new.due)), new.status(now), before])
+    title = f"Obligations: {len(changes)}" + (f", of which the first {_MAX_LISTED}" if changes[_MAX_LISTED:] else "")
+    print_table(title, ["Id", "Due", "Status", "Before"], rows)
 
 
 def _some(ids: list[str]) -> str:

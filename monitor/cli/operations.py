@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, home_settings, live_town, operator, print_json, print_table
+from monitor.cli.common import AsJson, DryRun, home_settings, live_town, operator, print_json, print_table
 
 app = typer.Typer()
 
@@ -72,8 +72,22 @@ def move_database(url: Annotated[str, typer.Argument(help="postgresql://user:pas
 
 
 @app.command()
+def rebuild(dry_run: DryRun = False) -> None:
+    """Work out again all that follows from the facts, and say what differs. Mails nobody about the past."""
+    from monitor.actions.operations.home import open_home
+    from monitor.actions.operations.rebuild import rebuild as rebuild_town
+    from monitor.cli.import_summary import print_drift
+
+    town = open_home(home_settings(), as_stored=True)
+    drift = rebuild_town(town, operator(), dry_run)
+    print_drift(drift, town, dry_run)
+    if drift.failed:
+        raise typer.Exit(1)
+
+
+@app.command()
 def doctor(as_json: AsJson = False) -> None:
-    """Check the database, disk, scheduler, backups, mail server and broker. Changes nothing, and sends nothing."""
+    """Check the database, stored answers, disk, scheduler, backups, mail and broker. Changes and sends nothing."""
     from monitor.actions.operations.doctor import examine
 
     findings = list(examine(home_settings()))

@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy.exc import DBAPIError
 
+from monitor.actions.obligations.drift import sample
 from monitor.actions.operations.backups import taking
 from monitor.actions.operations.backups.write import backup_folder
+from monitor.actions.operations.clock_rollback import has_gone_back
 from monitor.actions.operations.home import database_of
 from monitor.actions.town import Town
 from monitor.ingest.mqtt import try_broker
@@ -16,7 +18,7 @@ from monitor.ingest.settings import SettingsFile
 from monitor.ingest.text import MB
 from monitor.model.errors import BadInput
 from monitor.notify.transport import SendError, Smtp
-from monitor.store import schema
+from monitor.store import meta, schema
 from monitor.store.database import cause_of
 from monitor.store.mail import outbox
 from monitor.store.obligations import reconcile_queue
@@ -25,6 +27,7 @@ from monitor.store.records import files
 from monitor.store.session import Session
 
 LEAST_FREE_MB = 500
+_SAMPLED = 100
 _SCHEDULER_LATE = timedelta(hours=2)
 _MAIL_LATE = timedelta(days=1)
 _BACKUP_LATE = timedelta(days=2)
@@ -44,7 +47,7 @@ def examine(settings: SettingsFile) -> Iterator[Finding]:
     if database.state == "ok":
         with town.view() as session:
             findings = [_uploads(town, session), _scheduler(session), _outbox(session), _backups(town, session)]
-        yield from (_disk(town), *findings)
+        yield from (_disk(town), *findings, _drift(town))
     yield from (_mail_server(town), _broker(town))
     for name, without in (("base_url", "links in mail work only here"), ("heartbeat_url", "a stop goes unnoticed")):
         is_set = getattr(town.rules.settings, name)
@@ -94,6 +97,22 @@ def _scheduler(session: Session) -> Finding:
     if session.now - last > _SCHEDULER_LATE:
         return Finding("Scheduler", "failed", f"{detail}. Start monitor serve")
     return Finding("Scheduler", "ok", detail)
+
+
+def _drift(town: Town) -> Finding:
+    part = "Stored answers"
+    with town.view() as session:
+        if meta.get(session.db, "rules") != session.rules.fingerprint or has_gone_back(session):
+            return Finding(part, "warning", "The rules or the clock have changed since they were worked out")
+    try:
+        with town.change(keep=False) as session:
+            count, drift = sample(session, _SAMPLED)
+    except Exception as error:  # Whatever the fault, the other findings are still wanted.
+        return Finding(part, "failed", f"They could not be checked: {error!r:.200}")
+    looked_at = f"a sample of {count:,} of the agreements and permits"
+    if drift.count:
+        return Finding(part, "failed", f"Drift in {looked_at}: {drift.count:,} differ. Run monitor rebuild")
+    return Finding(part, "ok", f"No drift in {looked_at}")
 
 
 def _outbox(session: Session) -> Finding:

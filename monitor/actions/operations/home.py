@@ -5,6 +5,7 @@ import logging
 from sqlalchemy import URL
 
 from monitor.actions.operations.backups.write import backup_folder, write_backup
+from monitor.actions.operations.rebuild import rebuild_if_upgraded
 from monitor.actions.town import Town, adopt_rules
 from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import DATABASE_FILE, SettingsFile
@@ -16,7 +17,8 @@ from monitor.store.database import Database
 log = logging.getLogger(__name__)
 
 
-def open_home(settings: SettingsFile, create: bool = False) -> Town:
+def open_home(settings: SettingsFile, create: bool = False, as_stored: bool = False) -> Town:
+    """With `as_stored`, nothing is worked out again, even if the release or the rules have changed."""
     home = settings.home
     if create:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -28,7 +30,7 @@ def open_home(settings: SettingsFile, create: bool = False) -> Town:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_backup(database, settings, path, wall_clock())
         log.info("Backed up to %s before upgrading the database", path)
-    return open_town(database, settings, create=create)
+    return open_town(database, settings, create=create, as_stored=as_stored)
 
 
 def database_of(settings: SettingsFile) -> Database:
@@ -37,12 +39,18 @@ def database_of(settings: SettingsFile) -> Database:
 
 
 def open_town(
-    database: Database, settings: Rules | SettingsFile, clock: Clock = wall_clock, create: bool = True
+    database: Database,
+    settings: Rules | SettingsFile,
+    clock: Clock = wall_clock,
+    create: bool = True,
+    as_stored: bool = False,
 ) -> Town:
     if create:
         schema.upgrade(database)
     elif not schema.is_current(database):
         raise BadInput("the database is new or from an earlier release; run 'monitor init'")
     town = Town(database, settings, clock)
-    adopt_rules(town)
+    if not as_stored:
+        rebuild_if_upgraded(town)
+        adopt_rules(town)
     return town

@@ -71,6 +71,11 @@ def queue(db: Connection, topic: Topic, due: Mapping[str, Iterable[Notice]], now
     insert(db, tables.notice, (dict(zip(columns, row, strict=True), **fixed) for row in missing))
 
 
+def pass_over(db: Connection, seqs: Iterable[int], now: datetime) -> None:
+    """They are not sent, but count as told, so that reconcile does not queue them again."""
+    run_for(db, _DROP.values(told_at=now), seqs)
+
+
 def newest(db: Connection) -> int:
     return db.execute(select(func.max(_c.seq))).scalar() or 0
 

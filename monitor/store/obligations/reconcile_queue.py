@@ -31,6 +31,10 @@ def due(db: Connection, now: datetime) -> list[AnyRow]:
     return list(db.execute(_DUE, {"now": now}))
 
 
+def due_since(db: Connection, now: datetime) -> dict[tuple[str, str], datetime]:
+    return {(topic, subject): at for topic, subject, at in db.execute(_DUE.add_columns(_c.at), {"now": now})}
+
+
 def next_time(db: Connection) -> datetime | None:
     return db.execute(_NEXT).scalar()
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from sqlalchemy.exc import IntegrityError
 
+from monitor.actions.obligations.drift import work_out_again
 from monitor.actions.obligations.rebuild import queue_everything
-from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.operations.clock_rollback import check_made_earlier
 from monitor.actions.operations.export.records import KINDS, read_records
 from monitor.actions.operations.export.settings import adopt, read_settings
@@ -152,7 +152,8 @@ def _work_out(session: Session, export: Reader) -> list[tuple[Obligation | None,
     db = session.db
     queue_everything(session)
     reconcile_queue.mark(db, "obligation", (owed.id for owed in obligations.every(db)))
-    changed = catch_up(session).changed
+    with obligations.noting_changes(db) as changed:
+        work_out_again(session)  # An earlier release may have made the export, by rules that have been corrected.
     try:  # Better refused now than found by a page later.
         report(session)
         submissions.where(db)

@@ -1,0 +1,100 @@
+"""Stored answers that no longer follow from the facts are found and put right, with no mail about the past."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from monitor.cli.common import live_town
+from monitor.store import tables
+from monitor.store.database import Database
+from monitor.store.money import releasable
+from tests.office import ASSOCIATION, DIRECTOR, FINANCE, STAFF, rows
+from tests.operations.test_stored_homes import put_in_place
+
+TWO_DEBTS = Path(__file__).with_name("two-debts-0.1.0.zip")
+"""A backup that release 0.1.0 made on April 20, 2026, with all its mail sent. It is never made again.
+
+The developer posted both guarantees. That release rightly withheld $2,000 of `stays` for a case against the
+developer, and wrongly $1,200 of `rises` for a case against the association.
+"""
+
+
+def spoil(*statements):
+    with live_town().database.write() as db:
+        for statement in statements:
+            db.execute(statement)
+        db.commit()
+
+
+def drift_found(town, status):
+    findings = json.loads(town.run("doctor", "--json", status=status))
+    return rows(findings, "state", part="Stored answers")
+
+
+def test_the_doctor_finds_drift_and_a_rebuild_puts_it_right_quietly(town, mail):
+    town.at("2026-04-20T09:00").record("{type: as_built, under: a1, engineer: Pat, license: E-1, at: 2026-04-01}")
+    town.rain("2026-04-02T10:00,0.8")
+    right = town.status()["obligations"]
+    lost = tables.obligation.c.deadline < live_town().clock()
+    spoil(  # As a release with wrong rules would have left it.
+        tables.notice.delete(),
+        tables.obligation.delete().where(lost),
+        tables.releasable.update().values(construction=0, rose_at=None),
+        tables.search.delete(),
+    )
+    town.run("tick")
+    assert drift_found(town, 1) == ["failed"]
+
+    before = town.contents()
+    said = town.run("rebuild", "--dry-run")
+    assert town.contents() == before
+    assert all(part in said for part in ("a1:inspect:2026-01-01", "a1:storm:", "$100,000.00", "Search entries"))
+
+    assert "a1:inspect:2026-01-01" in town.run("rebuild")
+    assert town.status()["obligations"] == right
+    assert "Nothing differs" in town.run("rebuild")
+    assert "guarantee b1" in town.user(DIRECTOR).open("/audit").text
+    town.at("2026-04-21T09:00").run("tick")
+    assert drift_found(town, 0) == ["ok"]
+    assert not mail.mails
+
+    town.at("2026-04-27T09:00").run("tick")
+    assert [one["Subject"].partition(":")[0] for one in mail.to(ASSOCIATION)] == ["Still overdue"]
+
+
+def test_what_fell_due_while_nothing_ran_is_no_drift_and_is_mailed(town, mail):
+    town.run("tick")
+    assert "Nothing differs" in town.at("2026-07-02T09:00").run("rebuild")
+    town.run("tick")
+    told = rows(town.status()["notices"], "due", to=STAFF, stage="overdue")
+    assert told == ["2026-03-31", "2026-06-30"]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("way", ["init", "restore"])
+def test_an_earlier_releases_home_gets_the_new_figures_and_no_mail(database_url, terminal, mail, way):
+    town = terminal.at("2026-04-21T09:00")
+    town.set(database_url=database_url)
+    unpacked = town.folder / "unpacked"
+    with ZipFile(TWO_DEBTS) as archive:
+        archive.extractall(unpacked)
+    with closing(Database.in_file(unpacked / "database.sqlite")) as old:
+        with old.read() as db:
+            assert releasable.totals(db)[1] == 26_800_00
+        if way == "init":
+            put_in_place(unpacked, old, town.home, database_url)
+    town.run(way, *[TWO_DEBTS] * (way == "restore"))
+    town.run("resume")
+    town.run("tick")
+
+    assert rows(town.status()["guarantees"], "id", "releasable") == [("stays", "18000.00"), ("rises", "10000.00")]
+    assert not mail.mails
+    assert "Nothing differs" in town.run("rebuild", "--dry-run")
+    assert "$28,000.00 releasable" in town.user(FINANCE).open("/").text
+
+    town.at("2026-04-22T09:00").record("{type: payment, under: a1, portion: maintenance, amount: 500, at: 2026-04-22}")
+    town.run("tick")
+    assert rows(town.status()["notices"], "guarantee", stage="releasable")[2:] == ["stays"]
