@@ -43,9 +43,13 @@ TABLES: dict[str, Table] = {
     "attachments": tables.attachment,
     "printed-letters": tables.printed_letter,
     "filed-reports": tables.filing,
+    "merges": tables.merge,
+    "imports": tables.import_run,
     "audit": tables.audit,
 }
-_HOLD_JSON = {("letter", "body"), ("submission", "body"), ("paper", "covers"), ("paper", "facts")}
+ADDED_LATER = ("merges", "imports")
+"""An export of the first release has none of these."""
+_HOLD_JSON = {("letter", "body"), ("submission", "body"), ("paper", "covers"), ("paper", "facts"), ("merge", "body")}
 _CHOICES = {
     ("reading", "state"): get_args(readings.State),
     ("reading", "verdict"): get_args(Verdict),

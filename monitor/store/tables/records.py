@@ -59,6 +59,34 @@ class EventRow(SQLModel, table=True):
     recorded_by: str
 
 
+class Undoable(SQLModel):
+    number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    made_at: datetime
+    made_by: str
+    undone_at: datetime | None
+    undone_by: str | None
+
+
+class MergeRow(Undoable, table=True):
+    """`body` lists all that was moved from the old record to the kept one."""
+
+    __tablename__ = "merge"
+    kind: str
+    old: str
+    kept: str
+    reason: str
+    body: str
+
+
+class ImportRunRow(Undoable, table=True):
+    """`body` lists the versions and events that it stored."""
+
+    __tablename__ = "import_run"
+    name: str
+    summary: str
+    body: str
+
+
 class FileRow(SQLModel, table=True):
     """An upload. Its bytes are in the home folder, under `digest`."""
 

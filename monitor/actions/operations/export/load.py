@@ -131,7 +131,8 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
         records.append(db, new)
         events.append_all(db, ((entry, rules.calendar.start(entry.event.at)) for entry in entries))
         for name in exported_tables.TABLES:
-            exported_tables.store(db, name, export.rows(history_file(name), exported_tables.reader(name)))
+            if name not in exported_tables.ADDED_LATER or history_file(name) in export.checksums:
+                exported_tables.store(db, name, export.rows(history_file(name), exported_tables.reader(name)))
     except IntegrityError:
         cause = "lists something twice, or names something that is not in the export"
         raise BadInput(f"{export.path / history_file(name)}: {cause}") from None
