@@ -48,6 +48,7 @@ def test_percentages_of_a_charge_must_come_to_the_whole(posted):
     clerk = posted.user(FINANCE).open("/finance").follow("Put it on the tax roll")
     assert "should come to 100%, not 80%" in clerk.submit(shares="a = 50%\nb = 30%", status=422).errors["shares"]
     assert "come to 0.8, not 1" in clerk.submit(shares="a = 0.5\nb = 0.3", status=422).text
+    assert "No bill for this" in clerk.text  # One tick answers every doubt, so all are shown.
     assert posted.status()["charges"] == []
 
 

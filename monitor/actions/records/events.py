@@ -10,6 +10,7 @@ from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.records.follow_through import follow_through
 from monitor.actions.records.retiring import check_retirement
 from monitor.actions.town import Town
+from monitor.model.doubts import all_doubts
 from monitor.model.errors import BadInput, Forbidden, inside, quoted, unknown
 from monitor.model.events.any_event import AnyEvent, event_class
 from monitor.model.events.base import Event, Under, Void
@@ -69,12 +70,13 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
         at = rules.calendar.not_in_future(event.at, now)
     history = _history(session, event, roles)
     entry = Entry(event.entry_id, history.record.id, event, now, by)
-    check_event(event, history)
-    _check_references(session, event, history)
-    check_application_event(event, history, roles)
-    check_money(entry, history)
-    check_case(session, event, history)
-    _ask_for_time(session, event, history)
+    with all_doubts():
+        check_event(event, history)
+        _check_references(session, event, history)
+        check_application_event(event, history, roles)
+        check_money(entry, history)
+        check_case(session, event, history)
+        _ask_for_time(session, event, history)
     events.append(db, entry, at)
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
     reconcile_queue.mark(db, "under", [entry.under])

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from monitor.model.errors import Doubtful
+from monitor.model.doubts import raise_doubt
 from monitor.model.fields import (
     FIELD_ROLES,
     Id,
@@ -38,7 +38,7 @@ class Event(Value):
     def doubt(self, cause: str, *place: str | int) -> None:
         """Asks before it is recorded. `cause` says what is odd, and what recording it would do."""
         if not self.confirmed:
-            raise Doubtful(cause, *place)
+            raise_doubt(cause, *place)
 
     def query(self, cause: str, *place: str | int) -> None:
         """A lesser doubt. It is put only to a sender that says `confirmed: false`, as every form does."""
