@@ -342,7 +342,7 @@ def test_every_table_is_carried_or_left_behind_on_purpose():
     own_files = {"record", "record_version", "event"}
     secrets = {"source_key", "token", "password", "pass", "attempt"}
     worked_out = {"meta", "look", "rain_change", "rain", "gap", "watch", "sensor_watch"}
-    worked_out |= {"proposal", "unmade_paper", "no_email", "search"}
+    worked_out |= {"proposal", "unmade_paper", "no_email", "search", "upcoming"}
     named = {table.name for table in exported_tables.TABLES.values()} | own_files | secrets | worked_out
     assert set(tables.meta.metadata.tables) == named
 

@@ -65,6 +65,11 @@ class Overview:
     problems: list[status_schema.ProblemRow]
     days: int = DAYS
     shown: int = SHOWN
+    soon_until: date = date.min
+
+    @property
+    def later_from(self) -> date:
+        return self.soon_until + DAY
 
     @property
     def storm_lines(self) -> list[str]:
@@ -73,7 +78,8 @@ class Overview:
 
 def overview(session: Session) -> Overview:
     db, rules, now = session
-    owed = agenda(db, now, rules.calendar.end(session.today + DAYS * DAY), SHOWN)
+    soon_until = session.today + DAYS * DAY
+    owed = agenda(db, now, rules.calendar.end(soon_until), SHOWN)
     secured = releasable.instruments_with_some(db, SHOWN)
     found = histories.load(db, rules, secured, visits=False)
     balances = [
@@ -111,6 +117,7 @@ def overview(session: Session) -> Overview:
         corrections=len(readings.waiting(db)),
         gauge_troubles=list(gauge_status.troubles(session, sources)),
         problems=status.problem_rows(session),
+        soon_until=soon_until,
     )
 
 

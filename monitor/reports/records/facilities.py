@@ -45,6 +45,7 @@ def standings(session: Session, names: Context) -> list[Standing]:
     for one in obligations.in_turn(session.db, False, {}):
         if one.facility or one.under not in names.permits:
             first.setdefault((one.site, one.facility, one.kind == "rain"), one)
+    soon = session.rules.calendar.end(session.today + DAYS * DAY)
     unsure = []
     found = {}
     for facility_id, facility in names.facilities.items():
@@ -53,7 +54,7 @@ def standings(session: Session, names: Context) -> list[Standing]:
         applies = [
             any(o.deadline < session.now for o in own),
             any(o.kind == "rain" for o in own),
-            any(o.deadline < session.now + DAYS * DAY for o in own),
+            any(o.deadline <= soon for o in own),
             True,
         ]
         found[facility_id] = Standing(facility, STATUSES[applies.index(True)], next(iter(own), None))

@@ -17,7 +17,7 @@ class Group(NamedTuple):
 
 class Agenda(NamedTuple):
     overdue: Group
-    """The oldest of each duty and party stands for the rest."""
+    """Its size counts them all, as the lists do. In `first`, the oldest of each duty and party stands for the rest."""
     repeats: dict[str, int]
     """How many others each of those stands for."""
     after_rain: Group
@@ -45,9 +45,8 @@ def _count(*conditions: ColumnElement[bool]) -> ColumnElement[int]:
     return select(func.count()).select_from(tables.obligation).where(_UNCLOSED, *conditions).scalar_subquery()
 
 
-_late = select(_c.deadline, _c.duty_key, _c.party).where(_UNCLOSED, _LATE).order_by(_c.deadline).limit(2**31).subquery()
 _COUNTS = select(
-    select(func.count()).select_from(select(_late.c.duty_key, _late.c.party).distinct().subquery()).scalar_subquery(),
+    _count(_LATE),
     _count(and_(*_RAIN)),
     _count(*_SOON),
     _count(_c.deadline >= bindparam("now")),

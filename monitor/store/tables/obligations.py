@@ -19,6 +19,21 @@ class ReconcileQueueRow(SQLModel, table=True):
     error: str | None
 
 
+class UpcomingRow(SQLModel, table=True):
+    """The next period of a schedule that has none open, such as a season's in winter."""
+
+    __tablename__ = "upcoming"
+    id: str = Field(primary_key=True)
+    under: str = Field(index=True)
+    duty: str
+    task: str
+    party: str
+    site: str
+    facility: str | None
+    opens: date
+    due: date
+
+
 class ObligationRow(SQLModel, table=True):
     __tablename__ = "obligation"
     __table_args__ = (
