@@ -6,8 +6,8 @@ from typing import NamedTuple
 from monitor.model.calendar import DAY
 from monitor.model.events.base import Event
 from monitor.model.events.obligations import Work
-from monitor.model.events.permits import Extended, Milestone, Reached, step_of
-from monitor.model.events.records import FinalInspection
+from monitor.model.events.permits import Extended, NoticeGiven, Reached, step_of
+from monitor.model.events.records import AsBuilt
 from monitor.model.records.history import History
 from monitor.schedules import permits
 
@@ -33,7 +33,7 @@ class _Slip(NamedTuple):
     """It contradicts the record. One that is not may only mean that a step has yet to be entered."""
 
 
-def check_order(event: Milestone | Reached | Extended | FinalInspection | Work, history: History) -> None:
+def check_order(event: Event, history: History) -> None:
     """All are put as one question, since one answer confirms them all."""
     slips = list(_Order(event, history).slips())
     if slips:
@@ -156,16 +156,21 @@ class _Order:
             yield _Slip("work has started, so inspections would stay owed until the site is stabilized")
 
     def _of_own_step(self) -> Iterator[_Slip]:
-        if not isinstance(self.event, Reached):
+        """One that the pack names, or another that starts or meets its clocks."""
+        if not isinstance(self.event, Reached | NoticeGiven | AsBuilt) or not self.history.permit_rules:
             return
         starts = [clock.starts for clock in self.history.clocks if self.step in clock.met_by and not clock.early]
         ahead = None if _first(self.earlier, *starts) else _first(self.later, *starts)
-        begins = _first(self.later, "applied", "issued", "work_started")
+        begins = _first(self.recorded, "applied", "issued", "work_started")
+        named = self.event.day if isinstance(self.event, NoticeGiven) else None
+        day = min(self.day, named or self.day)
         twin = self._twin()
-        if ahead:
+        if begins and day < self.calendar.day(begins.at) and not (named and begins.type == "work_started"):
+            yield _Slip(f"{self.calendar.words(day)} is before {self._words(begins)}. Any deadline would count from it")
+        elif isinstance(self.event, NoticeGiven):
+            return  # It may come ahead of its step, and there may be several in a day.
+        elif ahead:
             yield _Slip(f"this is before {self._words(ahead)}, and so would not answer it")
-        elif begins and not _first(self.earlier, "applied", "issued", "work_started"):
-            yield _Slip(f"this is before {self._words(begins)}. Any deadline would count from this day")
         elif twin:
             yield _Slip(f"{self._words(twin)} is on record. This would count as another")
 

@@ -43,6 +43,7 @@ def check_step(event: PermitEvent, history: History) -> None:
             steps = {*own, *STEP_NAMES}
             if event.of not in steps:
                 raise BadInput(unknown("milestone", event.of, steps), "of")
+            check_order(event, history)
         case Extended():
             _check_extended(event, history)
             check_order(event, history)

@@ -43,9 +43,10 @@ def check_event(event: AnyEvent, history: History) -> None:
             if not isinstance(record, Permit):
                 raise BadInput(f"{quoted(record.id)} is an agreement; {event.type!r} needs a permit", "under")
             check_step(event, history)
-        case FinalInspection():
-            check_order(event, history)
-        case AsBuilt() | Retired() | Void():
+        case FinalInspection() | AsBuilt():
+            if isinstance(record, Permit):
+                check_order(event, history)
+        case Retired() | Void():
             pass
         case Sum() | AboutGuarantee() | Step() | AboutStep():
             pass  # The ledger and the case have refusals of their own.

@@ -62,6 +62,8 @@ def _check_figures(event: Figures, history: History) -> None:
     if problems:
         raise BadInput.of(Problem(("values", *place), cause) for place, cause in problems)
     calendar = history.calendar
+    if not event.values:
+        event.query("no figure is entered, so the standards could not be checked on these")
     on_file = figures_for(history, event.about, event.part)
     if on_file and calendar.end(event.at) < calendar.start(on_file.at):
         cause = f"the figures on file are later, from {calendar.words(on_file.at)}, and would still be those that count"

@@ -71,6 +71,8 @@ def test_what_contradicts_the_record_is_not_taken_from_a_program_unless_it_is_co
         ("issued 02-02; extended 03-02, days: 30", "extended", {"days": "30"}, "already extended on that day"),
         ("issued 02-02", "milestone&reached=stockpiled", {"at": "2025-03-02"}, "before “Permit issued”"),
         ("milestone 03-02, reached: stockpiled", "milestone&reached=stockpiled", {}, "count as another"),
+        ("issued 02-02", "notice", {"of": "work_started", "day": "2025-03-09"}, "March 9, 2025 is before"),
+        ("issued 02-02", "as_built", {"engineer": "A", "license": "1", "at": "2025-03-02"}, "March 2, 2025 is before"),
         ("fee 03-02, fee: erosion, amount: 50", "fee", {"amount": "50"}, "$100.00 would be paid"),
     ],
 )
