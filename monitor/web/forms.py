@@ -17,6 +17,7 @@ from monitor.ingest.text import MB
 from monitor.ingest.uploads import LARGEST_MB, read_pdf, read_photo
 from monitor.model.errors import BadInput, Doubtful, Outdated, Problem, RestsOn, TooOften
 from monitor.model.fields import sentence
+from monitor.reports.records.references import without_ids
 from monitor.store.records import files
 from monitor.web.page_request import PageRequest
 
@@ -183,7 +184,11 @@ class Form:
 
     def _place(self, error: BadInput) -> None:
         named = {name: one for one in self.fields for name in (one.name, *one.also) if not one.fixed}
-        for place, cause in error.problems:
+        problems = error.problems
+        if self.request.signed_in:  # A refusal may repeat what was typed, and an owner must not look up ids that way.
+            with self.request.town.view() as session:
+                problems = [Problem(place, without_ids(session, cause)) for place, cause in problems]
+        for place, cause in problems:
             one = next((named[step] for step in reversed(place) if isinstance(step, str) and step in named), None)
             if not one:
                 self.errors[""] = f"{self.errors.get('', '')} {sentence(cause)}".strip()

@@ -71,4 +71,4 @@ def test_the_handover_pack_prints_every_visit_with_its_photos(town, board):
     staff.submit({"result-inlet": "ok"}, at="2026-01-20", photos=("a.jpg", photo()))
     visits = board.open(board.url).follow("handover pack").page.select("details.visit[open]")
     assert len(visits) == 31
-    assert visits[-1].img["src"]
+    assert visits[-1].img["loading"] == "eager"

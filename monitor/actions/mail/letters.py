@@ -21,6 +21,7 @@ from monitor.reports.mail.letter_copies import facts_of, is_current
 from monitor.reports.mail.letter_values import Values
 from monitor.reports.mail.letters import EventLetter, corrections, of_entries, waiting
 from monitor.reports.mail.wanted_letters import WaitingLetter
+from monitor.reports.records.references import reference_of
 from monitor.store.access import audit
 from monitor.store.mail import letters
 from monitor.store.obligations import reconcile_queue
@@ -172,7 +173,7 @@ def _frame(session: Session, home: Path, wanted: WaitingLetter, party: Party) ->
     entry = wanted.entry
     names = {person.email: person.name for person in records.every(session.db, Staff).values() if person.name}
     signer = (names.get(entry.recorded_by) or entry.event.by) if entry else None
-    reference = entry.id if entry else party.id
+    reference = reference_of(entry.id) if entry else party.id
     start = base_url(session)
     logo = home / FOLDER / "logo.png"
     lasts = words(session.rules.calendar.day(session.now + settings.link_lasts.length))

@@ -4,6 +4,7 @@ from monitor.actions.mail.directory import directory
 from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.model.events.entries import Entry
 from monitor.model.events.obligations import Extension, Waiver
+from monitor.model.owners.submissions import Submission
 from monitor.model.records.parties import CITY
 from monitor.notify import announcements as wording
 from monitor.store.mail import announcements
@@ -22,18 +23,13 @@ def reconcile_events(sweep: Sweep, event_ids: list[str]) -> NextRuns:
     return dict.fromkeys(event_ids)
 
 
-def tell_of_void(session: Session, event_id: str) -> None:
-    """Whoever was told of the event hears that it no longer counts, and so does an owner who had sent it in."""
+def tell_of_void(session: Session, sent: Submission) -> None:
+    """Even if the mail that accepted it never went, since their page said so."""
     db, rules, _ = session
-    said, told = announcements.take_back(db, event_id)
-    sent = submissions.behind(db, event_id)
-    if sent:
-        owed = obligations.one(db, sent.obligation)
-        names = context.load(db, rules, [owed] if owed else [], parties=[sent.party])
-        told = directory(session, [sent.party]).of_party(sent.party)
-        announcements.queue(session, wording.acceptance_voided(sent, owed, names), told)
-    elif said and told:
-        announcements.queue(session, wording.retraction(said), told)
+    owed = obligations.one(db, sent.obligation)
+    names = context.load(db, rules, [owed] if owed else [], parties=[sent.party])
+    told = directory(session, [sent.party]).of_party(sent.party)
+    announcements.queue(session, wording.acceptance_voided(sent, owed, names), told)
 
 
 def _tell_of_relief(session: Session, entry: Entry) -> None:

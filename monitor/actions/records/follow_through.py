@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from monitor.actions.inspections.measurements import count_measurements, strike_measurements
+from monitor.actions.owners.news import tell_of_void
 from monitor.actions.permits import holder_news
 from monitor.actions.records.transfers import welcome
 from monitor.model.events.base import Void
@@ -16,6 +17,7 @@ from monitor.model.records.history import History
 from monitor.notify.announcements import retraction
 from monitor.store.mail import announcements
 from monitor.store.obligations import reconcile_queue
+from monitor.store.owners import submissions
 from monitor.store.records import retirements
 from monitor.store.session import Session
 
@@ -34,13 +36,18 @@ def follow_through(session: Session, entry: Entry, history: History) -> None:
             strike_measurements(session, voided)
             reconcile_queue.mark(session.db, "under", retirements.reach(session.db, voided))
             result, told = announcements.take_back(session.db, event.event)
-            if result and told:
+            sent = submissions.behind(session.db, event.event)
+            if sent:
+                tell_of_void(session, sent)
+            elif result and told:
                 is_permits = isinstance(voided.event, AboutPermit)
                 taken_back = holder_news.correction(session, voided.under, result) if is_permits else retraction(result)
                 announcements.queue(session, taken_back, told)
         case Milestone() | Extended():
             holder_news.tell_holder(session, entry, event)
-        case Extension() | Waiver() | FinalInspection() | AsBuilt():
+        case Extension() | Waiver():
+            reconcile_queue.mark(session.db, "event", [entry.id])
+        case FinalInspection() | AsBuilt():
             pass
         case AboutPermit() | Sum() | AboutGuarantee() | Step() | AboutStep():
             pass

@@ -1,4 +1,4 @@
-"""The reference that a mail or a letter gives its reader to quote, and the way back from it."""
+"""What a reader is given in place of an id that the service made up, and the way back from a reference."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,9 @@ from monitor.store.records import context, events, histories
 from monitor.store.records.search import Found
 from monitor.store.session import Session
 
-_MADE_UP = re.compile(r"[a-z_]+-([0-9a-f]{4})([0-9a-f]{4})(?:[0-9a-f]{2}|[0-9a-f]{4}|[0-9a-f]{16})")
+_MADE_UP = re.compile(r"(?:[a-z_-]+-|(?=.{24}$))([0-9a-f]{4})([0-9a-f]{4})(?:[0-9a-f]{2}){1,8}(?:-\d+|-notice)?")
+"""A type and a form's key or a digest, or a submission's key alone."""
+_IN_TEXT = re.compile(r"'?(?<![\w:%-])([\w.%-]+:[\w.%:-]*\w|[\w-]+-[0-9a-f]{6,24}(?:-\d+|-notice)?)(?![\w-])'?")
 _QUOTED = re.compile(r"([0-9a-f]{4})[ -]?([0-9a-f]{4})")
 
 
@@ -17,6 +19,26 @@ def reference_of(event_id: str) -> str:
     """An id of the user's own is given as it is. One that the service made up is cut to what can be read out."""
     made_up = _MADE_UP.fullmatch(event_id)
     return f"{made_up[1]}-{made_up[2]}".upper() if made_up else event_id
+
+
+def entry_words(session: Session, event_id: str) -> str | None:
+    entry = events.one(session.db, event_id)
+    if not entry:
+        return None
+    calendar = session.rules.calendar
+    title = title_of(entry.event, histories.one(session.db, session.rules, entry.under))
+    return f"{title}, {calendar.words(calendar.day(entry.event.at))}"
+
+
+def without_ids(session: Session, text: str) -> str:
+    """A refusal as a page gives it. A program, which has only the ids to go by, gets it as it was raised."""
+
+    def in_words(found: re.Match[str]) -> str:
+        owed = (obligations.one if ":" in found[1] else obligations.of_finding)(session.db, found[1])
+        words = owed.task if owed else entry_words(session, found[1]) if _MADE_UP.fullmatch(found[1]) else None
+        return f"“{words}”" if words else found[0]
+
+    return _IN_TEXT.sub(in_words, text)
 
 
 def referred_to(session: Session, wanted: str) -> Iterator[Found]:

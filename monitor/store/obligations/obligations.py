@@ -70,6 +70,10 @@ def repairs(db: Connection, instrument_ids: Iterable[str] | None = None) -> list
     )
 
 
+def of_finding(db: Connection, finding_id: str) -> Obligation | None:
+    return next(iter(fetch(db, _EVERY.where(_c.kind == "finding", _c.duty == finding_id))), None)
+
+
 def parties_owing(db: Connection) -> set[str]:
     return set(db.execute(UNCLOSED.with_only_columns(_c.party).distinct()).scalars())
 

@@ -2,6 +2,7 @@
 
 from fastapi import Response
 
+from monitor.reports.records.references import reference_of
 from monitor.store.access import audit
 from monitor.web.guard import DIRECTOR, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, dated
@@ -22,7 +23,7 @@ def list_audit(request: CurrentRequest) -> Response:
                 row.who,
                 row.action,
                 _kind(row.kind),
-                Cell(row.subject, url(row.kind, row.subject) if row.kind in _WITH_PAGES else None),
+                Cell(_which(row.kind, row.subject), url(row.kind, row.subject) if row.kind in _WITH_PAGES else None),
                 row.detail,
             )
             for row in audit.newest_first(db)
@@ -31,6 +32,10 @@ def list_audit(request: CurrentRequest) -> Response:
         lead = "Nothing here can be changed or removed."
         choices = {"Who": audit.values_of(db, "who"), "Kind": sorted(map(_kind, audit.values_of(db, "kind")))}
         return Listing(request, "Audit trail", columns, rows, list(choices), "When", lead=lead, choices=choices).show()
+
+
+def _which(kind: str, subject: str) -> str:
+    return reference_of(subject) if kind in ("event", "submission") else subject
 
 
 def _kind(stored: str) -> str:

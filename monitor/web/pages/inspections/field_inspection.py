@@ -16,6 +16,7 @@ from monitor.model.records.places import Facility
 from monitor.reports.permits.permit_file import approved_design
 from monitor.reports.records.dossier import histories_of, is_at
 from monitor.reports.records.event_words import RESULTS
+from monitor.reports.records.readers import THE_OWNER_READS
 from monitor.schedules.time_of_day import why_time_is_needed
 from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
@@ -116,11 +117,16 @@ def _parts(request: PageRequest, history: History, checklist: Checklist, owed: l
     return [
         *([meets] if listed or request.all_posted("obligations") else []),
         *(_item(item, cure) for item in checklist.items),
-        Field("others", "Other problems", "lines", "One on each line. Each becomes a corrective action."),
+        Field(
+            "others",
+            "Other problems",
+            "lines",
+            f"One on each line. Each becomes a corrective action. {THE_OWNER_READS}",
+        ),
         *([Group("Measurements", measures)] if measures else []),
         PHOTOS,
         *phase_fields(history),
-        Field("note", "Note", "area", "The owner can read this."),
+        Field("note", "Note to the owner", "area", THE_OWNER_READS),
         Field("at", "When", "moment", required=True),
         Field("by", "Inspector", required=True),
     ]

@@ -5,6 +5,7 @@ from monitor.model.money.cents import as_decimal, as_dollars
 from monitor.model.permits.standards import SITE
 from monitor.model.records.places import Facility
 from monitor.reports.permits.permit_words import RULINGS
+from monitor.reports.records.readers import STAFF_READ
 from monitor.standards.checking import INCOMPLETE, NOT_APPLICABLE
 from monitor.standards.design import Standing, latest_figures
 from monitor.standards.required_figures import required_figures
@@ -102,7 +103,12 @@ def ruling_form(form_context: FormContext) -> EventForm:
         choices = {name: words for name, words in choices.items() if name != "mep" or checked.standard.mep}
         fields = [
             Field(f"result-{key}", "Result", "select", checked.basis, choices=choices),
-            Field(f"reason-{key}", "Written reason", "area", "Needed for anything but what the figures show."),
+            Field(
+                f"reason-{key}",
+                "Written reason",
+                "area",
+                f"Needed for anything but what the figures show. {STAFF_READ}",
+            ),
         ]
         parts.append(Group(", ".join(filter(None, [checked.standard.name, checked.part])), fields))
         initial[fields[0].name] = "" if one.result == INCOMPLETE else one.result

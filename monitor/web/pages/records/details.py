@@ -4,8 +4,10 @@ from typing import Any
 
 from fastapi import Response
 
+from monitor.actions.owners.links import working
 from monitor.guarantees.parties import Parties
 from monitor.guarantees.tax_roll import charges
+from monitor.model.events.base import Void
 from monitor.model.events.obligations import Work
 from monitor.model.events.records import Transfer
 from monitor.model.gauges.sources import Source
@@ -17,7 +19,7 @@ from monitor.reports.gauges.levels import level_chart, sensors_at
 from monitor.reports.mail.letters import shown_for
 from monitor.reports.permits.permit_file import approved_design
 from monitor.reports.records import dossier, event_words
-from monitor.store.access import credentials
+from monitor.reports.records.references import entry_words
 from monitor.store.obligations import obligations
 from monitor.store.records import context, events, files, histories, records, retirements
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
@@ -74,9 +76,7 @@ def show_party(request: CurrentRequest) -> Response:
         version = request.version(session, Party)
         party = version.record
         about = dossier.of_party(session, party)
-        values: dict[str, Any] = {
-            purpose: credentials.live(session, purpose, party=party.id) for purpose in ("owner", "feed")
-        }
+        values: dict[str, Any] = {purpose: working(session, purpose, party) for purpose in ("owner", "feed")}
     return request.render(
         "records/party.html",
         party.name or party.id,
@@ -125,6 +125,7 @@ def show_event(request: CurrentRequest) -> Response:
             "owed": owed,
             "photos": files.attached(db, "event", [entry.id])[entry.id],
             "void": history.voids.get(entry.id),
+            "cancels": entry_words(session, event.event) if isinstance(event, Void) else None,
             "shown": shown,
             "charges": [charge for charge in charges(history) if charge.entry == entry],
         }
