@@ -22,7 +22,6 @@ from monitor.model.events.entries import Entry
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.records.history import History
-from monitor.model.records.places import Facility
 from monitor.model.times import When
 
 
@@ -88,10 +87,7 @@ def unpaid_on(bill: Taken, debts: Debts, calendar: Calendar) -> int:
 
 
 def ladder_of(history: History) -> Ladder | None:
-    ladders = history.rules.pack.enforcement
-    if isinstance(history.record, Facility):
-        return None
-    return ladders.construction if history.is_construction else ladders.post_construction
+    return history.ladder
 
 
 def rungs_for(history: History) -> list[Rung]:

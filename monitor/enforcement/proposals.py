@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from monitor.enforcement.cases import Case, Taken
+from monitor.enforcement.cases import Case, Taken, unpaid_on
 from monitor.guarantees.ledger import Ledger
 from monitor.model.enforcement.ladders import BILL
 from monitor.model.money.cents import as_dollars
@@ -37,6 +37,8 @@ def proposal(case: Case, now: datetime) -> Proposal:
     last = case.steps[-1]
     if last.lifted:
         return _winding_up(case, f"The {last.rung.name.lower()} was lifted.")
+    if last.rung.id == BILL:  # It is paid, so its own deadline no longer matters.
+        return _next_rung(case, last)
     return _undelivered(last) or _running(case, last, now) or _next_rung(case, last)
 
 
@@ -49,12 +51,12 @@ def _winding_up(case: Case, why: str) -> Proposal:
 
 
 def _money(case: Case, now: datetime) -> Proposal | None:
-    debts = Ledger.of(case.history).debts
+    debts = case.debts(Ledger.of(case.history))
     standing = case.standing
     parts = debts.unpaid_parts(case.history.calendar)
-    unpaid = debts.unpaid_in(case.id, case.history.calendar)
     unbilled = sum(parts[cost.entry_id] for cost in debts.unbilled if cost.case == case.id)
-    bills = [taken for taken in standing if taken.rung.id == BILL]
+    left = {one.entry.id: unpaid_on(one, debts, case.history.calendar) for one in standing if one.rung.id == BILL}
+    bills = [taken for taken in standing if left.get(taken.entry.id)]
     if unbilled and any(rung.id == BILL for rung in case.open_rungs):
         return Proposal("proposed", f"{as_dollars(unbilled)} of costs is unbilled.", "Send the bill", BILL, BILL)
     if any(taken.rung.does == "work" for taken in standing) and all(cost.case != case.id for cost in debts.spent):
@@ -63,9 +65,9 @@ def _money(case: Case, now: datetime) -> Proposal | None:
         return Proposal(
             "proposed", "The city has done work." + (caution if stray else ""), "Record what it cost", "cost"
         )
-    if not bills or not unpaid:
+    if not bills:
         return None
-    why = f"The bill is past due, and {as_dollars(unpaid)} is unpaid."
+    why = f"The bill is past due, and {as_dollars(sum(left.values()))} is unpaid."
     onto_roll = Proposal("proposed", why, "Put it on the tax roll", "tax_roll")
     return _undelivered(bills[-1]) or _running(case, bills[-1], now) or onto_roll
 
@@ -98,6 +100,6 @@ def _next_rung(case: Case, last: Taken) -> Proposal:
     if any(taken.rung.does == "work" for taken in case.standing):
         unclosed = [obligation for obligation in case.owed if not obligation.outcome]
         if unclosed:
-            return Proposal("proposed", "The repair is still open.", "Record the city's work", "work", unclosed[0].id)
+            return Proposal("proposed", "The repair is still open.", "Record the work", "work", unclosed[0].id)
         return _winding_up(case, "The work is done, and nothing is owed.")
     return Proposal("waiting", f"The ladder has no step after the {name}.")

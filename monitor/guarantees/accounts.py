@@ -97,7 +97,7 @@ class Accounts:
         for portion in PORTIONS:
             part = cents - for_other if portion == event.portion else for_other
             if part:
-                debts.settle(event.entry_id, portion, part, case, self.calendar)
+                debts.settle(event.entry_id, portion, part, event.case, self.calendar)
                 recovered[portion] += part
         if isinstance(event, TaxRoll) and event.entry_id not in self._charges:
             self._charges.append(event.entry_id)

@@ -13,6 +13,7 @@ from monitor.model.records.history import History, Instrument
 from monitor.model.records.places import Facility
 from monitor.model.records.retirements import Retirements
 from monitor.model.times import FAR_AHEAD, LONG_AGO
+from monitor.schedules.city_work import city_work
 from monitor.schedules.clocks import on_the_clock, turns
 from monitor.schedules.draft import Draft, settle
 from monitor.schedules.replay import Happening, replay_duty
@@ -38,7 +39,8 @@ def derive(
     retired = retired or Retirements()
     places = {duty.id: duty.facility for duty in history.every_duty}
     happenings: dict[str, list[Happening]] = defaultdict(list)
-    for entry, event in history.duty_events():
+    in_order = sorted([*history.duty_events(), *city_work(history)], key=lambda one: history.calendar.start(one[1].at))
+    for entry, event in in_order:
         for duty in dict.fromkeys(event.named):
             happenings[duty].append((entry, event))
     recorded = {entry.id: entry.recorded_at for entry in history.entries}

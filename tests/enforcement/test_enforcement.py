@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.office import ASSOCIATION, DIRECTOR, STAFF, rows
-from tests.visitor import pdf_text
+from tests.office import ASSOCIATION, DIRECTOR, FINANCE, STAFF, rows
+from tests.visitor import Visitor, pdf_text
 
 PARTS = "violation: The fence is down, remedy: Put it up"
 
@@ -225,3 +225,131 @@ def test_an_order_is_retracted_before_closing_is_proposed(sites):
     sites.record(about("retraction", "c-revocation", "reason: In error"))
     assert proposed(sites) == ("proposed", "retraction")
     assert "Revocation" not in sites.user(STAFF).open("/letters").section("To print")
+
+
+def void(event):
+    return f"{{type: void, event: {event}, reason: In error, at: 2026-03-02}}"
+
+
+def to_print(office):
+    return office.user(STAFF).open("/letters").section("To print")
+
+
+def test_work_by_the_city_closes_the_repair_and_its_void_opens_it_again(sites, mail):
+    sites.record(step("notice", "a1", more="obligations: ['a1:f']"))
+    assert "Notice of violation" in to_print(sites)
+    director = sites.user(DIRECTOR).open("/case?id=c").follow("Work by the city").submit()
+    assert "Done after the deadline by the city on March 2" in director.follow("Mend the berm").text
+    assert "Nothing is waiting" in to_print(sites)
+    sites.run("tick")
+    assert not any("Mend the berm" in letter.get_body("plain").get_content() for letter in mail.to(ASSOCIATION))
+    director.open("/case?id=c").follow("Work by the city").follow("Void").submit(reason="Not done yet")
+    assert sites.owed("f", "status") == ["overdue"]
+    assert "Notice of violation" in to_print(sites)
+
+
+def test_work_by_the_city_closes_only_what_it_put_right(sites):
+    sites.at("2026-04-02T09:00").user(DIRECTOR).open("/enforcement").follow("Notice of violation").submit()
+    (case,) = rows(sites.status()["cases"], "id")
+    sites.user(DIRECTOR).open(f"/case?id={case}").follow("Work by the city").submit(leaves_open="a1:f")
+    assert (sites.owed("f", "status"), sites.owed("inspect", "status")) == (["overdue"], ["late", "open"])
+
+
+def test_closing_a_case_asks_about_its_overdue_repair_and_does_not_hide_it(sites):
+    sites.record(step("notice", "a1", more="obligations: ['a1:f']"))
+    director = sites.user(DIRECTOR).open("/case?id=c").follow("Close the case").submit(reason="Moot", status=422)
+    assert "'Mend the berm' is not done, and would still be owed" in director.text
+    assert "not all has been put right" in director.confirm().text
+    assert "Mend the berm" in director.open("/enforcement").section("Overdue, with no case")
+
+
+def test_a_case_concerns_only_its_own_partys_money(sites):
+    sites.load("guarantees: [{id: b2, under: w1, construction: 5000, maintenance: 5000}]")
+    owed = "under: w1, portion: maintenance"
+    sites.record(
+        f"{{type: cost, {owed}, amount: 2000, at: 2026-01-05}}",
+        "{type: transfer, under: w1, to: hoa, approved_by: Dana, at: 2026-02-01}",
+        step("notice", "w1"),
+        step("city_work", "w1"),
+        f"{{type: cost, {owed}, case: c, amount: 1200, at: 2026-03-02}}",
+        "{id: b, type: bill, under: w1, case: c, at: 2026-03-02}",
+    )
+    finance = sites.user(FINANCE).open("/case?id=c")
+    assert not any(words in finance.section("Money") for words in ("$2,000", "$3,200", "holds"))
+    finance.follow("Record a payment").submit(amount="200")
+    assert "Total $1,200.00 Since this bill was drawn up, what is left to pay has fallen to $1,000.00" in letter_of(
+        sites, "b"
+    )
+    finance.follow("Record a payment").submit()
+    assert "Bill" not in to_print(sites)
+    assert proposed(sites) == proposed(sites, "2026-06-01") == ("proposed", "case_closed")
+    assert rows(sites.status()["guarantees"], "withheld", id="b2", portion="maintenance") == ["2000.00"]
+    draw = "{type: draw, guarantee: b2, portion: maintenance, amount: 1, case: c, at: 2026-03-02}"
+    sites.record("{type: default_notice, guarantee: b2, at: 2026-03-02}")
+    assert "does not answer for the party of that case" in sites.refuses_event(draw)
+
+
+def test_a_draw_from_a_cases_page_pays_that_case(sites):
+    sites.record(*billed_case("c", 1000, "2026-01-06"), *billed_case("d", 9000, "2026-02-06"))
+    sites.user(DIRECTOR).open("/case?id=d").follow("Give notice of default").submit()
+    assert (
+        "$0.00 is unpaid in this case" in sites.user(FINANCE).open("/case?id=d").follow("Draw on maint").submit().text
+    )
+    cases = sites.at("2026-05-01T09:00").status()["cases"]
+    assert dict(rows(cases, "id", "proposed")) == {"c": "tax_roll", "d": "case_closed"}
+
+
+def test_impossible_orders_in_a_case_are_refused(sites):
+    *case, bill = billed_case("c", 1000, "2026-02-01")
+    sites.record(*case[:2], case[2].replace("02-01", "02-20"), step("intent", "a1", at="2026-02-25"))
+    sites.record(about("mailing", "c", "status: mailed, number: N-1", "a1", "2026-02-10"))
+    sites.record(about("appeal", "c", "id: x, by: The board", "a1", "2026-02-10"))
+    for event, cause in {
+        bill.replace("03-02", "02-10"): "before the cost of $1,000.00 that it bills, on February 20",
+        step("referral", "a1", at="2026-02-10"): "would count as the latest step",
+        step("notice", "a1", "d", "2025-12-01", "obligations: ['a1:f']"): "before 'Mend the berm' became owed",
+        about("mailing", "c", "status: received", "a1", "2026-02-05"): "before it was mailed",
+        about("decision", "x", "outcome: granted, until: 2026-05-01", "a1"): "the step falls",
+        about("decision", "x", "outcome: modified, until: 2026-03-01", "a1"): "before the decision itself",
+        about("decision", "x", "outcome: modified, until: 2026-03-02", "a1"): "would take time away",
+        about("case_closed", "c", "reason: Done", "a1", "2026-02-10"): "before the notice of intent",
+        "{type: payment, under: a1, portion: maintenance, amount: 1, case: cc, at: 2026-03-02}": "unknown case",
+    }.items():
+        assert cause in sites.refuses_event(event)
+
+
+def test_a_step_whose_deadline_has_passed_is_asked_about_and_its_letter_is_held_back(sites):
+    director = sites.user(DIRECTOR).open("/enforcement").follow("Notice of violation")
+    director.submit(at="2026-01-15", remedy="Pack it with clay", status=422)
+    assert "Its deadline, February 14, 2026, has passed" in director.text
+    director.confirm()
+    assert "The letter (PDF)" not in director.text
+    assert "Pack it with clay" in director.follow("Notice of violation").text
+
+
+def test_a_stale_tab_is_told_what_happened_and_keeps_what_was_typed(sites):
+    first = sites.user(DIRECTOR).open("/enforcement").follow("Notice of violation")
+    second = Visitor(first.http).open(first.url).submit()
+    (case,) = rows(sites.status()["cases"], "id")
+    assert "A case is already open about 'Mend the berm'" in first.submit(status=422).text
+    first.open(f"/case?id={case}").follow("Record an appeal")
+    second.follow("Notice of intent")
+    sites.record(void(case))
+    for tab in (first, second):
+        tab.submit({"by": "The board"} if tab is first else {}, note="At length", status=422)
+        assert ("has been voided" in tab.text, case in tab.text, tab.entries()["note"]) == (True, False, ["At length"])
+
+
+def test_a_refused_void_links_to_what_rests_on_it(sites):
+    sites.record(*billed_case("c", 1000, "2026-01-06"))
+    director = sites.user(DIRECTOR).open("/record?type=void&event=c").submit(reason="In error", status=422)
+    assert "The bill of March 2, 2026 rests on it" in director.text
+    assert director.page.select_one("main a[href='/event?id=c-bill']")
+
+
+def test_a_sent_notice_is_outdated_once_it_is_known_that_the_work_had_been_done(sites):
+    sites.record(step("notice", "a1", more="obligations: ['a1:f']"))
+    letter_of(sites, "c")
+    sites.record(about("mailing", "c", "status: mailed, number: N-1", "a1"))
+    sites.record("{type: work, under: a1, duties: [f], by: Sam, at: 2026-01-20}")
+    assert "had already been done" in sites.user(STAFF).open("/case?id=c").follow("Its letter is outdated").text

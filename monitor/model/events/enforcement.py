@@ -22,6 +22,7 @@ class Step(Under):
     until: Moment | None = Field(None, description="The deadline that it sets. The pack has a default.")
     provision: Line | None = Field(None, description="For a conviction: the section that was violated.")
     forfeiture: Cents | None = None
+    leaves_open: Many[Line] = Field((), description="For work: the case's obligations that it did not put right.")
 
 
 class Bill(Step):

@@ -132,10 +132,11 @@ class Release(FromPortion):
 
 
 class Draw(FromPortion):
-    """The city took money. `estimate` is the cost of work not yet done."""
+    """The city took money. `estimate` is the cost of work not yet done. It goes first to the costs of its `case`."""
 
     type: Annotated[Literal["draw"], Word]
     estimate: Cents = 0
+    case: Id | None = None
 
 
 GuaranteeEvent = Stage | DefaultNotice | Renewal | NonRenewal | Replacement | OpeningBalance | Approval | Release | Draw

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
+from urllib.parse import unquote
 
 from monitor.model.times import LONG_AGO, When
 
@@ -13,6 +14,10 @@ Outcome = Literal["done", "late", "missed", "waived", "withdrawn"]
 def duty_key(under: str, duty: str) -> str:
     """The start of the id of each of a duty's obligations."""
     return f"{escaped(under)}:{escaped(duty)}"
+
+
+def duty_of(obligation_id: str) -> str:
+    return unquote(obligation_id.partition(":")[2].partition(":")[0])
 
 
 def escaped(any_id: str) -> str:

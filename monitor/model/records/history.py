@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from monitor.model.calendar import Calendar
+from monitor.model.enforcement.ladders import Ladder
 from monitor.model.events.base import Event, Void
 from monitor.model.events.enforcement import Step
 from monitor.model.events.entries import Entry, standing
@@ -48,6 +49,13 @@ class History:
     @property
     def is_construction(self) -> bool:
         return isinstance(self.record, Permit) and self.record.type == "erosion"
+
+    @property
+    def ladder(self) -> Ladder | None:
+        ladders = self.rules.pack.enforcement
+        if isinstance(self.record, Facility):
+            return None
+        return ladders.construction if self.is_construction else ladders.post_construction
 
     @cached_property
     def standing(self) -> list[Entry]:

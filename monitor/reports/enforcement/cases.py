@@ -1,4 +1,4 @@
-"""The town's cases, and what is overdue with no case yet."""
+"""The town's cases, and what is overdue with no open case."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ from monitor.store.session import Session
 
 def without_a_case(now: datetime, unclosed: Iterable[Obligation], found: Iterable[Case]) -> list[list[Obligation]]:
     """One list for each agreement or permit, and party."""
-    taken_up = {obligation.id for case in found for obligation in case.owed}
+    taken_up = {obligation.id for case in found if not case.closed for obligation in case.owed}
     overdue = [o for o in unclosed if o.deadline < now and o.id not in taken_up and o.party != CITY]
 
     groups = defaultdict(list)

@@ -1,9 +1,9 @@
 """Which entries of the ledger have a letter, to whom, and the facts that its template is given."""
 
-from datetime import date
 from typing import Any
 
 from monitor.guarantees.ledger import Ledger
+from monitor.guarantees.parties import Parties
 from monitor.model.events.money import AboutGuarantee, DefaultNotice, MoneyEvent, Release
 from monitor.model.money.cents import as_dollars
 from monitor.model.records.history import History
@@ -16,7 +16,7 @@ def money_letter(event: MoneyEvent, history: History) -> tuple[str, str] | None:
     if not isinstance(event, AboutGuarantee) or event.type not in MONEY_LETTERS:
         return None
     guarantee = next(one for one in history.guarantees if one.id == event.guarantee)
-    return event.type, guarantee.posted_by or history.responsible(guarantee.posted_on or date.min, history.record)
+    return event.type, guarantee.posted_by or Parties(history).secured[guarantee.id]
 
 
 def guarantee_values(event: AboutGuarantee, ledger: Ledger) -> dict[str, Any]:

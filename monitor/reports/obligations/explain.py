@@ -13,7 +13,7 @@ from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.reports.gauges.readings import judged
 from monitor.reports.mail.outbox import state_of
-from monitor.reports.records.event_words import title_of
+from monitor.reports.records.event_words import doer_of, title_of
 from monitor.reports.status import obligation_row
 from monitor.store.gauges import rain, readings
 from monitor.store.gauges.readings import Stored
@@ -106,8 +106,8 @@ def _outcome(obligation: Obligation, history: History) -> str | None:
         return _of_a_clock(obligation, f"“{title_of(closing, history)}” on {when}" if closing else None)
     if closing:
         return {
-            "done": f"Done in time by {closing.by} on {when}.",
-            "late": f"Done after the deadline by {closing.by} on {when}.",
+            "done": f"Done in time by {doer_of(closing)} on {when}.",
+            "late": f"Done after the deadline by {doer_of(closing)} on {when}.",
             "missed": f"Never done. It was overdue on {when}, when work met a different obligation of this duty.",
             "withdrawn": f"Withdrawn, because the work on {when} restarted the count.",
         }[obligation.outcome or ""]

@@ -12,7 +12,7 @@ V = TypeVar("V", bound=Value)
 _EVERY_EVENT = "type at under"
 _WORDS = "by note"
 _SUM = "portion amount"
-_STEP = f"{_WORDS} step case obligations violation remedy until provision forfeiture"
+_STEP = f"{_WORDS} step case obligations violation remedy until provision forfeiture leaves_open"
 _WORK_REPORT = "at by phase note"
 _PUBLIC: dict[type[Value], str] = {
     obligations.Work: f"{_WORDS} obligations duties phase findings facility checklist measurements kind done_by",
@@ -46,7 +46,7 @@ _PUBLIC: dict[type[Value], str] = {
     money.OpeningBalance: "guarantee portion released drawn",
     money.Approval: f"by guarantee {_SUM}",
     money.Release: f"guarantee {_SUM}",
-    money.Draw: f"guarantee {_SUM} estimate",
+    money.Draw: f"guarantee {_SUM} estimate case",
     enforcement.Step: _STEP,
     enforcement.Bill: f"{_STEP} rate legal_costs",
     enforcement.Mailing: f"{_WORDS} event status number",

@@ -55,7 +55,8 @@ def show_case(request: CurrentRequest) -> Response:
         next_step = proposal(case, session.now)
         names = context.load(session.db, session.rules, case.owed, [under], parties=[case.party])
         made = shown_for(session, case.history, (taken.entry.id for taken in case.steps))
-    values = {"proposal": next_step, "link": link_to(request, case, next_step), "ledger": Ledger.of(case.history)}
+    ledger = Ledger.of(case.history, today=session.today)
+    values = {"proposal": next_step, "link": link_to(request, case, next_step), "ledger": ledger}
     return request.render(
         "enforcement/case.html",
         f"Enforcement at {names.site_of(under)}",

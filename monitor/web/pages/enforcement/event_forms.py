@@ -1,5 +1,6 @@
 """The forms for the steps of an enforcement case, and for what becomes of them."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from monitor.enforcement.cases import Case, cases_of, rungs_for
@@ -9,7 +10,7 @@ from monitor.reports.records.event_words import title_of
 from monitor.web.event_form import EventForm, FormContext
 from monitor.web.forms import Entered, Field
 from monitor.web.page_request import found
-from monitor.web.pages.inspections.work_fields import labelled
+from monitor.web.pages.inspections.work_fields import clock_fields, labelled
 
 _REASON = Field("reason", "Reason", "area", required=True)
 _OUTCOMES = {
@@ -23,12 +24,13 @@ _OUTCOMES = {
 def step_form(form_context: FormContext) -> EventForm:
     request = form_context.request
     history = form_context.history
-    cases = cases_of(history, {obligation.id: obligation for obligation in form_context.owed})
-    case = found(cases.get(request.query("case"))) if request.query("case") else None
+    case = found(_case(form_context, request.query("case"))) if request.query("case") else None
     rung = found(
         {rung.id: rung for rung in rungs_for(history)}.get(BILL if form_context.kind == BILL else request.query("step"))
     )
     parts, initial = _about_the_violation(form_context, rung, case)
+    if rung.does == "work" and case:
+        parts += _left_open(form_context, case)
     if rung.allows or rung.does == "notice":
         usual = f"If empty: {rung.allows} from the step's date." if rung.allows else ""
         parts.append(Field("until", "Pay by" if rung.id == BILL else "Deadline", "date", usual, not rung.allows))
@@ -45,9 +47,26 @@ def step_form(form_context: FormContext) -> EventForm:
     if rung.letter:
         lead += "Nothing is sent until someone prints and mails it."
     fixed = {"under": history.record.id, "step": rung.id, "case": case.id if case else None}
-    return EventForm(
-        rung.name, parts, lead, initial, fixed, submit="Approve, and make the letter" if rung.letter else "Save"
-    )
+    submit = "Approve, and make the letter" if rung.letter else "Save"
+    form = EventForm(rung.name, parts, lead, initial, fixed, submit=submit)
+    if rung.allows and rung.allows.is_elapsed:
+        form.is_timed = True
+        form.initial |= clock_fields(request)
+    return form
+
+
+def _case(form_context: FormContext, case_id: str) -> Case | None:
+    """Even one that was voided while its form was open, so that the refusal keeps what was typed."""
+    history = form_context.history
+    if case_id in history.voids:
+        history = replace(history, entries=[entry for entry in history.entries if entry is not history.voids[case_id]])
+    return cases_of(history, {obligation.id: obligation for obligation in form_context.owed}).get(case_id)
+
+
+def _left_open(form_context: FormContext, case: Case) -> list[Field]:
+    choices = labelled(form_context.request, [one for one in case.owed if not one.outcome])
+    hint = "Record this step once the work is done. It closes all that you do not tick here."
+    return [Field("leaves_open", "Still to be put right", "checks", hint, choices=choices)] if case.owed else []
 
 
 def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | None) -> tuple[list[Field], Entered]:
@@ -56,12 +75,13 @@ def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | Non
     party = case.party if case else form_context.request.query("party")
     now = form_context.session.now
     unclosed = [o for o in form_context.owed if not o.outcome and party in ("", o.party)]
-    overdue = [o for o in unclosed if o.deadline < now]
+    is_work = rung.does == "work"
+    overdue = [o for o in unclosed if o.deadline < now and not is_work]
     words = form_context.history.calendar.words
     parts = [
         Field(
             "obligations",
-            "It is put right when these are done",
+            "The work put these right, and closes them" if is_work else "It is put right when these are done",
             "checks",
             choices=labelled(form_context.request, unclosed),
         ),
@@ -84,7 +104,7 @@ def _ranges(case: Case | None) -> str:
 
 def follow_up_form(form_context: FormContext) -> EventForm:
     history = form_context.history
-    entry = found(next((entry for entry in history.standing if entry.id == form_context.request.query("event")), None))
+    entry = found(next((entry for entry in history.entries if entry.id == form_context.request.query("event")), None))
     fixed = {"under": history.record.id, "event": entry.id}
     lead = f"About the {title_of(entry.event, history).lower()} of {history.calendar.words(entry.event.at)}."
     blank = form_context.blank

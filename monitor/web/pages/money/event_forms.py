@@ -211,7 +211,10 @@ def _draw_form(form_context: FormContext, ledger: Ledger, guarantee_id: str) -> 
         warned.append("The Director must first give written notice of default.")
     owed = ledger.drawable(balance.portion, guarantee_id)
     lead = f"{as_dollars(balance.held)} is held, and {as_dollars(owed)} is owed."
-    form = _portion_form("Record a draw", balance, lead, min(owed, balance.held), warned)
+    case_id = form_context.request.query("case")
+    in_case = ledger.accounts.unpaid_by_portion(ledger.secured_party(guarantee_id), case_id or None).total()
+    form = _portion_form("Record a draw", balance, lead, min(owed, in_case, balance.held), warned)
+    form.fixed["case"] = case_id
     estimate = Field("estimate", "Estimate for work not yet done", "number", "What is never spent is refundable.")
     form.parts = [*form.parts, estimate]
     return form
