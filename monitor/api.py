@@ -61,7 +61,7 @@ class Home:
             loaded = import_file(self._town, _path(records), self._by, dry_run)
         else:
             parsed = Records.parse(_as_read(records), self._town.rules.calendar.zone)
-            loaded = import_records(self._town, parsed, self._by, dry_run)
+            loaded = import_records(self._town, parsed, self._by, dry_run, "Records from a program")
         return {
             "added": [{"kind": one.noun, "id": one.id} for one in loaded.changes if one.fields is None],
             "changed": [{"kind": one.noun, "id": one.id, "fields": one.fields} for one in loaded.changes if one.fields],

@@ -9,7 +9,20 @@ from typing import Annotated
 
 import typer
 
-from monitor.cli import export, gaps, gauges, importing, operations, packs, reports, running, setup, status, wording
+from monitor.cli import (
+    corrections,
+    export,
+    gaps,
+    gauges,
+    importing,
+    operations,
+    packs,
+    reports,
+    running,
+    setup,
+    status,
+    wording,
+)
 from monitor.model.errors import BadInput
 
 app = typer.Typer(
@@ -19,7 +32,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.
     rich_markup_mode=None,
 )
-for commands in (setup, importing, wording, gaps, packs, gauges, status, reports, export, running, operations):
+for commands in (
+    setup,
+    importing,
+    corrections,
+    wording,
+    gaps,
+    packs,
+    gauges,
+    status,
+    reports,
+    export,
+    running,
+    operations,
+):
     app.add_typer(commands.app)
 
 

@@ -16,8 +16,6 @@ _MAX_LISTED = 40
 
 
 def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
-    from monitor.reports.mail.outbox import stages_in_words
-
     added = Counter(change.noun for change in result.changes if change.fields is None)
     changed = [change for change in result.changes if change.fields is not None]
     if dry_run:
@@ -37,6 +35,14 @@ def print_import(result: "Imported", town: "Town", dry_run: bool) -> None:
         ["Your words", "Read as", "Next due, for the first such duty"],
         ([one.wording, one.words, ", ".join(map(str, one.due))] for one in result.schedules),
     )
+    print_effect(result, town, dry_run)
+    if result.number and not dry_run:
+        print(f"To undo all of it: monitor undo-import {result.number}")
+
+
+def print_effect(result: "Imported", town: "Town", dry_run: bool) -> None:
+    from monitor.reports.mail.outbox import stages_in_words
+
     _print_obligations(result.obligations, town)
     print_table(
         "Would be mailed" if dry_run else "To be mailed at the next tick",

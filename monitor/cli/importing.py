@@ -59,7 +59,7 @@ def import_(
         if table.sheets and not table.sheet:
             raise BadInput(f"several sheets could hold {kind}; choose with --sheet: {', '.join(table.sheets[:12])}")
         rows = Rows(table, kind, choices)
-        result = import_rows(town, rows, operator(), dry_run)
+        result = import_rows(town, rows, operator(), dry_run, file.name)
     except BadInput as error:
         hints = (f"{one}, with --map {one.field}=COLUMN" if one.place else str(one) for one in error.problems)
         raise BadInput.of(Problem((), f"{file}: {hint}") for hint in hints) from None

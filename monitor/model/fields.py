@@ -1,7 +1,7 @@
 """The base of every model, and the field types that turn users' text into values and back."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from datetime import UTC, date, datetime, time, tzinfo
 from decimal import Decimal
 from functools import cache
@@ -108,6 +108,14 @@ def free_id(stem: str, taken: Container[str]) -> str:
 def sentence(text: str | None) -> str:
     """With a capital, and the rest left as it is."""
     return text[0].upper() + text[1:] if text else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else re.sub(r'(?<=[^aeou])y$', 'ie', noun) + 's'}"
+
+
+def counts_in_words(counts: Mapping[str, int]) -> str:
+    return ", ".join(counted(count, noun.replace("source", "gauge")) for noun, count in counts.items() if count)
 
 
 def as_text(given: object) -> str:

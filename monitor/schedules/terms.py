@@ -1,7 +1,7 @@
 """What decides a duty's dates, and how that has changed from version to version."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 
 from monitor.model.gauges.levels import SensorWatch
@@ -47,6 +47,8 @@ def terms_by_duty(history: History) -> dict[str, list[Terms]]:
         duties = {duty.id: duty for duty in history.duties(record)}
         for duty_id, earlier in changes.items():
             terms = _terms(history, record, duties.get(duty_id), gauges, applies_from or date.min, recorded_at)
+            if isinstance(record, Agreement) and duty_id in record.repeats:
+                terms = replace(terms, ends=date.min)  # Even what is overdue goes, as its twin owes the same.
             if not earlier or terms != earlier[-1] or terms.applies_from < earlier[-1].applies_from:
                 earlier.append(terms)
     return changes

@@ -72,6 +72,7 @@ class _Town:
         self._party("grader", "Imaginary Earthworks Inc.", "developer")
         for number, name in enumerate(_PONDS.split(", ")):
             self._pond(number, name)
+        self._party("otter-run-hoa", "Otter Run HOA", "association")  # Entered twice, to try a merge on.
         for number, name in enumerate(_UNDER_CONSTRUCTION):
             self._construction(number, name)
         self._sensors()

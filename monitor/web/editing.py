@@ -15,7 +15,7 @@ from monitor.model.records.context import Context
 from monitor.model.records.parties import CITY
 from monitor.reports.obligations.outlook import next_periods
 from monitor.schedules.periods import Period
-from monitor.store.records import context, records
+from monitor.store.records import context, merges, records
 from monitor.web.forms import Entered, Field, Form, Group, Preview, posted_version
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import spaced, url
@@ -37,6 +37,7 @@ class Editor(Generic[N]):
             self.names: Context = context.whole(session.db, session.rules)
             version = request.version(session, kind) if request.query("id") or must_exist else None
             self._ids = [] if version else records.ids(session.db, kind)
+            self._merged = [old for noun, old in merges.leads(session.db) if noun == kind.noun]
         self.today = session.today
         self.number = version.number if version else 0
         self.record = version.record if version else None
@@ -67,7 +68,7 @@ class Editor(Generic[N]):
         stem = stem or slug(fields.get("name") or "")
         if not stem:
             raise BadInput("is required", "name")
-        new = self.kind.parse(fields | {"id": free_id(stem, set(self._ids))})
+        new = self.kind.parse(fields | {"id": free_id(stem, {*self._ids, *self._merged})})
         return self._sent_before(new) or new
 
     def _sent_before(self, new: N) -> N | None:

@@ -13,6 +13,7 @@ from monitor.actions.access import accounts
 from monitor.actions.owners import links
 from monitor.ingest.text import MB
 from monitor.model.fields import FIELD_ROLES, ROLES, Role
+from monitor.web import old_ids
 from monitor.web.backend import Served
 from monitor.web.page_request import SESSION_COOKIE, VISITOR_COOKIE, PageRequest
 
@@ -82,6 +83,8 @@ async def guard(request: Request, served: Served) -> AsyncIterator[PageRequest]:
         raise HTTPException(403, "This address is closed.")
     if access.needs in ("session", "owner's link"):
         await run_in_threadpool(_identify, page_request, access)
+    if access != BY_BEARER and old_ids.naming(page_request):
+        await run_in_threadpool(old_ids.lead_on, page_request)
     if request.method != "POST" or access == BY_BEARER:
         yield page_request
         return

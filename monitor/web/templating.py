@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
 
 from monitor.enforcement.cases import rungs_after
+from monitor.model.fields import counted as counted  # Pages take it from here.
 from monitor.model.fields import sentence
 from monitor.model.gauges.messages import REFUSALS
 from monitor.model.money.cents import as_dollars
@@ -90,10 +91,6 @@ def static(name: str) -> str:
 
 def grouped(count: int) -> str:
     return f"{count:,}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else re.sub(r'(?<=[^aeou])y$', 'ie', noun) + 's'}"
 
 
 def roughly(length: timedelta) -> str:

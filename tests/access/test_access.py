@@ -26,6 +26,7 @@ WHO_MAY = {
         /settings/holidays /gauge/judge /gauge/strike /gauge/type /gauge/upload /gauge/upload/progress
         /gauge/retire /gauge/reinstate
         /reports/file /import /import/columns /import/next /import/blank /agreement/exhibit /agreement/drafts
+        /imports /import/undo /merges /merge /facility/merge /site/merge /party/merge
         /templates /template /facility/retire /site/facts""",
     "director admin": "/audit /settings/fees",
     "admin": """

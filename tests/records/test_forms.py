@@ -34,7 +34,7 @@ def test_the_forms_have_a_field_for_all_that_a_records_file_holds(town, staff):
         Site: ("/site/edit?id=s1", "facilities facts"),
         Facility: ("/facility/edit?id=pond", ""),
         sources.Source: ("/gauge/edit?id=g1", "key retired retired_because"),
-        agreements.Agreement: ("/agreement/edit?id=a1", "duties supersedes"),
+        agreements.Agreement: ("/agreement/edit?id=a1", "duties supersedes repeats"),
         agreements.Duty: ("/agreement/duty?id=a1", "schedule"),
         Permit: ("/permit/edit?id=p1", ""),
         Guarantee: ("/guarantee/edit?id=b1", ""),

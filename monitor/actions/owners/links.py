@@ -12,7 +12,7 @@ from monitor.notify.announcements import link_asked_for
 from monitor.store.access import audit, credentials
 from monitor.store.database import AnyRow
 from monitor.store.mail import announcements
-from monitor.store.records import context, records
+from monitor.store.records import context, merges, records
 from monitor.store.session import Session
 
 
@@ -33,7 +33,7 @@ class Owner(NamedTuple):
 def owner_with(town: Town, purpose: Literal["owner", "feed"], secret: str) -> Owner | None:
     with town.view() as session:
         found = credentials.find(session, purpose, secret)
-        party = records.one(session.db, Party, found.party) if found else None
+        party = records.one(session.db, Party, merges.kept_id(session.db, Party.noun, found.party)) if found else None
     if not found or not party or not _works(found, party, session.today):
         return None
     return Owner(party, found.email)

@@ -10,7 +10,7 @@ from monitor.model.errors import BadInput, Doubtful, Outdated
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Amendable, Named
 from monitor.store.access import audit
-from monitor.store.records import files, records
+from monitor.store.records import files, merges, records
 from monitor.store.records.histories import INSTRUMENTS
 from monitor.store.session import Session
 
@@ -71,6 +71,12 @@ def _check_date(session: Session, record: Named) -> None:
 
 
 def _check_unchanged(session: Session, record: Named, seen: int) -> None:
+    kept = merges.kept_id(session.db, record.noun, record.id)
+    if kept != record.id:
+        raise BadInput(f"is that of a {record.noun} which was merged into {kept}", "id")
+    for duty in record.duties if isinstance(record, Agreement) else ():
+        if duty.id in getattr(record, "repeats", ()):
+            raise BadInput("is that of a duty which a merge dropped as a repeat; type a different one", "id")
     if not seen and type(record) in INSTRUMENTS:  # Work is recorded under any of these, by id alone.
         for kind in INSTRUMENTS:
             if kind is not type(record) and records.one(session.db, kind, record.id):

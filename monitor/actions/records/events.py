@@ -8,6 +8,7 @@ from monitor.actions.enforcement.checks import check_case
 from monitor.actions.money.checks import check_money
 from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.records.follow_through import follow_through
+from monitor.actions.records.merging.incoming import event_followed
 from monitor.actions.records.retiring import check_retirement
 from monitor.actions.town import Town
 from monitor.model.doubts import all_doubts
@@ -60,10 +61,10 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     db, rules, now = session
     kind = event_class(given)
     _check_role(kind, roles, "record")
-    event = kind.parse(given, rules.calendar.zone)
+    event = event_followed(session, kind.parse(given, rules.calendar.zone))
     known = events.one(db, event.entry_id)
     if known:
-        if known.event.as_json() != event.as_json():
+        if known.event.as_dict() | {"id": known.id} != event.as_dict() | {"id": known.id}:
             raise BadInput(f"{quoted(known.id)} is already recorded with other content; void it and use a new id", "id")
         return known, False
     with inside("at"):

@@ -1,8 +1,8 @@
 """Loads a records file, all or nothing."""
 
 import os
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
@@ -15,6 +15,7 @@ from monitor.actions.operations.export.load import load_export
 from monitor.actions.records.checks import Checks, Listed, listed
 from monitor.actions.records.doubts import doubts
 from monitor.actions.records.events import add_event
+from monitor.actions.records.merging.incoming import with_merges_followed
 from monitor.actions.records.retiring import sites_to_revisit
 from monitor.actions.records.wording import with_wording_read
 from monitor.actions.town import Town
@@ -22,12 +23,14 @@ from monitor.ingest.documents import Document, read_document
 from monitor.ingest.export.names import is_zip
 from monitor.model.access.staff import Staff
 from monitor.model.errors import BadInput, Problem, inside
+from monitor.model.fields import counts_in_words
 from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Amendable, Record, Version
+from monitor.model.records.import_runs import Stored, StoredVersion
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.records.records_file import Records
@@ -37,7 +40,7 @@ from monitor.store.access import audit, keys
 from monitor.store.gauges import polls, rain
 from monitor.store.mail import notices
 from monitor.store.obligations import obligations, reconcile_queue
-from monitor.store.records import records, search
+from monitor.store.records import import_runs, records, search
 from monitor.store.session import Session
 
 _MAX_PROBLEMS = 50
@@ -52,6 +55,8 @@ class Change:
     fields: list[str] | None = None
     """Those that changed. None for something new."""
     applies_from: date | None = None
+    number: int | None = None
+    """Of a record's new version."""
 
 
 @dataclass
@@ -66,6 +71,8 @@ class Imported:
     """Each piece of wording that is new to its duty."""
     doubts: list[Problem] = field(default_factory=list)
     """What looks like a slip. Each is among the warnings too."""
+    number: int | None = None
+    """By which it can be undone."""
 
 
 def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
@@ -76,7 +83,7 @@ def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Impor
     if "export" in document.data:
         return _import_export(town, path.parent, by, dry_run, document)
     with document.blamed():
-        return import_records(town, Records.parse(document.data, town.rules.calendar.zone), by, dry_run)
+        return import_records(town, Records.parse(document.data, town.rules.calendar.zone), by, dry_run, path.name)
 
 
 def _import_export(town: Town, path: Path, by: str, dry_run: bool, named: Document | None = None) -> Imported:
@@ -87,10 +94,49 @@ def _import_export(town: Town, path: Path, by: str, dry_run: bool, named: Docume
     return result
 
 
-def import_records(town: Town, file: Records, by: str, dry_run: bool = False) -> Imported:
-    """A dry run does all the same work, and then rolls it back."""
+def import_records(town: Town, file: Records, by: str, dry_run: bool = False, name: str | None = None) -> Imported:
+    """A dry run does all the same work, and then rolls it back. With a `name`, it is listed among the imports."""
     with town.change(keep=not dry_run) as session:
-        return store_records(session, listed(file), by, file.events, "listed")
+        result = store_records(session, listed(file), by, file.events, "listed")
+        if name:
+            note_import(session, name, result, by)
+        return result
+
+
+def note_import(session: Session, name: str, result: Imported, by: str) -> None:
+    """Keeps what it stored, so that it can be undone. Users are not undone, so they alone are not worth keeping."""
+    if all(change.noun == Staff.noun for change in result.changes):
+        return
+    stored = Stored(
+        versions=tuple(
+            StoredVersion(kind=one.noun, id=one.id, number=one.number) for one in result.changes if one.number
+        ),
+        events=tuple(change.id for change in result.changes if change.noun == "event"),
+    )
+    added = counts_in_words(Counter(change.noun for change in result.changes if change.fields is None))
+    changed = counts_in_words(Counter(change.noun for change in result.changes if change.fields is not None))
+    summary = "; ".join(filter(None, [added and f"{added} added", changed and f"{changed} changed"]))
+    name = "".join(filter(str.isprintable, name))
+    result.number = import_runs.add(session, name, summary, stored, by)
+    audit.add(session, by, "loaded", "import", str(result.number), f"{name}: {summary}")
+
+
+def say_nothing_of_the_past(session: Session, after: int, result: Imported, also: Collection[str] = ()) -> bool:
+    """Of the notices newer than `after`, with any of the stages in `also`. Returns whether there were any."""
+    db, _, now = session
+    waiting = notices.in_state(db, "waiting", after=after)
+    owed = obligations.named(db, {notice.obligation for notice in waiting if notice.obligation})
+    past = {
+        n.seq
+        for n in waiting
+        if n.stage in ("expired", "finding", *also) or (n.obligation and owed[n.obligation].deadline < now)
+    }
+    notices.pass_over(db, past, now)
+    result.mail = {}
+    for notice in waiting:
+        if notice.seq not in past:
+            result.mail.setdefault(notice.recipient, []).append(notice.stage)
+    return bool(past)
 
 
 def store_records(
@@ -98,12 +144,13 @@ def store_records(
 ) -> Imported:
     catch_up(session)  # So that the summary holds only what this file causes.
     last_notice = notices.newest(session.db)
+    found, passed_over = with_merges_followed(session, found)
     found = with_wording_read(session, found)
     checks = Checks(session, found)
     problems = list(islice(checks.problems(), _MAX_PROBLEMS))
     if problems:
         raise BadInput.of(problems)
-    result = Imported(warnings=list(dict.fromkeys(checks.warnings())))
+    result = Imported(warnings=list(dict.fromkeys([*passed_over, *checks.warnings()])))
     result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
     with obligations.noting_changes(session.db) as pairs:
         result.changes = store_versions(session, found, by, dated, result)
@@ -139,7 +186,9 @@ def store_versions(
                 fields = fields or ["amended"]
             if fields or not last:
                 new.append(Version(record, last.number + 1 if last else 1, session.now, by, applies_from))
-                changes.append(Change(record.noun, record.id_in_store, fields if last else None, applies_from))
+                changes.append(
+                    Change(record.noun, record.id_in_store, fields if last else None, applies_from, new[-1].number)
+                )
     if result:
         result.doubts = list(doubts(session, new, dated == "listed"))
         result.warnings[:0] = [doubt.cause for doubt in result.doubts]
@@ -172,6 +221,12 @@ def _applies_from(session: Session, record: Record, last: Version[Record] | None
     return last.applies_from if corrects and is_same_day else session.today
 
 
+def queue_sources(session: Session, source_ids: list[str]) -> None:
+    rain.note_change(session.db, source_ids, LONG_AGO)
+    reconcile_queue.mark(session.db, "source", source_ids)
+    polls.hurry(session.db, source_ids)
+
+
 def _queue_for_reconcile(session: Session, new: list[Version[Record]]) -> None:
     db = session.db
     changed = [version.record for version in new]
@@ -186,10 +241,7 @@ def _queue_for_reconcile(session: Session, new: list[Version[Record]]) -> None:
     for kind in (Agreement, Permit):
         instrument_ids |= {r.id_in_store for at_site in records.belonging_to(db, kind, sites).values() for r in at_site}
     reconcile_queue.mark(db, "under", instrument_ids)
-    sources = [v.record.id for v in new if isinstance(v.record, Source) and v.number > 1]
-    rain.note_change(db, sources, LONG_AGO)
-    reconcile_queue.mark(db, "source", sources)
-    polls.hurry(db, sources)
+    queue_sources(session, [v.record.id for v in new if isinstance(v.record, Source) and v.number > 1])
     if any(isinstance(record, Staff) for record in changed):
         queue_notices(db)
     reconcile_queue.mark(db, "party", (record.id for record in changed if isinstance(record, Party)))

@@ -66,6 +66,8 @@ class Agreement(WithExtra, AtSite, Amendable):
     provisions: Many[Annotated[Id, Word]] = ()
     """Those of the rule pack's list that it has been found to contain."""
     duties: Many[Duty] = ()
+    repeats: Many[Id] = ()
+    """The ids of the duties that a merge dropped, since each repeated another."""
 
     @model_validator(mode="after")
     def _ends_after_it_begins(self) -> Self:

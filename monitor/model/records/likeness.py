@@ -18,7 +18,7 @@ NEAR_METRES = 15
 _METRES_A_DEGREE = 111_195
 _FILLER = re.compile(
     r"\b(the|of|and|inc|incorporated|llc|l l c|llp|ltd|co|corp|corporation|company|subdivision|no|number"
-    r"|hoa|h o a|home ?owners?|association|assn|assoc)\b"
+    r"|hoa|h o a|(home ?)?owners?|association|assn|assoc)\b"
 )
 _SHORT = {"street": "st", "avenue": "ave", "road": "rd", "drive": "dr", "lane": "ln", "court": "ct"}
 _SHORT |= {"north": "n", "south": "s", "east": "e", "west": "w"}
@@ -42,7 +42,11 @@ class Likeness:
     def twins(self, record: Named) -> Iterator[tuple[Named, str]]:
         """Each with what the two share. One that shares several things comes once for each."""
         for mark in _marks(record):
-            yield from ((other, f"the same {mark[0]}") for other in self._marked[mark] if other.id != record.id)
+            for other in self._marked[mark]:
+                # A developer and its association often share a name.
+                kinds = {one.kind for one in (record, other) if isinstance(one, Party) and one.kind}
+                if other.id != record.id and len(kinds) < 2:
+                    yield other, f"the same {mark[0]}"
         if isinstance(record, Facility) and record.latitude is not None:
             kind, x, y = _cell(record)
             for cell in product([kind], (x - 1, x, x + 1), (y - 1, y, y + 1)):

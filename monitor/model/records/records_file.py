@@ -8,8 +8,9 @@ from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
+from monitor.model.records.base import Record
 from monitor.model.records.parties import Party
-from monitor.model.records.places import Site
+from monitor.model.records.places import Facility, Site
 
 
 class Records(Value):
@@ -25,6 +26,9 @@ class Records(Value):
     events: Many[Any] = ()
 
 
+KINDS: dict[str, type[Record]] = {
+    kind.noun: kind for kind in (Staff, Party, Source, Site, Agreement, Permit, Guarantee, Facility)
+}
 EXPORT_FORMAT = 1
 """Raise it when an earlier release would misread an export. Every earlier format must still load."""
 

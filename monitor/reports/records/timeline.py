@@ -15,7 +15,7 @@ from monitor.reports.mail.outbox import state_of
 from monitor.reports.records import event_words
 from monitor.store.mail import notices
 from monitor.store.owners import submissions
-from monitor.store.records import records
+from monitor.store.records import merges, records
 from monitor.store.session import Session
 
 STAGES = {
@@ -48,7 +48,9 @@ def timeline(
     context: Context,
 ) -> list[Happened]:
     """Newest first."""
+    shown = list(shown)
     happened = [*_versions(session, shown), *_deadlines(session, owed, context), *_mail(session, owed)]
+    happened += _merges(session, shown)
     for entry, history in entries:
         facts = "; ".join(f"{label}: {value}" for label, value in event_words.facts_of(entry.event, history, context))
         voided = entry.id in history.voids
@@ -72,6 +74,20 @@ def _versions(session: Session, shown: Iterable[Named]) -> Iterator[Happened]:
             detail = "; ".join(filter(None, [*parts, f"by {version.recorded_by}"]))
             title = f"{kind.noun.capitalize()} {record_id} {'changed' if earlier else 'added'}"
             yield Happened(version.recorded_at, title, sentence(detail), kind.noun, record_id, "quiet")
+
+
+def _merges(session: Session, shown: Iterable[Named]) -> Iterator[Happened]:
+    """With the versions of each record that was merged into one of these."""
+    named = {(record.noun, record.id) for record in shown}
+    olds = [old for (noun, _), (old, kept) in merges.old_records(session.db).items() if (noun, kept) in named]
+    yield from _versions(session, olds)
+    named |= {(old.noun, old.id) for old in olds}
+    for merge in merges.every(session.db):
+        if named & {(merge.kind, merge.old), (merge.kind, merge.kept)}:
+            title = f"{merge.kind.capitalize()} {merge.old} merged into {merge.kept}"
+            title += " (undone)" if merge.undone_at else ""
+            detail = f"{merge.reason}; by {merge.made_by}"
+            yield Happened(merge.made_at, title, detail, "merge", str(merge.number), "void" if merge.undone_at else "")
 
 
 def _deadlines(session: Session, owed: Iterable[Obligation], context: Context) -> Iterator[Happened]:

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 
 from monitor.store import tables
 from monitor.store.database import AnyRow, insert, upsert
+from monitor.store.records import merges
 from monitor.store.session import Session
 
 Purpose = Literal["session", "setup", "password", "owner", "feed"]
@@ -78,7 +79,10 @@ def forget_attempts(db: Connection, key: str, only_last: bool = False) -> None:
 
 def _live(session: Session, purpose: Purpose, matching: dict[str, str]) -> list[ColumnElement[bool]]:
     current = _c.expires_at.is_(None) | (_c.expires_at > session.now)
-    return [_c.purpose == purpose, _c.revoked_at.is_(None), current, *(_c[k] == v for k, v in matching.items())]
+    chosen = [_c[name] == value for name, value in matching.items() if name != "party"]
+    if "party" in matching:  # A link stays with the party that it was made for, in case a merge is undone.
+        chosen.append(_c.party.in_([matching["party"], *merges.former_ids(session.db, "party", matching["party"])]))
+    return [_c.purpose == purpose, _c.revoked_at.is_(None), current, *chosen]
 
 
 def _digest(secret: str) -> str:

@@ -1,5 +1,6 @@
 """The log of events."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -48,6 +49,12 @@ def under(db: Connection, instrument_ids: Iterable[str], visits: Visits = True) 
     for entry in map(_entry, rows_for(db, query, instrument_ids)):
         found[entry.under].append(entry)
     return found
+
+
+def mentioning(db: Connection, record_id: str) -> list[Entry]:
+    """Those under this id, or in which any field is this id."""
+    holds = _c.body.contains(json.dumps(record_id, ensure_ascii=False), autoescape=True)
+    return [_entry(row) for row in db.execute(_ENTRIES.where(holds | (_c.under == record_id)))]
 
 
 def of_type(db: Connection, kind: str) -> list[Entry]:

@@ -9,11 +9,12 @@ from monitor.model.money.guarantee import Guarantee
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.history import History, Instrument
+from monitor.model.records.merges import sites_as_known
 from monitor.model.records.places import Facility, Site
 from monitor.model.settings import Rules
 from monitor.store.database import batches
 from monitor.store.obligations import obligations
-from monitor.store.records import events, records
+from monitor.store.records import events, merges, records
 from monitor.store.session import Session
 
 INSTRUMENTS: tuple[type[Instrument], ...] = (Agreement, Permit, Facility)
@@ -26,13 +27,22 @@ def load(
     versions = records.versions(db, INSTRUMENTS, set(instrument_ids))
     site_ids = {version.record.site or "" for found in versions.values() for version in found}
     sites = records.versions(db, [Site], site_ids)
+    merged = merges.into_sites(db, site_ids)
+    sites |= records.versions(db, [Site], {merge.old for merge in merged})
     entries = events.under(db, versions, visits)
     guarantees = records.belonging_to(db, Guarantee, versions)
     steps = [entry.event for found in entries.values() for entry in found if isinstance(entry.event, Step)]
     enforced = obligations.named(db, (one for step in steps if not step.case for one in step.obligations))
     owed_by = {obligation.id: obligation.party for obligation in enforced.values()}
     return {
-        instrument_id: History(rules, found, sites, entries[instrument_id], guarantees[instrument_id], owed_by)
+        instrument_id: History(
+            rules,
+            found,
+            sites_as_known(found[-1].record, sites, merged),
+            entries[instrument_id],
+            guarantees[instrument_id],
+            owed_by,
+        )
         for instrument_id, found in versions.items()
     }
 

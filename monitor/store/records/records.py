@@ -102,10 +102,13 @@ def versions(db: Connection, kinds: Sequence[type[R]], record_ids: Iterable[str]
 
 
 def whole_history(db: Connection, kinds: Mapping[str, type[Record]]) -> list[list[Version[Record]]]:
-    """Each record's versions, in the order in which the records were first listed. `kinds` is by noun."""
-    query = select(tables.record_version).join(tables.record, (_now.kind == _all.kind) & (_now.id == _all.id))
+    """Each record's versions, in the order in which the records were first listed. `kinds` is by noun.
+
+    Those that were merged away come last.
+    """
+    query = select(tables.record_version).outerjoin(tables.record, (_now.kind == _all.kind) & (_now.id == _all.id))
     found: dict[tuple[str, str], list[Version[Record]]] = defaultdict(list)
-    for row in db.execute(query.order_by(_now.seq, _all.number)):
+    for row in db.execute(query.order_by(_now.seq.nulls_last(), _all.kind, _all.id, _all.number)):
         record = _read(kinds[row.kind], row.body)
         found[row.kind, row.id].append(Version(record, row.number, row.recorded_at, row.recorded_by, row.applies_from))
     return list(found.values())

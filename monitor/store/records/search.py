@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.store import tables
 from monitor.store.database import batches, upsert
-from monitor.store.records import context, records
+from monitor.store.records import context, merges, records
 from monitor.store.session import Session
 
 KINDS: tuple[type[Record], ...] = (Site, Facility, Party, Agreement, Permit, Guarantee, Source)
@@ -71,6 +72,7 @@ def index_all(session: Session) -> None:
 
 def _index(session: Session, changed: Iterable[Record]) -> None:
     db, rules, _ = session
+    former = _former_names(db)
     for batch in batches(changed):
         instrument_ids = [one.under for one in batch if isinstance(one, Guarantee)]
         instrument_ids += [one.id for one in batch if isinstance(one, Agreement | Permit)]
@@ -79,10 +81,19 @@ def _index(session: Session, changed: Iterable[Record]) -> None:
         )
         rows = []
         for record in batch:
+            also = former[record.noun, record.id_in_store]
             for name, *details in _shown(record, names):
                 found = Found(record.noun, record.id_in_store, name or "", ", ".join(filter(None, details)))
-                rows.append(found._asdict() | {"words": folded(" ".join(found[1:]))})
+                rows.append(found._asdict() | {"words": folded(" ".join([*found[1:], *also]))})
         upsert(db, tables.search, rows)
+
+
+def _former_names(db: Connection) -> dict[tuple[str, str], list[str]]:
+    """By which each kept record is found too."""
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for (noun, _), (old, kept) in merges.old_records(db).items():
+        found[noun, kept] += [old.id, old.name or ""]
+    return found
 
 
 def _shown(record: Record, names: Context) -> Iterator[tuple[str | None, ...]]:

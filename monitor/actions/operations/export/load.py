@@ -14,7 +14,7 @@ from sqlalchemy.exc import IntegrityError
 from monitor.actions.obligations.drift import work_out_again
 from monitor.actions.obligations.rebuild import queue_everything
 from monitor.actions.operations.clock_rollback import check_made_earlier
-from monitor.actions.operations.export.records import KINDS, read_records
+from monitor.actions.operations.export.records import read_records
 from monitor.actions.operations.export.settings import adopt, read_settings
 from monitor.actions.operations.export.uploads import load_uploads
 from monitor.actions.town import Town
@@ -26,7 +26,7 @@ from monitor.model.errors import BadInput, inside
 from monitor.model.events.entries import Entry
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.base import Record, Version
-from monitor.model.records.records_file import EXPORT_FORMAT, Exported
+from monitor.model.records.records_file import EXPORT_FORMAT, KINDS, Exported
 from monitor.reports.status import report
 from monitor.store import meta
 from monitor.store.access import audit
@@ -35,7 +35,7 @@ from monitor.store.mail import announcements, notices
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.operations import exported_tables
 from monitor.store.owners import submissions
-from monitor.store.records import events, records
+from monitor.store.records import events, import_runs, merges, records, rewriting
 from monitor.store.session import Session
 
 _LOADED = "export loaded"
@@ -105,7 +105,8 @@ def _is_repeat(session: Session, export: Reader) -> bool:
     loaded = meta.get(session.db, _LOADED)
     if loaded == export.identity:
         return True
-    if loaded or any(records.exist(session.db, kind) for kind in KINDS.values() if kind is not Staff):
+    has_records = any(records.exist(session.db, kind) for kind in KINDS.values() if kind is not Staff)
+    if loaded or has_records or import_runs.newest_first(session.db):
         cause = "a full export loads only into an empty home, and this one has records"
         raise BadInput(f"{export.path}: {cause}. Set MONITOR_HOME to a new folder. {AS_ORDINARY}")
     return False
@@ -136,6 +137,8 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
     except IntegrityError:
         cause = "lists something twice, or names something that is not in the export"
         raise BadInput(f"{export.path / history_file(name)}: {cause}") from None
+    for noun, old in merges.leads(db):
+        rewriting.unlist(db, noun, [old])
     meta.put(db, _LOADED, export.identity)
     added = [(version.record.noun, version.record.id_in_store) for version in new if version.number == 1]
     loaded = Loaded(added + [("event", entry.id) for entry in entries])
@@ -158,6 +161,7 @@ def _work_out(session: Session, export: Reader) -> list[tuple[Obligation | None,
     try:  # Better refused now than found by a page later.
         report(session)
         submissions.where(db)
+        merges.every(db)
         announcements.named(db, (notice.subject for notice in notices.in_state(db, "waiting", "failed")))
     except (LookupError, AttributeError, TypeError, ValueError):
         raise BadInput(f"{export.path}: its history does not fit its records; export it again") from None

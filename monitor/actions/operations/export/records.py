@@ -24,9 +24,9 @@ from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record, Version
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
-from monitor.model.records.records_file import Exported, Records
+from monitor.model.records.records_file import KINDS, Exported, Records
 from monitor.model.times import in_utc
-from monitor.store.records import events, records
+from monitor.store.records import events, merges, records
 from monitor.store.session import Session
 
 VERSIONS = history_file("versions")
@@ -42,7 +42,6 @@ _SECTIONS: dict[type[Record], str] = {
     Permit: "permits",
     Guarantee: "guarantees",
 }
-KINDS = {kind.noun: kind for kind in _SECTIONS} | {Facility.noun: Facility}
 _Name = tuple[str, str]
 
 
@@ -68,12 +67,21 @@ def write_records(out: Writer, session: Session, mark: Exported) -> None:
     zone = session.rules.calendar.zone
     entries = events.every(session.db)
     found = records.whole_history(session.db, KINDS)
-    current = [versions[-1].record for versions in found]
-    items = [*_items(current), *(("events", entry.event.as_dict()) for entry in entries)]
+    merged = merges.leads(session.db)
+    latest = {(versions[-1].record.noun, versions[-1].record.id_in_store): versions[-1] for versions in found}
+    current = {name: version.record for name, version in latest.items() if name not in merged}
+    items = [*_items(list(current.values())), *(("events", entry.event.as_dict()) for entry in entries)]
     for number, part in enumerate(_parts(items, mark), 1):
         out.put_all(_part_name(number), part)
     out.put_rows(
-        VERSIONS, (_version_row(version, version is versions[-1], zone) for versions in found for version in versions)
+        VERSIONS,
+        (
+            _version_row(
+                version, version is versions[-1] and (version.record.noun, version.record.id_in_store) in current, zone
+            )
+            for versions in found
+            for version in versions
+        ),
     )
     out.put_rows(EVENTS, ({"id": entry.id, "under": entry.under} | _stamp(entry, zone) for entry in entries))
 

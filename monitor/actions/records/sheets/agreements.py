@@ -53,7 +53,11 @@ def _party(register: Register, row: Row) -> str | None:
     text = given.get("party")
     if not text:
         return None
-    if text.lower() in (CITY, "the city") or not given.keys() & {"email", "postal_address"}:
+    if (
+        text.lower() in (CITY, "the city")
+        or not given.keys() & {"email", "postal_address"}
+        or register.passes_over(Party, text)
+    ):
         return register.party(text, "party")
     record_id = party_id(register, text, "party")
     fields = {"address": given.get("postal_address"), "contacts": contacts(register, record_id, given)}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from monitor.actions.records.merging.incoming import left_out
 from monitor.actions.records.sheets.register import Register
 from monitor.ingest.sheets.rows import Row
 from monitor.model.errors import BadInput, inside, quoted
@@ -28,6 +29,9 @@ class Duties:
         place = facility.id if facility else None
         duties = {duty.id: duty for duty in agreement.duties}
         duty_id = given.get("id") or self._id(row, agreement, place)
+        if duty_id in agreement.repeats:
+            register.notes.append(left_out(agreement.id, duty_id))
+            return
         old = duties.get(duty_id)
         fields = {key: given.get(key) for key in ("task", "clause", "estimate", "starts", "remind")}
         fields |= {
@@ -75,10 +79,20 @@ class Duties:
         nth = list(wordings).index(wording)
         if nth < len(same):
             return same[nth]
-        taken = {duty.id for duty in agreement.duties}
+        dropped = self._dropped(agreement, task, place)
+        if dropped:
+            return dropped
+        taken = {*agreement.repeats, *(duty.id for duty in agreement.duties)}
         stem = slug(task)
         stem = f"{stem}-{place}"[: LONGEST_ID - 5] if stem in taken and place else stem
         return free_id(stem, taken)
+
+    def _dropped(self, agreement: Agreement, task: str, place: str | None) -> str | None:
+        """The id of such a duty that a merge dropped."""
+        db, rules, _ = self._register.session
+        ever = histories.one(db, rules, agreement.id).every_duty if agreement.repeats else []
+        same = (d.id for d in ever if slug(d.task or d.id, 1000) == task and d.facility == place)
+        return next((duty_id for duty_id in same if duty_id in agreement.repeats), None)
 
     def _party(self, row: Row, agreement: Agreement) -> str | None:
         """Naming whoever is responsible anyway would keep the duty with them after a transfer."""

@@ -5,7 +5,7 @@ from functools import partial
 
 from monitor.actions.money.guarantee_rows import add_guarantee
 from monitor.actions.obligations.reconcile import catch_up
-from monitor.actions.records.imports import Imported, store_records
+from monitor.actions.records.imports import Imported, note_import, say_nothing_of_the_past, store_records
 from monitor.actions.records.sheets.agreements import add_agreement
 from monitor.actions.records.sheets.duties import Duties
 from monitor.actions.records.sheets.parties import add_party
@@ -17,9 +17,7 @@ from monitor.ingest.facility_types import read_checklists
 from monitor.ingest.sheets.rows import Row, Rows
 from monitor.model.errors import BadInput
 from monitor.model.records.agreements import Agreement
-from monitor.store.mail import notices, outbox
-from monitor.store.obligations import obligations
-from monitor.store.session import Session
+from monitor.store.mail import notices
 
 _ADDERS = {
     "sites": add_site,
@@ -29,7 +27,7 @@ _ADDERS = {
 }
 
 
-def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False) -> Imported:
+def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False, name: str = "A table") -> Imported:
     with town.change(keep=not dry_run) as session:
         catch_up(session)
         last_notice = notices.newest(session.db)
@@ -54,8 +52,14 @@ def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False) -> Impor
             rows.check()
             raise
         result.unchanged += work.unchanged
-        result.warnings[:0] = [*rows.notes, *register.notes, *work.notes(), *duties.notes()]
-        _say_nothing_of_the_past(session, last_notice, result)
+        result.warnings[:0] = [*rows.notes, *dict.fromkeys(register.notes), *work.notes(), *duties.notes()]
+        # The work that met those deadlines may well be in the next file.
+        if say_nothing_of_the_past(session, last_notice, result):
+            result.warnings.append(
+                "Nobody is mailed now about old findings or deadlines that have passed. The weekly digest chases "
+                "whatever is still overdue or expired then, so import past work and record renewals before it."
+            )
+        note_import(session, f"{name}, as {rows.kind}", result, by)
         return result
 
 
@@ -65,25 +69,3 @@ def _adder(town: Town, rows: Rows, register: Register) -> Callable[[Row], None]:
     codes = {code.casefold(): kind for code, kind in rows.choices.types.items()}
     sites = {row.fields["site"].casefold() for row in rows.all if "site" in row.fields}
     return partial(add_facility, register, codes=codes, types=read_checklists(town.home).facilities, named_sites=sites)
-
-
-def _say_nothing_of_the_past(session: Session, after: int, result: Imported) -> None:
-    """They are marked as told. The work that met those deadlines may well be in the next file."""
-    db, _, now = session
-    waiting = notices.in_state(db, "waiting", after=after)
-    owed = obligations.named(db, {notice.obligation for notice in waiting if notice.obligation})
-    past = {
-        n.seq
-        for n in waiting
-        if n.stage in ("expired", "finding") or (n.obligation and owed[n.obligation].deadline < now)
-    }
-    outbox.update_notices(db, [{"notice": seq, "state": "dropped", "told_at": now} for seq in past])
-    result.mail = {}
-    for notice in waiting:
-        if notice.seq not in past:
-            result.mail.setdefault(notice.recipient, []).append(notice.stage)
-    if past:
-        result.warnings.append(
-            "Nobody is mailed now about old findings or deadlines that have passed. The weekly digest chases "
-            "whatever is still overdue or expired then, so import past work and record renewals before it."
-        )

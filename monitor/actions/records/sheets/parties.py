@@ -13,6 +13,8 @@ from monitor.model.records.parties import Party
 def add_party(register: Register, row: Row) -> None:
     given = row.fields
     record_id = given.get("id")
+    if register.passes_over(Party, record_id or given.get("name", ""), ["id"] if record_id else ["id", "name"]):
+        return
     if not record_id:
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")

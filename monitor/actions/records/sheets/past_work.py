@@ -7,14 +7,17 @@ from hashlib import sha256
 from itertools import count
 from typing import Any
 
+from monitor.actions.records.merging.incoming import means_facility
 from monitor.actions.records.sheets.register import Register
 from monitor.ingest.sheets.rows import Row
 from monitor.model.errors import BadInput, inside, quoted, unknown
+from monitor.model.events.entries import Entry
 from monitor.model.events.obligations import Work
 from monitor.model.records.history import History
 from monitor.model.records.places import Facility
+from monitor.model.times import parse_when
 from monitor.schedules.refusals import check_event
-from monitor.store.records import events, histories
+from monitor.store.records import events, histories, merges
 
 PREFIX = "past-"
 
@@ -26,6 +29,7 @@ class PastWork:
         self._histories: dict[str, History] = {}
         self._seen: Counter[str] = Counter()
         self._rows: set[str] = set()
+        self._merged_visits: dict[str, list[Entry]] = {}
         self.events: list[tuple[int, dict[str, Any]]] = []
         """To record, each with its row."""
         self.unchanged = 0
@@ -42,6 +46,9 @@ class PastWork:
         given = row.fields
         calendar = self._session.rules.calendar
         facility = self._register.need(Facility, given["facility"], "facility") if "facility" in given else None
+        if facility and self._register.was_merged_into(facility) and self._came_before_merge(row, facility):
+            self.unchanged += 1
+            return
         history = self._history(self._under(row, facility))
         duties = _duties(given["duties"], history, facility) if "duties" in given else []
         whole = repr((given, row.extra))
@@ -94,9 +101,40 @@ class PastWork:
             self.events.append((row.number, void | {"reason": "A later import changed it."}))
         self.events.append((row.number, work.as_dict() | {"id": new_id}))
 
+    def _came_before_merge(self, row: Row, facility: Facility) -> bool:
+        """A visit's id is made from those of its facility and duties, which a merge may have changed."""
+        db, rules, _ = self._session
+        if facility.id not in self._merged_visits:
+            last = max(
+                one.made_at for one in merges.standing(db) if (one.kind, one.kept) == (facility.noun, facility.id)
+            )
+            entries = (one for one in events.mentioning(db, facility.id) if one.id.startswith(PREFIX))
+            self._merged_visits[facility.id] = [one for one in entries if one.recorded_at <= last]
+        with inside("date"):
+            day = rules.calendar.day(parse_when(row.fields["date"], rules.calendar.zone))
+        for entry in self._merged_visits[facility.id]:
+            visit = entry.event
+            if isinstance(visit, Work) and (rules.calendar.day(visit.at), visit.by) == (
+                day,
+                row.fields.get("by", "Not recorded"),
+            ):
+                named = (
+                    text
+                    for duty in self._history(entry.under).every_duty
+                    if duty.id in visit.duties
+                    for text in (duty.id, duty.task)
+                    if text
+                )
+                cell = row.fields.get("duties", "").casefold()
+                if any(text.casefold() in cell for text in named) or not (cell or visit.duties):
+                    return True
+        return False
+
     def _under(self, row: Row, facility: Facility | None) -> str:
         if "under" in row.fields:
             given = row.fields["under"]
+            if means_facility(self._session, given):
+                given = merges.kept_id(self._session.db, Facility.noun, given)
             is_facility = given in self._register.every(Facility) and self._history(given).record.noun == "facility"
             if not is_facility:
                 return self._register.instrument(given, "under").id
@@ -118,11 +156,14 @@ class PastWork:
 
 def _duties(cell: str, history: History, facility: Facility | None) -> list[str]:
     own = [duty for duty in history.every_duty if not facility or duty.facility in (None, facility.id)]
+    current = [duty for duty in own if duty.id not in getattr(history.record, "repeats", ())] or own
 
     def named(text: str) -> list[str]:
         wanted = text.casefold().split()
         by_id = [duty.id for duty in own if duty.id.casefold().split() == wanted]
-        return list(dict.fromkeys(by_id or [duty.id for duty in own if (duty.task or "").casefold().split() == wanted]))
+        return list(
+            dict.fromkeys(by_id or [duty.id for duty in current if (duty.task or "").casefold().split() == wanted])
+        )
 
     found = []
     for part in re.split(r"\s*[;|\n]\s*", cell.strip(";| ")):

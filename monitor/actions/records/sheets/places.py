@@ -17,6 +17,8 @@ TYPE_CODE = "Type code"
 def add_site(register: Register, row: Row) -> None:
     given = _located(row.fields)
     site_id = given.get("id")
+    if register.passes_over(Site, site_id or given.get("name", ""), ["id"] if site_id else ["id", "name"]):
+        return
     if not site_id:
         if "name" not in given:
             raise BadInput("is required, unless there is an id", "name")
@@ -29,6 +31,8 @@ def add_facility(
     register: Register, row: Row, codes: Mapping[str, str], types: Collection[str], named_sites: Collection[str]
 ) -> None:
     """`named_sites` are those that any row names, which no facility may take for a site of its own."""
+    if register.passes_over(Facility, row.fields["id"], ["id"]):
+        return
     given = _located(row.fields) | {"id": register.id_for(Facility, row.fields["id"])}
     old = register.every(Facility).get(given["id"])
     about_site = dict[str, Any](_gauges(register, row))
@@ -42,7 +46,7 @@ def add_facility(
         site = next(
             site_id
             for site_id in site_ids
-            if site_id not in register.every(Site) and site_id.casefold() not in named_sites
+            if not register.find(Site, site_id, "site", ["id"]) and site_id.casefold() not in named_sites
         )
     # A site of its own goes by the facility's name, until someone gives it another.
     own = register.every(Site).get(site)

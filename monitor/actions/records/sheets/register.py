@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
 
+from monitor.actions.records.merging.incoming import passed_over
 from monitor.ingest.sheets.rows import Row
 from monitor.model.errors import MAX_SHOWN, BadInput, quoted, unknown
 from monitor.model.fields import Value
@@ -12,7 +13,7 @@ from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Named
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility
-from monitor.store.records import records
+from monitor.store.records import merges, records
 from monitor.store.session import Session
 
 N = TypeVar("N", bound=Named)
@@ -27,6 +28,7 @@ class Register:
         """With the first row that speaks of each."""
         self.notes: list[str] = []
         self._unknown = 0
+        self._old = merges.old_records(session.db)
         self._records: dict[type[Named], dict[str, Named]] = {}
         self._spellings: dict[tuple[type[Named], str, str], dict[str, None]] = defaultdict(dict)
         self._at_site: dict[str, dict[str, None]] = defaultdict(dict)
@@ -42,8 +44,8 @@ class Register:
     def find(self, kind: type[N], text: str, field: str, by: Sequence[str] = ("id", "name")) -> N | None:
         """By its id or its name, in any letter case."""
         known = self.every(kind)
-        if "id" in by and text in known:
-            return known[text]
+        if "id" in by and (text in known or (kind.noun, text) in self._old):
+            return known[text] if text in known else known[self._old[kind.noun, text][1]]
         for way in by:
             record_ids = list(self._spellings.get((kind, way, _folded(text)), ()))
             if record_ids[1:]:
@@ -52,7 +54,30 @@ class Register:
                 )
             if record_ids:
                 return known[record_ids[0]]
-        return None
+        merged = self._merged(kind, text, by)
+        return known[merged[1]] if merged else None
+
+    def passes_over(self, kind: type[N], text: str, by: Sequence[str] = ("id", "name")) -> bool:
+        """Whether a row is about a record that was merged away. It would overwrite the kept one, so it is left out."""
+        merged = self._merged(kind, text, by)
+        if merged:
+            self.notes.append(passed_over(*merged))
+        return bool(merged)
+
+    def was_merged_into(self, record: Named) -> bool:
+        return any((noun, kept) == (record.noun, record.id) for (noun, _), (_, kept) in self._old.items())
+
+    def _merged(self, kind: type[N], text: str, by: Sequence[str]) -> tuple[Named, str] | None:
+        """The old record that alone goes by this text, and the id of the kept one."""
+        if "id" in by and (kind.noun, text) in self._old:
+            return self._old[kind.noun, text]
+        self.every(kind)
+        if any(self._spellings.get((kind, way, _folded(text))) for way in by):
+            return None
+        olds = (pair for (noun, _), pair in self._old.items() if noun == kind.noun)
+        return next(
+            (pair for pair in olds if any(_folded(getattr(pair[0], way) or "") == _folded(text) for way in by)), None
+        )
 
     def id_for(self, kind: type[N], text: str) -> str:
         """That of a stored record, if it differs only in letter case."""

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from fastapi import Response
 
 from monitor.actions.records.sheets.load import import_rows
+from monitor.actions.records.undoing.undo import undo_import
 from monitor.ingest.facility_types import read_checklists
 from monitor.ingest.sheets.columns import KINDS, matched
 from monitor.ingest.sheets.opening import LARGEST_MB, open_table
@@ -14,9 +15,11 @@ from monitor.ingest.sheets.table import Table
 from monitor.model.errors import BadInput
 from monitor.model.fields import as_word
 from monitor.reports.records.blank_workbooks import blank_workbook
+from monitor.store.records import import_runs
 from monitor.web.downloads import as_download
 from monitor.web.forms import Entered, Field, Form, Group, Preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.listing import Cell, Listing, dated
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pending_uploads import held, hold, uploaded
 from monitor.web.templating import counted, url
@@ -87,7 +90,7 @@ def match_columns(request: CurrentRequest) -> Response:
         columns = {column.field: entered[column.field] for column in KINDS[kind]}
         rows = Rows(table, kind, Choices(columns, types, entered.get("date_order") or None))
         try:
-            result = import_rows(request.town, rows, request.by, dry_run=not form.is_previewed)
+            result = import_rows(request.town, rows, request.by, not form.is_previewed, request.query("name"))
         except Faulty as error:
             extra["faults"] = error.faults
             count = counted(len(error.faults), "fault")
@@ -99,7 +102,7 @@ def match_columns(request: CurrentRequest) -> Response:
             return Preview({"effect": result, "tally": tally, "rows": rows})
         added = sum(count for (_, is_new), count in tally.items() if is_new)
         return request.redirect(
-            url("import/next", file=request.query("file"), name=request.query("name"), kind=kind),
+            url("import/next", file=request.query("file"), name=request.query("name"), kind=kind, done=result.number),
             f"Imported: {added:,} added, {len(result.changes) - added:,} changed, {result.unchanged:,} unchanged.",
         )
 
@@ -132,6 +135,39 @@ def show_next(request: CurrentRequest) -> Response:
     return request.render(
         "records/import_next.html", "What next", kind=kind, kinds=_NAMES, listed=_LISTS.get(kind, f"/{kind}")
     )
+
+
+@router.page("/imports", STAFF_OR_DIRECTOR)
+def list_imports(request: CurrentRequest) -> Response:
+    with request.town.view() as (db, rules, _):
+        rows = [
+            (
+                Cell(run.name, None if run.undone_at else url("import/undo", str(run.number))),
+                run.summary,
+                dated(run.made_at, rules.calendar),
+                run.made_by,
+                dated(run.undone_at, rules.calendar),
+            )
+            for run in import_runs.newest_first(db)
+        ]
+    columns = ("File", "Stored", "When", "By", "Undone")
+    return Listing(request, "Imports", columns, rows, lead="Open one to undo all of it.").show()
+
+
+@router.form("/import/undo", STAFF_OR_DIRECTOR)
+def take_back(request: CurrentRequest) -> Response:
+    with request.town.view() as (db, rules, _):
+        run = found(next((run for run in import_runs.newest_first(db) if str(run.number) == request.query("id")), None))
+
+    def save(_: Entered) -> Response | Preview:
+        result = undo_import(request.town, run.number, request.by, request.person.roles, not form.is_previewed)
+        if form.is_previewed:
+            return request.redirect("/imports", "The import is undone.")
+        return Preview({"schedules": [], "notes": result.notes, "effect": result})
+
+    lead = f"{run.name}, by {run.made_by} on {rules.calendar.words(run.made_at)}: {run.summary}."
+    form = Form(request, "Undo an import", [], {}, "Preview the effect", lead, "/imports")
+    return form.handle(save)
 
 
 def _kind(request: PageRequest) -> str:

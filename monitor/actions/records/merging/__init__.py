@@ -1,0 +1,1 @@
+"""Makes one record of two that are the same thing, and parts them again."""

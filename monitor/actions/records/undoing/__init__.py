@@ -1,0 +1,1 @@
+"""Undoes a whole import."""

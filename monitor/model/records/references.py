@@ -1,0 +1,68 @@
+"""Where a record or an event names another. A field's name says what it names, so a new field is found too."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple, TypeVar
+
+from monitor.model.events.records import Transfer
+from monitor.model.fields import Value
+from monitor.model.records.agreements import Agreement
+
+V = TypeVar("V", bound=Value)
+UNDER: Final = "under"
+"""In place of a noun: an agreement or permit, or else a facility."""
+_NOUNS = {
+    "party": "party",
+    "posted_by": "party",
+    "site": "site",
+    "facility": "facility",
+    "gauge": "source",
+    "backup_gauge": "source",
+    "sensor": "source",
+    "supersedes": UNDER,
+    "under": UNDER,
+    "guarantee": "guarantee",
+    "to": "guarantee",
+    "event": "event",
+    "case": "event",
+}
+
+
+class Reference(NamedTuple):
+    noun: str
+    id: str
+    field: str
+    duty: str | None = None
+    """If the field is that of one of an agreement's duties."""
+
+
+def references(value: Value) -> Iterator[Reference]:
+    yield from _own(value, None)
+    for duty in value.duties if isinstance(value, Agreement) else ():
+        for part in (duty, *duty.schedule):
+            yield from _own(part, duty.id)
+
+
+def repointed(value: V, reference: Reference, to: str) -> V:
+    """With one party, site or facility in place of another."""
+    if reference.duty and isinstance(value, Agreement):
+        own = reference._replace(duty=None)
+        duties = tuple(repointed(duty, own, to) if duty.id == reference.duty else duty for duty in value.duties)
+        return value.model_copy(update={"duties": duties})
+    changes: dict[str, object] = {reference.field: to}
+    bound = getattr(value, "obligations", ())
+    if reference.noun == UNDER and bound:
+        changes["obligations"] = tuple(moved_id(obligation_id, reference.id, to) for obligation_id in bound)
+    return value.model_copy(update=changes)
+
+
+def moved_id(obligation_id: str, under: str, to: str) -> str:
+    """An obligation's id begins with what it is under."""
+    return to + obligation_id[len(under) :] if obligation_id.startswith(f"{under}:") else obligation_id
+
+
+def _own(value: Value, duty: str | None) -> Iterator[Reference]:
+    for field, named in vars(value).items():
+        if field in _NOUNS and isinstance(named, str):
+            yield Reference(
+                "party" if field == "to" and isinstance(value, Transfer) else _NOUNS[field], named, field, duty
+            )
