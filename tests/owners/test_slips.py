@@ -55,3 +55,18 @@ def test_a_change_of_contacts_that_would_change_nothing_is_refused(town, board):
     board.submit(email="", leaving="old@example.org")
     town.load(both.replace(", old@example.org", ""))
     assert "would change nothing" in review(town).submit(decision="accept", status=422).text
+
+
+def test_a_reviewer_confirms_what_has_become_doubtful_since_a_holder_sent_it(town):
+    town.load("permits: [{id: p1, site: s1, party: dev, type: erosion}]")
+    staff = town.at("2026-01-09T09:00").user(STAFF)
+    holder = town.visitor().open(staff.open("/party?id=dev").press("Make a link").page.code.text)
+    holder.follow("Log an inspection").submit(at="2026-01-02", by="Sam", phase="Grading")
+    holder.follow("Construction paused").submit(at="2026-01-08")
+    town.record(*(f"{{type: {step}, under: p1, at: 2026-01-05}}" for step in ("issued", "work_started")))
+    town.record("{type: work_paused, under: p1, at: 2026-01-08}")
+    staff.open("/submissions").follow("Inspection log").submit(decision="accept", reply="Thanks", status=422)
+    assert "About the date that they gave: this is before" in staff.text
+    staff.confirm().follow("Notice").submit(decision="accept", status=422)
+    assert "would add nothing to the record" in staff.text
+    assert staff.confirm().column(4) == ["Accepted", "Accepted"]

@@ -42,7 +42,7 @@ MONEY_TITLES = {
     "opening_balance": "Opening balance",
 }
 BANKING = ("payment", "refund", "release", "draw", "renewal", "non_renewal", "replacement", "opening_balance")
-"""The events whose notes say how money moved. A records packet holds those notes back."""
+"""The events whose notes say how money moved. A records packet takes the numbers in them out of all its text."""
 
 
 def money_facts(event: MoneyEvent, calendar: Calendar) -> Iterator[tuple[str, str | None]]:

@@ -20,7 +20,7 @@ _PUBLIC: dict[type[Value], str] = {
     obligations.Checked: "item result note",
     obligations.Measurement: "name value unit",
     obligations.Extension: f"{_WORDS} obligations duty until",
-    obligations.Waiver: f"{_WORDS} obligations duty reason until",
+    obligations.Waiver: f"{_WORDS} obligations duty reason",
     records.Transfer: f"{_WORDS} to approved_by defects",
     records.FinalInspection: _WORDS,
     records.AsBuilt: f"{_WORDS} engineer license",

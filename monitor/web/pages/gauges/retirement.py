@@ -38,7 +38,7 @@ def retire_gauge(request: CurrentRequest) -> Response:
             notes.append(f"It would no longer trigger {counted(len(duties), 'duty')}. Today would warn of that.")
         return _preview(effect, notes)
 
-    fields = [Field("reason", "Reason", required=True)]
+    fields = [Field("reason", "Reason", hint="Only staff can read this.", required=True)]
     if sites:
         hint = "From today. If you choose none, they see no rain unless a backup stands in."
         fields.append(Field("successor", "Its sites use instead", "select", hint, choices=others))
