@@ -7,7 +7,7 @@ from typing import assert_never
 from monitor.guarantees.debts import Debts
 from monitor.guarantees.ledger import Ledger
 from monitor.model.calendar import Calendar
-from monitor.model.enforcement.ladders import Ladder, Rung
+from monitor.model.enforcement.ladders import BILL, Ladder, Rung
 from monitor.model.events.enforcement import (
     AboutStep,
     Appeal,
@@ -69,6 +69,14 @@ class Case:
     @property
     def is_cured(self) -> bool:
         return bool(self.owed) and all(obligation.outcome for obligation in self.owed)
+
+    @property
+    def fallen(self) -> Taken | None:
+        """A step that fell on appeal since the latest was taken, and so undercuts the rest. A bill falls alone."""
+        entries = self.history.standing
+        since = {entry.id for entry in entries[entries.index(self.steps[-1].entry) :]}
+        won = (taken for taken in self.steps if isinstance(taken.lifted, Decision) and taken.lifted.entry_id in since)
+        return next((taken for taken in won if taken.rung.id != BILL), None)
 
     @property
     def open_rungs(self) -> list[Rung]:

@@ -28,6 +28,8 @@ def proposal(case: Case, now: datetime) -> Proposal:
         return Proposal("waiting", f"The appeal against the {appealed.rung.name.lower()} has yet to be decided.")
     if case.is_cured and any(taken.is_in_force for taken in case.steps):
         return _winding_up(case, "All has been put right.")
+    if case.fallen:
+        return _after_appeal(case, case.fallen)
     about_money = _money(case, now)
     if about_money:
         return about_money
@@ -48,6 +50,13 @@ def _winding_up(case: Case, why: str) -> Proposal:
     if order:
         return Proposal("proposed", why, f"Retract the {order.rung.name.lower()}", "retraction", order.entry.id)
     return Proposal("proposed", why, "Close the case", "case_closed", case.id)
+
+
+def _after_appeal(case: Case, fallen: Taken) -> Proposal:
+    """Nothing more is billed or charged unless a person says so."""
+    unpaid = case.debts(Ledger.of(case.history)).unpaid_in(case.id, case.history.calendar)
+    left = f" {as_dollars(unpaid)} is still on the books; void whatever is not owed." if unpaid else ""
+    return _winding_up(case, f"The {fallen.rung.name.lower()} fell on appeal.{left}")
 
 
 def _money(case: Case, now: datetime) -> Proposal | None:

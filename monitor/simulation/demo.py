@@ -1,10 +1,12 @@
-"""The example town as a live home, with something from an association to review."""
+"""The example town as a live home, with something from an association to review, and a letter to correct."""
 
 from pathlib import Path
 
+from monitor.actions.mail.letters import print_batch
 from monitor.actions.operations.home import open_town
 from monitor.actions.owners.links import Owner
 from monitor.actions.owners.submissions import submit
+from monitor.actions.records.events import record_event
 from monitor.actions.town import Town
 from monitor.clock import wall_clock
 from monitor.ingest.settings import DATABASE_FILE, SettingsFile
@@ -34,4 +36,12 @@ def demo_town(home: Path) -> Town:
     for finding, request in sent.items():
         party = parties[owed[finding].party]
         submit(town, Owner(party, party.contacts[0].email), finding, request, owed[finding].id)
+    _mail_a_notice_in_error(town)
     return town
+
+
+def _mail_a_notice_in_error(town: Town) -> None:
+    by = "Dana Dummy, Director"
+    notice = record_event(town, {"type": "default_notice", "guarantee": "LC-2", "at": town.clock()}, by)
+    print_batch(town, [f"event {notice.id}"], by)
+    record_event(town, {"type": "void", "event": notice.id, "reason": "It was the wrong site.", "at": town.clock()}, by)

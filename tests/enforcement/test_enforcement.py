@@ -353,3 +353,12 @@ def test_a_sent_notice_is_outdated_once_it_is_known_that_the_work_had_been_done(
     sites.record(about("mailing", "c", "status: mailed, number: N-1", "a1"))
     sites.record("{type: work, under: a1, duties: [f], by: Sam, at: 2026-01-20}")
     assert "had already been done" in sites.user(STAFF).open("/case?id=c").follow("Its letter is outdated").text
+
+
+def test_after_a_won_appeal_the_bill_is_neither_printed_nor_proposed_for_the_tax_roll(sites):
+    sites.record(*billed_case("c", 1000, "2026-01-06"), about("appeal", "c", "id: x, by: The board", "a1"))
+    assert "Bill" in to_print(sites)
+    sites.record(about("decision", "x", "outcome: granted", "a1"))
+    assert "Bill" not in to_print(sites)
+    assert proposed(sites, "2026-06-01") == ("proposed", "case_closed")
+    assert "$1,000.00 is still on the books" in sites.user(STAFF).open("/case?id=c").text

@@ -36,7 +36,7 @@ def make_for_event(town: Town, event_id: str, by: str, again: bool = False, even
     """Returns whether the event has a letter. `again` makes a new copy, which takes the place of one that waits."""
     with town.change() as session:
         letter = _of_event(session, event_id)
-        if not letter or not letter.wanted:
+        if not letter or not letter.wanted or not (again or letter.is_of_use):
             return False
         if again or not letter.copies:
             if letter.needs_correcting:

@@ -36,7 +36,7 @@ def why_groundless(session: Session, entry: Entry, history: History) -> str:
 def is_overtaken(session: Session, entry: Entry, history: History) -> bool:
     """Nobody who has paid, or has put things right, should be chased."""
     case, taken = case_of(session, entry, history)
-    if case.closed or taken.lifted:
+    if case.closed or case.fallen or taken.lifted:
         return True
     if taken.rung.id == BILL:
         return not unpaid_on(taken, case.debts(Ledger.of(history)), history.calendar)

@@ -156,7 +156,7 @@ class SiteLog:
             return words, ""
         if isinstance(closer, Work):
             when = self._visited(closer) if isinstance(owed.due, datetime) else self._stamp(closer.at)
-            return words, f"Done {when} by {event_words.doer_of(closer)}"
+            return words, f"Done {when} by {closer.by}"
         return words, f"{event_words.title_of(closer, self.histories[owed.under])}, {self._stamp(closer.at)}"
 
     def _visited(self, work: Work) -> str:

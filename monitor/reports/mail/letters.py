@@ -32,6 +32,8 @@ class EventLetter:
     entry: Entry
     copies: Sequence[AnyRow]
     wanted: WaitingLetter | None = None
+    is_of_use: bool = False
+    """Not once its bill is paid, say."""
     is_waiting: bool = False
     draft: AnyRow | None = None
     """The latest copy, if it has not gone out."""
@@ -131,7 +133,7 @@ def shown_for(session: Session, history: History, event_ids: Iterable[str]) -> d
 
 def reminder_states(session: Session, copies: Sequence[AnyRow]) -> dict[str, str]:
     """Of those printed for one party, by file. Each lists all that is due, and so takes the place of the last."""
-    states = {copy.file: "sent" if copy.state in (None, "sent") else "superseded" for copy in copies}
+    states = {copy.file: "sent" if copy.state == "sent" else "superseded" for copy in copies}
     mistake = letter_copies.mistake_in_reminder(session, copies[-1])
     return states | {copies[-1].file: letter_copies.state_of(mistake, is_latest=True)}
 
@@ -156,7 +158,8 @@ def _of_entry(session: Session, entry: Entry, history: History, copies: Sequence
         letter.wanted = wanted._replace(covers=[*wanted.covers, *(mailing.id for mailing in mailings)])
         is_told = wanted.party in latest or (mailings and not sent)
         is_due = letter.draft or (not is_told and (copies or history.is_news(entry)))
-        letter.is_waiting = bool(is_due) and not letter.needs_correcting and _is_of_use(session, entry, history)
+        letter.is_of_use = _is_of_use(session, entry, history)
+        letter.is_waiting = bool(is_due) and letter.is_of_use and not letter.needs_correcting
     return letter
 
 

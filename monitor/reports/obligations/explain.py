@@ -5,6 +5,7 @@ from typing import Any
 from monitor.model.depth import in_unit
 from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.events.base import Void
+from monitor.model.events.enforcement import Step
 from monitor.model.events.entries import Entry
 from monitor.model.events.obligations import Extension, Waiver, Work
 from monitor.model.gauges.rain import Gauges
@@ -13,7 +14,7 @@ from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.reports.gauges.readings import judged
 from monitor.reports.mail.outbox import state_of
-from monitor.reports.records.event_words import doer_of, title_of
+from monitor.reports.records.event_words import title_of
 from monitor.reports.status import obligation_row
 from monitor.store.gauges import rain, readings
 from monitor.store.gauges.readings import Stored
@@ -105,9 +106,10 @@ def _outcome(obligation: Obligation, history: History) -> str | None:
     if obligation.kind == "permit" and obligation.outcome:
         return _of_a_clock(obligation, f"“{title_of(closing, history)}” on {when}" if closing else None)
     if closing:
+        by = "the city" if isinstance(closing, Step) else closing.by  # A step's is whoever approved it.
         return {
-            "done": f"Done in time by {doer_of(closing)} on {when}.",
-            "late": f"Done after the deadline by {doer_of(closing)} on {when}.",
+            "done": f"Done in time by {by} on {when}.",
+            "late": f"Done after the deadline by {by} on {when}.",
             "missed": f"Never done. It was overdue on {when}, when work met a different obligation of this duty.",
             "withdrawn": f"Withdrawn, because the work on {when} restarted the count.",
         }[obligation.outcome or ""]

@@ -48,11 +48,6 @@ def title_of(event: Event, history: History | None = None) -> str:
     return TITLES[event.type]
 
 
-def doer_of(work: Event) -> str:
-    """A step's `by` is whoever approved it."""
-    return "the city" if isinstance(work, Step) else work.by or ""
-
-
 def result_of(work: Work) -> str:
     return VISIT_RESULTS[0 if work.findings else 1 if work.checklist else 2]
 

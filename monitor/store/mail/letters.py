@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, select, update
+from sqlalchemy import Connection, bindparam, case, delete, func, select, update
 
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, run_for
@@ -17,7 +17,9 @@ _unmade = tables.unmade_letter.c
 _owed = tables.obligation.c
 _NO_EMAIL = select(tables.no_email.c.party)
 _MADE_FOR = select(_c.event).where(_c.event.in_(NAMES))
-_COPIES = select(tables.printed_letter, tables.file.c.digest).join(tables.file)
+_STATE = func.coalesce(_c.state, case((_c.batch.is_not(None), "sent"))).label("state")  # The first release kept none.
+_COPIES = select(*(one for one in _c if one is not _c.state), _STATE, tables.file.c.digest)
+_COPIES = _COPIES.select_from(tables.printed_letter.join(tables.file))
 _COPIES = _COPIES.order_by(func.coalesce(_c.number, 0), _c.made_at, _c.subject)
 _OF_EVENTS = _COPIES.where(_c.event.in_(NAMES))
 _REMINDERS = _COPIES.where(_c.party.in_(NAMES), _c.event.is_(None), _c.batch.is_not(None))

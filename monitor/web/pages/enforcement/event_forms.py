@@ -64,9 +64,9 @@ def _case(form_context: FormContext, case_id: str) -> Case | None:
 
 
 def _left_open(form_context: FormContext, case: Case) -> list[Field]:
-    choices = labelled(form_context.request, [one for one in case.owed if not one.outcome])
+    choices = labelled(form_context.request, [one for one in case.owed if not one.outcome and one.kind != "permit"])
     hint = "Record this step once the work is done. It closes all that you do not tick here."
-    return [Field("leaves_open", "Still to be put right", "checks", hint, choices=choices)] if case.owed else []
+    return [Field("leaves_open", "Still to be put right", "checks", hint, choices=choices)] if choices else []
 
 
 def _about_the_violation(form_context: FormContext, rung: Rung, case: Case | None) -> tuple[list[Field], Entered]:
