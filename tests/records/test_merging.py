@@ -84,6 +84,7 @@ def test_a_party_brings_its_debts_work_and_links_and_nobody_hears_of_the_past(tw
 
 
 def test_a_pond_that_was_entered_twice_owes_each_duty_once_and_keeps_its_storms(twice):
+    assert "still owed more than once" in twice.run("merge", "facility", "pond2", "pond", "--with-site", "--dry-run")
     twice.run("merge", "party", "hoa2", "hoa")
     before = standing(twice)
     assert "with_site: is needed" in twice.refuses("merge", "facility", "pond2", "pond")
@@ -166,6 +167,13 @@ def test_what_cannot_be_merged_is_refused(town, arguments, cause):
     town.record("{type: transfer, under: a1, at: 2026-01-01, to: dev, approved_by: Pat}")
     town.status()
     assert cause in town.refuses("merge", *arguments)
+
+
+def test_a_payment_made_while_two_parties_were_one_goes_back_with_the_debt(twice):
+    twice.run("merge", "party", "hoa2", "hoa")
+    twice.record("{id: rest, type: payment, under: a2, at: 2026-04-09, portion: maintenance, amount: 800, party: hoa}")
+    twice.run("undo-merge", "1")
+    assert rows(twice.status()["guarantees"], "withheld", id="b2") == ["0.00"]
 
 
 def test_a_form_left_open_for_the_old_record_does_not_overwrite_the_kept_one(twice):

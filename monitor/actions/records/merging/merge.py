@@ -15,6 +15,7 @@ from monitor.model.fields import as_text, counts_in_words
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Amendable, Named, Version
 from monitor.model.records.merges import Merge, Moved, MovedField, combined, lost
+from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.records.records_file import KINDS
 from monitor.model.records.references import UNDER, Reference, moved_id, references, repointed
@@ -52,6 +53,8 @@ def merge_records(
                 sites = (mergeable(session, Site.noun, one.site or "", "site") for one in (old, kept))
                 _merge(session, next(sites), next(sites), [], False, reason, by, result)
         _merge(session, old, kept, dropped, with_site, reason, by, result)
+        if isinstance(kept, Facility):
+            result.warnings += repeats.still_doubled(session, kept)
         if isinstance(kept, Facility | Site):
             result.notes += _about_agreements(session, kept.parent or kept.id)
     return result
@@ -155,6 +158,8 @@ def _in_words(merge: Merge, old: Named, kept: Named, dropped: list[repeats.Owed]
     ]
     if values:
         yield f"{kept.id} keeps its own in place of these: {'; '.join(values)}."
+    if merge.kind == Party.noun:
+        yield "The contacts of both are mailed about all that it owes, and their links open its page."
     for owed in dropped:
         duty = owed.duty
         yield f"Both owed “{duty.task or duty.id}”, so the duty {duty.id} of {owed.agreement.id} is dropped."

@@ -1,5 +1,6 @@
 """A pond that was entered twice often has each duty twice. Of each pair, one goes on."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -44,6 +45,13 @@ def repeated(session: Session, olds: list[Owed], kepts: list[Owed]) -> Iterator[
         if twin:
             spare.remove(twin)
             yield twin if _last_attended(old) > _last_attended(twin) else old
+
+
+def still_doubled(session: Session, facility: Facility) -> Iterator[str]:
+    tasks = Counter(owed.duty.task for owed in duties_for(session, facility, site_wide=True) if owed.duty.task)
+    doubled = "; ".join(task for task, count in tasks.items() if count > 1)
+    if doubled:
+        yield f"These are still owed more than once, since their parties, schedules or agreements differ: {doubled}."
 
 
 def drop(session: Session, owed: Owed, by: str) -> Repeat:

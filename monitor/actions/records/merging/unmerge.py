@@ -14,15 +14,17 @@ from monitor.model.events.base import Void
 from monitor.model.events.entries import Entry, standing
 from monitor.model.events.money import Cost, Sum
 from monitor.model.events.obligations import AboutDuties, Work
+from monitor.model.events.records import Transfer
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Amendable, Version
 from monitor.model.records.merges import MERGEABLE, Merge, MovedField, parted
+from monitor.model.records.parties import Party
 from monitor.model.records.places import Site
 from monitor.model.records.records_file import KINDS
 from monitor.model.records.references import UNDER, Reference, moved_id, references, repointed
 from monitor.store.access import audit
 from monitor.store.obligations import reconcile_queue
-from monitor.store.records import events, merges, records, rewriting
+from monitor.store.records import events, histories, merges, records, rewriting
 from monitor.store.session import Session
 
 
@@ -98,6 +100,7 @@ def _move_field_back(session: Session, merge: Merge, field: MovedField) -> None:
 def _move_events_back(session: Session, merge: Merge) -> None:
     entries = events.mentioning(session.db, merge.kept)
     fields = dict(merge.moved.events) | dict(_visits_since(merge, entries))
+    fields |= dict(_payments_since(session, merge, entries))
     own = [entry for entry in entries if entry.under == merge.kept and entry.id in fields]
     own = own if merge.kind == "facility" and means_facility(session, merge.kept) else []
     if own and not means_facility(session, merge.old):
@@ -125,6 +128,18 @@ def _visits_since(merge: Merge, entries: list[Entry]) -> Iterator[tuple[str, tup
         met = {(entry.under, duty) for duty in visit.duties} if isinstance(visit, Work) else set()
         if met and met <= theirs and entry.recorded_at >= merge.made_at:
             yield entry.id, ("facility",)
+
+
+def _payments_since(session: Session, merge: Merge, entries: list[Entry]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """One that names the kept party, under something that only the old one answered for, went to the old one's debt."""
+    for entry in entries if merge.kind == Party.noun else ():
+        if getattr(entry.event, "party", None) == merge.kept and entry.recorded_at >= merge.made_at:
+            history = histories.one(session.db, session.rules, entry.under)
+            parties = {history.responsibility()[0][1], *(duty.party for duty in history.every_duty)}
+            transfers = history.events(Transfer)
+            parties |= {merge.old if one.id in merge.moved.events else transfer.to for one, transfer in transfers}
+            if merge.old in parties and merge.kept not in parties:
+                yield entry.id, ("party",)
 
 
 def _check_nothing_rests_on(session: Session, merge: Merge, own: list[Entry], others: list[Entry]) -> None:
