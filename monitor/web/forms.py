@@ -190,10 +190,12 @@ class Form:
                 problems = [Problem(place, without_ids(session, cause)) for place, cause in problems]
         for place, cause in problems:
             one = next((named[step] for step in reversed(place) if isinstance(step, str) and step in named), None)
-            if not one:
-                self.errors[""] = f"{self.errors.get('', '')} {sentence(cause)}".strip()
-            else:
-                self.errors.setdefault(one.name, f"{one.label}{' ' if cause.startswith(_VERBS) else ': '}{cause}")
+            name = one.name if one else ""
+            text = f"{one.label}{' ' if cause.startswith(_VERBS) else ': '}{cause}" if one else sentence(cause)
+            if name not in self.errors:
+                self.errors[name] = text
+            elif not one or isinstance(error, Doubtful):  # One tick answers every doubt, so each is shown.
+                self.errors[name] = f"{self.errors[name].removesuffix('.')}. {text}"
 
 
 def keep_file(request: PageRequest, upload: UploadFile, kind: str) -> str:
