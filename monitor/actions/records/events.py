@@ -6,6 +6,7 @@ from typing import assert_never
 
 from monitor.actions.enforcement.checks import check_case
 from monitor.actions.money.checks import check_money
+from monitor.actions.obligations.checks import checking_effect
 from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.records.follow_through import follow_through
 from monitor.actions.records.merging.incoming import event_followed
@@ -49,11 +50,9 @@ class Recorded:
 def record_event(town: Town, given: object, by: str, roles: Collection[Role] = ROLES) -> Recorded:
     with town.change() as session:
         entry, is_new = add_event(session, given, by, roles)
-        changed = [new for _, new in catch_up(session).changed]
-        if not is_new:
-            changed = obligations.listed_under(session.db, retirements.reach(session.db, entry))
-        touched = [o for o in changed if entry.id in o.events]
-        return Recorded(entry.id, is_new, sorted(touched, key=obligations.in_order))
+        catch_up(session)
+        owed = obligations.listed_under(session.db, retirements.reach(session.db, entry))
+        return Recorded(entry.id, is_new, [o for o in owed if entry.id in o.events])
 
 
 def add_event(session: Session, given: object, by: str, roles: Collection[Role] = ROLES) -> tuple[Entry, bool]:
@@ -78,9 +77,10 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
         check_money(entry, history)
         check_case(session, event, history)
         _ask_for_time(session, event, history)
-    events.append(db, entry, at)
+        with checking_effect(session, entry, history):
+            events.append(db, entry, at)
+            reconcile_queue.mark(db, "under", [entry.under])
     audit.add(session, by, "recorded", "event", entry.id, f"{event.type} under {entry.under}")
-    reconcile_queue.mark(db, "under", [entry.under])
     follow_through(session, entry, history)
     return entry, True
 
