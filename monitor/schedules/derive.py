@@ -1,12 +1,12 @@
 """The obligations that should exist, worked out afresh from the facts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import Finding, Work
+from monitor.model.events.obligations import Finding, Reassignment, Work
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.model.records.base import Version
 from monitor.model.records.history import History, Instrument
@@ -27,6 +27,8 @@ class Derived:
     obligations: list[Obligation]
     next_opening: datetime | None
     """Until then, only a new fact can change the list."""
+    upcoming: Sequence[Obligation] = ()
+    """The next period of each schedule, unless an open one runs right up to it."""
 
 
 def derive(
@@ -47,6 +49,7 @@ def derive(
 
     obligations = []
     openings = []
+    upcoming: list[Draft] = []
     for duty, terms in changes.items():
         found = replay_duty(history.record.id, duty, terms, happenings[duty], triggers, history.calendar, now)
         owed = [obligation for series in found for obligation in series.finish()]
@@ -57,6 +60,7 @@ def derive(
         obligations += owed
         if not ending(history, places[duty], retired):
             openings += [series.upcoming.arises for series in found if series.upcoming]
+            upcoming += filter(None, (series.next_unopened() for series in found))
     for clock in history.clocks:
         owed = on_the_clock(history, clock, now)
         _note_arrears(owed)
@@ -67,7 +71,14 @@ def derive(
         if cut_off(action, ending_of_finding(history, visit, action.facility, retired), history):
             _note_arrears([action])
             obligations.append(action)
-    return Derived([draft.frozen() for draft in obligations], min(openings, default=None))
+    heirs = {one: event.to for _, event in history.events(Reassignment) for one in event.obligations}
+    for obligation in obligations:
+        obligation.party = heirs.get(obligation.id, obligation.party)
+    for period in upcoming:
+        _describe(period, history, None)
+    return Derived(
+        [draft.frozen() for draft in obligations], min(openings, default=None), [draft.frozen() for draft in upcoming]
+    )
 
 
 def _describe(obligation: Draft, history: History, closing_recorded: datetime | None) -> None:

@@ -8,7 +8,7 @@ from monitor.model.events.any_event import AnyEvent
 from monitor.model.events.base import Void
 from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.money import AboutGuarantee, Cost, Sum
-from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
+from monitor.model.events.obligations import AboutDuties, Extension, Reassignment, Waiver, Work
 from monitor.model.events.permits import (
     AboutPermit,
 )
@@ -36,6 +36,10 @@ def check_event(event: AnyEvent, history: History) -> None:
                 raise BadInput("is before the extension itself; to excuse late work, name its obligation", "until")
         case Waiver():
             _check_duties(event, history)
+        case Reassignment():
+            _check_duties(event, history)
+            if not event.obligations:
+                raise BadInput("is required", "obligations")
         case Transfer():
             if event.to == history.responsible(calendar.day(event.at), record):
                 raise BadInput(f"{quoted(event.to)} is already responsible", "to")
@@ -73,6 +77,8 @@ def check_binding(event: AboutDuties, owed: Mapping[str, Obligation], history: H
             cause = f"{obligation_id} did not open until {calendar.words(obligation.opens)}"
         elif isinstance(event, Extension) and calendar.end(event.until) <= calendar.end(obligation.first_due):
             cause = f"{obligation_id} was already allowed until {calendar.words(obligation.first_due)}"
+        elif isinstance(event, Reassignment) and event.to == obligation.party:
+            raise BadInput("this party already owes it", "to")
         else:
             continue
         raise BadInput(cause, "obligations", index)

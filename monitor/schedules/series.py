@@ -68,6 +68,13 @@ class Series:
     def unclosed(self) -> list[Draft]:
         return [obligation for obligation in self.owed.values() if not obligation.outcome]
 
+    def next_unopened(self) -> Draft | None:
+        """Its next period, unless one is open that runs right up to it."""
+        period = self.upcoming
+        if not period or self.is_triggered or self._day_of(period) > self.terms.closes:
+            return None
+        return None if any(one.deadline + INSTANT >= period.arises for one in self.unclosed()) else period
+
     def made(self, obligation_id: str) -> bool:
         """Whether this is the id of one of its obligations, even one that no longer exists."""
         prefix, suffix = self.id_pattern

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from monitor.model.calendar import INSTANT
 from monitor.model.events.base import Event
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import AboutDuties, Extension
+from monitor.model.events.obligations import AboutDuties, DutyEvent, Extension
 from monitor.model.events.permits import NoticeGiven, step_of
 from monitor.model.obligations.obligation import duty_key, escaped
 from monitor.model.permits.rules import ANNOUNCED, Clock
@@ -106,7 +106,7 @@ class Timer:
         step = step_of(entry.event)
         unclosed = self._unclosed()
         if isinstance(event, AboutDuties):
-            if clock.id in event.named:
+            if clock.id in event.named and isinstance(event, DutyEvent):
                 for obligation in [o for o in self.owed if o.id in event.obligations] or unclosed[:1]:
                     if not isinstance(event, Extension) or self.calendar.end(event.until) > obligation.deadline:
                         settle(obligation, entry, event, self.calendar)

@@ -77,6 +77,7 @@ class _Town:
             self._construction(number, name)
         self._sensors()
         self._findings()
+        self._filled_in()
         for part, rows in application(self._ago).items():
             self.file[part] += rows
         self._money()
@@ -123,6 +124,21 @@ class _Town:
         schedule = {"sensor": "basin", "above": "6 in", "after_rain": "72 hours"}
         clogging = {"id": "clogging", "task": "Check the basin for clogging", "facility": "F-08", "schedule": schedule}
         self.file["agreements"][7]["duties"].append(clogging)
+
+    def _filled_in(self) -> None:
+        """A forebay that is gone, and a basin that is yet to be built."""
+        self.file["sites"][4]["facilities"] += [
+            {"id": "F-OLD", "type": "wet_pond", "name": "Old forebay"},
+            {"id": "F-NEW", "type": "wet_pond", "name": "Second pond", "status": "planned"},
+        ]
+        dredge = {
+            "id": "forebay",
+            "task": "Clean out the forebay",
+            "facility": "F-OLD",
+            "schedule": {"every": "1 year"},
+        }
+        self.file["agreements"][4]["duties"].append(dredge)
+        self._event("retired", self._ago(120), facility="F-OLD", reason="Filled in when the road was widened")
 
     def _party(self, party_id: str, title: str, kind: str) -> None:
         contact = {"email": f"{'board' if kind == 'association' else 'office'}@{party_id}.example"}

@@ -9,7 +9,7 @@ from fastapi import Response
 from monitor.actions.records.edits import Edit, save_edits
 from monitor.model.errors import BadInput
 from monitor.model.fields import free_id, slug
-from monitor.model.records.agreements import Agreement, Duty
+from monitor.model.records.agreements import Agreement, AtSite, Duty
 from monitor.model.records.base import Named
 from monitor.model.records.context import Context
 from monitor.model.records.parties import CITY
@@ -17,6 +17,7 @@ from monitor.reports.obligations.outlook import next_periods
 from monitor.schedules.periods import Period
 from monitor.store.records import context, merges, records
 from monitor.web.forms import Entered, Field, Form, Group, Preview, posted_version
+from monitor.web.overdue_question import ask_fate
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import spaced, url
 
@@ -101,10 +102,14 @@ class Editor(Generic[N]):
         self, form: Form, edits: Sequence[Edit], preview: Mapping[str, Any] | None, documents: Sequence[str] = ()
     ) -> Response | Preview:
         """If there is a `preview`, nothing is saved until the user has seen it along with the effect."""
-        dry_run = preview is not None and not form.is_previewed
+        town = self.request.town
+        by = self.request.by
         is_dated = bool(self.request.posted("amended"))
+        left = save_edits(town, edits, by, True, (), is_dated).left_behind if isinstance(self.record, AtSite) else []
+        fate = ask_fate(form, left, self.names) if left else "stays"
+        dry_run = preview is not None and not form.is_previewed
         confirmed = preview is not None or form.is_confirmed  # A preview shows the doubts among its warnings.
-        result = save_edits(self.request.town, edits, self.request.by, dry_run, documents, is_dated, confirmed)
+        result = save_edits(town, edits, by, dry_run, documents, is_dated, confirmed, left, fate)
         if dry_run:
             return Preview({"schedules": [], "notes": []} | dict(preview or {}) | {"effect": result})
         onward = form.back if self.record and edits[0][0].id == self.record.id else None

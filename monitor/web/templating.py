@@ -1,6 +1,7 @@
 """The template environment, and the addresses of pages."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -10,10 +11,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.ext import Extension
 
 from monitor.enforcement.cases import rungs_after
+from monitor.model.calendar import Calendar
 from monitor.model.fields import counted as counted  # Pages take it from here.
 from monitor.model.fields import sentence
 from monitor.model.gauges.messages import REFUSALS
 from monitor.model.money.cents import as_dollars
+from monitor.model.times import When
 from monitor.reports.records import event_words
 
 STATIC = Path(__file__).parent / "static"
@@ -104,6 +107,10 @@ def spaced(word: str | None) -> str:
     return sentence(word).replace("_", " ")
 
 
+def earliest(deadlines: Iterable[When], calendar: Calendar) -> When:
+    return min(deadlines, key=calendar.end)
+
+
 def tone(status: str) -> str:
     return next((name for name, statuses in _TONES.items() if status.lower() in statuses), "plain")
 
@@ -117,7 +124,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters |= {f.__name__: f for f in (roughly, grouped, counted, sentence, spaced, tone)} | {
+templates.filters |= {f.__name__: f for f in (roughly, grouped, counted, sentence, spaced, tone, earliest)} | {
     "dollars": as_dollars
 }
 templates.globals |= {

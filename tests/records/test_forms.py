@@ -143,8 +143,8 @@ def test_an_amendment_shows_its_effect_first(town):
 def test_superseding_ends_the_old_agreement_and_keeps_what_it_was_owed(town):
     staff = town.at("2026-05-01T09:00").user(STAFF)
     staff.open("/agreement?id=a1").follow("Supersede").submit(
-        id="a2", effective="2026-04-15", documents=("new.pdf", PDF)
-    )
+        id="a2", effective="2026-04-15", documents=("new.pdf", PDF), status=422
+    ).submit(fate="stays")
     assert "Withdrawn" in staff.section("Not saved yet")
     assert "Supersedes a1" in staff.press("Save").text
     assert "new.pdf" in staff.text

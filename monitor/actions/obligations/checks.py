@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from monitor.actions.obligations import slips
 from monitor.actions.obligations.reconcile import catch_up
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import Extension, Waiver, Work
+from monitor.model.events.obligations import Extension, Reassignment, Waiver, Work
 from monitor.model.events.records import AsBuilt, Transfer
 from monitor.model.records.history import History
 from monitor.model.records.places import Facility
@@ -28,7 +28,7 @@ def checking_effect(session: Session, entry: Entry, history: History) -> Iterato
         slips.check_transfer(event, history)
     if isinstance(event, AsBuilt):
         slips.check_as_built(event, history)
-    if not isinstance(event, Waiver | Extension):
+    if not isinstance(event, Waiver | Extension | Reassignment):
         yield
         return
     catch_up(session)

@@ -55,12 +55,13 @@ def work_out_again(session: Session) -> Drift:
     guarantee_ids = records.ids(db, Guarantee)
     money = releasable.named(db, guarantee_ids)
     answers = ready_answers.read(db)
+    pending = {subject for _, subject in due}
     queue_everything(session)
     changed = catch_up(session).changed
     drift = Drift(
         sorted((pair for pair in changed if not _was_coming(pair, due)), key=lambda pair: pair[1].id),
         _moved(money, releasable.named(db, guarantee_ids)),
-        ready_answers.differing(answers, ready_answers.read(db)),
+        ready_answers.differing(answers, ready_answers.read(db), pending),
         failed=reconcile_queue.failing(db),
     )
     past = _about_the_past(session, notices.in_state(db, "waiting", after=last_notice), drift, due, changed)

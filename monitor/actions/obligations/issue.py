@@ -16,7 +16,7 @@ from monitor.schedules.derive import derive
 from monitor.schedules.series import Triggers
 from monitor.schedules.terms import Terms, rain_rules, sensor_rules, terms_by_duty
 from monitor.store.gauges import levels, readings, triggers
-from monitor.store.obligations import obligations
+from monitor.store.obligations import obligations, upcoming
 from monitor.store.records import histories, retirements
 from monitor.store.session import Session
 
@@ -34,6 +34,7 @@ def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
     owed = _write_differences(
         sweep, instrument_ids, [obligation for result in derived.values() for obligation in result.obligations]
     )
+    upcoming.note(db, instrument_ids, (period for result in derived.values() for period in result.upcoming))
     found = {instrument_id: _with_parties(history, owed) for instrument_id, history in found.items()}
     lapses = note_releasable(sweep, found.values())
     note_letters(sweep, found)

@@ -6,7 +6,7 @@ from datetime import timedelta
 from monitor.model.errors import BadInput
 from monitor.model.events.base import Event
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import Extension, Waiver, Work
+from monitor.model.events.obligations import Extension, Reassignment, Waiver, Work
 from monitor.model.events.records import AsBuilt, Transfer
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.agreements import Agreement
@@ -19,18 +19,20 @@ _FAR_OFF = timedelta(days=366)
 
 
 def check_effect(entry: Entry, before: Owed, after: Owed, history: History) -> None:
-    """Of a waiver or an extension, by the obligations as they are without it and with it.
+    """Of a waiver, extension or reassignment, by the obligations as they are without it and with it.
 
     One that names no obligation may find none, since the rain that it is about can still arrive.
     """
     event = entry.event
-    assert isinstance(event, Waiver | Extension)
+    assert isinstance(event, Waiver | Extension | Reassignment)
     touched = (one.id for one in after.values() if entry.id in one.events and one.id in before)
     for obligation_id in event.obligations or touched:
         if isinstance(event, Waiver):
             _check_waiver(event, before[obligation_id], after[obligation_id], history)
-        else:
+        elif isinstance(event, Extension):
             _check_extension(entry, event, before[obligation_id], after[obligation_id], history)
+        elif after[obligation_id].party != event.to:
+            raise BadInput("is before another reassignment, which would still hold. Date this one later", "at")
 
 
 def check_work(work: Work, owed: Owed, retirement: Retirement | None, history: History) -> None:
@@ -99,10 +101,12 @@ def _check_extension(entry: Entry, extension: Extension, old: Obligation, new: O
     if old.outcome and new.outcome == old.outcome and extension.obligations:
         until_then = f" until {calendar.words(extension.until)}" if old.outcome in ("late", "missed") else ""
         raise BadInput(f"{_closed(old, history)}, so more time{until_then} would change nothing", "obligations")
+    if old.kind == "permit" and calendar.end(extension.until) < old.deadline:
+        raise BadInput(f"is before the present deadline of {due}. To take time back, void its extension", "until")
+    if new.deadline == old.deadline == calendar.end(extension.until) and extension.obligations:
+        raise BadInput(f"is already {due}", "until")
     if new.extended_by != entry.id:
         raise BadInput(f"is before an extension to {due}, which would still hold. Date this one later", "at")
-    if new.deadline == old.deadline and extension.obligations:
-        raise BadInput(f"is already {due}", "until")
     if new.deadline < old.deadline:
         extension.doubt(f"is before the present deadline of {due}, so this would take time away", "until")
     elif new.status(entry.recorded_at) == "overdue":

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from monitor.actions.records.imports import Imported, store_records
+from monitor.actions.records.left_behind import Fate, LeftBehind, events_for, warnings_of
 from monitor.actions.records.uploads import own_files
 from monitor.actions.town import Town
 from monitor.ingest.uploads import PDF
@@ -26,14 +27,22 @@ def save_edits(
     documents: Sequence[str] = (),
     is_dated: bool = False,
     confirmed: bool = True,
+    left: Sequence[LeftBehind] = (),
+    fate: Fate = "stays",
 ) -> Imported:
-    """`documents` are uploads that go with the first record. `is_dated` says that its `amended` was typed just now."""
+    """`documents` are uploads that go with the first record. `is_dated` says that its `amended` was typed just now.
+
+    `left` is the work that a dry run left behind, and `fate` is what the user said should become of it.
+    """
     with town.change(keep=not dry_run) as session:
         for record, seen in edits:
             _check_unchanged(session, record, seen)
         if is_dated:
             _check_date(session, edits[0][0])
-        result = store_records(session, [((), record) for record, _ in edits], by, dated="typed" if is_dated else None)
+        listed = [((), record) for record, _ in edits]
+        result = store_records(session, listed, by, events_for(session, left, fate), "typed" if is_dated else None)
+        answered = set(warnings_of(result.left_behind)) if left else set()
+        result.warnings = [warning for warning in result.warnings if warning not in answered]
         if result.doubts and not confirmed:
             raise Doubtful.of(result.doubts)
         _attach(session, edits[0][0].id, documents, by)

@@ -18,7 +18,7 @@ from monitor.model.events.any_event import AnyEvent, event_class
 from monitor.model.events.base import Event, Under, Void
 from monitor.model.events.entries import Entry
 from monitor.model.events.money import AboutGuarantee, Cost
-from monitor.model.events.obligations import AboutDuties, Work
+from monitor.model.events.obligations import AboutDuties, Reassignment, Work
 from monitor.model.events.permits import Figures
 from monitor.model.events.records import Retired, Transfer
 from monitor.model.fields import ROLES, Role
@@ -64,6 +64,8 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     known = events.one(db, event.entry_id)
     if known:
         if known.event.as_dict() | {"id": known.id} != event.as_dict() | {"id": known.id}:
+            if "confirmed" in event.model_fields_set:  # It is from a form, whose user never sees the id.
+                raise BadInput("This form was already saved. Void that entry to correct it, or open a new form.")
             raise BadInput(f"{quoted(known.id)} is already recorded with other content; void it and use a new id", "id")
         return known, False
     with inside("at"):
@@ -132,7 +134,7 @@ def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> Hist
 def _check_references(session: Session, event: AnyEvent, history: History) -> None:
     db = session.db
     record = history.record
-    if isinstance(event, Transfer) and event.to != CITY and not records.one(db, Party, event.to):
+    if isinstance(event, Transfer | Reassignment) and event.to != CITY and not records.one(db, Party, event.to):
         raise BadInput(unknown("party", event.to, records.every(db, Party)), "to")
     if isinstance(event, Void) and all(entry.id != event.event for entry in history.standing):
         raise BadInput(f"{quoted(event.event)} is already void, or is itself a void; record the event again", "event")

@@ -10,7 +10,7 @@ from monitor.model.events.base import Void
 from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.entries import Entry
 from monitor.model.events.money import AboutGuarantee, Sum
-from monitor.model.events.obligations import Extension, Waiver, Work
+from monitor.model.events.obligations import Extension, Reassignment, Waiver, Work
 from monitor.model.events.permits import AboutPermit, Extended, Milestone
 from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.model.records.history import History
@@ -47,7 +47,7 @@ def follow_through(session: Session, entry: Entry, history: History) -> None:
             holder_news.tell_holder(session, entry, event)
         case Extension() | Waiver():
             reconcile_queue.mark(session.db, "event", [entry.id])
-        case FinalInspection() | AsBuilt():
+        case Reassignment() | FinalInspection() | AsBuilt():
             pass
         case AboutPermit() | Sum() | AboutGuarantee() | Step() | AboutStep():
             pass

@@ -15,6 +15,7 @@ from monitor.actions.operations.export.load import load_export
 from monitor.actions.records.checks import Checks, Listed, listed
 from monitor.actions.records.doubts import doubts
 from monitor.actions.records.events import add_event
+from monitor.actions.records.left_behind import LeftBehind, left_behind, warnings_of
 from monitor.actions.records.merging.incoming import with_merges_followed
 from monitor.actions.records.retiring import sites_to_revisit
 from monitor.actions.records.wording import with_wording_read
@@ -23,6 +24,8 @@ from monitor.ingest.documents import Document, read_document
 from monitor.ingest.export.names import is_zip
 from monitor.model.access.staff import Staff
 from monitor.model.errors import BadInput, Problem, inside
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import Extension, Waiver
 from monitor.model.fields import counts_in_words
 from monitor.model.gauges.sources import Source
 from monitor.model.money.guarantee import Guarantee
@@ -73,6 +76,7 @@ class Imported:
     """What looks like a slip. Each is among the warnings too."""
     number: int | None = None
     """By which it can be undone."""
+    left_behind: list[LeftBehind] = field(default_factory=list)
 
 
 def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
@@ -152,6 +156,7 @@ def store_records(
         raise BadInput.of(problems)
     result = Imported(warnings=list(dict.fromkeys([*passed_over, *checks.warnings()])))
     result.schedules = said_back(session, [record for _, record in found if isinstance(record, Agreement)])
+    reliefs: list[Entry] = []
     with obligations.noting_changes(session.db) as pairs:
         result.changes = store_versions(session, found, by, dated, result)
         for index, given in enumerate(events):
@@ -159,7 +164,17 @@ def store_records(
                 entry, is_new = add_event(session, given, by)
             if is_new:
                 result.changes.append(Change("event", entry.id))
+                reliefs += [entry] if isinstance(entry.event, Waiver | Extension) else []
         catch_up(session)
+    amended = (one.id for one in result.changes if one.noun in (Agreement.noun, Permit.noun) and one.fields)
+    result.left_behind = left_behind(session, amended)
+    result.warnings[:0] = warnings_of(result.left_behind)
+    applied = {event_id for _, new in pairs for event_id in new.events}
+    result.warnings += [
+        f"The {entry.event.type} {entry.id} is on record, but it closes or moves nothing under {entry.under}."
+        for entry in reliefs
+        if entry.id not in applied
+    ]
     result.unchanged = len(found) + len(events) - len(result.changes)
     result.obligations = [(old, new) for old, new in pairs if not old or replace(old, version=new.version) != new]
     for notice in notices.in_state(session.db, "waiting", after=last_notice):

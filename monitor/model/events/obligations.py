@@ -1,4 +1,4 @@
-"""The events that close or move obligations: work, extensions and waivers."""
+"""The events that close or move obligations: work, extensions, waivers and reassignments."""
 
 from typing import Annotated, Literal
 
@@ -82,6 +82,14 @@ class Waiver(AboutOneDuty):
     """Closes one obligation with no work done."""
 
     type: Annotated[Literal["waiver"], Word]
+    reason: Text
+
+
+class Reassignment(AboutOneDuty):
+    """Passes one obligation to another party, with its deadline."""
+
+    type: Annotated[Literal["reassignment"], Word]
+    to: Id
     reason: Text
 
 

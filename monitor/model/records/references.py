@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple, TypeVar
 
+from monitor.model.events.obligations import Reassignment
 from monitor.model.events.records import Transfer
 from monitor.model.fields import Value
 from monitor.model.records.agreements import Agreement
@@ -64,5 +65,8 @@ def _own(value: Value, duty: str | None) -> Iterator[Reference]:
     for field, named in vars(value).items():
         if field in _NOUNS and isinstance(named, str):
             yield Reference(
-                "party" if field == "to" and isinstance(value, Transfer) else _NOUNS[field], named, field, duty
+                "party" if field == "to" and isinstance(value, Transfer | Reassignment) else _NOUNS[field],
+                named,
+                field,
+                duty,
             )

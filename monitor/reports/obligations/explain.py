@@ -7,7 +7,7 @@ from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.events.base import Void
 from monitor.model.events.enforcement import Step
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import Extension, Waiver, Work
+from monitor.model.events.obligations import AboutDuties, Extension, Reassignment, Waiver, Work
 from monitor.model.gauges.rain import Gauges
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.context import Context
@@ -177,7 +177,7 @@ def _events(obligation: Obligation, history: History) -> list[dict[str, Any]]:
     event_ids = set(obligation.events)
     for entry in history.entries:
         event = entry.event
-        if isinstance(event, Work | Waiver | Extension) and obligation.duty in event.named:
+        if isinstance(event, AboutDuties) and obligation.duty in event.named:
             during = obligation.arises <= calendar.end(event.at) and calendar.start(event.at) <= obligation.deadline
             if obligation.id in event.obligations or (during and not event.obligations and entry.id not in in_force):
                 event_ids.add(entry.id)
@@ -205,6 +205,8 @@ def _detail(entry: Entry, history: History) -> str:
         parts.append(f"until {history.calendar.words(event.until)}")
     elif isinstance(event, Void):
         parts.append(f"cancels {event.event}: {event.reason}")
+    elif isinstance(event, Reassignment):
+        parts.append(f"to {event.to}: {event.reason}")
     elif isinstance(event, Waiver):
         parts.append(event.reason)
     elif isinstance(event, Work) and event.phase:

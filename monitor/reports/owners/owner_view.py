@@ -17,7 +17,8 @@ from monitor.reports.records.dossier import answered_for
 from monitor.reports.records.event_words import tasks_of
 from monitor.store.database import AnyRow
 from monitor.store.mail import letters
-from monitor.store.obligations import obligations
+from monitor.store.obligations import obligations, upcoming
+from monitor.store.obligations.upcoming import Upcoming
 from monitor.store.owners import submissions
 from monitor.store.records import context, files, histories, records, retirements
 from monitor.store.session import Session
@@ -47,6 +48,7 @@ class OwnerView:
     permits: dict[str, PermitFile]
     duties: dict[str, list[Duty]] = field(default_factory=dict)
     """Under each instrument, those that this party owes."""
+    upcoming: list[Upcoming] = field(default_factory=list)
 
     @property
     def unclosed(self) -> list[Obligation]:
@@ -117,6 +119,7 @@ def owner_view(session: Session, party: Party) -> OwnerView:
         [copy for copy in reversed(letters.where(db, party=party.id)) if copy.state],
         {permit_id: PermitFile(session, history) for permit_id, history in current.items() if history.permit_rules},
         {under: _own_duties(party, history, session) for under, history in current.items()},
+        [period for period in upcoming.under(db, current) if period.party == party.id],
     )
 
 

@@ -7,7 +7,7 @@ from datetime import date
 from monitor.enforcement.cases import Case, cases_of
 from monitor.guarantees.ledger import Balance, Ledger
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import AboutDuties, Work
+from monitor.model.events.obligations import AboutDuties, Reassignment, Work
 from monitor.model.events.records import Transfer
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
@@ -19,7 +19,8 @@ from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.records.retirements import Retirement
 from monitor.reports.records.timeline import Happened, timeline
-from monitor.store.obligations import obligations
+from monitor.store.obligations import obligations, upcoming
+from monitor.store.obligations.upcoming import Upcoming
 from monitor.store.owners import submissions
 from monitor.store.records import context, events, histories, records, retirements
 from monitor.store.session import Session
@@ -34,6 +35,7 @@ class Dossier:
     timeline: list[Happened]
     under_review: set[str]
     today: date | None = None
+    upcoming: Sequence[Upcoming] = ()
 
     @property
     def unclosed(self) -> list[Obligation]:
@@ -169,6 +171,7 @@ def gather(
     entries = [(entry, history) for history in found.values() for entry in history.entries if concerns(entry)]
     duties = [duty for history in instruments for duty in history.duties(history.record)]
     parties: list[str | None] = [event.to for history in found.values() for _, event in history.events(Transfer)]
+    parties += [event.to for history in found.values() for _, event in history.events(Reassignment)]
     parties += [history.responsibility()[0][1] for history in found.values()]
     parties += [guarantee.posted_by for history in found.values() for guarantee in history.guarantees]
     names = context.load(
@@ -181,4 +184,11 @@ def gather(
     )
     shown = [*([record] if record else []), *(history.record for history in instruments if record)]
     happened = timeline(session, shown, entries, owed, names)
-    return Dossier(names, instruments, owed, happened, set(submissions.under_review(db)), session.today)
+    coming = [one for one in upcoming.under(db, found) if _is_for(one, record, names)]
+    return Dossier(names, instruments, owed, happened, set(submissions.under_review(db)), session.today, coming)
+
+
+def _is_for(period: Upcoming, record: Named | None, names: Context) -> bool:
+    if isinstance(record, Facility):
+        return period.facility in (None, record.id) and record.id not in names.retired
+    return period.party == record.id if isinstance(record, Party) else bool(record)

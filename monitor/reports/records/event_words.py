@@ -8,7 +8,7 @@ from monitor.model.events.any_event import AnyEvent
 from monitor.model.events.base import Event, Void
 from monitor.model.events.enforcement import AboutStep, Step
 from monitor.model.events.money import AboutGuarantee, Sum
-from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
+from monitor.model.events.obligations import AboutDuties, Extension, Reassignment, Waiver, Work
 from monitor.model.events.permits import AboutPermit, Reached
 from monitor.model.events.records import AsBuilt, FinalInspection, Retired, Transfer
 from monitor.model.records.context import Context
@@ -22,6 +22,7 @@ TITLES = {
     "work": "Work done",
     "extension": "Deadline extended",
     "waiver": "Waived",
+    "reassignment": "Passed to another party",
     "transfer": "Responsibility transferred",
     "retired": "Facility retired",
     "void": "Entry voided",
@@ -75,6 +76,9 @@ def _own_facts(event: AnyEvent, history: History, context: Context) -> Iterator[
         case Extension():
             yield "Until", history.calendar.words(event.until)
         case Waiver() | Retired() | Void():
+            yield "Reason", event.reason
+        case Reassignment():
+            yield "To", context.party(event.to)
             yield "Reason", event.reason
         case Transfer():
             yield "To", context.party(event.to)

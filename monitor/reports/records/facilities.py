@@ -15,7 +15,8 @@ from monitor.reports.obligations.today import DAYS
 from monitor.reports.records import event_words
 from monitor.reports.records.dossier import histories_of, is_at
 from monitor.store.database import batches
-from monitor.store.obligations import obligations
+from monitor.store.obligations import obligations, upcoming
+from monitor.store.obligations.upcoming import Upcoming
 from monitor.store.records import records
 from monitor.store.session import Session
 
@@ -26,7 +27,7 @@ STATUSES = ("overdue", "due after rain", "due soon", "up to date", "no agreement
 class Standing(NamedTuple):
     facility: Facility
     status: str
-    next: Obligation | None
+    next: Obligation | Upcoming | None
 
 
 class PublicResult(NamedTuple):
@@ -46,6 +47,10 @@ def standings(session: Session, names: Context) -> list[Standing]:
         if one.facility or one.under not in names.permits:
             first.setdefault((one.site, one.facility, one.kind == "rain"), one)
     soon = session.rules.calendar.end(session.today + DAYS * DAY)
+    coming: dict[tuple[str | None, str | None], Upcoming] = {}
+    for period in upcoming.every(session.db):
+        if period.facility or period.under not in names.permits:
+            coming.setdefault((period.site, period.facility), period)
     unsure = []
     found = {}
     for facility_id, facility in names.facilities.items():
@@ -57,14 +62,17 @@ def standings(session: Session, names: Context) -> list[Standing]:
             any(o.deadline <= soon for o in own),
             True,
         ]
-        found[facility_id] = Standing(facility, STATUSES[applies.index(True)], next(iter(own), None))
+        later = (coming.get((facility.site, place)) for place in (None, facility_id))
+        dated: list[Obligation | Upcoming] = [*own[:1], *filter(None, later)]
+        soonest = min(dated, key=lambda one: session.rules.calendar.end(one.due), default=None)
+        found[facility_id] = Standing(facility, STATUSES[applies.index(True)], soonest)
         status = names.retired.status(facility)
         if status == "retired" or (status == "planned" and not own):
             found[facility_id] = Standing(facility, status, None)
         elif not own:
             unsure.append(facility)
     for facility, _ in uncovered(session, unsure):
-        found[facility.id] = Standing(facility, "no agreement", None)
+        found[facility.id] = Standing(facility, "no agreement", found[facility.id].next)
     return sorted(found.values(), key=lambda standing: STATUSES.index(standing.status))
 
 

@@ -21,6 +21,7 @@ _PUBLIC: dict[type[Value], str] = {
     obligations.Measurement: "name value unit",
     obligations.Extension: f"{_WORDS} obligations duty until",
     obligations.Waiver: f"{_WORDS} obligations duty reason",
+    obligations.Reassignment: f"{_WORDS} obligations duty to reason",
     records.Transfer: f"{_WORDS} to approved_by defects",
     records.FinalInspection: _WORDS,
     records.AsBuilt: f"{_WORDS} engineer license",

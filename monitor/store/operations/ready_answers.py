@@ -1,12 +1,18 @@
 """The tables, besides the obligations, that hold what follows from the facts."""
 
+from collections import Counter
+from collections.abc import Set
+
 from sqlalchemy import Connection, select
 
 from monitor.store import tables
+from monitor.store.database import AnyRow
 
-Answers = dict[str, dict[object, object]]
+Answers = dict[str, dict[object, AnyRow]]
 """For each table, its rows by their keys."""
+_SUBJECTS = ("under", "gauge", "backup", "sensor", "party")
 _TABLES = {
+    "Periods yet to open": tables.upcoming,
     "Rain triggers": tables.trigger,
     "Sensors' spells past a limit": tables.excursion,
     "Proposed enforcement steps": tables.proposal,
@@ -23,10 +29,11 @@ def read(db: Connection) -> Answers:
     }
 
 
-def differing(before: Answers, after: Answers) -> dict[str, int]:
-    """How many rows were added, changed or removed in each table that has any."""
-    counts = {
-        name: sum(rows.get(key) != after[name].get(key) for key in rows.keys() | after[name].keys())
-        for name, rows in before.items()
-    }
-    return {name: count for name, count in counts.items() if count}
+def differing(before: Answers, after: Answers, pending: Set[str]) -> dict[str, int]:
+    """How many rows were added, changed or removed, apart from those of subjects that were due for reconcile anyway."""
+    counts = Counter[str]()
+    for name, old in before.items():
+        new = after[name]
+        changed = (new.get(key) or old[key] for key in old.keys() | new.keys() if old.get(key) != new.get(key))
+        counts[name] = sum(pending.isdisjoint(row._mapping.get(column) for column in _SUBJECTS) for row in changed)
+    return dict(+counts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.events.base import Void
 from monitor.model.events.entries import Entry
-from monitor.model.events.obligations import Work
+from monitor.model.events.obligations import Reassignment, Work
 from monitor.model.events.records import Transfer
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.obligations.obligation import Obligation
@@ -48,7 +48,7 @@ class Scope:
     @property
     def parties(self) -> set[str]:
         party_ids = {party for history in self.instruments for _, party in history.responsibility()}
-        party_ids |= {entry.event.to for entry, _ in self.entries if isinstance(entry.event, Transfer)}
+        party_ids |= {entry.event.to for entry, _ in self.entries if isinstance(entry.event, Transfer | Reassignment)}
         party_ids |= {owed.party for owed in self.owed}
         return party_ids | {one.posted_by for one in self.guarantees if one.posted_by}
 

@@ -1,15 +1,16 @@
-"""The forms for work, extensions and waivers."""
+"""The forms for work, extensions, waivers and reassignments."""
 
 from functools import partial
 from typing import assert_never
 
 from monitor.model.errors import BadInput
-from monitor.model.events.obligations import AboutDuties, Extension, Waiver, Work
+from monitor.model.events.obligations import AboutDuties, Extension, Reassignment, Waiver, Work
 from monitor.model.records.history import History
 from monitor.model.records.places import Facility
 from monitor.reports.records.event_words import DONE_BY, KINDS
-from monitor.store.records import records
+from monitor.store.records import context, records
 from monitor.store.session import Session
+from monitor.web.editing import party_choices
 from monitor.web.event_form import EventForm, FormContext
 from monitor.web.forms import PHOTOS, Entered, Field, Group, posted_key
 from monitor.web.page_request import PageRequest
@@ -44,6 +45,15 @@ def duty_form(form_context: FormContext) -> EventForm:
             reasons = {reason: reason for reason in ("No runoff", "Frozen ground")}
             parts = [which, Field("reason", "Reason", required=True, choices=reasons), Field("by", "Decided by")]
             return EventForm("Waive an obligation", parts, "", initial, fixed, complete=with_duty, is_timed=True)
+        case Reassignment():
+            parties = party_choices(context.whole(form_context.session.db, form_context.session.rules))
+            parts = [
+                which,
+                Field("to", "To", "select", required=True, choices=parties),
+                Field("reason", "Reason", required=True),
+            ]
+            lead = "Only this obligation passes, with its deadline. For all that is to come, record a transfer."
+            return EventForm("Pass to another party", parts, lead, initial, fixed, complete=with_duty, is_timed=True)
         case _:
             assert_never(blank)
 

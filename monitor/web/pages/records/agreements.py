@@ -94,7 +94,9 @@ def supersede(request: CurrentRequest) -> Response:
     ]
     form = editor.form(f"Supersede {old.id}", parts, {"party": responsible, "copies": True})
     form.submit = "Preview the effect"
-    form.lead = "The old agreement ends the day before. Its overdue work, open repairs and guarantees stay with it."
+    form.lead = (
+        "The old agreement ends the day before. Its guarantees stay with it, and you are asked about unfinished work."
+    )
     return form.handle(save)
 
 

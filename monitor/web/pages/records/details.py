@@ -8,9 +8,11 @@ from monitor.actions.owners.links import working
 from monitor.guarantees.parties import Parties
 from monitor.guarantees.tax_roll import charges
 from monitor.model.events.base import Void
-from monitor.model.events.obligations import Work
+from monitor.model.events.entries import Entry
+from monitor.model.events.obligations import Reassignment, Work
 from monitor.model.events.records import Transfer
 from monitor.model.gauges.sources import Source
+from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.parties import Party
@@ -105,6 +107,11 @@ def show_agreement(request: CurrentRequest) -> Response:
     )
 
 
+def _concerns(entry: Entry, obligation: Obligation) -> bool:
+    is_passed = isinstance(entry.event, Reassignment) and obligation.id in entry.event.obligations
+    return is_passed or entry.id in obligation.events
+
+
 @router.page("/event", ANY_ROLE)
 def show_event(request: CurrentRequest) -> Response:
     with request.town.view() as session:
@@ -112,9 +119,9 @@ def show_event(request: CurrentRequest) -> Response:
         entry = found(events.one(db, request.query("id")))
         event = entry.event
         history = histories.one(db, rules, entry.under)
-        owed = [one for one in obligations.listed_under(db, retirements.reach(db, entry)) if entry.id in one.events]
+        owed = [one for one in obligations.listed_under(db, retirements.reach(db, entry)) if _concerns(entry, one)]
         facility = event.facility if isinstance(event, Work) else None
-        parties = [*Parties(history).every, event.to if isinstance(event, Transfer) else None]
+        parties = [*Parties(history).every, event.to if isinstance(event, Transfer | Reassignment) else None]
         shown = shown_for(session, history, [entry.id]).get(entry.id)
         parties += [copy.party for copy in shown.letter.copies] if shown else []
         names = context.load(db, rules, owed, [entry.under], parties=parties, facilities=[facility])
