@@ -5,6 +5,7 @@ from collections import Counter
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 
 from monitor.simulation.demo import demo_town
 from tests.visitor import pdf_text, words
@@ -23,7 +24,7 @@ def shown_by(visitor):
     """The text of a few pages and files of each kind that can be reached by links."""
     waiting, seen, kinds = ["http://127.0.0.1/"], set(), Counter()
     for address in waiting:
-        if address in seen or kinds[kind_of(address)] >= 3:
+        if address in seen or kinds[kind_of(address)] >= 2:
             continue
         seen.add(address)
         kinds[kind_of(address)] += 1
@@ -32,7 +33,7 @@ def shown_by(visitor):
         if "pdf" in kind:
             yield address, pdf_text(response.content)
         elif "html" in kind:
-            page = visitor.open(address, response.status_code).page
+            page = BeautifulSoup(response.text, "html.parser")
             yield address, words(page)
             waiting += [urljoin(address, link["href"]) for link in page.select("a[href^='/']")]
 

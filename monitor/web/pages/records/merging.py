@@ -97,7 +97,7 @@ def _merge_form(request: PageRequest, noun: str) -> Response:
 
     parts = [
         Field("kept", f"The {noun} to keep", "select", "Any that look like this one come first.", True, choices),
-        Field("reason", "Reason", required=True),
+        Field("reason", "Reason", hint="Only staff can read this.", required=True),
     ]
     if noun == Facility.noun:
         hint = "If they are at two sites that are really one, as when an import gave each a site of its own."
