@@ -18,7 +18,7 @@ def ask_fate(form: Form, left: Sequence[LeftBehind], names: Context) -> Fate:
     listed += [f"and {len(left) - _MAX_LISTED} more"] if left[_MAX_LISTED:] else []
     owing = " and ".join(dict.fromkeys(names.party(one.obligation.party) for one in left))
     heirs = " and ".join(dict.fromkeys(names.party(one.heir) for one in left if one.heir))
-    choices = {"passes": f"It passes to {heirs}, with the same deadlines"} if heirs else {}
+    choices = {"passes": f"It passes to {heirs}, with its deadlines and any case's debts"} if heirs else {}
     choices |= {"stays": f"It stays with {owing}, who will still be chased", "waived": "It is waived"}
     question = Field("fate", "What becomes of the unfinished work", "radios", f"{'; '.join(listed)}.", True, choices)
     form.parts = [question, *form.parts]

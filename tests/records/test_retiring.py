@@ -1,6 +1,6 @@
 """A facility that is gone is not counted, chased or given duties, and can be brought back."""
 
-from tests.office import ASSOCIATION, DIRECTOR, STAFF, rows
+from tests.office import AGREEMENT, ASSOCIATION, DIRECTOR, STAFF, rows
 
 RETIRED = "{id: gone, type: retired, facility: pond, reason: Filled in, at: 2026-05-01T09:00}"
 SITE_WIDE = """
@@ -62,3 +62,15 @@ def test_duties_that_name_no_facility_end_with_the_last_one(town):
     assert "a2" not in town.run("gaps")
     town.run("import", town.file("ponds.csv", "Id,Status\nbasin,Active\ncell,Fair\n"), "--as", "facilities")
     assert town.owed("mow") == owed
+
+
+def test_what_would_never_be_owed_or_be_owed_again_is_pointed_out(town):
+    town.load(SITE_WIDE % "retired")
+    town.at("2026-05-01T09:00").record(RETIRED, RETIRED.replace("pond", "cell").replace("gone", "too"))
+    assert "“dredge” under a1 is for what is retired" in town.load(
+        AGREEMENT + "      - {id: dredge, facility: pond, schedule: {every: 1 year}}"
+    )
+    staff = town.user(STAFF).open("/facility/edit?site=s2").submit(name="New swale", status=422)
+    assert "would be owed again" in staff.errors["site"]
+    staff.confirm()
+    assert town.owed("mow") == [("2026-03-31", "overdue"), ("2026-06-30", "open")]

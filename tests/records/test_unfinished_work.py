@@ -28,7 +28,7 @@ def test_a_wrong_owner_is_changed(behind, fate, party, statuses):
     assert list(staff.errors) == ["fate"]
     assert "Inspect the berm (due Mar 31, 2026); Fill the hole" in staff.text
     assert "It passes to Make-Believe Homes LLC" in staff.text
-    staff.submit(fate=fate)
+    assert "Now owed by Make-Believe Homes LLC" in staff.submit(fate=fate).text
     assert owed(behind) == before
     assert "will be chased" not in staff.press("Save").text
     assert owed(behind) == [("inspect", party, statuses[0]), ("hole", party, statuses[1]), ("inspect", "dev", "open")]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from itertools import combinations
 
+from monitor.actions.records.retiring import retirement_doubts
 from monitor.model.errors import Problem
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.records.agreements import Agreement, AtSite
@@ -27,6 +28,7 @@ def doubts(session: Session, new: Sequence[Version[Record]], is_file: bool) -> I
             asked = set(_of_record(session, earlier[-1].record)) if earlier else set()
             yield from (doubt for doubt in _of_record(session, version.record) if doubt not in asked)
             yield from _of_change(session, version, earlier, is_file)
+    yield from retirement_doubts(session, new)
     for kind in (Party, Site, Facility, Agreement, Guarantee):
         added = [v.record for v in new if v.number == 1 and isinstance(v.record, kind)]
         yield from _duplicates(session, added)

@@ -77,6 +77,8 @@ class Imported:
     number: int | None = None
     """By which it can be undone."""
     left_behind: list[LeftBehind] = field(default_factory=list)
+    heirs: dict[str, str] = field(default_factory=dict)
+    """The name of each party to which an obligation passed."""
 
 
 def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Imported:
@@ -169,6 +171,8 @@ def store_records(
     amended = (one.id for one in result.changes if one.noun in (Agreement.noun, Permit.noun) and one.fields)
     result.left_behind = left_behind(session, amended)
     result.warnings[:0] = warnings_of(result.left_behind)
+    heirs = records.named(session.db, Party, (new.party for old, new in pairs if old and old.party != new.party))
+    result.heirs = {party_id: party.name or party_id for party_id, party in heirs.items()}
     applied = {event_id for _, new in pairs for event_id in new.events}
     result.warnings += [
         f"The {entry.event.type} {entry.id} is on record, but it closes or moves nothing under {entry.under}."

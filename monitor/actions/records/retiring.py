@@ -1,9 +1,10 @@
 """Checks a facility's retirement, and sees that all which was owed for it is worked out again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from monitor.model.errors import BadInput
+from monitor.model.errors import BadInput, Problem
 from monitor.model.events.records import Retired
+from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record, Version
 from monitor.model.records.places import Facility
 from monitor.store.records import records, retirements
@@ -19,6 +20,29 @@ def check_retirement(session: Session, event: Retired) -> None:
         raise BadInput(f"it was already retired on {since}; to change the date, void that first", "facility")
     if earlier and earlier.at <= calendar.start(event.at):
         raise BadInput("its record already lists it as retired", "facility")
+
+
+def retirement_doubts(session: Session, new: Sequence[Version[Record]]) -> Iterator[Problem]:
+    """About versions that are yet to be stored: a duty that would never be owed, or ended ones that would come back."""
+    db = session.db
+    placed = [version for version in new if isinstance(version.record, Agreement | Facility)]
+    retired = retirements.at_sites(db, session.rules.calendar, (version.record.parent for version in placed))
+    for record in (version.record for version in placed if retired.facilities):
+        if isinstance(record, Agreement):
+            old = records.one(db, Agreement, record.id)
+            known = {(duty.id, duty.facility) for duty in (old.duties if old else ())}
+            for duty in record.duties:
+                if (duty.id, duty.facility) not in known and retired.ending(record.site, duty.facility):
+                    cause = (
+                        f"“{duty.task or duty.id}” under {record.id} is for what is retired, so it would not be owed."
+                    )
+                    yield Problem(("facility",), cause)
+        elif isinstance(record, Facility) and record.site in retired.sites and record.status != "retired":
+            there = records.at_site(db, Agreement, record.site or "")
+            ended = next((one for one in there if any(not duty.facility for duty in one.duties)), None)
+            if ended and record.id not in retired:
+                cause = f"The duties of {ended.id} that name no facility ended with the site's last one."
+                yield Problem(("site",), f"{cause} They would be owed again, for the time since then too.")
 
 
 def sites_to_revisit(session: Session, new: Sequence[Version[Record]]) -> set[str]:

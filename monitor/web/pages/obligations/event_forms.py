@@ -52,7 +52,7 @@ def duty_form(form_context: FormContext) -> EventForm:
                 Field("to", "To", "select", required=True, choices=parties),
                 Field("reason", "Reason", required=True),
             ]
-            lead = "Only this obligation passes, with its deadline. For all that is to come, record a transfer."
+            lead = "It passes with its deadline, and the debts of any case about it. For all duties, record a transfer."
             return EventForm("Pass to another party", parts, lead, initial, fixed, complete=with_duty, is_timed=True)
         case _:
             assert_never(blank)
