@@ -17,7 +17,8 @@ WHO_MAY = {
         /facility /parties /party /agreements /agreement /permits /permit /guarantees /guarantee /guarantee/edit
         /gauges /gauge /gauge/readings /mail /message /file /record /account /account/sign-out /session /sign-out
         /finance /finance/statement /finance/tax-roll /enforcement /case /letters /letters/print /letters/batch
-        /letters/make /gaps /reports /reports/annual /reports/rows /reports/filed /reports/log /reports/packet
+        /letters/make /letters/let-stand
+        /gaps /reports /reports/annual /reports/rows /reports/filed /reports/log /reports/packet
         /permit/application /permit/standards /site/applies""",
     "staff director admin": """
         /party/edit /party/contact /party/links /site/edit /facility/edit /gauge/edit /gauge/corrections /permit/edit
