@@ -146,3 +146,10 @@ def test_work_is_no_longer_under_way_once_a_permit_is_closed_or_abandoned(site):
     assert under_way() == ["0", "0", "0"]
     site.record(*steps("work_resumed 03-02"))
     assert sorted(under_way()) == ["0", "1", "1"]
+
+
+def test_an_extension_cannot_shorten_a_review(site):
+    site.record(*steps("applied 02-20; extension 03-02, duty: review, until: 2026-05-30"))
+    assert "May 30, 2026" in site.refuses_event(*steps("extension 03-02, duty: review, until: 2026-05-01"))
+    staff = site.user(STAFF).open("/record?type=extension&under=ec")
+    assert "May 30, 2026" in staff.submit(obligations=site.owed("review", "id"), until="2026-05-02", status=422).text
