@@ -20,7 +20,7 @@ for (const list of document.querySelectorAll(".many fieldset > div:has(input)"))
 for (const pair of document.querySelectorAll("#errors[hidden] ~ #form .pair")) {
   const [day, time] = pair.querySelectorAll("input");
   day.addEventListener("change", () => {
-    if (day.value !== day.defaultValue && time.value === time.defaultValue) time.value = "";
+    if (["", time.defaultValue].includes(time.value)) time.value = day.value === day.defaultValue ? time.defaultValue : "";
   });
 }
 
