@@ -47,6 +47,7 @@ def standing(town):
     return {part: sorted(status[part], key=repr) for part in ("obligations", "guarantees", "facilities", "charges")}
 
 
+@pytest.mark.thorough
 def test_a_party_brings_its_debts_work_and_links_and_nobody_hears_of_the_past(twice, mail):
     twice.run("tick")
     staff = twice.user(STAFF).open("/party?id=hoa2").press("Make a link")

@@ -75,12 +75,11 @@ def test_a_form_with_nothing_to_save_says_so(staff):
     assert "Choose a PDF" in staff.open("/agreement/documents?id=a1").submit(status=422).text
 
 
-def test_an_agreement_is_not_superseded_twice_from_an_old_tab(town):
-    tabs = [town.at("2026-05-01T09:00").user(STAFF).open("/agreement/supersede?id=a1")]
-    entries = tabs[0].entries() | {"id": "a3", "effective": "2026-06-01"}
-    address = tabs[0].url
-    tabs[0].submit(id="a2", effective="2026-05-01").press("Save")
-    assert "a2 already supersedes a1" in tabs[0].http.post(address, data=entries).text
+def test_an_agreement_is_not_superseded_twice_from_an_old_tab(staff):
+    address = "/agreement/supersede?id=a1"
+    entries = staff.open(address).entries() | {"id": "a3", "effective": "2026-06-01"}
+    staff.submit(id="a2", effective="2026-05-01").press("Save")
+    assert "a2 already supersedes a1" in staff.http.post(address, data=entries).text
 
 
 def test_a_new_exhibit_replaces_the_duties_that_were_copied(town):
