@@ -71,6 +71,12 @@ class Case:
         return bool(self.owed) and all(obligation.outcome for obligation in self.owed)
 
     @property
+    def how_cured(self) -> str:
+        """Work that a retirement or a waiver ended was never done."""
+        is_done = all(obligation.outcome in ("done", "late") for obligation in self.owed)
+        return "All has been put right" if is_done else "What it asks for is no longer required"
+
+    @property
     def fallen(self) -> Taken | None:
         """A step that fell on appeal since the latest was taken, and so undercuts the rest. A bill falls alone."""
         entries = self.history.standing

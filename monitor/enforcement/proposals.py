@@ -27,14 +27,14 @@ def proposal(case: Case, now: datetime) -> Proposal:
     if appealed:
         return Proposal("waiting", f"The appeal against the {appealed.rung.name.lower()} has yet to be decided.")
     if case.is_cured and any(taken.is_in_force for taken in case.steps):
-        return _winding_up(case, "All has been put right.")
+        return _winding_up(case, f"{case.how_cured}.")
     if case.fallen:
         return _after_appeal(case, case.fallen)
     about_money = _money(case, now)
     if about_money:
         return about_money
     if case.is_cured:
-        return Proposal("resolved", "All has been put right, and nothing is owed.")
+        return Proposal("resolved", f"{case.how_cured}, and nothing is owed.")
     # A step that was lifted is the latest word: nothing builds on the ones before it unless a person says so.
     last = case.steps[-1]
     if last.lifted:

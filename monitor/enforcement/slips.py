@@ -101,7 +101,7 @@ def _about_step(step: Step, rung: Rung, case: Case, calendar: Calendar) -> list[
     if any(taken.appeal for taken in case.steps):
         doubts.append("An appeal has yet to be decided, and this step would stand whatever its outcome")
     if case.is_cured and not step.violation and rung.does in ("order", "work", "other"):
-        doubts.append("All has been put right, so this step would be on record with nothing left to enforce")
+        doubts.append(f"{case.how_cured}, so this step would be on record with nothing left to enforce")
     return doubts
 
 

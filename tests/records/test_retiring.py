@@ -74,3 +74,12 @@ def test_what_would_never_be_owed_or_be_owed_again_is_pointed_out(town):
     assert "would be owed again" in staff.errors["site"]
     staff.confirm()
     assert town.owed("mow") == [("2026-03-31", "overdue"), ("2026-06-30", "open")]
+
+
+def test_a_case_does_not_say_that_work_which_a_retirement_ended_was_done(town):
+    town.at("2026-04-10T09:00").record(
+        "{id: nov, type: enforcement, under: a1, step: notice, violation: No visit, remedy: Visit, by: Dana,"
+        " obligations: ['a1:inspect:2026-01-01'], at: 2026-04-10}",
+        "{type: retired, facility: pond, reason: Filled in, at: 2026-04-10}",
+    )
+    assert "Resolved What it asks for is no longer required" in town.user(STAFF).open("/case?id=nov").text
