@@ -50,9 +50,8 @@ def standing(town):
 @pytest.mark.thorough
 def test_a_party_brings_its_debts_work_and_links_and_nobody_hears_of_the_past(twice, mail):
     twice.run("tick")
-    staff = twice.user(STAFF).open("/party?id=hoa2").press("Make a link")
-    link = next(word for word in str(staff.page).replace('"', " ").replace("<", " ").split() if "/owner/" in word)
-    board = twice.visitor().open(link[link.index("/owner/") :])
+    staff = twice.user(STAFF)
+    board = owners_page(staff, twice.visitor(), "hoa2")
     home = board.url
     board.open(f"{home}/report?id=a2:berm:2026-04-01").submit(by="Pat", at="2026-04-09", photos=("a.jpg", photo()))
     twice.run("tick")
@@ -168,6 +167,59 @@ def test_what_cannot_be_merged_is_refused(town, arguments, cause):
     town.record("{type: transfer, under: a1, at: 2026-01-01, to: dev, approved_by: Pat}")
     town.status()
     assert cause in town.refuses("merge", *arguments)
+
+
+def test_a_merge_and_a_retirement_do_not_end_the_real_pond_unawares(twice):
+    twice.record("{id: r, type: retired, facility: pond, reason: Entered twice, at: 2026-02-01}")
+    twice.status()
+    for pair in (("pond", "pond2"), ("pond2", "pond")):
+        assert "pond is retired, and pond2 would then be too" in twice.refuses("merge", "facility", *pair)
+    twice.record("{type: void, event: r, reason: Merge them, at: 2026-04-10}")
+    twice.run("merge", "facility", "pond2", "pond", "--with-site")
+    late = "{type: retired, facility: pond2, reason: Entered twice, at: 2026-04-10}"
+    assert "this would retire pond" in twice.refuses_event(late)
+    twice.record(late.replace("}", ", confirmed: true}"))
+    assert rows(twice.status()["facilities"], "id", "status") == [("pond", "retired")]
+
+
+def test_a_merge_of_sites_warns_of_ended_duties_that_it_brings_back(twice):
+    twice.load(TWICE.replace("facility: pond2, schedule: {every", "schedule: {every"))
+    assert "owed again" not in twice.run("merge", "site", "s2", "s1", "--dry-run")
+    twice.record("{type: retired, facility: pond2, reason: Filled in, at: 2026-04-10}")
+    for pair in (("s1", "s2"), ("s2", "s1")):
+        assert "The duties of a2 that name no facility ended" in twice.run("merge", "site", *pair, "--dry-run")
+
+
+def owners_page(staff, visitor, party):
+    staff.open(f"/party?id={party}").press("Make a link")
+    link = next(word for word in str(staff.page).replace('"', " ").replace("<", " ").split() if "/owner/" in word)
+    return visitor.open(link[link.index("/owner/") :])
+
+
+@pytest.mark.thorough
+def test_a_merge_does_not_strand_a_report_that_waits_for_review(twice):
+    staff = twice.user(STAFF)
+    board = owners_page(staff, twice.visitor(), "hoa")
+    board.open(f"{board.url}/report?id=a1:inspect:2026-04-01").submit(by="Pat", at="2026-04-09")
+    twice.run("merge", "party", "hoa2", "hoa")
+    merge = ("merge", "facility", "pond2", "pond", "--with-site")
+    assert "Review it first" in twice.refuses(*merge)
+    staff.open("/submissions").follow("Report of work").submit(decision="accept")
+    twice.run(*merge)
+    assert "done" in twice.owed("inspect", "status")
+
+
+def test_undoing_a_merge_of_sites_moves_no_charge(twice):
+    charge = "{id: %s, type: tax_roll, under: a2, portion: maintenance, amount: %s, at: 2026-04-10}"
+    twice.load("sites: [{id: s1, name: Heron Hollow, gauge: g1, parcels: ['0713-01']}]")
+    twice.record(charge % ("before", 100))
+    twice.at("2026-04-11T09:00").run("merge", "site", "s2", "s1")
+    twice.at("2026-04-12T09:00").record(charge % ("since", 300))
+    assert rows(twice.status()["charges"], "amount", event="since") == ["150.00", "150.00"]
+    assert "void that first (the event 'since')" in twice.refuses("undo-merge", "1")
+    twice.record("{type: void, event: since, reason: Two sites, at: 2026-04-12}")
+    twice.run("undo-merge", "1")
+    assert rows(twice.status()["charges"], "parcel", "amount") == [("0713-02", "100.00")]
 
 
 def test_a_payment_made_while_two_parties_were_one_goes_back_with_the_debt(twice):

@@ -6,13 +6,14 @@ from typing import TypeVar
 from monitor.actions.records.checks import Listed
 from monitor.model.errors import Place
 from monitor.model.events.base import Event
+from monitor.model.events.records import Retired
 from monitor.model.fields import Value
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Named, Record
 from monitor.model.records.merges import combined
 from monitor.model.records.references import UNDER, references, repointed
-from monitor.store.records import merges, records
+from monitor.store.records import events, merges, records
 from monitor.store.session import Session
 
 V = TypeVar("V", bound=Value)
@@ -59,6 +60,9 @@ def left_out(agreement_id: str, duty_id: str) -> str:
 def event_followed(session: Session, event: E) -> E:
     """It keeps the id that it had, or would have had, before the merge."""
     followed = _followed(session, event, merges.leads(session.db))
+    if isinstance(event, Retired) and followed is not event and not events.one(session.db, event.entry_id):
+        kept = merges.kept_id(session.db, "facility", event.facility)
+        event.doubt(f"{event.facility} has been merged into {kept}, so this would retire {kept}", "facility")
     return event if followed is event else followed.model_copy(update={"id": event.entry_id})
 
 

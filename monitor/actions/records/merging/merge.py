@@ -21,7 +21,7 @@ from monitor.model.records.records_file import KINDS
 from monitor.model.records.references import UNDER, Reference, moved_id, references, repointed
 from monitor.store.access import audit
 from monitor.store.obligations import obligations, reconcile_queue
-from monitor.store.records import events, merges, records, rewriting
+from monitor.store.records import events, merges, records, retirements, rewriting
 from monitor.store.session import Session
 
 
@@ -42,6 +42,7 @@ def merge_records(
         old = mergeable(session, noun, old_id, "old")
         kept = mergeable(session, noun, kept_id, "kept")
         check_merge(session, old, kept, with_site)
+        result.warnings += _duties_brought_back(session, old, kept, with_site)
         dropped = []
         with_site = with_site and old.parent != kept.parent
         if isinstance(old, Facility) and isinstance(kept, Facility):
@@ -49,6 +50,7 @@ def merge_records(
             is_alone = with_site and len(records.at_site(session.db, Facility, old.site or "")) == 1
             owed = (repeats.duties_for(session, one, is_alone) for one in (old, kept))
             dropped = list(repeats.repeated(session, *owed))
+            repeats.check_none_is_under_review(session, dropped)
             if with_site:
                 sites = (mergeable(session, Site.noun, one.site or "", "site") for one in (old, kept))
                 _merge(session, next(sites), next(sites), [], False, reason, by, result)
@@ -163,6 +165,18 @@ def _in_words(merge: Merge, old: Named, kept: Named, dropped: list[repeats.Owed]
     for owed in dropped:
         duty = owed.duty
         yield f"Both owed “{duty.task or duty.id}”, so the duty {duty.id} of {owed.agreement.id} is dropped."
+
+
+def _duties_brought_back(session: Session, old: Named, kept: Named, with_site: bool) -> Iterator[str]:
+    """A duty that names no facility ends with its site's last, and the other site may still have one."""
+    db = session.db
+    sites = [one.parent or one.id for one in (old, kept)] if isinstance(old, Site) or with_site else []
+    retired = retirements.at_sites(db, session.rules.calendar, sites)
+    if any(facility.id not in retired for site in sites for facility in records.at_site(db, Facility, site)):
+        for agreement in (one for site in retired.sites for one in records.at_site(db, Agreement, site)):
+            if any(not duty.facility for duty in agreement.duties):
+                cause = f"The duties of {agreement.id} that name no facility ended with its site's last one."
+                yield f"{cause} They are owed again at the merged site, for the time since then too."
 
 
 def _about_agreements(session: Session, site: str) -> Iterator[str]:

@@ -2,15 +2,13 @@
 
 from monitor.actions.records.merging.incoming import means_facility
 from monitor.model.errors import BadInput, unknown
-from monitor.model.events.entries import standing
 from monitor.model.events.obligations import Work
-from monitor.model.events.records import Retired
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Named
 from monitor.model.records.merges import MERGEABLE
 from monitor.model.records.parties import CITY, Party
 from monitor.model.records.places import Facility
-from monitor.store.records import events, histories, merges, records
+from monitor.store.records import events, histories, merges, records, retirements
 from monitor.store.session import Session
 
 
@@ -49,9 +47,13 @@ def _check_parties(session: Session, old: str, kept: str) -> None:
 def _check_facilities(session: Session, old: Facility, kept: Facility, with_site: bool) -> None:
     db = session.db
     naming = events.mentioning(db, old.id)
-    retired = {one.event.facility for one in standing(events.of_type(db, "retired")) if isinstance(one.event, Retired)}
-    if old.id in retired and kept.id not in retired:
-        raise BadInput(f"Facility {old.id} is retired, and {kept.id} would then be too. Void its retirement first.")
+    retired = retirements.at_sites(db, session.rules.calendar, [old.site, kept.site])
+    for one, other in ((old, kept), (kept, old)):
+        retirement = retired.facilities.get(one.id)
+        # The old one's status is not taken over, but its events are.
+        if retirement and other.id not in retired and (retirement.event or one is kept):
+            remedy = "Void its retirement" if retirement.event else "Change its status"
+            raise BadInput(f"Facility {one.id} is retired, and {other.id} would then be too. {remedy} first.")
     if old.site != kept.site and not with_site:
         used = [one.id for one in records.at_site(db, Agreement, old.site or "") if one.covers(old, one.effective)]
         used += [

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from monitor.model.errors import BadInput
 from monitor.model.events.obligations import AboutDuties
 from monitor.model.obligations.obligation import duty_key
 from monitor.model.records.agreements import Agreement, Duty
@@ -14,6 +15,7 @@ from monitor.model.records.history import History
 from monitor.model.records.merges import Repeat
 from monitor.model.records.places import Facility
 from monitor.model.times import LONG_AGO
+from monitor.store.owners import submissions
 from monitor.store.records import histories, records, rewriting
 from monitor.store.session import Session
 
@@ -45,6 +47,15 @@ def repeated(session: Session, olds: list[Owed], kepts: list[Owed]) -> Iterator[
         if twin:
             spare.remove(twin)
             yield twin if _last_attended(old) > _last_attended(twin) else old
+
+
+def check_none_is_under_review(session: Session, dropped: list[Owed]) -> None:
+    """What an owner sent could no longer be accepted, and the duty that goes on would not get the credit."""
+    keys = tuple(f"{duty_key(owed.agreement.id, owed.duty.id)}:" for owed in dropped)
+    for sent in submissions.where(session.db, state="waiting") if keys else ():
+        if (sent.obligation or "").startswith(keys):
+            what = f"The {sent.request.heading.lower()} from {sent.sent_by}"
+            raise BadInput(f"{what} is about a duty that the merge would drop. Review it first.")
 
 
 def still_doubled(session: Session, facility: Facility) -> Iterator[str]:

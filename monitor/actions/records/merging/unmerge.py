@@ -9,6 +9,7 @@ from monitor.actions.records.merging import repeats
 from monitor.actions.records.merging.incoming import means_facility
 from monitor.actions.records.merging.merge import queue_merged
 from monitor.actions.town import Town
+from monitor.guarantees.tax_roll import Charge, charges
 from monitor.model.errors import BadInput
 from monitor.model.events.base import Void
 from monitor.model.events.entries import Entry, standing
@@ -41,6 +42,7 @@ def _undo(session: Session, merge: Merge, by: str, result: Corrected) -> None:
     db = session.db
     kind = MERGEABLE[merge.kind]
     versions = records.versions(db, [kind], [merge.old, merge.kept])
+    charged = list(_charges_since(session, merge))
     rewriting.relist(db, versions[merge.old][-1].record)
     for repeat in reversed(merge.moved.repeats):
         repeats.put_back(session, repeat)
@@ -57,6 +59,7 @@ def _undo(session: Session, merge: Merge, by: str, result: Corrected) -> None:
         records.append(db, [Version(record, len(kept) + 1, session.now, by, applies_from)])
     merges.save(db, replace(merge, undone_at=session.now, undone_by=by))
     _check_duties(session, merge)
+    _check_charges(session, merge, charged)
     audit.add(session, by, "undid the merge of", merge.kind, merge.old, f"into {merge.kept}")
     queue_merged(session, merge)
     result.notes.append(
@@ -171,3 +174,20 @@ def _check_duties(session: Session, merge: Merge) -> None:
     for place, cause in Checks(session, found).problems() if found else ():
         if place[-1] == "facility":
             raise BadInput(f"A duty of {place[0]} rests on the merge, since {cause}. Change that duty first.")
+
+
+def _charges_since(session: Session, merge: Merge) -> Iterator[Charge]:
+    kinds = histories.INSTRUMENTS if merge.kind == Site.noun else ()
+    there = [record.id for kind in kinds for record in records.at_site(session.db, kind, merge.kept)]
+    for history in histories.each(session.db, session.rules, there, visits=False):
+        yield from (charge for charge in charges(history) if charge.entry.recorded_at >= merge.made_at)
+
+
+def _check_charges(session: Session, merge: Merge, charged: list[Charge]) -> None:
+    """While two sites were one, a charge at either may have fallen on the parcels of the other."""
+    sites = records.named(session.db, Site, [merge.old, merge.kept]) if charged else {}
+    for charge in reversed(charged):
+        own = histories.one(session.db, session.rules, charge.entry.under).record.site
+        listing = [site.id for site in sites.values() if charge.parcel in site.parcels]
+        if listing and own not in listing:
+            raise refusal_for(session, charge.entry)
