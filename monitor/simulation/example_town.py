@@ -249,6 +249,9 @@ class _Town:
         self._event("default_notice", self._ago(36), guarantee="LC-3", note="The basin has not been planted.")
         self._event("cost", self._ago(18), under="MA-03", portion="construction", amount="7400.00")
         self._event("draw", self._ago(12), amount="7400.00", **third)
+        for guarantee_id in ("SB-5", "SB-6"):  # The first was replaced by the second.
+            self._guarantee(guarantee_id, "EC-02", "surety_bond", "grader", construction="12000.00")
+        self._event("replacement", self._ago(45), guarantee="SB-5", to="SB-6")
 
     def _enforcement(self) -> None:
         """One case whose deadline has just passed, and one that went all the way to the tax roll."""
