@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from hashlib import sha256
 from typing import Any, Generic, TypeVar
 
 from fastapi import Response
 
 from monitor.actions.records.edits import Edit, save_edits
-from monitor.model.errors import BadInput
+from monitor.model.errors import BadInput, Outdated
 from monitor.model.fields import free_id, slug
 from monitor.model.records.agreements import Agreement, AtSite, Duty
 from monitor.model.records.base import Named
@@ -58,7 +59,7 @@ class Editor(Generic[N]):
         if initial is None:
             initial = (self.stored | {"amended": None}) if self.record else dict(self.request.http.query_params)
         back = url(self.kind.noun, self.record.id) if self.record else _LISTS[self.kind.noun]
-        hidden = {"version": self.number} | ({} if self.record else {"listed": len(self._ids)})
+        hidden = {"version": self.number} | ({"shown": self._digest()} if self.record else {"listed": len(self._ids)})
         return Form(self.request, title, parts, initial, back=back, hidden=hidden)
 
     def changed(self, entered: Entered, stem: str = "") -> N:
@@ -102,6 +103,7 @@ class Editor(Generic[N]):
         self, form: Form, edits: Sequence[Edit], preview: Mapping[str, Any] | None, documents: Sequence[str] = ()
     ) -> Response | Preview:
         """If there is a `preview`, nothing is saved until the user has seen it along with the effect."""
+        self._check_not_rewritten()
         town = self.request.town
         by = self.request.by
         is_dated = bool(self.request.posted("amended"))
@@ -117,6 +119,16 @@ class Editor(Generic[N]):
         seen = {doubt.cause for doubt in result.doubts}
         warnings = (warning for warning in result.warnings if warning not in seen)
         return self.request.redirect(onward or url(self.kind.noun, edits[0][0].id), " ".join([said, *warnings]))
+
+    def _digest(self) -> str:
+        return sha256(self.record.as_json().encode()).hexdigest()[:16] if self.record else ""
+
+    def _check_not_rewritten(self) -> None:
+        """A merge or an undoing changes a record without giving it a later version."""
+        shown = self.request.posted("shown")
+        if shown and shown != self._digest() and posted_version(self.request) >= self.number:
+            noun = self.kind.noun
+            raise Outdated(f"While you were editing, a merge or the undoing of a merge or import changed this {noun}.")
 
 
 _LISTS = {"party": "/parties", "facility": "/facilities", "source": "/gauges"}

@@ -116,3 +116,13 @@ def test_work_that_met_a_deadline_of_the_imported_schedule_stands_in_the_way(tow
     )
     town.at("2026-02-21T09:00").record(visit)
     assert "rests on it" in town.refuses("undo-import", "2")
+
+
+def test_a_form_left_open_does_not_bring_back_what_was_undone(town):
+    town.load("parties: [{id: hoa, name: Mistyped}]")
+    tabs = [town.user(email).open("/party/edit?id=hoa") for email in (STAFF, DIRECTOR)]
+    town.run("undo-import", "2")
+    assert "While you were editing" in tabs[0].submit(address="PO Box 7", status=409).text
+    town.load("parties: [{id: hoa, name: Mended}]")
+    assert "While you were editing" in tabs[1].submit(address="PO Box 7", status=409).text
+    assert tabs[1].open("/party?id=hoa").text.count("Mended Party") == 1
