@@ -102,7 +102,7 @@ def event_of(kind, name, now):
         "work": {"type": "work", "duties": ["d"]},
         "finding": {"type": "work", "duties": [], "findings": [{"id": name, "text": "Mend", "due": now + 50 * HOUR}]},
         "waiver": {"type": "waiver", "duty": "d", "reason": "Frozen"},
-        "extension": {"type": "extension", "duty": "d", "until": (now + 200 * HOUR).date()},
+        "extension": {"type": "extension", "duty": "d", "until": (now + 200 * HOUR).date(), "confirmed": True},
     }[kind]
 
 
