@@ -39,7 +39,8 @@ class Document:
         try:
             yield
         except BadInput as error:
-            raise BadInput.of(Problem((), self.describe(problem)) for problem in error.problems) from None
+            error.problems = [Problem((), self.describe(problem)) for problem in error.problems]
+            raise
 
 
 def read_document(path: Path) -> Document:

@@ -58,7 +58,9 @@ def test_a_cases_cost_that_was_never_billed_is_not_charged_unasked(posted):
         "{type: cost, under: a1, case: c, portion: maintenance, amount: 100, at: 2026-03-02}",
     )
     charge = "{type: tax_roll, under: a1, portion: maintenance, amount: 100, at: 2026-03-02}"
-    assert "No bill for this is on record" in posted.refuses_event(charge)
+    refusal = posted.refuses_event(charge)
+    assert "No bill for this is on record" in refusal
+    assert "If that is right, add 'confirmed: true'" in refusal
     posted.record(charge.replace("{", "{confirmed: true, "))
     assert rows(posted.status()["charges"], "amount") == ["50.00", "50.00"]
 

@@ -66,7 +66,8 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
         if known.event.as_dict() | {"id": known.id} != event.as_dict() | {"id": known.id}:
             if "confirmed" in event.model_fields_set:  # It is from a form, whose user never sees the id.
                 raise BadInput("This form was already saved. Void that entry to correct it, or open a new form.")
-            raise BadInput(f"{quoted(known.id)} is already recorded with other content; void it and use a new id", "id")
+            remedy = "void that if it is wrong, and give this a new id or a fresh form"
+            raise BadInput(f"{quoted(known.id)} is already recorded with other content; {remedy}", "id")
         return known, False
     with inside("at"):
         at = rules.calendar.not_in_future(event.at, now)
