@@ -220,7 +220,11 @@ def record_a_permits_life(director):
         "Construction resumed": {},
         "Site stabilized": {"cover": "70"},
     }.items():
-        director.open("/permit?id=p1").follow(step).submit(entries)
+        director.open("/permit?id=p1").follow(step)
+        if step == "Permit issued":  # The project was abandoned.
+            director.submit(entries, status=422).confirm()
+        else:
+            director.submit(entries)
 
 
 def record_the_rest_of_the_ledger(town, director):

@@ -61,6 +61,7 @@ figures: {under: p2, engineer: Alex, values: {tss_reduction: 85}}
 ruling: {under: p2, results: [{standard: tss, result: exempt, reason: It drains inward}]}
 denied: {under: p2, reason: No pond}
 abandoned: {under: p2}
+reassignment: {under: a1, duty: mow, obligations: ["a1:mow:2026-02-20"], to: hoa, reason: Agreed}
 work: {under: a1, duties: [mow, weed], by: Sam}
 work that finds: {under: a1, duties: [], by: Pat, findings: [{id: $new, text: Mend the berm}]}
 extension: {under: a1, duty: mow, until: 2026-06-01}

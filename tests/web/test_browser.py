@@ -470,6 +470,9 @@ def test_an_ignored_finding_goes_to_the_tax_roll(running, start, tab):
     ]:
         click(director, proposed)
         fill(director, button, {"Date": ago(days)} | entries)
+        if button == "Approve":  # Each of these letters is entered after its deadline.
+            director.get_by_label("Yes, it is right").check()
+            director.locator("#errors").get_by_role("button", name="Save").click()
         expect(director.get_by_role("heading", name="Enforcement at Heron Hollow")).to_be_visible()
     click(finance, "Today")
     click(finance, "Put it on the tax roll: Heron Hollow")
