@@ -133,7 +133,8 @@ def test_a_voided_inspection_is_not_mailed_or_else_is_taken_back(town, mail, for
 
 
 def test_repairs_under_a_superseded_agreement_are_still_shown(town, form):
-    form.submit(SEEN).open("/agreement/supersede?id=a1").submit(id="a2", effective="2026-01-02").press("Save")
+    form.submit(SEEN).open("/agreement/supersede?id=a1").submit(id="a2", effective="2026-01-02", status=422)
+    form.submit(fate="stays").press("Save")
     assert "under=a1" in form.open("/facility?id=pond").follow("Inspect").url
     later = town.at("2026-01-03T09:00").user(STAFF).open("/facility?id=pond").follow("Inspect")
     assert "under=a2" in later.url

@@ -183,7 +183,7 @@ def test_drafts_are_confirmed_or_corrected_beside_their_sentences(town, staff):
     changes = {"add1": [], "add5": "yes", "task5": "Remove trash", "wording5": "every other month"}
     assert "Remove trash: every 2 months Next due: Feb 28, 2026" in staff.submit(changes).section("Not saved yet")
     duties = staff.press("Save").section("Duties")
-    assert "Remove trash North pond Every 2 months “every other month” Exhibit C, A.5" in duties
+    assert "Remove trash North pond Every 2 months Next due Feb 28, 2026 “every other month” Exhibit C, A.5" in duties
     assert "Inspect and test the valve North pond. Owed by: The city" in duties
     assert "Mow" not in duties
     assert staff.open(drafts).submit(changes).press("Save").section("Duties") == duties

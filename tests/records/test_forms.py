@@ -196,6 +196,10 @@ def test_every_type_of_event_is_recorded_from_a_page(town):
     assert rows(town.status()["guarantees"], "released", "withheld")[0] == ("500.00", "0.00")
     record_the_rest_of_the_ledger(town, director)
     record_a_case(town, director)
+    director.open("/obligations?kind=repair").follow("Mend the gate").follow("Pass to").submit(
+        to="dev", reason="Agreed"
+    )
+    director.open("/facility?id=pond").follow("Retire").submit(reason="Filled in").press("Save")
     assert {row.split("'")[5] for row in town.contents()["event"]} == set(EVENT_TYPES)
 
 
@@ -216,9 +220,9 @@ def record_a_permits_life(director):
         "Construction started": {"at-time": "08:00"},
         "Notice given": {"of": "work_started"},
         "Soil stockpiled": {},
-        "Construction paused": {},
-        "Construction resumed": {},
-        "Site stabilized": {"cover": "70"},
+        "Construction paused": {"at-time": "11:00"},
+        "Construction resumed": {"at-time": "11:10"},
+        "Site stabilized": {"cover": "70", "at-time": "11:20"},
     }.items():
         director.open("/permit?id=p1").follow(step)
         if step == "Permit issued":  # The project was abandoned.
@@ -236,7 +240,7 @@ def record_the_rest_of_the_ledger(town, director):
     finance.open(page).follow("Opening balance").submit(portion="construction", released="100")
     finance.open(page).follow("Record a renewal").submit(expires="2027-06-01")
     finance.open(page).follow("Record non-renewal").submit()
-    director.open("/record?type=stage&under=p1&guarantee=old").submit(percent="50")
+    director.open("/record?type=stage&under=p1&guarantee=old").submit(percent="50", status=422).confirm()
     director.open(page).follow("Give notice of default").submit(note="No seed")
     finance.open(page).follow("Draw on construction").submit(amount="50", estimate="50")
     finance.open("/finance").follow("Record a refund").submit()
@@ -251,8 +255,8 @@ def record_a_case(town, director):
     director.open(page).follow("Record a mailing").submit()
     director.open(page).follow("Record an appeal").submit(by="The builder")
     director.open(page).follow("Record the outcome").submit(outcome="denied")
-    director.open(page).follow("Notice of intent").submit()
-    director.open(page).follow("Work by the city").submit()
+    director.open(page).follow("Notice of intent").submit(status=422).confirm()  # It does not wait for the deadline.
+    director.open(page).follow("Work by the city").submit(status=422).confirm()
     director.open(page).follow("Record what it cost").submit(amount="30")
     director.open(page).follow("Send the bill").submit()
     town.user(FINANCE).open(page).follow("Record a payment").submit(amount="10")

@@ -109,6 +109,6 @@ def test_the_duty_form_takes_wording(town, staff):
     assert "“monthly from April through June”" in staff.press("Save").section("Duties")
 
     staff.follow("Mow").submit(wording="each July").press("Save")
-    assert "Each year, July 1 to July 31 “each July”" in staff.section("Duties")
+    assert "Each year, July 1 to July 31 Next due Jul 31, 2026 “each July”" in staff.section("Duties")
     staff.follow("Mow").submit(wording="periodically", kind0="every", every0="2 years").press("Save")
-    assert "Every 2 years “periodically”" in staff.section("Duties")
+    assert "Every 2 years Next due Dec 31, 2027 “periodically”" in staff.section("Duties")
