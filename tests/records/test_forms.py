@@ -197,7 +197,7 @@ def test_every_type_of_event_is_recorded_from_a_page(town):
     record_the_rest_of_the_ledger(town, director)
     record_a_case(town, director)
     director.open("/obligations?kind=repair").follow("Mend the gate").follow("Pass to").submit(
-        to="dev", reason="Agreed"
+        to="hoa", reason="Agreed"
     )
     director.open("/facility?id=pond").follow("Retire").submit(reason="Filled in").press("Save")
     assert {row.split("'")[5] for row in town.contents()["event"]} == set(EVENT_TYPES)
