@@ -65,13 +65,13 @@ class PrintedLetterRow(SQLModel, table=True):
     covers: str
     made_at: datetime
     batch: str | None = Field(index=True)
-    number: int | None
+    number: int | None = None
     """Its place among the copies for its event, or among its party's reminders."""
-    facts: str | None
+    facts: str | None = None
     """All that its template was given. The first release did not keep this."""
-    state: str | None = Field(index=True)
+    state: str | None = Field(None, index=True)
     """Once it has gone out: `sent`, `outdated` while a correction is on offer, or `superseded`."""
-    let_stand: str | None
+    let_stand: str | None = None
     """A digest of the change that someone said needs no correction."""
 
 
