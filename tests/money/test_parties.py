@@ -60,6 +60,15 @@ def test_with_two_debtors_the_form_asks_who_paid_and_a_void_moves_nobodys_money(
     assert "$2,000.00 refundable" in clerk.open("/finance").section("Unpaid costs")
 
 
+def test_a_payment_from_an_old_tab_does_not_go_to_the_only_party_that_still_owes(handed_over):
+    clerk = handed_over.user(FINANCE).open("/record?type=payment&under=a2")
+    handed_over.record(void("cost-2000"))
+    clerk.submit(party="dev", portion="maintenance", amount="500", status=422)
+    assert "more than the $0.00 that this party still owes" in clerk.errors["amount"]
+    clerk.submit(status=422)
+    assert unpaid(handed_over) == {"hoa": "1200.00"}
+
+
 def test_the_developers_guarantee_is_not_drawn_for_the_association(handed_over):
     handed_over.record("{type: default_notice, guarantee: b2, at: 2026-05-01}")
     clerk = handed_over.user(FINANCE).open("/guarantee?id=b2")

@@ -115,10 +115,13 @@ def _account_form(
     """Where several parties have an account, it asks whose."""
     session = form_context.session
     accounts = ledger.accounts.in_use
+    named = form_context.request.posted("party") or form_context.request.query("party")
+    if named in ledger.accounts.parties.every:  # Its costs may have been voided since the form was opened.
+        accounts[named] = ledger.accounts.of(named)
     names = context.load(session.db, session.rules, [], parties=accounts)
     sums = {party: Counter({one: most_from(debts, one) for one in PORTIONS}) for party, debts in accounts.items()}
     with_some = [party for party in sums if sums[party].total()]
-    party = form_context.request.query("party") or (with_some[0] if len(with_some) == 1 else "")
+    party = named or (with_some[0] if len(with_some) == 1 else "")
     form = EventForm(title, [_PORTION, _AMOUNT], "", _suggested(sums.get(party, Counter())))
     form.fixed = {"under": ledger.history.record.id}
     if len(accounts) > 1:
