@@ -12,6 +12,7 @@ from fastapi import Response
 from fastapi.responses import JSONResponse
 from starlette.datastructures import UploadFile
 
+from monitor.actions.records.imports import Imported
 from monitor.actions.records.uploads import MAX_FILES, keep_upload
 from monitor.ingest.text import MB
 from monitor.ingest.uploads import LARGEST_MB, read_pdf, read_photo
@@ -196,6 +197,11 @@ class Form:
                 self.errors[name] = text
             elif not one or isinstance(error, Doubtful):  # One tick answers every doubt, so each is shown.
                 self.errors[name] = f"{self.errors[name].removesuffix('.')}. {text}"
+
+
+def effect_preview(effect: Imported, notes: Sequence[str]) -> Preview:
+    """For a change that has no schedules to show."""
+    return Preview({"effect": effect, "notes": notes, "schedules": []})
 
 
 def keep_file(request: PageRequest, upload: UploadFile, kind: str) -> str:

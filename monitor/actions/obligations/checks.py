@@ -20,7 +20,7 @@ def checking_effect(session: Session, entry: Entry, history: History) -> Iterato
     """Around the storing of an event. Only the replay can tell what one does, so a refusal rolls it back."""
     db = session.db
     event = entry.event
-    if isinstance(event, Work) and "confirmed" in event.model_fields_set:  # Nobody else would be asked.
+    if isinstance(event, Work) and event.is_from_form:  # Nobody else would be asked.
         facility = event.under if isinstance(history.record, Facility) else event.facility
         retired = retirements.at_sites(db, history.calendar, [history.record.site]).facilities
         slips.check_work(event, obligations.named(db, event.obligations), retired.get(facility or ""), history)

@@ -64,10 +64,9 @@ def add_event(session: Session, given: object, by: str, roles: Collection[Role] 
     known = events.one(db, event.entry_id)
     if known:
         if known.event.as_dict() | {"id": known.id} != event.as_dict() | {"id": known.id}:
-            if "confirmed" in event.model_fields_set:  # It is from a form, whose user never sees the id.
+            if event.is_from_form:  # Its user never sees the id.
                 raise BadInput("This form was already saved. Void that entry to correct it, or open a new form.")
-            remedy = "void that if it is wrong, and give this a new id or a fresh form"
-            raise BadInput(f"{quoted(known.id)} is already recorded with other content; {remedy}", "id")
+            raise BadInput(f"{quoted(known.id)} is already recorded with other content; void it and use a new id", "id")
         return known, False
     with inside("at"):
         at = rules.calendar.not_in_future(event.at, now)
@@ -96,7 +95,7 @@ def _check_role(kind: type[Event], roles: Collection[Role], verb: str) -> None:
 
 def _ask_for_time(session: Session, event: AnyEvent, history: History) -> None:
     """Only a form is asked: to a program, a date alone has a stated meaning."""
-    if "confirmed" in event.model_fields_set:
+    if event.is_from_form:
         why = why_time_is_needed(event, history, obligations.listed_under(session.db, [history.record.id]))
         if why:
             counts = "as not recorded" if isinstance(event, Work) else "as the start of that day"

@@ -40,9 +40,14 @@ class Event(Value):
         if not self.confirmed:
             raise_doubt(cause, *place)
 
+    @property
+    def is_from_form(self) -> bool:
+        """Every form says whether it is confirmed. A program that does the same is asked the same questions."""
+        return "confirmed" in self.model_fields_set
+
     def query(self, cause: str, *place: str | int) -> None:
-        """A lesser doubt. It is put only to a sender that says `confirmed: false`, as every form does."""
-        if "confirmed" in self.model_fields_set:
+        """A lesser doubt. It is put only to a form."""
+        if self.is_from_form:
             self.doubt(cause, *place)
 
 

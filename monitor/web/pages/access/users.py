@@ -5,7 +5,7 @@ from fastapi import Response
 from monitor.actions.access import accounts, users
 from monitor.model.fields import ROLES
 from monitor.store.access import credentials
-from monitor.web.forms import Entered, Field, Form, Preview
+from monitor.web.forms import Entered, Field, Form, Preview, effect_preview
 from monitor.web.guard import ADMIN, ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, number, status
 from monitor.web.page_request import SESSION_COOKIE, found
@@ -88,7 +88,7 @@ def correct_email(request: CurrentRequest) -> Response:
             if has_password
             else "They have not chosen a password yet.",
         ]
-        return Preview({"effect": effect, "notes": notes, "schedules": []})
+        return effect_preview(effect, notes)
 
     field = Field("email", "The right address", "email", required=True)
     lead = "For the same person. Someone who takes over their job needs a user of their own."

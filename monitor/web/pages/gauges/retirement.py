@@ -3,11 +3,10 @@
 from fastapi import Response
 
 from monitor.actions.gauges.retirement import reinstate_source, retire_source
-from monitor.actions.records.imports import Imported
 from monitor.model.gauges.sources import Source
 from monitor.reports.gauges.reliance import duties_relying_on, sites_using
 from monitor.store.records import records
-from monitor.web.forms import Entered, Field, Form, Preview
+from monitor.web.forms import Entered, Field, Form, Preview, effect_preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.templating import counted, url
 
@@ -36,7 +35,7 @@ def retire_gauge(request: CurrentRequest) -> Response:
             notes.append(f"{others[successor]} would take its place at {counted(len(sites), 'site')}.")
         elif duties:
             notes.append(f"It would no longer trigger {counted(len(duties), 'duty')}. Today would warn of that.")
-        return _preview(effect, notes)
+        return effect_preview(effect, notes)
 
     fields = [Field("reason", "Reason", hint="Only staff can read this.", required=True)]
     if sites:
@@ -59,13 +58,9 @@ def reinstate_gauge(request: CurrentRequest) -> Response:
         effect = reinstate_source(request.town, source.id, request.by, not form.is_previewed)
         if form.is_previewed:
             return request.redirect(url("gauge", source.id), "It is back in use.")
-        return _preview(effect, ["It would take messages again, with the key that it had."])
+        return effect_preview(effect, ["It would take messages again, with the key that it had."])
 
     lead = "A site that was given another gauge keeps that one, until you edit the site."
     title = f"Put {source.name or source.id} back in use"
     form = Form(request, title, [], {}, "Preview the effect", lead, url("gauge", source.id))
     return form.handle(save)
-
-
-def _preview(effect: Imported, notes: list[str]) -> Preview:
-    return Preview({"effect": effect, "notes": notes, "schedules": []})

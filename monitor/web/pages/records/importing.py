@@ -17,7 +17,7 @@ from monitor.model.fields import as_word
 from monitor.reports.records.blank_workbooks import blank_workbook
 from monitor.store.records import import_runs
 from monitor.web.downloads import as_download
-from monitor.web.forms import Entered, Field, Form, Group, Preview
+from monitor.web.forms import Entered, Field, Form, Group, Preview, effect_preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, dated
 from monitor.web.page_request import PageRequest, found
@@ -163,7 +163,7 @@ def take_back(request: CurrentRequest) -> Response:
         result = undo_import(request.town, run.number, request.by, request.person.roles, not form.is_previewed)
         if form.is_previewed:
             return request.redirect("/imports", "The import is undone.")
-        return Preview({"schedules": [], "notes": result.notes, "effect": result})
+        return effect_preview(result, result.notes)
 
     lead = f"{run.name}, by {run.made_by} on {rules.calendar.words(run.made_at)}: {run.summary}."
     form = Form(request, "Undo an import", [], {}, "Preview the effect", lead, "/imports")

@@ -9,7 +9,7 @@ from monitor.model.records.merges import MERGEABLE
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.store.records import context, merges
-from monitor.web.forms import Entered, Field, Form, Preview
+from monitor.web.forms import Entered, Field, Form, Preview, effect_preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, dated
 from monitor.web.page_request import PageRequest, found
@@ -60,7 +60,7 @@ def show_merge(request: CurrentRequest) -> Response:
         result = undo_merge(request.town, merge.number, request.by, dry_run=not form.is_previewed)
         if form.is_previewed:
             return request.redirect(url(merge.kind, merge.old), "The merge is undone.")
-        return Preview({"schedules": [], "notes": result.notes, "effect": result})
+        return effect_preview(result, result.notes)
 
     title = f"Merge of {merge.kind} {merge.old} into {merge.kept}"
     lead = f"Made by {merge.made_by} on {rules.calendar.words(merge.made_at)}. Reason: {merge.reason}"
@@ -92,7 +92,7 @@ def _merge_form(request: PageRequest, noun: str) -> Response:
         dry_run = not form.is_previewed
         result = merge_records(request.town, noun, old.id, kept, entered["reason"], request.by, with_site, dry_run)
         if dry_run:
-            return Preview({"schedules": [], "notes": result.notes, "effect": result})
+            return effect_preview(result, result.notes)
         return request.redirect(url(noun, kept), "Merged. To undo it, open the merge in the timeline below.")
 
     parts = [

@@ -12,7 +12,7 @@ from monitor.reports.records import dossier
 from monitor.reports.records.readers import STAFF_READ
 from monitor.store.records import records
 from monitor.store.session import Session
-from monitor.web.forms import Entered, Field, Form, Preview, new_key, posted_key
+from monitor.web.forms import Entered, Field, Form, Preview, effect_preview, new_key, posted_key
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.pages.inspections.work_fields import clock_fields
 from monitor.web.templating import counted, url
@@ -34,7 +34,7 @@ def retire_facility(request: CurrentRequest) -> Response:
         effect = import_records(request.town, Records.parse({"events": [event]}), request.by, not form.is_previewed)
         if form.is_previewed:
             return request.redirect(back, "Retired.")
-        return Preview({"schedules": [], "notes": notes, "effect": effect})
+        return effect_preview(effect, notes)
 
     hint = "What was overdue then counts as missed. Anything else that was open is withdrawn."
     parts = [
