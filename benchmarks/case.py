@@ -77,7 +77,10 @@ def site_name(site: int) -> str:
 
 
 def records_of(case: Case) -> dict[str, Any]:
-    """Each site has two facilities with four duties each. One in five has a guarantee, and one in twenty no email."""
+    """Each site has a radar cell of its own, and two facilities, each with four duties and under the city's program.
+
+    One site in five has a guarantee, and one in twenty no email.
+    """
     gauge = {"kind": "increment", "unit": "in", "silent_after": "3 days", "key": KEY}
     return {
         "staff": [{"email": f"{role}@city.example", "role": role} for role in ("staff", "director", "finance")],
@@ -89,9 +92,11 @@ def records_of(case: Case) -> dict[str, Any]:
         ],
         "sites": [
             {"id": f"s{n}", "name": site_name(n), "address": f"{n} Example Road", "gauge": f"g{n // SITES_ON_A_GAUGE}"}
-            | {"facilities": [{"id": f"{part}{n}", "type": "wet_pond"} for part in ("north", "south")]}
+            | {"latitude": f"{43.005 + n // 70 / 100:.3f}", "longitude": f"{-89.005 + n % 70 / 100:.3f}"}
+            | {"facilities": [_facility(f"{part}{n}", n) for part in ("north", "south")]}
             for n in case.sites
         ],
+        "programs": [{"id": "cycle", "every": "3 years", "first_within": "1 year", "starts": f"{NOW.date()}"}],
         "agreements": [
             {"id": f"a{n}", "site": f"s{n}", "party": f"p{n}", "effective": f"{_effective(n)}", "duties": _duties(n)}
             for n in case.sites
@@ -128,6 +133,12 @@ def bring_up_to_date(home: Path) -> float:
     tick(town, Nowhere())
     town.database.close()
     return seconds
+
+
+def _facility(name: str, site: int) -> dict[str, Any]:
+    """One in five was never inspected by the city, and the rest at some time in the last three years."""
+    last = {"last_inspected": f"{NOW.date() - timedelta(days=2 + site * 37 % 1090)}"} if site % 5 else {}
+    return {"id": name, "type": "wet_pond", **last}
 
 
 def _effective(site: int) -> date:
