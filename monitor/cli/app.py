@@ -27,6 +27,7 @@ from monitor.cli import (
     wording,
 )
 from monitor.cli.rain import radar
+from monitor.cli.terminal.progress_line import progress_line
 from monitor.model.errors import BadInput
 
 app = typer.Typer(
@@ -84,7 +85,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     collect_garbage_less_often()
     try:
-        app(prog_name="monitor")
+        with progress_line(sys.stderr):
+            app(prog_name="monitor")
     except BadInput as error:
         print(f"error: {error}".replace("\n", "\n       "), file=sys.stderr)
         sys.exit(2)
