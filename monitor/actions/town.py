@@ -16,6 +16,7 @@ from monitor.model.settings import Rules
 from monitor.store import meta
 from monitor.store.access import audit
 from monitor.store.database import Database
+from monitor.store.rehearsal import rehearse
 from monitor.store.session import Session
 
 
@@ -51,6 +52,12 @@ class Town:
     @contextmanager
     def view(self) -> Iterator[Session]:
         with self.database.read() as db:
+            yield Session(db, self.rules, self.clock())
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Session]:
+        """A change that is never kept, and holds up no writer. It copies what it writes, so it suits long work."""
+        with rehearse(self.database) as db:
             yield Session(db, self.rules, self.clock())
 
     @contextmanager
