@@ -7,15 +7,17 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
+from sqlalchemy import Connection
+
 from monitor.actions.gauges.rate_limit import RateLimiter
 from monitor.actions.obligations.rebuild import queue_everything
 from monitor.actions.operations.clock_rollback import STEP, has_gone_back, keep_time, trust_clock
 from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import SettingsFile
 from monitor.model.settings import Rules
-from monitor.store import meta
+from monitor.store import locks, meta
 from monitor.store.access import audit
-from monitor.store.database import Database
+from monitor.store.database import Database, Locks
 from monitor.store.rehearsal import rehearse
 from monitor.store.session import Session
 
@@ -24,6 +26,13 @@ from monitor.store.session import Session
 class _Kept:
     at: datetime | None = None
     """When this process last compared its clock with the database."""
+
+    def is_stale(self, now: datetime) -> bool:
+        return not self.at or not self.at <= now < self.at + STEP
+
+
+def _the_clock(db: Connection) -> None:
+    locks.job(db, "clock")
 
 
 @dataclass(frozen=True)
@@ -61,14 +70,20 @@ class Town:
             yield Session(db, self.rules, self.clock())
 
     @contextmanager
-    def change(self, keep: bool = True) -> Iterator[Session]:
-        """All or nothing. The time is read once it is our turn, so facts are recorded in order."""
-        with self.database.write() as db:
+    def change(self, keep: bool = True, about: Locks | None = None) -> Iterator[Session]:
+        """All or nothing. The time is read once it is our turn, so facts are recorded in order.
+
+        It has the whole town to itself, unless it says what it is `about`, with one of `store/locks.py`.
+        """
+        keeps_time = self.database.is_sqlite or about in (None, _the_clock)
+        if not keeps_time and self._kept.is_stale(self.clock()):
+            with self.change(about=_the_clock):
+                pass  # On its own, or all other writers would wait for the row that has the time.
+        with self.database.write(about) as db:
             session = Session(db, self.rules, self.clock())
-            last = self._kept.at
-            is_stale = not last or not last <= session.now < last + STEP
+            is_stale = keeps_time and self._kept.is_stale(session.now)
             if is_stale:
-                keep_time(session, last, self.needs_true_clock)
+                keep_time(session, self._kept.at, self.needs_true_clock)
             yield session
             if keep:
                 db.commit()

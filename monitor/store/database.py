@@ -1,12 +1,13 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from threading import Lock
+from time import monotonic
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Executable, Row, Table, bindparam, create_engine, event, make_url
@@ -14,15 +15,26 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.pool import StaticPool
 
+from monitor.store.turns import BUSY_SECONDS, Line, begin_writing
+from monitor.store.turns import Busy as Busy
+
 T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
 BATCH = 500
 IN_MEMORY = "sqlite://"
 NAMES: Any = bindparam("names", expanding=True)
 """Stands for the list in a query that is run by `rows_for`."""
+Locks = Callable[[Connection], None]
+"""Takes the locks of one change. See `locks.py`."""
+PATIENCE = 60.0
+"""The seconds that a write waits for its turn, unless someone is waiting for an answer."""
 
 _WRITER_LOCK = 0x53544F524D
 _STREAMS = "streams"
+_OWN = "transaction"
+_LOST_TURN = ("55P03", "40P01")
+"""PostgreSQL's codes for a wait that ran out, and for a deadlock."""
+_patience = ContextVar("patience", default=PATIENCE)
 
 
 class Database:
@@ -32,7 +44,7 @@ class Database:
         if self.is_sqlite:
             pool = {} if self.url.database else {"poolclass": StaticPool}
             # The driver's own transactions start too late to keep two writers apart.
-            options = {"isolation_level": None, "check_same_thread": False, "timeout": 60}
+            options = {"isolation_level": None, "check_same_thread": False, "timeout": BUSY_SECONDS}
             self.engine = create_engine(self.url, connect_args=options, hide_parameters=True, **pool)
             event.listen(self.engine, "connect", _prepare_sqlite)
         else:
@@ -42,7 +54,7 @@ class Database:
                 pool_pre_ping=True,
                 hide_parameters=True,
             )
-        self._turn = Lock() if self.is_sqlite else nullcontext()
+        self._line = Line()
 
     @staticmethod
     def in_file(file: Path) -> "Database":
@@ -77,14 +89,47 @@ class Database:
                     rows.close()
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One writer at a time, across processes too. Rolls back unless the caller commits."""
-        with self._turn, self.engine.connect() as db:
-            self.lock(db)
-            yield db
+    def write(self, about: Locks | None = None) -> Iterator[Connection]:
+        """Rolls back unless the caller commits. Raises `Busy` if it cannot get its turn.
 
-    def lock(self, db: Connection) -> None:
-        db.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})")
+        It is the only writer, across processes too. On PostgreSQL, those that say what they are `about` go together.
+        """
+        until = monotonic() + self.patience
+        with self._line.turn(until) if self.is_sqlite else nullcontext(), self.engine.connect() as db:
+            notes = db.info
+            try:
+                self.lock(db, about, until)
+                yield db
+            except OperationalError as error:
+                if getattr(error.orig, "sqlstate", None) in _LOST_TURN:
+                    raise Busy from error
+                raise
+            finally:
+                notes.pop(_OWN, None)
+
+    def lock(self, db: Connection, about: Locks | None = None, until: float | None = None) -> None:
+        until = until or monotonic() + self.patience
+        if self.is_sqlite:
+            begin_writing(db, self.url.database, until)
+            return
+        wait = f"set_config('lock_timeout', '{max(round((until - monotonic()) * 1000), 1)}', true)"
+        db.exec_driver_sql(f"SELECT {wait}, pg_advisory_xact_lock{'_shared' if about else ''}({_WRITER_LOCK})")
+        if about:
+            about(db)
+
+    @property
+    def patience(self) -> float:
+        return _patience.get()
+
+    @staticmethod
+    @contextmanager
+    def impatient(seconds: float) -> Iterator[None]:
+        """Around a request. It holds for the threads that the web server runs it on, too."""
+        before = _patience.set(seconds)
+        try:
+            yield
+        finally:
+            _patience.reset(before)
 
     def copy_to(self, file: Path) -> "Database":
         """For SQLite only."""
@@ -102,6 +147,12 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
             connection.execute(f"PRAGMA {pragma}")
     except UnicodeDecodeError:  # SQLite's own message quotes the damaged bytes.
         raise sqlite3.DatabaseError("malformed database schema") from None
+
+
+def of_transaction(db: Connection) -> dict[str, Any]:
+    """For notes that last as long as the write in hand."""
+    notes: dict[str, Any] = db.info.setdefault(_OWN, {})
+    return notes
 
 
 def cause_of(error: Exception) -> str:

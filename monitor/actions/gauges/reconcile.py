@@ -20,6 +20,7 @@ from monitor.schedules import sensors, storms
 from monitor.store.gauges import levels, rain, readings, triggers, unusable
 from monitor.store.gauges.stuck import missed
 from monitor.store.mail import notices
+from monitor.store.obligations import reconcile_queue
 from monitor.store.records import records
 from monitor.store.session import Session
 
@@ -65,6 +66,7 @@ def reconcile_sources(sweep: Sweep, source_ids: list[str]) -> NextRuns:
     ahead = sorted(((at, source_id) for source_id, at in wakes if at and at > session.now), reverse=True)
     next_runs = dict.fromkeys(source_ids) | {source_id: at for at, source_id in ahead}
     others = sorted(compared - set(source_ids))
+    reconcile_queue.hold(db, "source", others)
     return next_runs | dict(reconcile_sources(sweep, others)) if others else next_runs
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_up
 from monitor.actions.records.events import add_event
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
@@ -63,7 +63,7 @@ def record_melt(
             raise BadInput("This form was already saved. Take that snowmelt back to correct it, or open a new form.")
         for melt in melts:
             add_event(session, melt.as_dict(), by)
-        catch_up(session)
+        follow_up(session)
         made = {melt.entry_id for melt in melts}
         listed = obligations.listed_under(db, instrument_ids)
         owed = [one for one in listed if one.found_by in made and one.outcome != "withdrawn"]
@@ -92,7 +92,7 @@ def take_back(town: Town, key: str, by: str) -> int:
         melts = standing_batches(session).get(key, [])
         for entry, _ in melts:
             add_event(session, void | {"event": entry.id}, by)
-        catch_up(session)
+        follow_up(session)
         return len(melts)
 
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from monitor.actions.gauges.intake import queue_sources
 from monitor.actions.gauges.readings import find_source
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_source, follow_up, make_way
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
@@ -25,10 +25,11 @@ _SAID = {
 
 def answer_missed(town: Town, source_id: str, at: datetime, counts: bool | None, by: str, dry_run: bool) -> Imported:
     """About the missed storm, or the earlier answer, whose span holds `at`. None takes that answer back."""
+    make_way(town)
     with town.change(keep=not dry_run) as session:
         db, rules, now = session
         find_source(session, source_id)
-        catch_up(session)  # So that the effect holds only what this answer causes.
+        follow_source(session, source_id)
         start, end = _span(session, source_id, at, is_undo=counts is None)
         last_notice = notices.newest(db)
         stuck.forget_stand_ins(db, source_id, start, end)
@@ -38,7 +39,7 @@ def answer_missed(town: Town, source_id: str, at: datetime, counts: bool | None,
         audit.add(session, by, _SAID[counts], "source", source_id, span)
         queue_sources(session, {source_id: start})
         with obligations.noting_changes(db) as changed:
-            catch_up(session)
+            follow_up(session)
         return Imported(obligations=changed, mail=notices.stages_waiting(db, last_notice))
 
 

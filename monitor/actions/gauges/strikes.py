@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from monitor.actions.gauges.intake import queue_sources
 from monitor.actions.gauges.readings import find_source, give_verdict
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_source, follow_up, make_way
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
 from monitor.model.calendar import DAY, INSTANT
@@ -44,17 +44,18 @@ def decide(
     town: Town, source_id: str, first: datetime, last: datetime, decision: Decision, by: str, dry_run: bool = False
 ) -> Decided | None:
     """None if there was nothing to change."""
+    make_way(town)
     with town.change(keep=not dry_run) as session:
         db = session.db
         source = find_source(session, source_id)
-        catch_up(session)  # So that the rain is up to date, and the effect is this decision's alone.
+        follow_source(session, source_id)
         last_notice = notices.newest(db)
         total = _total(session, source)
         with obligations.noting_changes(db) as pairs:
             count = _apply(session, source, first, last, decision, by)
             if count is None:
                 return None
-            catch_up(session)
+            follow_up(session)
         span = " to ".join(map(session.rules.calendar.words, dict.fromkeys([first, last])))
         audit.add(session, by, _AUDITED[decision], "source", source_id, f"{count}, {span}")
         effect = Imported(

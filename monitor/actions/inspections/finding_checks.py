@@ -1,6 +1,6 @@
 """Keeps a problem that was seen again from being lost, or closed by something that came before."""
 
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_up
 from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.events.any_event import AnyEvent
 from monitor.model.events.base import Void
@@ -19,7 +19,7 @@ def check_findings(session: Session, event: AnyEvent, history: History) -> None:
                 raise BadInput("cannot go with site_wide", "findings", index, "facility")
             cure_periods(history, history.calendar.day(event.at)).check(finding.kind, "findings", index, "kind")
         if event.still_open:
-            catch_up(session)  # One file may hold both the finding and this.
+            follow_up(session, history.record.id)  # One file may hold both the finding and this.
         if event.still_open or any(one.id in event.duties for _, _, one in history.findings()):
             repairs = repairs_at(session, history.record.site)
             _check_still_open(event, repairs, history)

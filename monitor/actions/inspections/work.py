@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from monitor.actions.inspections.continuing import Again, seen_again, with_still_open
 from monitor.actions.mail.directory import directory
-from monitor.actions.obligations.reconcile import catch_up
-from monitor.actions.records.events import add_event
+from monitor.actions.obligations.reconcile import follow_up
+from monitor.actions.records.events import add_event, its_site
 from monitor.actions.records.uploads import own_files
 from monitor.actions.town import Town
 from monitor.model.events.entries import Entry
@@ -27,7 +27,7 @@ def record_work(
     tell_owner: bool = False,
 ) -> Entry:
     """The same again, as after a lost reply, changes nothing and tells nobody."""
-    with town.change() as session:
+    with town.change(about=its_site(town, with_still_open(given, []))) as session:
         db, rules, _ = session
         again = seen_again(session, given)
         entry, is_new = add_event(session, with_still_open(given, again), by, roles)
@@ -43,7 +43,7 @@ def record_work(
             announcements.queue(
                 session, inspection_result(work, party, names), directory(session, [party]).of_party(party), entry.id
             )
-        catch_up(session)
+        follow_up(session, entry.under)
         return entry
 
 

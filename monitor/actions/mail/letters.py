@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from monitor.actions.mail.links import base_url, owner_path
 from monitor.actions.mail.reconcile import note_reminders
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_up, make_way
 from monitor.actions.town import Town
 from monitor.ingest.packs import CONFIG
 from monitor.ingest.text import read_bytes, read_text
@@ -68,8 +68,8 @@ def remake_waiting(town: Town, under: str, by: str) -> int:
 
 def print_batch(town: Town, chosen: Collection[str] | None, by: str) -> str | None:
     """Returns the batch's id. `chosen` are letters' keys, or their copies' files; None is all that need no thought."""
+    make_way(town)
     with town.change() as session:
-        catch_up(session)
         if chosen is None:
             keys = [letter.key for letter in waiting(session) if not letter.lateness(session)]
         else:
@@ -82,8 +82,8 @@ def print_batch(town: Town, chosen: Collection[str] | None, by: str) -> str | No
             for letter in _on_offer(session):
                 if letter.key in keys[start : start + 10]:
                     _current_copy(session, town.home, letter, by)
+    make_way(town)  # The facts may have changed while those were made.
     with town.change() as session:
-        catch_up(session)  # The facts may have changed while those were made.
         ready = [letter for letter in _on_offer(session) if letter.key in keys]
         if not ready:
             return None
@@ -101,8 +101,8 @@ def print_into(session: Session, home: Path, letter: WaitingLetter, batch: str, 
 
 def let_stand(town: Town, key: str, digest: str, by: str) -> None:
     """Says that an outdated letter needs no correction. `digest` is that of the mistake which the person saw."""
+    make_way(town)
     with town.change() as session:
-        catch_up(session)
         mistake = next((letter.corrects for letter in corrections(session) if letter.key == key), None)
         if not mistake or mistake.digest != digest:
             raise BadInput("Things have changed since that page was opened. Look at the letter again.")
@@ -110,7 +110,7 @@ def let_stand(town: Town, key: str, digest: str, by: str) -> None:
         audit.add(session, by, "sent no correction to", Party.noun, mistake.copy.party, mistake.copy.subject)
         entry = events.one(session.db, mistake.copy.event or "")
         reconcile_queue.mark(session.db, "under", [entry.under] if entry else [])
-        catch_up(session)
+        follow_up(session)
 
 
 def batch_pdf(town: Town, batch: str) -> bytes | None:
@@ -120,8 +120,8 @@ def batch_pdf(town: Town, batch: str) -> bytes | None:
 
 
 def _of_event(session: Session, event_id: str) -> EventLetter | None:
-    catch_up(session)
     entry = events.one(session.db, event_id)
+    follow_up(session, *([entry.under] if entry else []))
     found = histories.load(session.db, session.rules, [entry.under] if entry else [])
     return next(iter(of_entries(session, found.values(), [event_id])), None)
 
@@ -134,7 +134,7 @@ def _note(session: Session, changed: Collection[WaitingLetter]) -> None:
     """Brings the list of what waits up to date, now that these were made or printed."""
     reconcile_queue.mark(session.db, "under", (letter.entry.under for letter in changed if letter.entry))
     note_reminders(session, (letter.party for letter in changed if not letter.entry))
-    catch_up(session)
+    follow_up(session)
 
 
 def _current_copy(session: Session, home: Path, letter: WaitingLetter, by: str) -> str:

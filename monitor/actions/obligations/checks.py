@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from monitor.actions.obligations import slips
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_up
 from monitor.model.events.entries import Entry
 from monitor.model.events.gauges import Snowmelt
 from monitor.model.events.obligations import Extension, Reassignment, Waiver, Work
@@ -32,7 +32,7 @@ def checking_effect(session: Session, entry: Entry, history: History) -> Iterato
         slips.check_as_built(event, history)
     if isinstance(event, Snowmelt) and event.is_from_form and least_snow(history):
         yield
-        catch_up(session)
+        follow_up(session)
         if all(one.found_by != entry.id for one in obligations.listed_under(db, [entry.under])):
             event.query(f"this would make nothing due, since {why_nothing_follows(event, history)}", "snow")
         return
@@ -40,8 +40,8 @@ def checking_effect(session: Session, entry: Entry, history: History) -> Iterato
     if is_standing or not isinstance(event, Waiver | Extension | Reassignment):
         yield
         return
-    catch_up(session)
+    follow_up(session, entry.under)
     before = obligations.under(db, [entry.under])
     yield
-    catch_up(session)
+    follow_up(session)
     slips.check_effect(entry, before, obligations.under(db, [entry.under]), history)

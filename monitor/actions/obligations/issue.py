@@ -21,7 +21,7 @@ from monitor.schedules.series import Triggers
 from monitor.schedules.special.recurring import every_terms
 from monitor.schedules.terms import Terms, rain_rules, sensor_rules
 from monitor.store.gauges import levels, readings, triggers
-from monitor.store.obligations import obligations, upcoming
+from monitor.store.obligations import obligations, reconcile_queue, upcoming
 from monitor.store.records import histories, retirements
 from monitor.store.session import Session
 
@@ -31,7 +31,9 @@ def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
     found = histories.load(db, rules, instrument_ids)
     # A step of one permit may pass its site's conditions to another.
     neighbours = {one.record.id for history in found.values() for one in history.neighbours} - found.keys()
-    found |= histories.load(db, rules, neighbours) if neighbours else {}
+    if neighbours:
+        reconcile_queue.hold(db, "under", neighbours)
+        found |= histories.load(db, rules, neighbours)
     instrument_ids = [*instrument_ids, *sorted(neighbours)]
     terms = {instrument_id: every_terms(history) for instrument_id, history in found.items()}
     triggered = _triggers(sweep.session, terms)

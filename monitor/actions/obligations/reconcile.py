@@ -1,9 +1,12 @@
 """Brings what was issued into line with the facts, by running each step over what is due in the reconcile queue."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import timedelta
+from math import inf
+from time import monotonic, sleep
 
+from sqlalchemy import Connection
 from sqlalchemy.exc import InterfaceError, OperationalError
 
 from monitor.actions.gauges.radar.triggers import reconcile_cells
@@ -16,12 +19,20 @@ from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.actions.owners.news import reconcile_events
 from monitor.actions.residents.reconcile import reconcile_reports
 from monitor.actions.town import Town
+from monitor.model.calendar import INSTANT
 from monitor.model.mail.notices import Topic
-from monitor.store.database import batches, savepoint
+from monitor.model.times import LONG_AGO
+from monitor.store import locks
+from monitor.store.database import PATIENCE, Busy, batches, savepoint
+from monitor.store.gauges import levels, triggers
 from monitor.store.obligations import reconcile_queue
 from monitor.store.session import Session
 
 RETRY_AFTER = timedelta(minutes=5)
+SLICE_SECONDS = 0.08
+"""After this a slice takes no more subjects."""
+_TURN_SECONDS = 1
+_PAUSE_SECONDS = 0.02
 log = logging.getLogger(__name__)
 
 # Each step may add to the work of those after it.
@@ -37,36 +48,172 @@ STEPS: dict[Topic, Callable[[Sweep, list[str]], NextRuns]] = {
     "report": reconcile_reports,
     "inspector": reconcile_inspectors,
 }
+_AT_ONCE: dict[Topic, int] = {"source": 10, "under": 20, "party": 50}
+"""How many subjects a slice takes before it looks at the time, where that is not `_USUALLY_AT_ONCE`."""
+_USUALLY_AT_ONCE = 200
+_OF_RAIN: tuple[Topic, ...] = ("source", "cell")
+_OF_INSTRUMENTS: tuple[Topic, ...] = ("under",)
+_SPREADING: tuple[Topic, ...] = (*_OF_RAIN, "party")
+"""One of these can lead to any amount of work, which is left in the queue for later slices."""
 
 
-def reconcile(town: Town) -> Sweep | None:
-    """Takes no lock if nothing is due."""
+def reconcile(
+    town: Town, stopping: Callable[[], bool] | None = None, after_slice: Callable[[Sweep], None] | None = None
+) -> Sweep | None:
+    """Works in slices that commit, until nothing is due. Takes no lock if nothing is.
+
+    Returns all that it changed, unless that went to `after_slice` piece by piece.
+    """
     with town.view() as session:
-        due = reconcile_queue.next_time(session.db)
-    if not due or due > session.now:
+        due = reconcile_queue.kinds_due(session.db, session.now)
+    if not due:
         return None
-    with town.change() as session:
-        return catch_up(session)
+    whole = Sweep(session)
+    moved_at = monotonic()
+    for topic, is_urgent in _turns(due):
+        sweep = _try_slice(town, topic, is_urgent, due)
+        if sweep:
+            moved_at = monotonic()
+            if after_slice:
+                after_slice(sweep)
+            else:
+                whole.changed += sweep.changed
+        elif monotonic() - moved_at > town.database.patience:
+            raise Busy
+        elif (topic, is_urgent) in due:  # Another process has the rest.
+            sleep(_PAUSE_SECONDS)
+        if stopping and stopping():
+            break
+    return whole
+
+
+def make_way(town: Town) -> None:
+    """Before a change whose effect is shown, so that this holds nothing else. A page waits for no large backlog."""
+    until = monotonic() + SLICE_SECONDS if town.database.patience < PATIENCE else inf
+    reconcile(town, lambda: monotonic() > until, lambda _: None)
+
+
+def follow_up(session: Session, *instrument_ids: str) -> Sweep:
+    """Brings up to date what this transaction has marked, and these agreements, permits or facilities. No more."""
+    db, _, now = session
+    sweep = Sweep(session)
+    if instrument_ids:
+        watched = triggers.watched_by(db, instrument_ids) | levels.watched_by(db, instrument_ids)
+        follow_source(session, *watched)
+        for topic in _OF_INSTRUMENTS:
+            sweep.queued[topic].update(reconcile_queue.due_among(db, topic, instrument_ids, now))
+    marked = reconcile_queue.marked(db)
+    while True:
+        for topic in list(marked):
+            sweep.queued[topic] |= marked.pop(topic)
+        if not any(sweep.queued.values()):
+            return sweep
+        _run_queued(sweep)
+
+
+def follow_source(session: Session, *source_ids: str) -> None:
+    """Works out the new readings of these sources or cells. The agreements that they bear on are left in the queue."""
+    db, _, now = session
+    for topic in _OF_RAIN:
+        due = reconcile_queue.due_among(db, topic, set(source_ids) - reconcile_queue.marked(db)[topic], now)
+        urgent = sorted(subject for subject, at in due.items() if at != reconcile_queue.LATER)
+        if urgent:
+            sweep = Sweep(session)
+            _hold(db, topic, urgent)
+            _run_step(sweep, topic, urgent)
+            _leave_queued(sweep, is_urgent=True)
 
 
 def catch_up(session: Session, with_readings: bool = True) -> Sweep:
+    """All that is due, in the one transaction. Others would wait, so it is for a rehearsal or an empty home."""
     sweep = Sweep(session)
-    for topic, subject in reconcile_queue.due(session.db, session.now):
-        if with_readings or topic not in ("source", "cell"):
-            sweep.queued[topic].add(subject)
-    for topic in STEPS:
-        for subjects in batches(sorted(sweep.queued[topic])):
-            _run_step(sweep, topic, subjects)
+    while True:
+        for topic, subject in reconcile_queue.due(session.db, session.now):
+            if with_readings or topic not in _OF_RAIN:
+                sweep.queued[topic].add(subject)
+        if not any(sweep.queued.values()):
+            reconcile_queue.marked(session.db).clear()
+            return sweep
+        _run_queued(sweep)
+
+
+def _turns(due: set[tuple[Topic, bool]]) -> Iterator[tuple[Topic, bool]]:
+    """Urgent work in the order of the steps, but no topic for so long that the others starve. Then a slice of bulk."""
+    while due:
+        for topic in STEPS:
+            until = monotonic() + _TURN_SECONDS
+            while (topic, True) in due and monotonic() < until:
+                yield topic, True
+        yield from [(topic, False) for topic in STEPS if (topic, False) in due][:1]
+
+
+def _try_slice(town: Town, topic: Topic, is_urgent: bool, due: set[tuple[Topic, bool]]) -> Sweep | None:
+    """None if others were in the way. Brings `due` up to date."""
+    try:
+        with town.change(about=locks.giving_way) as session:
+            sweep = _slice(session, topic, is_urgent)
+            left = reconcile_queue.kinds_due(session.db, session.now)
+    except Busy:
+        return None
+    due.clear()
+    due |= left
     return sweep
+
+
+def _slice(session: Session, topic: Topic, is_urgent: bool) -> Sweep | None:
+    db, _, now = session
+    until = monotonic() + SLICE_SECONDS
+    # A source that is worked out in bulk is read from its first reading on.
+    most = 1 if topic == "source" and not is_urgent else _AT_ONCE.get(topic, _USUALLY_AT_ONCE)
+    if topic in _OF_RAIN:
+        locks.job(db, locks.RAIN)
+    sweep = None
+    while not sweep or monotonic() < until:
+        subjects = reconcile_queue.claim(db, topic, is_urgent, now, most)
+        if subjects:
+            sweep = sweep or Sweep(session)
+            _run_step(sweep, topic, subjects)
+            if topic in _SPREADING:
+                _leave_queued(sweep, is_urgent)
+            _run_queued(sweep)
+        if len(subjects) < most:
+            break
+    return sweep
+
+
+def _leave_queued(sweep: Sweep, is_urgent: bool) -> None:
+    db = sweep.session.db
+    for topic in STEPS:
+        subjects = sweep.queued.pop(topic, ())
+        if is_urgent:
+            reconcile_queue.plan(db, topic, dict.fromkeys(subjects, LONG_AGO))
+        else:
+            reconcile_queue.mark_for_later(db, topic, subjects)
+
+
+def _run_queued(sweep: Sweep) -> None:
+    for topic in STEPS:
+        for subjects in batches(sorted(sweep.queued.pop(topic, ()))):
+            _hold(sweep.session.db, topic, subjects)
+            _run_step(sweep, topic, subjects)
+
+
+def _hold(db: Connection, topic: Topic, subjects: list[str]) -> None:
+    if topic in _OF_RAIN:
+        locks.job(db, locks.RAIN)
+    reconcile_queue.hold(db, topic, subjects)
 
 
 def _run_step(sweep: Sweep, topic: Topic, subjects: list[str]) -> None:
     """One subject that fails is set aside and reported, and the others go on."""
-    db = sweep.session.db
+    db, _, now = sweep.session
     written = len(sweep.changed)
     try:
         with savepoint(db):
-            reconcile_queue.plan(db, topic, STEPS[topic](sweep, subjects))
+            times = STEPS[topic](sweep, subjects)
+            # What is due again at this very moment would keep reconcile from ever ending.
+            again = {subject: now + INSTANT for subject, at in times.items() if at and LONG_AGO < at <= now}
+            reconcile_queue.plan(db, topic, {**times, **again})
     except (OperationalError, InterfaceError):
         raise  # The database is at fault, not the subject.
     except Exception as error:
@@ -76,4 +223,4 @@ def _run_step(sweep: Sweep, topic: Topic, subjects: list[str]) -> None:
                 _run_step(sweep, topic, [subject])
         else:
             log.exception("Could not bring %s up to date", subjects[0])
-            reconcile_queue.plan(db, topic, {subjects[0]: sweep.session.now + RETRY_AFTER}, repr(error)[:300])
+            reconcile_queue.plan(db, topic, {subjects[0]: now + RETRY_AFTER}, repr(error)[:300])

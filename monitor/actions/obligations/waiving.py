@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_up, make_way
 from monitor.actions.records.events import add_event
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
@@ -87,6 +87,7 @@ def undoing(waivers: Iterable[StandingWaiver], reason: str) -> list[Fields]:
 
 
 def try_out(town: Town, planned: Planned, name: str, by: str, roles: Collection[Role]) -> Effect:
+    make_way(town)
     with town.change(keep=False) as session:
         return _record(session, planned, name, by, roles)
 
@@ -96,6 +97,7 @@ def record_all(town: Town, planned: Planned, name: str, seen: str, by: str, role
 
     The events' ids are `name` and a number, so the same form sent again has no effect.
     """
+    make_way(town)
     with suppress(_Moved), town.change() as session:
         if events.one(session.db, f"{name}-1"):
             return Effect([], [])
@@ -107,12 +109,11 @@ def record_all(town: Town, planned: Planned, name: str, seen: str, by: str, role
 
 
 def _record(session: Session, planned: Planned, name: str, by: str, roles: Collection[Role]) -> Effect:
-    catch_up(session)
     with obligations.noting_changes(session.db) as changes:
         entries = [
             add_event(session, {**fields, "id": f"{name}-{number}", "at": session.now}, by, roles)[0]
             for number, fields in enumerate(planned(session), 1)
         ]
-        catch_up(session)
+        follow_up(session)
     moved = [(old, new) for old, new in changes if not old or (old.outcome, old.due) != (new.outcome, new.due)]
     return Effect(entries, moved)

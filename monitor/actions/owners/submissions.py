@@ -9,7 +9,7 @@ from typing import Any, Literal
 from monitor.actions.access import throttle
 from monitor.actions.inspections.continuing import continued
 from monitor.actions.mail.directory import directory
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_up
 from monitor.actions.owners.certifying import check_signed, inspection_of, is_on_record, with_defects
 from monitor.actions.owners.checks import check_not_sent, check_still_wanted, doubt_slips, says_the_same
 from monitor.actions.owners.links import Owner
@@ -76,7 +76,7 @@ def submit(
             _attach(session, known[0], photos, documents, owner)
             return
         throttle.OWNER_SUBMISSIONS.count(session, party)
-        catch_up(session)
+        _bring_up_to_date(session, about, request)
         if isinstance(request, LogEntry | StepReport):
             request = _with_answers(session, request)
         submission = Submission(submission_id, party, owner.name, session.now, about, request)
@@ -140,7 +140,7 @@ def decide(
             raise BadInput(f"This has already been {was}, by {submission.decided_by}.")
         if not accept and not reply:
             raise BadInput("is required, so that they know what to put right", "reply")
-        catch_up(session)
+        _bring_up_to_date(session, submission.obligation, request)
         owed = obligations.one(db, submission.obligation)
         if accept:
             _accept(session, replace(submission, request=request), owed, by, roles, confirmed)
@@ -173,6 +173,12 @@ def _was_granted(session: Session, submission: Submission, request: Request) -> 
         return True
     owed = obligations.one(session.db, submission.obligation)
     return bool(owed and session.rules.calendar.day(owed.due) == request.until)
+
+
+def _bring_up_to_date(session: Session, obligation_id: str | None, request: Request) -> None:
+    owed = obligations.one(session.db, obligation_id)
+    named = [owed.under if owed else None, getattr(request, "under", None)]
+    follow_up(session, *filter(None, named))
 
 
 def _with_answers(session: Session, report: LogEntry | StepReport) -> Request:
@@ -314,4 +320,4 @@ def _chase_afresh(session: Session, owed: Obligation | None, request: Request) -
             session.db, "obligation", (o.id for o in obligations.unclosed_by_duty(session.db, [duty])[duty])
         )
         reconcile_queue.mark(session.db, "duty", [duty])
-    catch_up(session)
+    follow_up(session)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from monitor.actions.mail.letters import MAX_IN_A_BATCH, print_into
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import make_way
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput, inside
 from monitor.model.fields import as_text
@@ -26,10 +26,10 @@ def send_yearly_letters(town: Town, year: int, note: str, by: str) -> Sent:
     """Nobody gets a year's letter twice, so doing it again reaches only those who were left out."""
     with inside("note"):
         note = as_text(note) if note else ""
+    make_way(town)
     with town.change() as session:
         if year != session.today.year:
             raise BadInput("The year has changed since this page was opened. Open it again.")
-        catch_up(session)
         every = yearly_letters(session)
         to_mail = _unsent(every, "email")
         for one in to_mail:

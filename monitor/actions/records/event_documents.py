@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from monitor.actions.obligations.reconcile import catch_up
-from monitor.actions.records.events import add_event
+from monitor.actions.obligations.reconcile import follow_up
+from monitor.actions.records.events import add_event, its_site
 from monitor.actions.records.uploads import own_files
 from monitor.actions.town import Town
 from monitor.ingest.uploads import PDF
@@ -17,7 +17,7 @@ Fields = Mapping[str, object]
 def record_with_documents(
     town: Town, given: Fields, along: Sequence[Fields], documents: Sequence[str], by: str, roles: Collection[Role]
 ) -> None:
-    with town.change() as session:
+    with town.change(about=its_site(town, dict(given))) as session:
         entry, _ = add_event(session, dict(given), by, roles)
         attached = own_files(session, documents, by, PDF, "documents")
         files.attach(session.db, "event", entry.id, (file.id for file in attached))
@@ -28,4 +28,4 @@ def record_with_documents(
             except BadInput as error:  # Its fields are not those of the form.
                 kind = Doubtful if isinstance(error, Doubtful) else BadInput
                 raise kind.of(Problem((), f"the {other['type']}: {cause}") for _, cause in error.problems) from None
-        catch_up(session)
+        follow_up(session, entry.under)

@@ -1,15 +1,18 @@
 """Records one event, or refuses it and changes nothing."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import assert_never
+
+from sqlalchemy import Connection
 
 from monitor.actions.enforcement.checks import check_case
 from monitor.actions.inspections.finding_checks import check_findings
 from monitor.actions.money.checks import check_money
 from monitor.actions.obligations.checks import checking_effect
 from monitor.actions.obligations.facility_states import queue_facilities
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.reconcile import follow_up
 from monitor.actions.records.follow_through import follow_through
 from monitor.actions.records.merging.incoming import event_followed
 from monitor.actions.records.retiring import check_retirement
@@ -34,7 +37,9 @@ from monitor.model.records.places import Facility
 from monitor.schedules.refusals import check_binding, check_event
 from monitor.schedules.time_of_day import why_time_is_needed
 from monitor.standards.refusals import check_application_event
+from monitor.store import locks
 from monitor.store.access import audit
+from monitor.store.database import Locks
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.records import events, histories, records, retirements
 from monitor.store.records.histories import covering
@@ -50,11 +55,24 @@ class Recorded:
 
 
 def record_event(town: Town, given: object, by: str, roles: Collection[Role] = ROLES) -> Recorded:
-    with town.change() as session:
+    with town.change(about=its_site(town, given)) as session:
         entry, is_new = add_event(session, given, by, roles)
-        catch_up(session)
+        follow_up(session, entry.under)
         owed = obligations.listed_under(session.db, retirements.reach(session.db, entry))
         return Recorded(entry.id, is_new, [o for o in owed if entry.id in o.events])
+
+
+def its_site(town: Town, given: object) -> Locks:
+    """What recording this event locks. Two clerks who release the same money so take turns."""
+
+    def lock(db: Connection) -> None:
+        session = Session(db, town.rules, town.clock())
+        with suppress(BadInput):  # `add_event` will say what is wrong.
+            event = event_followed(session, event_class(given).parse(given, town.rules.calendar.zone))
+            locks.job(db, f"event {event.entry_id}")
+            locks.agreements([_under(session, event, ROLES)])(db)
+
+    return lock
 
 
 def add_event(session: Session, given: object, by: str, roles: Collection[Role] = ROLES) -> tuple[Entry, bool]:
@@ -106,7 +124,7 @@ def _ask_for_time(session: Session, event: AnyEvent, history: History) -> None:
             event.query(f"needs the time too, since {why}. If nobody knows it, it is taken {counts}", "at")
 
 
-def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> History:
+def _under(session: Session, event: AnyEvent, roles: Collection[Role]) -> str:
     db = session.db
     match event:
         case Void():
@@ -114,20 +132,25 @@ def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> Hist
             if not target:
                 raise BadInput(f"unknown event {quoted(event.event)}", "event")
             _check_role(type(target.event), roles, "void")
-            under = target.under
+            return target.under
         case AboutGuarantee():
             guarantee = records.one(db, Guarantee, event.guarantee)
             if not guarantee:
                 raise BadInput(unknown("guarantee", event.guarantee, records.every(db, Guarantee)), "guarantee")
-            under = guarantee.under
+            return guarantee.under
         case Retired():
             if not records.one(db, Facility, event.facility):
                 raise BadInput(unknown("facility", event.facility, records.every(db, Facility)), "facility")
-            under = event.facility
+            return event.facility
         case Under():
-            under = event.under
+            return event.under
         case _:
             assert_never(event)
+
+
+def _history(session: Session, event: AnyEvent, roles: Collection[Role]) -> History:
+    db = session.db
+    under = _under(session, event, roles)
     history = histories.load(db, session.rules, [under]).get(under)
     if history:
         return history
@@ -145,7 +168,7 @@ def _check_references(session: Session, event: AnyEvent, history: History) -> No
     if isinstance(event, Retired):
         check_retirement(session, event)
     if isinstance(event, AboutDuties) and event.obligations:
-        catch_up(session)
+        follow_up(session, record.id)
         check_binding(event, obligations.under(db, [record.id]), history)
     if isinstance(event, Work | Figures) and event.facility:
         _check_facility(session, event.facility, history)

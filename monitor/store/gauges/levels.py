@@ -10,7 +10,7 @@ from monitor.model.gauges.levels import Excursion, Limit, SensorWatch
 from monitor.model.gauges.rain import Gauges, Point
 from monitor.model.settings import Rules
 from monitor.schedules.storms import without_dew
-from monitor.store import tables
+from monitor.store import locks, tables
 from monitor.store.database import NAMES, insert, rows_for
 from monitor.store.gauges import rain, readings, unusable
 
@@ -62,6 +62,10 @@ def limits_on(db: Connection, sensors: Iterable[str]) -> set[Limit]:
     return {Limit(*row) for row in rows_for(db, _LIMITS, sensors)}
 
 
+def watched_by(db: Connection, instrument_ids: Iterable[str]) -> set[str]:
+    return {one for row in rows_for(db, _WATCHED, instrument_ids) for one in (row.sensor, row.gauge, row.backup) if one}
+
+
 def watchers(db: Connection, limit: Limit) -> list[str]:
     return list(db.execute(_WATCHERS, limit._asdict()).scalars())
 
@@ -75,6 +79,8 @@ def watch(db: Connection, rules: Mapping[str, set[SensorWatch]]) -> set[Limit]:
     wanted = {(under, *limit, *(gauges or Gauges(""))): limit for under in rules for limit, gauges in rules[under]}
     for row in rows_for(db, _WATCHED, {row[0] for row in wanted}):
         wanted.pop(tuple(row), None)
+    if wanted:
+        locks.job(db, locks.RAIN)
     unknown = set(wanted.values()) - limits_on(db, {limit.sensor for limit in wanted.values()})
     columns = _WATCHED.selected_columns.keys()
     insert(db, tables.sensor_watch, (dict(zip(columns, row, strict=True)) for row in wanted))

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, Table, and_, bindparam
 from monitor.model.gauges.radar import CELL_PREFIX, is_cell
 from monitor.model.gauges.rain import Gauges, RainRule, Trigger
 from monitor.model.times import LONG_AGO
-from monitor.store import tables
+from monitor.store import locks, tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, upsert
 
 _watch = tables.watch.c
@@ -65,6 +65,11 @@ def watchers_in_cells(db: Connection, rules: Collection[RainRule]) -> list[str]:
     return [row.under for _, row in _rows_of(db, tables.watch, select(tables.watch), rules)]
 
 
+def watched_by(db: Connection, instrument_ids: Iterable[str]) -> set[str]:
+    """Their gauges, backups and cells."""
+    return {one for row in rows_for(db, _WATCHED, instrument_ids) for one in (row.gauge, row.backup) if one}
+
+
 def watchers(db: Connection, rule: RainRule) -> list[str]:
     return list(db.execute(_WATCHERS, _key(rule)).scalars())
 
@@ -74,6 +79,8 @@ def watch(db: Connection, rules: Mapping[str, set[RainRule]]) -> set[RainRule]:
     watching = [under for under, followed in rules.items() if followed]
     known = {(row.under, _rule(row)) for row in rows_for(db, _WATCHED, watching)}
     new = {(under, rule) for under in watching for rule in rules[under]} - known
+    if new:
+        locks.job(db, locks.RAIN)
     unknown = {rule for _, rule in new}
     in_use = select(*(_watch[name] for name in _KEY)).distinct()
     unknown -= {rule for rule, _ in _rows_of(db, tables.watch, in_use, unknown)}

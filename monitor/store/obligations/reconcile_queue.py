@@ -1,30 +1,96 @@
-"""The reconcile queue: the next time at which each subject has to be brought up to date."""
+"""The reconcile queue: the next time at which each subject has to be brought up to date.
 
+On PostgreSQL a subject's row is also its lock. A mark waits for whoever is at work on it, so none is lost.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from functools import cache
+from typing import get_args
 
-from sqlalchemy import Connection, bindparam, delete, func, select, text
+from sqlalchemy import Connection, Executable, bindparam, delete, exists, func, select, text
+from sqlalchemy.dialects import postgresql, sqlite
 
+from monitor.model.calendar import DAY
 from monitor.model.mail.notices import Topic
-from monitor.model.times import LONG_AGO
+from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.store import tables
-from monitor.store.database import NAMES, AnyRow, run_for, upsert
+from monitor.store.database import NAMES, AnyRow, of_transaction, rows_for, run_for, upsert
+
+LATER = LONG_AGO - DAY
+"""The time of bulk work, which is due but makes way for all else. An urgent mark has `LONG_AGO`."""
 
 _c = tables.reconcile_queue.c
 _DUE = select(_c.topic, _c.subject).where(_c.at <= bindparam("now"))
-_NEXT = select(func.min(_c.at))
+_NEXT = select(func.min(_c.at)).where(_c.at < FAR_AHEAD)
 _CLEAR = delete(tables.reconcile_queue).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
+_SPANS = {True: _c.at.between(LONG_AGO, bindparam("now")), False: _c.at == LATER}
+_KINDS = [(topic, is_urgent) for topic in get_args(Topic) for is_urgent in _SPANS]
+_KINDS_DUE = select(*(exists().where(_c.topic == topic, _SPANS[is_urgent]) for topic, is_urgent in _KINDS))
+_OF_TOPIC = select(_c.subject).where(_c.topic == bindparam("topic"))
+_CLAIM = {
+    is_urgent: _OF_TOPIC.where(span)
+    .order_by(_c.at, _c.subject)
+    .limit(bindparam("most"))
+    .with_for_update(skip_locked=True)
+    for is_urgent, span in _SPANS.items()
+}
+_AMONG = select(_c.subject, _c.at).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
+# An update whose condition fails still locks the row.
+_HOLD = text("""
+    INSERT INTO look (topic, subject, at) SELECT :topic, unnest(CAST(:subjects AS text[])), :never
+    ON CONFLICT (topic, subject) DO UPDATE SET at = look.at WHERE false""").bindparams(
+    bindparam("never", FAR_AHEAD, _c.at.type)
+)
 
 
 def mark(db: Connection, topic: Topic, subjects: Iterable[str]) -> None:
     """Ask for a reconcile at once, whichever way the clock may have jumped."""
-    plan(db, topic, dict.fromkeys(subjects, LONG_AGO))
+    times = dict.fromkeys(subjects, LONG_AGO)
+    plan(db, topic, times)
+    marked(db)[topic].update(times)
+
+
+def mark_for_later(db: Connection, topic: Topic, subjects: Iterable[str]) -> None:
+    """For bulk work. One that is marked as urgent stays so."""
+    rows = [{"topic": topic, "subject": subject, "at": LATER, "error": None} for subject in sorted(set(subjects))]
+    if rows:
+        db.execute(_for_later(db.dialect.name), rows)
+
+
+def marked(db: Connection) -> dict[Topic, set[str]]:
+    """As urgent, by this transaction."""
+    found: dict[Topic, set[str]] = of_transaction(db).setdefault("marked", defaultdict(set))
+    return found
 
 
 def plan(db: Connection, topic: Topic, times: Mapping[str, datetime | None], error: str | None = None) -> None:
-    rows = [{"topic": topic, "subject": subject, "at": at, "error": error} for subject, at in times.items() if at]
+    subjects = sorted(times)  # So that two who lock the same rows do not wait for each other.
+    rows = [{"topic": topic, "subject": one, "at": times[one], "error": error} for one in subjects if times[one]]
     upsert(db, tables.reconcile_queue, rows)
-    run_for(db, _CLEAR, [subject for subject, at in times.items() if not at], topic=topic)
+    run_for(db, _CLEAR, [subject for subject in subjects if not times[subject]], topic=topic)
+
+
+def hold(db: Connection, topic: Topic, subjects: Iterable[str]) -> None:
+    """Locks them until the transaction ends, and makes none due."""
+    in_order = sorted(set(subjects))
+    if in_order and db.dialect.name != "sqlite":
+        db.execute(_HOLD, {"topic": topic, "subjects": in_order})
+
+
+def claim(db: Connection, topic: Topic, is_urgent: bool, now: datetime, most: int) -> list[str]:
+    """Locks some that are due, and passes over those that another process has."""
+    return list(db.execute(_CLAIM[is_urgent], {"topic": topic, "now": now, "most": most}).scalars())
+
+
+def kinds_due(db: Connection, now: datetime) -> set[tuple[Topic, bool]]:
+    """The topics that have work, each with whether that is urgent."""
+    return {kind for kind, is_due in zip(_KINDS, db.execute(_KINDS_DUE, {"now": now}).one(), strict=True) if is_due}
+
+
+def due_among(db: Connection, topic: Topic, subjects: Iterable[str], now: datetime) -> dict[str, datetime]:
+    return {row.subject: row.at for row in rows_for(db, _AMONG, subjects, topic=topic) if row.at <= now}
 
 
 def due(db: Connection, now: datetime) -> list[AnyRow]:
@@ -43,3 +109,12 @@ def failing(db: Connection) -> list[AnyRow]:
     return list(
         db.execute(select(tables.reconcile_queue).where(text("error IS NOT NULL")).order_by(_c.topic, _c.subject))
     )
+
+
+@cache
+def _for_later(dialect: str) -> Executable:
+    statement = (sqlite if dialect == "sqlite" else postgresql).insert(tables.reconcile_queue)
+    later: Executable = statement.on_conflict_do_update(
+        index_elements=[_c.topic, _c.subject], set_={"at": statement.excluded.at}, where=_c.at != LONG_AGO
+    )
+    return later

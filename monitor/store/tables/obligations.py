@@ -12,7 +12,10 @@ class ReconcileQueueRow(SQLModel, table=True):
     """The next time at which reconcile must look at something."""
 
     __tablename__ = "look"
-    __table_args__ = (only("ix_look_failing", "error IS NOT NULL", "topic", "subject"),)
+    __table_args__ = (
+        only("ix_look_failing", "error IS NOT NULL", "topic", "subject"),
+        Index("ix_look_turn", "topic", "at", "subject"),
+    )
     topic: str = Field(primary_key=True)
     subject: str = Field(primary_key=True)
     at: datetime = Field(index=True, sa_type=Microseconds)
