@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and store nothing.")]
+_ROWS_TO_A_HEADER = 2000
+"""Laying out a row takes 10 kB."""
 _COLOURS = {
     "overdue": "red",
     "failed": "red",
@@ -80,15 +83,18 @@ def print_json(data: object) -> None:
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Prints nothing if there are no rows. Users' text is never taken for markup."""
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for column in table.columns:
-        column.overflow = "fold"
-    for row in rows:
-        table.add_row(*(Text("" if cell is None else str(cell), _COLOURS.get(str(cell), "")) for cell in row))
-    if table.row_count:
+    heading = [Text(f"\n{title}", "bold")]
+    rows = iter(rows)
+    for some in iter(lambda: list(islice(rows, _ROWS_TO_A_HEADER)), []):
+        table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+        for column in table.columns:
+            column.overflow = "fold"
+        for row in some:
+            table.add_row(*(Text("" if cell is None else str(cell), _COLOURS.get(str(cell), "")) for cell in row))
         # A pipe has no width, and ids must stay whole there.
         console = Console() if Console().is_terminal else Console(width=250)
-        console.print(Text(f"\n{title}", "bold"), table)
+        console.print(*heading, table)
+        heading = []
 
 
 def short(iso: str | None) -> str:

@@ -1,5 +1,6 @@
 """Commands that show how things stand."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -16,18 +17,19 @@ def status(
 ) -> None:
     """Show what is owed, the rain, the money and the mail."""
     from monitor.actions.obligations.reconcile import reconcile
-    from monitor.cli.tables import print_report
-    from monitor.reports.status import report
+    from monitor.cli.tables import print_parts
+    from monitor.reports.status import report_as_json, report_parts
 
     town = live_town()
     reconcile(town)
+    if not as_json:
+        say_if_paused(town)
     with town.view() as session:
-        found = report(session)
-    if as_json:
-        print_json(found)
-        return
-    say_if_paused(town)
-    print_report(found, everything)
+        if as_json:
+            sys.stdout.writelines(report_as_json(session, indent=2))
+            print()
+        else:
+            print_parts(report_parts(session), everything)
 
 
 @app.command()

@@ -1,8 +1,9 @@
 """The report as tables for a person to read."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from typing import Any, cast
 
 from monitor.cli.common import print_table, short
 from monitor.reports import status_schema
@@ -11,20 +12,31 @@ _LATEST = 10
 
 
 def print_report(report: status_schema.Report, everything: bool) -> None:
-    owed = report["obligations"]
-    counts = ", ".join(f"{count} {status}" for status, count in Counter(o["status"] for o in owed).most_common())
-    print(f"As of {short(report['as_of'])}. Obligations: {counts or 'none'}. Mails sent: {len(report['messages'])}.")
-    groups = {
-        "Overdue": [o for o in owed if o["status"] == "overdue"],
-        "Open": [o for o in owed if o["status"] == "open"],
-        "Closed": [o for o in owed if everything and o["status"] not in ("open", "overdue")],
-    }
+    print_parts(report.items(), everything)
+
+
+def print_parts(parts: Iterable[tuple[str, Any]], everything: bool) -> None:
+    """Of the long ones, it keeps only what it shows."""
+    kept: dict[str, Any] = {}
+    statuses = Counter[str]()
+    groups: dict[str, list[tuple[str, ...]]] = {"overdue": [], "open": [], "closed": []}
+    mails = 0
+    for name, part in parts:
+        if name == "obligations":
+            for o in part:
+                statuses[o["status"]] += 1
+                if everything or o["status"] in groups:
+                    row = (short(o["due"]), o["status"], o["task"], o["party"], o["id"])
+                    groups.get(o["status"], groups["closed"]).append(row)
+        elif name == "messages":
+            mails = sum(1 for _ in part)
+        elif name != "notices":
+            kept[name] = part if isinstance(part, str) else list(part)
+    report = cast(status_schema.Report, kept)
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    print(f"As of {short(report['as_of'])}. Obligations: {counts or 'none'}. Mails sent: {mails}.")
     for title, rows in groups.items():
-        print_table(
-            title,
-            ["Due", "Status", "Task", "Party", "Id"],
-            ([short(o["due"]), o["status"], o["task"], o["party"], o["id"]] for o in rows),
-        )
+        print_table(title.capitalize(), ["Due", "Status", "Task", "Party", "Id"], rows)
     _print_rain(report, everything)
     _print_money(report)
     print_table(

@@ -6,6 +6,7 @@ import struct
 from collections.abc import Sequence
 from contextlib import closing
 from datetime import UTC, date, datetime
+from io import BytesIO
 from typing import Any
 
 from monitor.model.records.layer import DATES, NAME, Feature, Layer, Point
@@ -46,8 +47,12 @@ def layer_file(layer: Layer, kind: str, now: datetime) -> bytes:
     """`kind` is one of `LAYER_TYPES`."""
     if kind == "gpkg":
         return _as_geopackage(layer, now)
-    features = [as_feature(feature, layer.columns) for feature in layer.features]
-    return json.dumps({"type": "FeatureCollection", "name": NAME, "features": features}, ensure_ascii=False).encode()
+    file = BytesIO()
+    file.write(f'{{"type": "FeatureCollection", "name": "{NAME}", "features": ['.encode())
+    for number, feature in enumerate(layer.features):
+        file.write(b", " * bool(number) + json.dumps(as_feature(feature, layer.columns), ensure_ascii=False).encode())
+    file.write(b"]}")
+    return file.getvalue()
 
 
 def as_feature(feature: Feature, columns: Sequence[str], empty: str | None = None) -> dict[str, Any]:

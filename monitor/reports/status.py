@@ -1,7 +1,9 @@
 """The report: everything that the town is owed, has measured, holds and has said."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime
+from typing import cast
 
 from monitor.model.calendar import Calendar
 from monitor.model.gauges.rain import measured_or_estimated
@@ -16,40 +18,70 @@ from monitor.reports.gauges import gauge_status
 from monitor.reports.mail import outbox
 from monitor.reports.money import finance
 from monitor.schedules import permits
+from monitor.store.database import batches
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.records import histories, records, retirements
 from monitor.store.session import Session
 
 
 def report(session: Session) -> status_schema.Report:
+    whole = {name: part if isinstance(part, str) else list(part) for name, part in report_parts(session)}
+    return cast(status_schema.Report, whole)
+
+
+def report_as_json(session: Session, indent: int | None = None) -> Iterator[str]:
+    """In pieces, since a county's ten years are more than memory should hold."""
+    encode = json.JSONEncoder(
+        indent=indent, ensure_ascii=bool(indent), separators=None if indent else (",", ":")
+    ).encode
+    line = "\n" + " " * indent if indent else ""
+    before = "{"
+    for name, part in report_parts(session):
+        yield f'{before}{line}"{name}":{" " if indent else ""}'
+        before = ","
+        if isinstance(part, str):
+            yield encode(part)
+            continue
+        opening = "["
+        for rows in batches(part):
+            yield opening + encode(rows)[1:-1].rstrip().replace("\n", line)
+            opening = ","
+        yield "[]" if opening == "[" else f"{line}]"
+    yield "\n}" if indent else "}"
+
+
+def report_parts(session: Session) -> Iterator[tuple[str, str | Iterable[object]]]:
+    """Each is worked out only when it is reached, and the long ones a few rows at a time."""
     db, rules, now = session
-    owed = obligations.every(db)
-    secured = finance.ledgers(session)
+    yield "as_of", rules.calendar.iso(now)
+    yield "obligations", (obligation_row(owed, rules.calendar, now) for owed in obligations.each(db))
+    yield from _rain_parts(session)
+    yield from _money_parts(session)
+    yield "cases", cases.case_rows(session)
+    yield "facilities", _facility_rows(session)
+    yield "permits", _permit_rows(session)
+    yield "notices", outbox.each_notice_row(session)
+    yield "messages", outbox.each_message_row(session)
+    yield "outbox", outbox.outbox_rows(session)
+    yield "corrections", gauge_status.correction_rows(session)
+    yield "refusals", gauge_status.refusal_rows(session)
+    yield "set_aside", gauge_status.set_aside_rows(session)
+    yield "problems", problem_rows(session)
+
+
+def _rain_parts(session: Session) -> Iterator[tuple[str, Iterable[object]]]:
     storms = gauge_status.storms(session)
-    return {
-        "as_of": rules.calendar.iso(now),
-        "obligations": [obligation_row(obligation, rules.calendar, session.now) for obligation in owed],
-        "storms": gauge_status.storm_rows(session, storms),
-        "sources": gauge_status.source_rows(session, storms),
-        "guarantees": [finance.guarantee_row(*one, session.today) for one in finance.register(secured, date.max)],
-        "shortfalls": [
-            {"under": under, "amount": as_decimal(ledger.shortfall)}
-            for under, ledger in secured.items()
-            if ledger.guarantees and ledger.shortfall
-        ],
-        "accounts": finance.account_rows(secured),
-        "charges": finance.charge_rows(secured),
-        "cases": cases.case_rows(session),
-        "facilities": list(_facility_rows(session)),
-        "permits": list(_permit_rows(session)),
-        "notices": outbox.notice_rows(session, owed),
-        "messages": outbox.message_rows(session),
-        "outbox": outbox.outbox_rows(session),
-        "corrections": gauge_status.correction_rows(session),
-        "refusals": gauge_status.refusal_rows(session),
-        "set_aside": gauge_status.set_aside_rows(session),
-        "problems": problem_rows(session),
-    }
+    yield "storms", (row for one in storms for row in gauge_status.storm_rows(session, {one: storms[one]}))
+    yield "sources", gauge_status.source_rows(session, storms)
+
+
+def _money_parts(session: Session) -> Iterator[tuple[str, Iterable[object]]]:
+    secured = finance.ledgers(session)
+    yield "guarantees", (finance.guarantee_row(*one, session.today) for one in finance.register(secured, date.max))
+    short = {under: ledger.shortfall for under, ledger in secured.items() if ledger.guarantees and ledger.shortfall}
+    yield "shortfalls", ({"under": under, "amount": as_decimal(amount)} for under, amount in short.items())
+    yield "accounts", finance.account_rows(secured)
+    yield "charges", finance.charge_rows(secured)
 
 
 def obligation_row(obligation: Obligation, calendar: Calendar, now: datetime) -> status_schema.ObligationRow:
@@ -93,9 +125,8 @@ def _facility_rows(session: Session) -> Iterator[status_schema.FacilityRow]:
 
 def _permit_rows(session: Session) -> Iterator[status_schema.PermitRow]:
     every = records.every(session.db, Permit)
-    found = histories.load(session.db, session.rules, every)
-    for permit_id, permit in every.items():
-        status = permit_status(found[permit_id], session.now)
-        life = permits.life(found[permit_id], session.now)
+    for history, permit in zip(histories.each(session.db, session.rules, every), every.values(), strict=True):
+        status = permit_status(history, session.now)
+        life = permits.life(history, session.now)
         expires = life.expires.isoformat() if life else None
-        yield {"id": permit_id, "site": permit.site, "type": permit.type, "status": status, "expires": expires}
+        yield {"id": permit.id, "site": permit.site, "type": permit.type, "status": status, "expires": expires}

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
 
@@ -20,6 +19,7 @@ from monitor.model.fields import Value
 from monitor.reports import status, status_schema
 from monitor.web.backend import Served
 from monitor.web.guard import BY_BEARER, OPEN, allow, limited
+from monitor.web.spooling import spooled
 
 router = APIRouter()
 BODY_MODELS: list[type[Value]] = [Posted, *dict.fromkeys(EVENT_TYPES.values())]
@@ -106,7 +106,7 @@ def get_status(served: Served) -> Response:
     """The report, as of now. Any role may read it."""
     reconcile(served.town)
     with served.town.view() as session:
-        return JSONResponse(status.report(session))
+        return spooled(status.report_as_json(session), "application/json")
 
 
 @router.post(

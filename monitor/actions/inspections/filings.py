@@ -6,6 +6,7 @@ from monitor.ingest.uploads import PDF
 from monitor.model.errors import BadInput, inside
 from monitor.model.fields import as_text
 from monitor.model.period import Period
+from monitor.reports.inspections.annual.counting import annual_report
 from monitor.reports.inspections.annual.files import file_name, report_file
 from monitor.reports.inspections.annual.report import Report
 from monitor.reports.printouts import Format
@@ -19,8 +20,6 @@ _MEDIA_TYPES: dict[Format, str] = {"pdf": PDF, "xlsx": XLSX}
 
 
 def count_now(town: Town, period: Period) -> Report:
-    from monitor.reports.inspections.annual.counting import annual_report  # It loads pandas, which is slow.
-
     with town.view() as session:
         return annual_report(session, period)
 
@@ -39,22 +38,24 @@ def file_report(town: Town, period: Period, note: str | None, by: str, seen: str
         kind: files.write(town.home, report_file(report, kind, town.rules.calendar, filed), None)
         for kind in _MEDIA_TYPES
     }
+    body = report.model_dump_json()
     with town.change() as session:
-        known = _filed_already(session, report, note)
+        known = _filed_already(session, period, body, note)
         if known:
             return known
         pdf, xlsx = (
             files.add(session, digests[kind], f"{file_name(report)}.{kind}", media_type, by)
             for kind, media_type in _MEDIA_TYPES.items()
         )
-        filing_id = filings.add(session, period, report.model_dump_json(), note, by, pdf, xlsx)
+        filing_id = filings.add(session, period, body, note, by, pdf, xlsx)
         audit.add(session, by, "filed", "annual report", filing_id, f"{period.first} to {period.last}")
         return filing_id
 
 
-def _filed_already(session: Session, report: Report, note: str | None) -> str | None:
+def _filed_already(session: Session, period: Period, body: str, note: str | None) -> str | None:
     """So that a form which is sent twice files once."""
-    latest = next((row.id for row in filings.every(session.db) if Period(row.first, row.last) == report.period), "")
+    latest = next((row.id for row in filings.every(session.db) if Period(row.first, row.last) == period), "")
     row = filings.one(session.db, latest)
-    is_same = row and row.note == note and Report.model_validate_json(row.body).fingerprint == report.fingerprint
+    # All that follows the time of counting is compared as text, since parsing it would hold up other writers.
+    is_same = row and row.note == note and row.body.endswith(body[body.index('"office"') :])
     return latest if is_same else None

@@ -1,55 +1,51 @@
 """The report's parts about what was sent, and what was not."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from monitor.model.obligations.obligation import Obligation
 from monitor.reports import status_schema
 from monitor.reports.mail.refused import in_use
 from monitor.store.database import AnyRow
-from monitor.store.mail import bounces, notices, outbox
+from monitor.store.mail import bounces, notices, sent
 from monitor.store.session import Session
 
 
-def notice_rows(session: Session, owed: Iterable[Obligation]) -> list[status_schema.NoticeRow]:
-    iso = session.rules.calendar.iso
-    by_id = {obligation.id: obligation for obligation in owed}
-    rows = []
-    for sent in notices.in_state(session.db, "sent", "failed"):
-        if not sent.sent_at:
-            continue
-        row: status_schema.NoticeRow = {
-            "to": sent.recipient,
-            "stage": sent.stage,
-            "sent": iso(sent.sent_at),
-            "message": sent.message,
-        }
-        if sent.error:
-            row["bounced"] = sent.error
-        about = by_id.get(sent.obligation)
-        if about:
-            row["obligation"] = about.id
-            row["under"] = about.under
-            row["duty"] = about.duty
-            row["due"] = iso(sent.due)
-        elif sent.topic == "guarantee":
-            row["guarantee"] = sent.subject
-        elif sent.topic == "source":
-            row["source"] = sent.subject
-        rows.append(row)
-    return rows
+def notice_rows(session: Session, owed: Iterable[Obligation] = ()) -> list[status_schema.NoticeRow]:
+    """`owed` is taken for programs that were written against the first release."""
+    return list(each_notice_row(session))
 
 
 def message_rows(session: Session) -> list[status_schema.MessageRow]:
+    return list(each_message_row(session))
+
+
+def each_notice_row(session: Session) -> Iterator[status_schema.NoticeRow]:
+    iso = session.rules.calendar.iso
+    for to, stage, message, topic, subject, due, at, error, obligation, under, duty in sent.notices(session.db):
+        row: status_schema.NoticeRow = {"to": to, "stage": stage, "sent": iso(at), "message": message}
+        if error:
+            row["bounced"] = error
+        if obligation:
+            row["obligation"] = obligation
+            row["under"] = under
+            row["duty"] = duty
+            row["due"] = iso(due)
+        elif topic == "guarantee":
+            row["guarantee"] = subject
+        elif topic == "source":
+            row["source"] = subject
+        yield row
+
+
+def each_message_row(session: Session) -> Iterator[status_schema.MessageRow]:
     iso = session.rules.calendar.iso
     bounced = bounces.causes(session.db)
-    rows = []
-    for message_id, to, subject, at in outbox.sent(session.db):
+    for message_id, to, subject, at in sent.messages(session.db):
         row: status_schema.MessageRow = {"id": message_id, "to": to, "subject": subject, "sent": iso(at)}
         if message_id in bounced:
             row["bounced"] = bounced[message_id]
-        rows.append(row)
-    return rows
+        yield row
 
 
 def outbox_rows(session: Session, only_stuck: bool = False) -> list[status_schema.OutboxRow]:

@@ -2,18 +2,26 @@
 
 from collections import defaultdict
 from datetime import date
+from itertools import chain
+from typing import NamedTuple
 
-from monitor.model.events.obligations import Work
 from monitor.model.extra import names_in
 from monitor.model.records.context import Context
 from monitor.model.records.layer import COLUMNS, Feature, Layer, Point, column_for
 from monitor.model.records.places import Facility, Located
+from monitor.model.times import When
 from monitor.reports.inspections.visits import visits_of
 from monitor.reports.records.event_words import result_of
 from monitor.reports.records.facilities import standings
+from monitor.store.database import batches
 from monitor.store.obligations import facility_states
 from monitor.store.records import context, events, histories
 from monitor.store.session import Session
+
+
+class _Inspected(NamedTuple):
+    at: When
+    result: str
 
 
 def facility_layer(session: Session) -> Layer:
@@ -39,7 +47,7 @@ def facility_layer(session: Session) -> Layer:
             "status": status,
             "next_due": day(owed.due) if owed else None,
             "last_inspected": inspected,
-            "last_result": result_of(last) if last and day(last.at) == inspected else None,
+            "last_result": last.result if last and day(last.at) == inspected else None,
             "last_rating": state.condition if state else None,
             "address": site.address,
             "parcels": "; ".join(site.parcels) or None,
@@ -63,16 +71,18 @@ def _point(place: Located) -> Point | None:
     return None if place.latitude is None or place.longitude is None else Point(place.longitude, place.latitude)
 
 
-def _last_inspections(session: Session, names: Context) -> dict[str, Work]:
+def _last_inspections(session: Session, names: Context) -> dict[str, _Inspected]:
     start = session.rules.calendar.start
     at_site: dict[str | None, list[Facility]] = defaultdict(list)
     for facility in names.facilities.values():
         at_site[facility.site].append(facility)
-    found: dict[str, Work] = {}
-    for history in histories.each(session.db, session.rules, events.instruments_with(session.db, ["work"])):
+    found: dict[str, _Inspected] = {}
+    # Far fewer at a time than usual, since each has all its visits.
+    some = batches(events.instruments_with(session.db, ["work"]), 50)
+    for history in chain.from_iterable(histories.each(session.db, session.rules, batch) for batch in some):
         for visit in visits_of(history):
             for facility in visit.facilities(at_site[history.record.site]) if visit.kind == "inspection" else ():
                 last = found.get(facility.id)
                 if not last or start(last.at) <= start(visit.work.at):
-                    found[facility.id] = visit.work
+                    found[facility.id] = _Inspected(visit.work.at, result_of(visit.work))
     return found

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from datetime import datetime
+from itertools import groupby
 from operator import attrgetter
 
 from sqlalchemy import Connection, Executable, select
@@ -52,6 +53,20 @@ def every(db: Connection) -> list[Obligation]:
     return sorted(fetch(db, _EVERY), key=in_order)
 
 
+def each(db: Connection, due: tuple[datetime, datetime] | None = None) -> Iterator[Obligation]:
+    """In order, a few at a time: all, or those due between two times. Ids are sorted here, as collations differ."""
+    query = _EVERY.where(_c.deadline.between(*due)) if due else _EVERY
+    found = (Obligation(*row) for row in streamed(db, query.order_by(_c.deadline)))
+    for _, together in groupby(found, attrgetter("deadline")):
+        yield from sorted(together, key=in_order)
+
+
+def facilities_due(db: Connection, first: datetime, last: datetime) -> list[str]:
+    """The ids under which a program's inspection fell due."""
+    query = select(_c.under).where(_c.kind == "program", _c.deadline.between(first, last))
+    return list(db.execute(query.distinct()).scalars())
+
+
 def unclosed(db: Connection) -> list[Obligation]:
     return sorted(fetch(db, UNCLOSED), key=in_order)
 
@@ -67,7 +82,7 @@ def behind_with(db: Connection, duties: Iterable[str], now: datetime) -> set[str
 
 
 def due_between(db: Connection, first: datetime, last: datetime) -> list[Obligation]:
-    return sorted(fetch(db, _EVERY.where(_c.deadline.between(first, last))), key=in_order)
+    return list(each(db, (first, last)))
 
 
 def repairs(db: Connection, instrument_ids: Iterable[str] | None = None) -> list[Obligation]:

@@ -109,7 +109,14 @@ def rows(db: Connection, name: str, zone: tzinfo) -> Iterator[Row]:
             writers.append((column.name, write))
     order = [table.c.next_try] if table is tables.message else list(table.primary_key)
     names = [column.name for column in columns]
-    for values in streamed(db, select(*columns).order_by(*order)):
+    query = select(*columns).order_by(*order)
+    found = streamed(db, query)
+    if table is tables.filing:  # Each holds a year of the town's rows.
+        found = (
+            db.execute(query.where(table.c.id == one)).one()
+            for one in db.scalars(select(*order).order_by(*order)).all()
+        )
+    for values in found:
         row = dict(zip(names, values, strict=True))
         for key, write in writers:
             if row[key] is not None:

@@ -41,6 +41,16 @@ def every(db: Connection) -> list[Entry]:
     return [_entry(row) for row in db.execute(_ENTRIES)]
 
 
+def each(db: Connection) -> Iterator[Entry]:
+    """The same, a few at a time."""
+    return map(_entry, streamed(db, _ENTRIES))
+
+
+def stamps(db: Connection) -> Iterator[AnyRow]:
+    """In that order too: what each is under, and when and by whom it was recorded."""
+    return streamed(db, _ENTRIES.with_only_columns(_c.id, _c.under, _c.recorded_at, _c.recorded_by))
+
+
 def under(db: Connection, instrument_ids: Iterable[str], visits: Visits = True) -> dict[str, list[Entry]]:
     found = defaultdict(list)
     query = _UNDER if visits is True else _WITHOUT_VISITS

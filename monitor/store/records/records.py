@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 from sqlalchemy import Connection, bindparam, func, select, update
@@ -12,7 +14,7 @@ from sqlalchemy import Connection, bindparam, func, select, update
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record, Version
 from monitor.store import tables
-from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for
+from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for, streamed
 
 R = TypeVar("R", bound=Record)
 _now = tables.record.c
@@ -121,16 +123,20 @@ def batches(db: Connection, noun: str) -> set[tuple[datetime, str]]:
 
 
 def whole_history(db: Connection, kinds: Mapping[str, type[Record]]) -> list[list[Version[Record]]]:
+    return list(each_history(db, kinds))
+
+
+def each_history(db: Connection, kinds: Mapping[str, type[Record]]) -> Iterator[list[Version[Record]]]:
     """Each record's versions, in the order in which the records were first listed. `kinds` is by noun.
 
     Those that were merged away come last.
     """
     query = select(tables.record_version).outerjoin(tables.record, (_now.kind == _all.kind) & (_now.id == _all.id))
-    found: dict[tuple[str, str], list[Version[Record]]] = defaultdict(list)
-    for row in db.execute(query.order_by(_now.seq.nulls_last(), _all.kind, _all.id, _all.number)):
-        record = _read(kinds[row.kind], row.body)
-        found[row.kind, row.id].append(Version(record, row.number, row.recorded_at, row.recorded_by, row.applies_from))
-    return list(found.values())
+    found = streamed(db, query.order_by(_now.seq.nulls_last(), _all.kind, _all.id, _all.number))
+    for (noun, _), rows in groupby(found, attrgetter("kind", "id")):
+        yield [
+            Version(_read(kinds[noun], r.body), r.number, r.recorded_at, r.recorded_by, r.applies_from) for r in rows
+        ]
 
 
 def append(db: Connection, new: Sequence[Version[Record]]) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count, islice
 
 from monitor.ingest.export.names import file_name
 from monitor.ingest.export.writer import Writer
@@ -27,9 +27,10 @@ def write_readings(out: Writer, session: Session) -> dict[str, Source]:
     for source in records.every(session.db, Source).values():
         as_sent = _as_sent(source)
         used = readings.all_used(session.db, source.id)
-        for lines in batches((f"{p.at.astimezone(zone).isoformat()},{as_sent(p.value)}\n" for p in used), MAX_ROWS):
+        lines = (f"{p.at.astimezone(zone).isoformat()},{as_sent(p.value)}\n" for p in used)
+        for first in lines:
             name = f"readings/{file_name(source.id, taken)}.csv"
-            out.put_all(name, ["at,value\n", "".join(lines)])
+            out.put_all(name, map("".join, batches(chain(["at,value\n", first], islice(lines, MAX_ROWS - 1)))))
             tables[name] = source
     return tables
 

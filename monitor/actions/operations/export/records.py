@@ -1,8 +1,8 @@
 """Records and events: as they stand in ordinary records files, and how they came to be in two files of history."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from datetime import tzinfo
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 from typing import Any
 
 from monitor.actions.records.checks import listed
@@ -28,6 +28,7 @@ from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.records.records_file import KINDS, Exported, Records
 from monitor.model.times import in_utc
+from monitor.store.database import AnyRow, batches
 from monitor.store.records import events, merges, records
 from monitor.store.session import Session
 
@@ -69,25 +70,20 @@ class _EventRow(_Stamp):
 
 def write_records(out: Writer, session: Session, mark: Exported) -> None:
     zone = session.rules.calendar.zone
-    entries = events.every(session.db)
-    found = records.whole_history(session.db, KINDS)
-    merged = merges.leads(session.db)
-    latest = {(versions[-1].record.noun, versions[-1].record.id_in_store): versions[-1] for versions in found}
-    current = {name: version.record for name, version in latest.items() if name not in merged}
-    items = [*_items(list(current.values())), *(("events", entry.event.as_dict()) for entry in entries)]
-    for number, part in enumerate(_parts(items, mark), 1):
+    db = session.db
+    merged = merges.leads(db)
+    happened = (("events", entry.event.as_dict()) for entry in events.each(db))
+    for number, part in enumerate(_parts(chain(_items(session, merged), happened), mark), 1):
         out.put_all(_part_name(number), part)
     out.put_rows(
         VERSIONS,
         (
-            _version_row(
-                version, version is versions[-1] and (version.record.noun, version.record.id_in_store) in current, zone
-            )
-            for versions in found
-            for version in versions
+            _version_row(one, one is versions[-1] and (one.record.noun, one.record.id_in_store) not in merged, zone)
+            for versions in records.each_history(db, KINDS)
+            for one in versions
         ),
     )
-    out.put_rows(EVENTS, ({"id": entry.id, "under": entry.under} | _stamp(entry, zone) for entry in entries))
+    out.put_rows(EVENTS, ({"id": row.id, "under": row.under} | _stamp(row, zone) for row in events.stamps(db)))
 
 
 def read_records(export: Reader, opened: Document, zone: tzinfo) -> tuple[list[Version[Record]], list[Entry]]:
@@ -113,15 +109,16 @@ def read_records(export: Reader, opened: Document, zone: tzinfo) -> tuple[list[V
     ]
 
 
-def _items(current: Sequence[Record]) -> Iterator[tuple[str, dict[str, Any]]]:
-    at_site: dict[str | None, list[dict[str, Any]]] = {}
-    for facility in (record for record in current if isinstance(record, Facility)):
-        fields = _fields(facility)
-        at_site.setdefault(fields.pop("site", None), []).append(fields)
+def _items(session: Session, merged: Container[_Name]) -> Iterator[tuple[str, dict[str, Any]]]:
+    db = session.db
     for kind, section in _SECTIONS.items():
-        for record in (record for record in current if isinstance(record, kind)):
-            facilities = at_site.get(record.id_in_store) if kind is Site else None
-            yield section, _fields(record) | ({"facilities": facilities} if facilities else {})
+        for batch in batches(one for one in records.ids(db, kind) if (kind.noun, one) not in merged):
+            found = records.named(db, kind, batch)
+            at_sites = records.belonging_to(db, Facility, batch) if kind is Site else {}
+            for record_id in batch:
+                there = (one for one in at_sites.get(record_id, ()) if (one.noun, one.id) not in merged)
+                facilities = [{key: value for key, value in _fields(one).items() if key != "site"} for one in there]
+                yield section, _fields(found[record_id]) | ({"facilities": facilities} if facilities else {})
 
 
 def _fields(record: Record) -> dict[str, Any]:
@@ -151,7 +148,7 @@ def _part_name(number: int) -> str:
     return RECORDS if number == 1 else f"records-{number}.yaml"
 
 
-def _stamp(fact: Entry | Version[Record], zone: tzinfo) -> dict[str, object]:
+def _stamp(fact: AnyRow | Version[Record], zone: tzinfo) -> dict[str, object]:
     return {"recorded_at": fact.recorded_at.astimezone(zone).isoformat(), "recorded_by": fact.recorded_by}
 
 

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from monitor.reports.inspections.annual.report import Placed, Report, Row, Table
+from monitor.reports.inspections.annual.report import Placed, Report, Row
 
 
 class ChangedCount(NamedTuple):
@@ -39,15 +39,15 @@ def changed_rows(filed: Report, today: Report) -> list[ChangedRow]:
     for section in filed.sections:
         then = section.table
         table = now.get(section.key, section.table)
-        before = _by_id(then)
-        after = _by_id(table)
+        before = {row.id: row for row in then.rows}
+        after = {row.id: row for row in table.rows}
         found += [ChangedRow(section.title, row, "No longer counts") for row in then.rows if row.id not in after]
         for row in table.rows:
-            old = before.get(row.id)
-            new = after[row.id]
-            if old is None:
+            if row.id not in before:
                 found.append(ChangedRow(section.title, row, "New"))
                 continue
+            old = dict(zip(then.columns, before[row.id].cells, strict=True))
+            new = dict(zip(table.columns, row.cells, strict=True))
             moved = [name for name in old if name in new and old[name] != new[name]]
             if moved:
                 words = (f"{name}: was {old[name] or 'none'}, now {new[name] or 'none'}" for name in moved)
@@ -57,7 +57,3 @@ def changed_rows(filed: Report, today: Report) -> list[ChangedRow]:
 
 def _figures(placed: Placed | None) -> tuple[int, int, Decimal | int]:
     return (len(placed.count.rows), placed.count.on_time or 0, placed.count.acres or 0) if placed else (0, 0, 0)
-
-
-def _by_id(table: Table) -> dict[str, dict[str, str | int]]:
-    return {row.id: dict(zip(table.columns, row.cells, strict=True)) for row in table.rows}

@@ -1,9 +1,8 @@
-"""Counts the rows with pandas. A count is the rows that it selects, so the two cannot disagree."""
+"""Counts the rows. A count is the rows that it selects, so the two cannot disagree."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
 from decimal import Decimal
-
-import pandas as pd
 
 from monitor.model.period import Period
 from monitor.model.settings import Rules
@@ -50,78 +49,95 @@ def annual_report(session: Session, period: Period) -> Report:
 
 
 class _Tally:
+    """A choice of rows is the set of their places."""
+
     def __init__(self, key: str, title: str, columns: Iterable[str], facts: Iterable[Fact]) -> None:
         self.key = key
         self.title = title
         self.definition = OF_SECTION.get(key, "")
         self.columns = list(columns)
         self.lines = list[Line]()
-        self.frame = pd.DataFrame(list(facts), columns=["id", "page", "kind", *self.columns], dtype=object).fillna("")
-        self.all = pd.Series(True, self.frame.index)
+        self.rows = list[Row]()
+        once: dict[str | int, str | int] = {}  # Most cells repeat others.
+        for fact in facts:
+            cells = (fact.get(column, "") for column in self.columns)
+            self.rows.append(Row(str(fact["id"]), str(fact["page"]), [once.setdefault(cell, cell) for cell in cells]))
+        self.all = set(range(len(self.rows)))
+        stages = (CONSTRUCTION, POST_CONSTRUCTION) if "Stage" in self.columns else ()
+        self._stages = {stage.replace("-", "_"): self.having("Stage", stage) for stage in stages}
 
-    def count(self, key: str, label: str, chosen: "pd.Series[bool]", if_any: bool = False) -> None:
-        if chosen.any() or not if_any:
-            counts = {column: Count(rows=found.index.tolist()) for column, found in self._by_stage(chosen).items()}
+    def cells(self, column: str, chosen: Iterable[int]) -> Iterator[str]:
+        across = self.columns.index(column)
+        return (str(self.rows[place].cells[across]) for place in chosen)
+
+    def where(self, column: str, holds: Callable[[str], bool]) -> set[int]:
+        return {place for place, cell in zip(self.all, self.cells(column, self.all), strict=True) if holds(cell)}
+
+    def having(self, column: str, *values: str) -> set[int]:
+        return self.where(column, values.__contains__)
+
+    def filled(self, column: str) -> set[int]:
+        return self.where(column, bool)
+
+    def count(self, key: str, label: str, chosen: set[int], if_any: bool = False) -> None:
+        if chosen or not if_any:
+            counts = {column: Count(rows=sorted(found)) for column, found in self._by_stage(chosen).items()}
             self.lines.append(Line(key=key, label=label, counts=counts))
 
-    def rate(self, key: str, label: str, chosen: "pd.Series[bool]", if_any: bool = False) -> None:
-        if chosen.any() or not if_any:
+    def rate(self, key: str, label: str, chosen: set[int], if_any: bool = False) -> None:
+        if chosen or not if_any:
+            done = self.having("Status", "done")
             counts = {
-                column: Count(rows=found.index.tolist(), on_time=int(found["Status"].eq("done").sum()))
-                for column, found in self._by_stage(chosen & self.frame["Status"].isin(_JUDGED)).items()
+                column: Count(rows=sorted(found), on_time=len(found & done))
+                for column, found in self._by_stage(chosen & self.having("Status", *_JUDGED)).items()
             }
             self.lines.append(Line(key=key, label=label, counts=counts))
 
-    def share(self, key: str, label: str, chosen: "pd.Series[bool]") -> None:
-        count = Count(rows=self.frame.index.tolist(), on_time=int(chosen.sum()))
+    def share(self, key: str, label: str, chosen: Collection[int]) -> None:
+        count = Count(rows=sorted(self.all), on_time=len(chosen))
         self.lines.append(Line(key=key, label=label, counts={"total": count}))
 
-    def acres(self, key: str, label: str, chosen: "pd.Series[bool]") -> None:
-        found = self.frame[chosen & (self.frame["Acres"] != "")]
-        count = Count(rows=found.index.tolist(), acres=sum(map(Decimal, found["Acres"]), Decimal()))
+    def acres(self, key: str, label: str, chosen: set[int]) -> None:
+        found = sorted(chosen & self.filled("Acres"))
+        count = Count(rows=found, acres=sum(map(Decimal, self.cells("Acres", found)), Decimal()))
         self.lines.append(Line(key=key, label=label, counts={"total": count}))
 
     def section(self) -> Section:
-        listed = self.frame[["id", "page", *self.columns]].to_numpy().tolist()
-        rows = [Row(id=row_id, page=page, cells=cells) for row_id, page, *cells in listed]
-        table = Table(columns=self.columns, rows=rows)
+        table = Table(columns=self.columns, rows=self.rows)
         return Section(key=self.key, title=self.title, definition=self.definition, lines=self.lines, table=table)
 
-    def _by_stage(self, chosen: "pd.Series[bool]") -> dict[str, pd.DataFrame]:
-        found = self.frame[chosen]
-        stages = (CONSTRUCTION, POST_CONSTRUCTION) if "Stage" in self.columns else ()
-        return {stage.replace("-", "_"): found[found["Stage"] == stage] for stage in stages} | {"total": found}
+    def _by_stage(self, chosen: set[int]) -> dict[str, set[int]]:
+        return {column: chosen & found for column, found in self._stages.items()} | {"total": chosen}
 
 
 def _visits(tally: _Tally) -> _Tally:
-    frame = tally.frame
-    _by_side_and_ownership(tally, {side: frame["Done by"] == side for side in (*_SIDES, NOT_STATED)})
-    nowhere = (frame["Stage"] == POST_CONSTRUCTION) & (frame["Facilities"] == "")
+    _by_side_and_ownership(tally, {side: tally.having("Done by", side) for side in (*_SIDES, NOT_STATED)})
+    nowhere = tally.having("Stage", POST_CONSTRUCTION) - tally.filled("Facilities")
     tally.count("no_facility", "At no facility on record", nowhere, if_any=True)
-    tally.count("other", "Under permits of neither stage", frame["Stage"] == "other", if_any=True)
-    tally.count("by_rule", "Kind, or on whose behalf, worked out by rule", frame["By rule"] != "", if_any=True)
+    tally.count("other", "Under permits of neither stage", tally.having("Stage", "other"), if_any=True)
+    tally.count("by_rule", "Kind, or on whose behalf, worked out by rule", tally.filled("By rule"), if_any=True)
     return tally
 
 
 def _places(tally: _Tally) -> _Tally:
     columns = _SIDES | {NOT_STATED: "Not stated"}
-    _by_side_and_ownership(tally, {side: tally.frame[column] > 0 for side, column in columns.items()})
+    _by_side_and_ownership(tally, {side: tally.all - tally.having(column, "0") for side, column in columns.items()})
     return tally
 
 
-def _by_side_and_ownership(tally: _Tally, by: "dict[str, pd.Series[bool]]") -> None:
-    owned = tally.frame["Ownership"]
+def _by_side_and_ownership(tally: _Tally, by: dict[str, set[int]]) -> None:
     tally.count("all", "All", tally.all)
     for side, label in _SIDES.items():
         tally.count(f"by_{side}", label, by[side])
     tally.count("by_not_stated", "On whose behalf is not stated", by[NOT_STATED], if_any=True)
     for kind in ("public", "private"):
-        tally.count(kind, kind.capitalize(), owned == kind)
+        owned = tally.having("Ownership", kind)
+        tally.count(kind, kind.capitalize(), owned)
         for side, label in _SIDES.items():
-            both = (owned == kind) & by[side]
+            both = owned & by[side]
             tally.count(f"{kind}_by_{side}", f"{kind.capitalize()}, {label.lower()}", both, if_any=kind == "public")
-    tally.count("mixed", "Public and private in one visit", owned == MIXED, if_any=True)
-    tally.count("ownership_not_stated", "Ownership is not stated", owned == NOT_STATED, if_any=True)
+    tally.count("mixed", "Public and private in one visit", tally.having("Ownership", MIXED), if_any=True)
+    tally.count("ownership_not_stated", "Ownership is not stated", tally.having("Ownership", NOT_STATED), if_any=True)
 
 
 def _coverage(inventory: Inventory) -> Iterator[_Tally]:
@@ -131,15 +147,15 @@ def _coverage(inventory: Inventory) -> Iterator[_Tally]:
         title = "Coverage" if len(inventory.programs) == 1 else f"Coverage, program {number}"
         tally = _Tally(f"coverage_{program.id}", title, columns, inventory.covered(program))
         tally.definition = f"{program.task}, every {program.every}. {OF_SECTION['coverage']}"
-        state = tally.frame["Coverage"]
+        in_cycle = tally.having("Coverage", IN_CYCLE)
         tally.count("all", f"Facilities under “{program.task}”", tally.all)
-        tally.count("inspected", "Inspected in the period", tally.frame["In the period"] != "")
-        tally.count("in_cycle", "Inspected within the cycle", state == IN_CYCLE)
-        tally.count("lapsed", "Last inspected before the cycle", state == LAPSED)
-        tally.count("never", "Never inspected", state == NEVER)
-        tally.share("rate", "Coverage", state == IN_CYCLE)
-        if (tally.frame["Acres"] != "").any():
-            tally.acres("acres", "Acres that drain to those within the cycle", state == IN_CYCLE)
+        tally.count("inspected", "Inspected in the period", tally.filled("In the period"))
+        tally.count("in_cycle", "Inspected within the cycle", in_cycle)
+        tally.count("lapsed", "Last inspected before the cycle", tally.having("Coverage", LAPSED))
+        tally.count("never", "Never inspected", tally.having("Coverage", NEVER))
+        tally.share("rate", "Coverage", in_cycle)
+        if tally.filled("Acres"):
+            tally.acres("acres", "Acres that drain to those within the cycle", in_cycle)
         yield tally
 
 
@@ -148,17 +164,19 @@ def _acres_treated(inventory: Inventory) -> Iterator[_Tally]:
         return
     columns = ("Facility", "Id", "Receiving water", "Installed", "Acres")
     tally = _Tally("acres", "Acres treated", columns, inventory.draining())
-    frame = tally.frame
+    counted = tally.filled("Acres")
     tally.acres("all", "Acres treated", tally.all)
-    tally.acres(
-        "new", "Acres treated by those installed in the period", frame["Installed"] >= str(inventory.period.first)
-    )
-    waters = frame["Receiving water"].map(str.casefold)
-    for water in sorted(set(waters[frame["Acres"] != ""]) - {""}):
-        name = frame["Receiving water"][waters == water].iloc[0]
-        tally.acres(f"to_{water}", f"Acres that drain to {name}", waters == water)
-    tally.count("counted", "Facilities with a drainage area", frame["Acres"] != "")
-    tally.count("unknown", "Facilities with none on record, which add nothing", frame["Acres"] == "")
+    new = tally.where("Installed", lambda day: day >= str(inventory.period.first))
+    tally.acres("new", "Acres treated by those installed in the period", new)
+    names: dict[str, str] = {}
+    draining: dict[str, set[int]] = defaultdict(set)
+    for place, name in enumerate(tally.cells("Receiving water", sorted(tally.all))):
+        names.setdefault(name.casefold(), name)
+        draining[name.casefold()].add(place)
+    for water in sorted(water for water, places in draining.items() if water and places & counted):
+        tally.acres(f"to_{water}", f"Acres that drain to {names[water]}", draining[water])
+    tally.count("counted", "Facilities with a drainage area", counted)
+    tally.count("unknown", "Facilities with none on record, which add nothing", tally.all - counted)
     yield tally
 
 
@@ -170,11 +188,11 @@ def _deadlines(facts: Facts) -> _Tally:
         tally.rate(
             f"rate_{kind}",
             f"On-time rate, {words}",
-            tally.frame["Schedule"] == words,
+            tally.having("Schedule", words),
             if_any=kind in ("forecast", "sensor", "follow_up", "permit", "program"),
         )
     for side, words in (("city", "the city"), ("owner", "owners")):
-        tally.rate(f"rate_{side}", f"On-time rate of {words}", tally.frame["Owed by"] == side)
+        tally.rate(f"rate_{side}", f"On-time rate of {words}", tally.having("Owed by", side))
     return tally
 
 
@@ -187,7 +205,7 @@ def _findings(facts: Facts) -> _Tally:
 def _by_status(tally: _Tally, closed: dict[str, str]) -> None:
     tally.count("all", "All", tally.all)
     for status, label in (closed | {"overdue": "Overdue", "waived": "Waived", "open": "Not yet due"}).items():
-        tally.count(status, label, tally.frame["Status"] == status)
+        tally.count(status, label, tally.having("Status", status))
     tally.rate("rate", "On-time rate", tally.all)
 
 
@@ -196,7 +214,6 @@ def _enforcement(facts: Facts, rules: Rules) -> _Tally:
     tally = _Tally(
         "enforcement", "Enforcement", ("Action", "When", "Site", "Under", "Stage", "Case", "Since then"), found
     )
-    frame = tally.frame
     ladders = (rules.pack.enforcement.construction, rules.pack.enforcement.post_construction)
     kinds = {rung.id: rung.name for ladder in ladders if ladder for rung in ladder.steps}
     kinds |= {kind: event_words.TITLES[kind] for kind in ("default_notice", "draw")}
@@ -204,9 +221,10 @@ def _enforcement(facts: Facts, rules: Rules) -> _Tally:
     kinds |= {str(fact["kind"]): str(fact["Action"]) for fact in found if fact["kind"] not in kinds}
     tally.count("all", "All actions", tally.all)
     for kind, label in kinds.items():
-        tally.count(kind, label, frame["kind"] == kind)
-    tally.count("cases_opened", "Of all actions, those that opened a case", frame["Case"] == frame["id"])
-    tally.count("overturned", "Of all actions, those overturned", frame["Since then"] == "overturned", if_any=True)
+        tally.count(kind, label, {place for place, fact in enumerate(found) if fact["kind"] == kind})
+    opening = {place for place, fact in enumerate(found) if fact.get("Case") == fact["id"]}
+    tally.count("cases_opened", "Of all actions, those that opened a case", opening)
+    tally.count("overturned", "Of all actions, those overturned", tally.having("Since then", "overturned"), if_any=True)
     return tally
 
 
@@ -214,7 +232,7 @@ def _permits(facts: Facts) -> _Tally:
     tally = _Tally(
         "permits", "Permits", ("Under", "Site", "Stage", "Issued", "Under way", "Final inspection"), facts.permits()
     )
-    tally.count("issued", "Issued", tally.frame["Issued"] != "")
-    tally.count("under_way", "With work under way", tally.frame["Under way"] != "")
-    tally.count("final_inspection", "Final inspection passed", tally.frame["Final inspection"] != "")
+    tally.count("issued", "Issued", tally.filled("Issued"))
+    tally.count("under_way", "With work under way", tally.filled("Under way"))
+    tally.count("final_inspection", "Final inspection passed", tally.filled("Final inspection"))
     return tally

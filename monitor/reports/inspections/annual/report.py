@@ -10,6 +10,7 @@ from decimal import Decimal
 from hashlib import sha256
 
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import to_json
 
 from monitor.model.period import Period
 
@@ -20,7 +21,10 @@ class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Row(_Frozen):
+@dataclass(frozen=True, slots=True)
+class Row:
+    """No model, which would take four times the memory."""
+
     id: str
     page: str
     """The kind of thing that `id` names."""
@@ -111,7 +115,10 @@ class Report(_Frozen):
     @property
     def fingerprint(self) -> str:
         """The same for the same counts and rows, whenever they were counted."""
-        return sha256(self.model_dump_json(exclude={"as_of"}).encode()).hexdigest()
+        digest = sha256(self.model_dump_json(exclude={"as_of", "sections"}).encode())
+        for section in self.sections:
+            digest.update(to_json(section))
+        return digest.hexdigest()
 
     def counts(self) -> Iterator[Placed]:
         for section in self.sections:

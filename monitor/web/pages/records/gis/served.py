@@ -43,6 +43,7 @@ class _Recent:
         with self._lock, served.town.view() as session:
             moment = (session.now.replace(second=0, microsecond=0), audit.newest(session.db))
             if not self._kept or self._kept.served is not served or self._kept.moment != moment:
+                self._kept = None  # Or memory would hold two.
                 self._kept = _Edition(served, moment, facility_layer(session), {})
             return self._kept
 
