@@ -56,7 +56,7 @@ def _open(home: Path, facilities: int, stack: ExitStack) -> tuple[Town, TestClie
     with town.view() as session:
         owed = obligations.overdue(session.db, session.now)[:STOPS]
     assign(town, [one.id for one in owed], first_id(STAFF), session.today, STAFF)
-    app = create_app(Backend(town, lambda: None, dict, town.clock, Nowhere, False))
+    app = create_app(Backend(town, lambda: None, dict, town.clock, Nowhere, False, 3600))
     return town, stack.enter_context(TestClient(app, "http://127.0.0.1", cookies=credentials(town)[0]))
 
 

@@ -45,7 +45,7 @@ class Desk:
         stack.callback(self.town.database.close)
         tick(self.town, Nowhere())
         cookies, self._token = credentials(self.town)
-        app = create_app(Backend(self.town, lambda: None, dict, self.town.clock, Nowhere, False))
+        app = create_app(Backend(self.town, lambda: None, dict, self.town.clock, Nowhere, False, 3600))
         self.http = stack.enter_context(TestClient(app, "http://127.0.0.1", cookies=cookies))
         event.listen(self.town.database.engine, "before_cursor_execute", self._count)
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from dataclasses import replace
 from datetime import UTC, datetime
 from textwrap import dedent
 from types import SimpleNamespace
@@ -173,11 +174,11 @@ class Office:
     def token(self, role):
         return {"Authorization": f"Bearer {self.run('token', '--role', role).strip()}"}
 
-    def web(self, wake=lambda: None, is_demo=False):
+    def web(self, wake=lambda: None, is_demo=False, answers_within=600):
         town = live_town()
         note_served(town, "http://127.0.0.1")
         backend = Backend(town, wake, lambda: {"database": None}, town.clock, lambda: transport_of(town), is_demo)
-        return self._client(reuse.app_for(backend))
+        return self._client(reuse.app_for(replace(backend, answers_within=answers_within)))
 
     def visitor(self):
         self._app = self._app or self.web().app

@@ -1,6 +1,7 @@
 """Someone at a browser with no JavaScript: follows links by their words, and sends forms as they are drawn."""
 
 import re
+import time
 from io import BytesIO
 from urllib.parse import urljoin
 
@@ -31,8 +32,10 @@ def words(tag):
 
 
 class Visitor:
-    def __init__(self, http):
+    def __init__(self, http, waits=True):
         self.http = http
+        self.waits = waits
+        """Whether it stays with a page that reloads itself, until that moves on."""
 
     def open(self, address, status=200):
         return self._arrive(self.http.get(address), status)
@@ -107,6 +110,9 @@ class Visitor:
         return self._arrive(self.http.post(address, data=values, files=files or None), status)
 
     def _arrive(self, response, status):
+        while self.waits and response.url.path == "/job" and 'http-equiv="refresh"' in response.text:
+            time.sleep(0.02)
+            response = self.http.get(response.url)
         self.response = response
         self.url = str(response.url)
         self._page = None

@@ -21,6 +21,8 @@ class Backend:
     last_ran: Callable[[], datetime | None]
     transport: Callable[[], Transport | None]
     is_demo: bool = False
+    answers_within: float = 2
+    """The seconds after which long work goes on in the background."""
 
 
 async def _backend(request: Request) -> Backend:

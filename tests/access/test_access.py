@@ -14,7 +14,7 @@ WHO_MAY = {
         /public /public/facility /healthz /openapi.json /inspect-worker.js /manifest.webmanifest /sign-in/code
         /sign-in/provider /sign-in/return /public/report /public/report/sent""",
     "staff director finance admin": """
-        /rules /certifications /inspectors
+        /rules /certifications /inspectors /job
         / /search /obligations /obligation /inspections /event /submissions /submission /map /sites /site /facilities
         /facility /parties /party /agreements /agreement /permits /permit /guarantees /guarantee /guarantee/edit
         /gauges /gauge /gauge/readings /mail /message /file /record /account /account/sign-out /session /sign-out
@@ -50,7 +50,7 @@ WHO_MAY = {
     "admin": """
         /settings /settings/mail /settings/mail/test /settings/users /settings/user /settings/user/link
         /settings/user/sign-out /settings/tokens /settings/tokens/revoke /gauge/key /settings/user/email
-        /settings/backups /settings/backups/test /settings/mail/guide
+        /settings/backups /settings/backups/now /settings/backups/test /settings/mail/guide
         /settings/sign-in /settings/sign-in/accept /settings/sign-in/decline /settings/sign-in/untie
         /settings/sign-in/passwords /settings/forecast /settings/radar
         /settings/broker /settings/usgs /settings/rules /settings/numbers

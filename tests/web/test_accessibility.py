@@ -22,6 +22,7 @@ NOT_PAGES |= {"/healthz", "/metrics", "/openapi.json", "/api/v1/status", "/gauge
 NOT_PAGES |= {"/api/v1/register", "/api/v1/statement", "/letters/batch", "/import/blank", "/import/mend/file"}
 NOT_PAGES |= {"/exhibits/page", "/exhibits/next", "/manifest.webmanifest"}
 NOT_PAGES |= {"/gis/download", "/layer/{secret}", "/layer/{secret}/{page:path}"}
+NOT_PAGES |= {"/job"}  # test_jobs.py checks it.
 NOT_PAGES |= {"/api/v1/layer", "/api/v1/layer/{page:path}"}
 NOT_PAGES |= {"/stations/{id}/{key:path}", "/weatherstation/updateweatherstation.php"}
 
@@ -37,6 +38,7 @@ class Tour:
         self.page, self.seen, self.faults = page, set(), []
 
     def check(self):
+        self.page.wait_for_url(lambda address: "/job?" not in address)
         self.seen.add(kind_of(self.page.url))
         for width in (1280, 320):
             self.page.set_viewport_size({"width": width, "height": 800})

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from time import sleep
 from typing import Literal
 from zlib import crc32
@@ -15,8 +16,9 @@ Job = Literal["backups", "uploads", "scans", "pull", "forecasts", "radar"]
 @contextmanager
 def turn_at(job: Job, database: Database, wait: bool) -> Iterator[bool]:
     """Yields whether it is ours."""
+    beside = Path(f"{database.name}-{job}-lock")
     while True:
-        with _on_sqlite(job, database) if database.is_sqlite else _on_postgresql(job, database) as is_ours:
+        with on_file(beside) if database.is_sqlite else _on_postgresql(job, database) as is_ours:
             if is_ours or not wait:
                 yield is_ours
                 return
@@ -24,19 +26,19 @@ def turn_at(job: Job, database: Database, wait: bool) -> Iterator[bool]:
 
 
 @contextmanager
-def _on_sqlite(job: Job, database: Database) -> Iterator[bool]:
-    """An empty database beside the real one, since SQLite knows how to lock a file on every system."""
+def on_file(path: Path) -> Iterator[bool]:
+    """The file is an empty database, since SQLite knows how to lock one on every system."""
     try:
-        db = sqlite3.connect(f"{database.name}-{job}-lock", timeout=0, isolation_level=None)
+        db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
     except sqlite3.Error as error:
-        raise OSError(f"cannot write beside {database.name}: {error}") from None
+        raise OSError(f"cannot write in {path.parent}: {error}") from None
     with closing(db):
         try:
             db.execute("PRAGMA journal_mode=OFF")
             db.execute("BEGIN IMMEDIATE")
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise OSError(f"cannot write beside {database.name}: {error}") from None
+                raise OSError(f"cannot write in {path.parent}: {error}") from None
         yield db.in_transaction
 
 

@@ -33,20 +33,6 @@ for (const form of document.querySelectorAll("[data-sign-out]")) {
   });
 }
 
-// The page stays up until the answer comes, so meanwhile it can ask how far the server has read.
-function watchProgress() {
-  const shown = document.getElementById("progress");
-  if (!shown) return;
-  shown.hidden = false;
-  setInterval(async () => {
-    const answer = await fetch(`/gauge/upload/progress?key=${guarded.elements.key.value}`).catch(() => null);
-    const { done, rows } = (await answer?.json().catch(() => null)) ?? {};
-    if (!rows) return;
-    Object.assign(shown.firstElementChild, { max: rows, value: done });
-    shown.lastElementChild.textContent = done < rows ? `Read ${done.toLocaleString()} of ${rows.toLocaleString()} rows…` : "Storing them…";
-  }, 500);
-}
-
 // A form sent after its session has ended would be lost, so ask first. The inspection form has its own way.
 const guarded = document.querySelector(".staff #form");
 guarded?.addEventListener("submit", async (event) => {
@@ -56,7 +42,7 @@ guarded?.addEventListener("submit", async (event) => {
   const session = await response?.json().catch(() => null);
   if (session?.csrf) {
     guarded.elements.csrf.value = session.csrf;
-    watchProgress();
+    document.getElementById("sending")?.removeAttribute("hidden");
     // submit() leaves out the button that was pressed, which may be an answer.
     const { name = "", value = "" } = event.submitter ?? {};
     const pressed = guarded.appendChild(Object.assign(document.createElement("input"), { type: "hidden", name, value }));

@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
+from monitor import progress
 from monitor.actions.operations.backups import offsite, taking
 from monitor.actions.operations.backups.proving import prove
 from monitor.actions.operations.backups.write import NIGHTLY_DRAFT, backup_folder, is_in_home
 from monitor.actions.records.uploads import prune_uploads
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
-from monitor.store.operations import installation
+from monitor.store.operations import installation, jobs
 from monitor.store.operations.job_lock import turn_at
 
 
@@ -38,15 +39,19 @@ def run_now(town: Town, say: Callable[[str], None], test: bool) -> None:
 
     def daily() -> None:
         if settings.backups_kept or not settings.backup_to:
-            say(f"Wrote {taking.back_up_daily(town)}. It holds the settings' passwords, so keep it private.")
+            with progress.step("Writing the backup"):
+                path = taking.back_up_daily(town)
+            say(f"Wrote {path}. It holds the settings' passwords, so keep it private.")
 
     def send() -> None:
         if settings.backup_to:
-            offsite.send(town, lambda: False, True)
+            with progress.step("Sending it off this machine"):
+                offsite.send(town, lambda: False, True)
             say(f"Sent a backup to {settings.backup_to}.")
 
     def try_restore() -> None:
-        run = prove(town, lambda: False, test)
+        with progress.step("Testing a restore"):
+            run = prove(town, lambda: False, test)
         if run and run.backup_made:
             say(f"Tested a restore of the backup from {town.rules.calendar.words(run.backup_made)}: it is sound.")
 
@@ -61,6 +66,7 @@ def _run(town: Town, steps: Sequence[Callable[[], object]]) -> None:
         shutil.rmtree(left_by_a_kill, ignore_errors=True)
     faults = []
     every: list[Callable[[], object]] = [*steps, partial(prune_uploads, town)]
+    every.append(partial(jobs.tidy, town.home, town.clock()))
     for step in every:
         try:
             step()

@@ -11,6 +11,7 @@ from monitor.store.records import context
 from monitor.web.event_form import EventForm, FormContext, saying_who_reads
 from monitor.web.forms import Entered, Field, Form, Preview, new_key, posted_key
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.pages.inspections.work_fields import now_fields
 
 router = Pages()
@@ -28,6 +29,7 @@ def snowmelt_form(form_context: FormContext) -> EventForm:
 
 
 @router.form("/snowmelt", STAFF_OR_DIRECTOR)
+@may_take_long("Snowmelt")
 def record_snowmelt(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         counting = counting_snowmelt(session)
@@ -64,6 +66,7 @@ def record_snowmelt(request: CurrentRequest) -> Response:
 
 
 @router.button("/snowmelt/undo", STAFF_OR_DIRECTOR)
+@may_take_long("Taking back snowmelt")
 def take_snowmelt_back(request: CurrentRequest) -> Response:
     count = take_back(request.town, request.posted("key"), request.by)
     said = f"Taken back at {counted(count, 'place')}." if count else "That snowmelt had already been taken back."

@@ -13,6 +13,7 @@ from monitor.model.fields import sentence
 from monitor.model.gauges.sources import Source
 from monitor.web.forms import Entered, Field, Form, Preview, effect_preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.page_request import PageRequest, found
 from monitor.web.templating import counted, url
 
@@ -23,6 +24,7 @@ _MINUTE = timedelta(minutes=1)
 
 
 @router.button("/gauge/judge", STAFF_OR_DIRECTOR)
+@may_take_long("Judging a reading")
 def judge_reading(request: CurrentRequest) -> Response:
     source = request.record(Source)
     first = _instant(request, request.posted("at"), "at")
@@ -36,6 +38,7 @@ def judge_reading(request: CurrentRequest) -> Response:
 
 
 @router.form("/gauge/strike", STAFF_OR_DIRECTOR)
+@may_take_long("Striking readings")
 def strike_span(request: CurrentRequest) -> Response:
     source = request.record(Source)
     calendar = request.town.rules.calendar
@@ -73,6 +76,7 @@ def strike_span(request: CurrentRequest) -> Response:
 
 
 @router.form("/gauge/strike/storm", STAFF_OR_DIRECTOR)
+@may_take_long("Striking a storm")
 def strike_storm(request: CurrentRequest) -> Response:
     source = request.record(Source)
     words = request.town.rules.calendar.words

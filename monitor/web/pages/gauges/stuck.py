@@ -6,6 +6,7 @@ from monitor.actions.gauges.stand_ins import answer_missed
 from monitor.model.gauges.sources import Source
 from monitor.web.forms import Entered, Field, Form, Preview, effect_preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.templating import url
 
 router = Pages()
@@ -21,6 +22,7 @@ _EFFECTS = {
 
 
 @router.form("/gauge/missed", STAFF_OR_DIRECTOR)
+@may_take_long("A missed storm")
 def answer_missed_storm(request: CurrentRequest) -> Response:
     calendar = request.town.rules.calendar
     source = request.record(Source)

@@ -14,8 +14,10 @@ from monitor.model.fields import sentence
 from monitor.model.gauges.sources import KINDS, Source
 from monitor.store.gauges import uploads
 from monitor.store.records import pending_uploads
-from monitor.web.forms import Entered, Field, Form, Group, Preview, effect_preview, new_key, posted_key
+from monitor.web.forms import Entered, Field, Form, Group, Preview, effect_preview
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.answers import jobs_of
+from monitor.web.jobs.running import may_take_long
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pending_uploads import hold, uploaded
 from monitor.web.templating import url
@@ -34,34 +36,27 @@ _OPTIONS = [
     Field("station", "Station"),
     Field("sheet", "Sheet"),
 ]
+_UPLOADING = "Uploading readings"
 _TELL = Field("tell_owners", "Tell owners of storms long past", "check")
-_progress: dict[str, tuple[int, int]] = {}
-"""Of the uploads that this process is reading, by their forms' keys."""
 
 
 @router.form("/gauge/upload", STAFF_OR_DIRECTOR, uploads=True)
+@may_take_long(_UPLOADING)
 def upload(request: CurrentRequest) -> Response:
     source = request.record(Source)
     carried: dict[str, str] = {}
 
     def save(entered: Entered) -> Response | Preview:
-        key = posted_key(request)
         content, is_new = _file(request, carried)
         options = TableOptions.parse({option.name: entered[option.name] for option in _OPTIONS})
         state = _state_of_uploads(request, source)
         saves = form.is_previewed and not is_new and request.posted("uploads") == state
         confirmed = form.is_confirmed and not is_new
-
-        def progress(done: int, rows: int) -> None:
-            _progress[key] = done, rows
-
         try:
             given = (request.town, source, carried["held_name"], content, options, request.by)
-            loaded = load_file(*given, not saves, progress, entered["tell_owners"], confirmed)
+            loaded = load_file(*given, not saves, lambda *_: None, entered["tell_owners"], confirmed)
         except BadInput as error:
             raise _placed(error) from None
-        finally:
-            _progress.pop(key, None)
         lines = [_for_the_form(line) for line in loaded.lines]
         if saves:
             return request.render(
@@ -80,7 +75,6 @@ def upload(request: CurrentRequest) -> Response:
     ]
     title = f"Upload readings for {source.name or source.id}"
     form = Form(request, title, parts, {}, "Preview", back=url("gauge", source.id))
-    form.hidden = new_key()
     form.template = "gauges/upload.html"
     form.extra = {"carried": carried, "source": source}
     return form.handle(save)
@@ -108,8 +102,10 @@ def _state_of_uploads(request: PageRequest, source: Source) -> str:
 
 @router.page("/gauge/upload/progress", STAFF_OR_DIRECTOR)
 def upload_progress(request: CurrentRequest) -> dict[str, int]:
-    done, rows = _progress.get(request.query("key"), (0, 0))
-    return {"done": done, "rows": rows}
+    """For a script that an earlier release sent. Pages now lead to /job."""
+    running = (job for job in jobs_of(request).unseen() if job.is_running and job.title == _UPLOADING)
+    step = next((job.step for job in running), None)
+    return {"done": step.done, "rows": step.total or 0} if step else {"done": 0, "rows": 0}
 
 
 @router.page("/gauge/uploads", ANY_ROLE)
@@ -123,6 +119,7 @@ def list_uploads(request: CurrentRequest) -> Response:
 
 
 @router.form("/gauge/upload/undo", STAFF_OR_DIRECTOR)
+@may_take_long("Undoing an upload")
 def undo(request: CurrentRequest) -> Response:
     number = request.query("id")
     with request.town.view() as (db, rules, _):

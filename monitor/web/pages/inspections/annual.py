@@ -15,6 +15,7 @@ from monitor.store.inspections import filings
 from monitor.store.records import records
 from monitor.web.downloads import as_download
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Listing, number, status
 from monitor.web.page_request import PageRequest, found
 from monitor.web.templating import url
@@ -37,6 +38,7 @@ def show_reports(request: CurrentRequest) -> Response:
 
 
 @router.page("/reports/annual", ANY_ROLE)
+@may_take_long("Annual report", to_open=True)
 def show_annual(request: CurrentRequest) -> Response:
     report = count_now(request.town, _period(request))
     kind = FORMATS.get(request.query("format"))
@@ -48,6 +50,7 @@ def show_annual(request: CurrentRequest) -> Response:
 
 
 @router.button("/reports/file", STAFF_OR_DIRECTOR)
+@may_take_long("Filing the annual report")
 def file_annual(request: CurrentRequest) -> Response:
     filing_id = file_report(
         request.town, _period(request), request.posted("note").strip(), request.by, request.posted("seen")
@@ -58,6 +61,7 @@ def file_annual(request: CurrentRequest) -> Response:
 
 
 @router.page("/reports/filed", ANY_ROLE)
+@may_take_long("Filed report", to_open=True)
 def show_filed(request: CurrentRequest) -> Response:
     filing, report = _filed(request, request.query("id"))
     today = count_now(request.town, report.period)
@@ -68,6 +72,7 @@ def show_filed(request: CurrentRequest) -> Response:
 
 
 @router.page("/reports/rows", ANY_ROLE)
+@may_take_long("Rows of the annual report", to_open=True)
 def list_rows(request: CurrentRequest) -> Response:
     # A list keeps "from" and "to" for its own filter.
     filing_id = request.query("filed")

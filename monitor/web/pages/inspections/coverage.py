@@ -19,6 +19,7 @@ from monitor.store.inspections import coverage
 from monitor.store.records import context, records
 from monitor.web.forms import Entered, Field, Form, Preview, new_key, posted_key
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Listing, dated, status
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import spaced, url
@@ -80,6 +81,7 @@ def list_covered(request: CurrentRequest) -> Response:
 
 
 @router.form("/program/spread", STAFF_OR_DIRECTOR)
+@may_take_long("Spreading a backlog")
 def spread_backlog(request: CurrentRequest) -> Response:
     program = request.record(Program)
     with request.town.view() as session:
@@ -112,6 +114,7 @@ def spread_backlog(request: CurrentRequest) -> Response:
 
 
 @router.button("/program/spread/undo", STAFF_OR_DIRECTOR)
+@may_take_long("Undoing a spread")
 def undo(request: CurrentRequest) -> Response:
     program = request.record(Program)
     count = undo_spread(request.town, program.id, request.posted("key"), request.by)

@@ -13,12 +13,14 @@ from monitor.store.records import records
 from monitor.web.editing import Editor, word_choices
 from monitor.web.forms import Entered, Field, Form, Group, Preview, posted_version
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 
 router = Pages()
 _MANY_IN_A_DAY = 10
 
 
 @router.form("/program/edit", STAFF_OR_DIRECTOR)
+@may_take_long("Changing a program")
 def edit_program(request: CurrentRequest) -> Response:
     editor = Editor(request, Program)
     form = _form(editor)

@@ -10,6 +10,7 @@ from monitor.store.mail import letters
 from monitor.store.records import context
 from monitor.web.downloads import as_download
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Listing, dated
 from monitor.web.page_request import found
 from monitor.web.templating import url
@@ -39,6 +40,7 @@ def list_letters(request: CurrentRequest) -> Response:
 
 
 @router.button("/letters/print", ANY_ROLE)
+@may_take_long("Printing letters")
 def print_letters(request: CurrentRequest) -> Response:
     chosen = set(request.all_posted("letter"))
     batch = print_batch(request.town, chosen, request.by)

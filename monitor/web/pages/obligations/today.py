@@ -34,6 +34,7 @@ from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing
 from monitor.web.page_request import PageRequest, is_loopback
+from monitor.web.pages.operations.jobs import job_alerts
 from monitor.web.templating import counted, url
 
 router = Pages()
@@ -46,6 +47,7 @@ def show_today(request: CurrentRequest) -> Response:
         today = overview(session)
         has = {kind.noun: records.exist(session.db, kind) for kind in (Party, Site, Agreement, Permit, Program)}
         alerts = list(_alerts(request, session, today, in_use=has["agreement"] or has["permit"] or has["program"]))
+        alerts += job_alerts(request)
         mails = list(islice(outbox.latest_sent(session.db), 6)) if request.backend.is_demo else []
         reported = reports.unclosed(session.db)
     return request.render(

@@ -2,12 +2,13 @@
 
 from fastapi import Response
 
-from monitor.actions.operations.backups import health, offsite, taking
+from monitor.actions.operations.backups import health, nightly, offsite, taking
 from monitor.model.errors import BadInput
 from monitor.model.operations.backup_address import is_bucket
 from monitor.model.settings import Settings
 from monitor.web.forms import Entered, Field, Group
 from monitor.web.guard import ADMIN, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.pages.operations.setting_fields import save_settings, settings_form, unless_fixed
 
 router = Pages()
@@ -66,6 +67,7 @@ def backups(request: CurrentRequest) -> Response:
 
 
 @router.button(f"{_PAGE}/test", ADMIN)
+@may_take_long("Testing the place for backups")
 def test_place(request: CurrentRequest) -> Response:
     if request.backend.is_demo:
         return request.redirect(_PAGE, "The demo takes no backups.")
@@ -79,6 +81,19 @@ def test_place(request: CurrentRequest) -> Response:
         raise BadInput(f"The test failed: {error}") from None
     weakness = health.weakness_of(request.town)
     return request.redirect(_PAGE, "A test file was written, read and deleted." + (f" {weakness}." if weakness else ""))
+
+
+@router.button(f"{_PAGE}/now", ADMIN)
+@may_take_long("Backup")
+def back_up_now(request: CurrentRequest) -> Response:
+    if request.backend.is_demo:
+        return request.redirect(_PAGE, "The demo takes no backups.")
+    said: list[str] = []
+    try:
+        nightly.run_now(request.town, said.append, test=False)
+    except OSError as error:
+        raise BadInput(f"The backup failed: {error}") from None
+    return request.redirect(_PAGE, " ".join(said))
 
 
 def _settle_keys(changes: Entered, before: Settings, address: str | None) -> None:

@@ -9,11 +9,13 @@ from starlette.background import BackgroundTask
 
 from monitor.actions.operations.export.write import write_export
 from monitor.web.guard import ADMIN, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 
 router = Pages()
 
 
 @router.form("/export", ADMIN)
+@may_take_long("Export")
 def export_everything(request: CurrentRequest) -> Response:
     if request.http.method != "POST":
         return request.render("operations/export.html", "Export everything")

@@ -18,6 +18,7 @@ from monitor.reports.operations.pack_words import Rule, pack_words
 from monitor.web.editing import UNCHANGED
 from monitor.web.forms import Entered, Field, Form, Group, Preview
 from monitor.web.guard import ADMIN, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.pages.operations.rules import TELL_OF_PAST, is_seen, preview_of
 
 router = Pages()
@@ -29,6 +30,7 @@ _SINCE_HINT = (
 
 
 @router.form("/settings/numbers", ADMIN)
+@may_take_long("Changing the numbers")
 def change_numbers(request: CurrentRequest) -> Response:
     home = request.town.settings_file
     with request.town.view() as session:

@@ -17,6 +17,7 @@ from monitor.store.records import context
 from monitor.web.editing import UNCHANGED
 from monitor.web.forms import Entered, Field, Form, Group, Preview
 from monitor.web.guard import ADMIN, ANY_ROLE, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.pages.operations.setting_fields import settings_form, unless_fixed
 
 router = Pages()
@@ -38,6 +39,7 @@ def show_rules(request: CurrentRequest) -> Response:
 
 
 @router.form("/settings/rules", ADMIN)
+@may_take_long("Changing the rules")
 def choose_rules(request: CurrentRequest) -> Response:
     home = request.town.settings_file
     with request.town.view() as session:

@@ -10,6 +10,7 @@ from monitor.reports.owners.yearly_letters import yearly_letters
 from monitor.store.records import context
 from monitor.web.forms import Entered, Field, Form, posted_version
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Listing, dated, status
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import counted, url
@@ -39,6 +40,7 @@ def list_certifications(request: CurrentRequest) -> Response:
 
 
 @router.form("/yearly-letter", STAFF_OR_DIRECTOR)
+@may_take_long("Yearly letters")
 def yearly_letter(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         year = session.today.year

@@ -21,6 +21,7 @@ from monitor.store.records import import_runs
 from monitor.web.downloads import as_download
 from monitor.web.forms import Entered, Field, Form, Group, Preview, effect_preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Listing, dated
 from monitor.web.matching import MatchingFields, map_of
 from monitor.web.page_request import PageRequest, found
@@ -52,6 +53,7 @@ _STALE = "Another import was saved or undone since your preview. This is the eff
 
 
 @router.form("/import", STAFF_OR_DIRECTOR, uploads=True)
+@may_take_long("Reading the file")
 def choose_file(request: CurrentRequest) -> Response:
     def save(entered: Entered) -> Response:
         file = uploaded(request, "file")
@@ -88,6 +90,7 @@ def download_blank(request: CurrentRequest) -> Response:
 
 
 @router.form("/import/columns", STAFF_OR_DIRECTOR)
+@may_take_long("Import", to_open=True)
 def match_columns(request: CurrentRequest) -> Response:
     kind = _kind(request)
     table = open_table(held(request), kind, sheet=request.query("sheet") or None)
@@ -179,6 +182,7 @@ def list_imports(request: CurrentRequest) -> Response:
 
 
 @router.form("/import/undo", STAFF_OR_DIRECTOR)
+@may_take_long("Undoing an import")
 def take_back(request: CurrentRequest) -> Response:
     with request.town.view() as (db, rules, _):
         run = found(next((run for run in import_runs.newest_first(db) if str(run.number) == request.query("id")), None))

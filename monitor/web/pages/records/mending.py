@@ -10,6 +10,7 @@ from monitor.reports.records.rows_to_mend import Waiting, file_to_mend, waiting
 from monitor.web.downloads import as_download
 from monitor.web.forms import Entered, Field, Form, Group
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import counted, url
 
@@ -19,6 +20,7 @@ _NONE_LEFT = "No row of that import is left to mend."
 
 
 @router.form("/import/mend", STAFF_OR_DIRECTOR)
+@may_take_long("Mending rows")
 def show_rows_to_mend(request: CurrentRequest) -> Response:
     found = _waiting(request)
     if not found:

@@ -14,11 +14,13 @@ from monitor.reports.records.packet.held_back import LOOK_OVER, REASONS
 from monitor.store.records import context
 from monitor.web.forms import Entered, Field, Form
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 
 router = Pages()
 
 
 @router.form("/reports/packet", ANY_ROLE)
+@may_take_long("Records packet")
 def ask_for_packet(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)

@@ -16,6 +16,7 @@ from monitor.store.records import context
 from monitor.web.editing import UNCHANGED
 from monitor.web.forms import Entered, Field, Form, Group, Preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Listing, number
 from monitor.web.page_request import found
 from monitor.web.templating import counted, spaced, url
@@ -46,6 +47,7 @@ def list_templates(request: CurrentRequest) -> Response:
 
 
 @router.form("/template", STAFF_OR_DIRECTOR)
+@may_take_long("Changing a template")
 def use_template(request: CurrentRequest) -> Response:
     kind = request.query("id")
     template = found(read_templates(request.town.home).get(kind))

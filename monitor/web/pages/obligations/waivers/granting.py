@@ -25,6 +25,7 @@ from monitor.store.session import Session
 from monitor.web.event_form import saying_who_reads
 from monitor.web.forms import Entered, Field, Form, Group, Preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pages.obligations.waivers.previews import name_for, prepare, preview_or_save
 from monitor.web.templating import url
@@ -45,6 +46,7 @@ class _Choice:
 
 
 @router.form("/waivers/new", STAFF_OR_DIRECTOR)
+@may_take_long("Granting waivers")
 def grant_waivers(request: CurrentRequest) -> Response:
     only = request.query("under")
     kind = "agreement" if request.query("of") == "agreements" else "permit"

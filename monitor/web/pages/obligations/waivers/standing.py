@@ -14,6 +14,7 @@ from monitor.store.records import context, histories
 from monitor.store.session import Session
 from monitor.web.forms import Entered, Field, Form, Preview
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Listing, dated, status
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pages.obligations.waivers.previews import name_for, prepare, preview_or_save
@@ -53,6 +54,7 @@ def show_waiver(request: CurrentRequest) -> Response:
 
 
 @router.form("/waiver/end", STAFF_OR_DIRECTOR)
+@may_take_long("Ending waivers")
 def end_waivers(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         standing = _standing(request, session)
@@ -91,6 +93,7 @@ def end_waivers(request: CurrentRequest) -> Response:
 
 
 @router.form("/waiver/undo", STAFF_OR_DIRECTOR)
+@may_take_long("Undoing waivers")
 def undo_waivers(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         batch = found(batches(session).get(request.query("id")))

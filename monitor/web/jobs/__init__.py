@@ -1,0 +1,1 @@
+"""Long work on a page, which goes on in the background."""
