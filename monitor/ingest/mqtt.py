@@ -45,12 +45,14 @@ class Subscriber:
         client_id: str,
         store: Callable[[Sequence[Message]], None],
         on_pause: Callable[[], None],
+        on_lost: Callable[[Exception], None] = lambda _: None,
     ) -> None:
-        """`on_pause` is called when messages stop coming."""
+        """`on_pause` is called when messages stop coming, and `on_lost` when a connection fails or cannot be made."""
         self._wanted = wanted
         self.client_id = client_id
         self._store = store
         self._on_pause = on_pause
+        self._on_lost = on_lost
         self._stopping = Event()
         self._thread = Thread(target=self._run, name="mqtt", daemon=True)
         self._asked: dict[int | None, str] = {}
@@ -81,6 +83,7 @@ class Subscriber:
                 if trouble != self.trouble:
                     log.warning("MQTT: %s; trying again", trouble)
                 pause = min(pause * 2, _LONGEST_PAUSE) if self.trouble else 0.25
+                self._on_lost(error)
                 self.trouble = trouble
             self.caught_up.set()
             self._stopping.wait(pause)

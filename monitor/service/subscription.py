@@ -9,6 +9,7 @@ from sqlalchemy.exc import DBAPIError
 from monitor.actions.gauges.mqtt_messages import wanted_of_broker
 from monitor.actions.town import Town
 from monitor.ingest.mqtt import Message, Subscriber, Wanted
+from monitor.store.database import Busy
 from monitor.store.operations import installation
 from monitor.store.operations.leader_lock import LeaderLock, leader_is_working
 
@@ -25,7 +26,8 @@ class Subscription:
         self._town = town
         self._is_demo = is_demo
         self._seat = LeaderLock(town.database)
-        self._subscriber = Subscriber(self._wanted, "", store, on_pause)
+        self._subscriber = Subscriber(self._wanted, "", store, on_pause, self._hand_over)
+        self._fault: Exception | None = None
         self._identify()
         self._has_been_copy = self._is_copy
 
@@ -45,9 +47,16 @@ class Subscription:
         if self._seat.is_ours:
             return self._subscriber.trouble
         try:
-            return None if leader_is_working(self._town.database) else "no process is subscribed"
+            if leader_is_working(self._town.database):
+                return None
         except DBAPIError:
             return "the database cannot be reached"
+        return self._subscriber.trouble if self._fault else "no process is subscribed"
+
+    @property
+    def cannot_store(self) -> bool:
+        """Whether its trouble is the database's fault, and not the broker's."""
+        return isinstance(self._fault, DBAPIError | Busy)
 
     def wait_for_backlog(self, until: float) -> None:
         if self._has_been_copy and not self._is_still_copy():
@@ -58,8 +67,13 @@ class Subscription:
             if self._seat.is_ours:
                 self._subscriber.caught_up.clear()
         self._subscriber.caught_up.wait(max(until - monotonic(), 0))
-        while monotonic() < until and self.is_wanted and not self._seat.is_ours and self.trouble():
+        while monotonic() < until and self.is_wanted and not (self._seat.is_ours or self._fault) and self.trouble():
             sleep(0.2)
+
+    def _hand_over(self, fault: Exception) -> None:
+        """While this process pauses, another that can reach the broker takes its place."""
+        self._fault = fault
+        self._seat.leave()
 
     def _is_still_copy(self) -> bool:
         with self._town.view() as session:
@@ -77,8 +91,12 @@ class Subscription:
             self._seat.leave()
             return None
         was_ours = self._seat.is_ours
-        if not self._seat.take(is_working=not self._subscriber.trouble and self._subscriber.caught_up.is_set()):
+        is_working = not self._subscriber.trouble and self._subscriber.caught_up.is_set()
+        if not self._seat.take(is_working):
+            self._fault = None if not self.trouble() else self._fault
             return None
-        if not was_ours:
+        if is_working:
+            self._fault = None
+        if not was_ours and not self._fault:
             log.info("MQTT: this process holds the subscription")
         return wanted_of_broker(self._town)
