@@ -12,6 +12,7 @@ from monitor.cli.common import AsJson, live_town, print_json, say_if_paused
 
 app = typer.Typer()
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
+JsonLogs = Annotated[bool, typer.Option("--json-logs", help="Log one JSON object to a line.")]
 LOOPBACK = "127.0.0.1"
 
 
@@ -35,7 +36,7 @@ def tick() -> None:
 def serve(
     port: Port = 8000,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK,
-    json_logs: Annotated[bool, typer.Option("--json-logs", help="Log one JSON object to a line.")] = False,
+    json_logs: JsonLogs = False,
 ) -> None:
     """Run the web server, the scheduler, MQTT and mail delivery."""
     from monitor.actions.operations.tick import transport_of
@@ -46,6 +47,23 @@ def serve(
     with server.listen(host, port) as listener:
         town = replace(live_town(create=True), needs_true_clock=True)
         server.serve(town, lambda: transport_of(town), listener)
+
+
+@app.command()
+def worker(
+    health_file: Annotated[
+        Path | None, typer.Option(help="A file to touch every second while all is well, and to remove when it is not.")
+    ] = None,
+    json_logs: JsonLogs = False,
+) -> None:
+    """Run the scheduler, MQTT and mail delivery, with no web server."""
+    from monitor.actions.operations.tick import transport_of
+    from monitor.service import alone, logs
+
+    if json_logs:
+        logs.log_as_json()
+    town = replace(live_town(), needs_true_clock=True)
+    alone.work(town, lambda: transport_of(town), health_file)
 
 
 @app.command()

@@ -56,8 +56,6 @@ def serve(
         signal.signal(stop, server.handle_exit)
     worker.start()
     try:
-        if not transport():
-            log.warning("No smtp_url is set, and no other mail_way, so mail waits in the outbox")
         link = None if is_demo else setup_link(town)
         if link:
             _say(f"To create the admin, open this link. It works once, for a day:\n  {link}")

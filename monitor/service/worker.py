@@ -1,6 +1,7 @@
 """The background half of the service. Its timers hold no truth: they only wake the jobs."""
 
 import logging
+import shutil
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from math import inf
@@ -19,9 +20,10 @@ from monitor.actions.gauges.radar.fetching import fetch_radar
 from monitor.actions.mail.bounces import read_bounces
 from monitor.actions.mail.deliver import has_mail_ready, tick
 from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.obligations.sweep import Sweep
 from monitor.actions.operations.backups.nightly import run_what_is_due
 from monitor.actions.operations.clock_rollback import ClockBehind
-from monitor.actions.operations.heartbeat import beat
+from monitor.actions.operations.heartbeat import beat, note_ran
 from monitor.actions.operations.secret_expiry import warn_of_expiry
 from monitor.actions.records.exhibits.reading import read_waiting
 from monitor.actions.records.pulls import pull_if_due
@@ -33,9 +35,14 @@ from monitor.notify.transport import Transport
 from monitor.service.scheduler import Scheduler
 from monitor.service.subscription import Subscription
 from monitor.store import meta
+from monitor.store.database import Busy
+from monitor.store.obligations import reconcile_queue
+from monitor.store.operations.write_faults import WriteFaults
 
 WAKE_SECONDS = 2
-"""How soon a deadline, a retry or another process's change is noticed."""
+"""How soon a retry, or a change to the settings, is noticed."""
+LOOK_SECONDS = 0.25
+"""How soon a deadline or another process's work is noticed. A look is one read of an index."""
 CATCH_UP_SECONDS = 10
 STALLED_SECONDS = 120
 HEARTBEAT_SECONDS = 60
@@ -44,6 +51,7 @@ PULL_SECONDS = 60
 RADAR_SECONDS = 5
 FORECAST_SECONDS = 30
 BACKUP_SECONDS = 600
+LEAST_FREE_BYTES = 1_000_000
 log = logging.getLogger(__name__)
 
 
@@ -55,7 +63,7 @@ class _Lane:
         self._name = name
         self._job = job
         self._asked = Event()
-        self._failure: str | None = None
+        self.failure: str | None = None
         self.succeeded_at: float | None = None
         self._rests_until = 0.0
         self._executor = ThreadPoolExecutor(1)
@@ -81,15 +89,18 @@ class _Lane:
         self._rests_until = inf
         try:
             self._job()
-            self._failure = None
+            self.failure = None
             self.succeeded_at = monotonic()
         except Exception as error:
             failure = str(error).partition("\n")[0]
-            if failure != self._failure:  # It is tried again every few seconds, so say it once.
+            if failure != self.failure:  # It is tried again every few seconds, so say it once.
                 log.error(
-                    "%s failed: %s", self._name, failure, exc_info=not isinstance(error, DBAPIError | ClockBehind)
+                    "%s failed: %s",
+                    self._name,
+                    failure,
+                    exc_info=not isinstance(error, DBAPIError | ClockBehind | Busy),
                 )
-            self._failure = failure
+            self.failure = failure
         finally:
             self._rests_until = monotonic() + min(monotonic() - began, WAKE_SECONDS)
 
@@ -119,11 +130,18 @@ class Worker:
         self._fetching_radar = _Lane(self._scheduler, "Radar", self._fetch_radar)
         self._scanning = _Lane(self._scheduler, "Scans", lambda: read_waiting(town, self._stopping.is_set))
         self._forecasting = _Lane(self._scheduler, "Forecast", self._follow_forecasts)
+        self._looking = _Lane(self._scheduler, "Look for work", self._look)
+        self._sliced_at = -inf
+        self._burst_until = -inf
+        self._write_faults = WriteFaults(town.database)
         self._subscription = Subscription(town, self._receive, self.wake, is_demo)
 
     def start(self) -> None:
+        if not self._transport():
+            log.warning("No smtp_url is set, and no other mail_way, so mail waits in the outbox")
         self._scheduler.start()
         self._scheduler.every(WAKE_SECONDS, self._on_timer)
+        self._scheduler.every(LOOK_SECONDS, self._looking.wake)
         if not self._is_demo:
             self._scheduler.every(BACKUP_SECONDS, self._backing_up.wake)
             self._scheduler.every(BOUNCE_SECONDS, self._reading.wake)
@@ -138,13 +156,14 @@ class Worker:
         self._on_timer()
 
     def stop(self) -> None:
-        """Finishes the batch of readings and the mail in hand, and starts no other."""
+        """Finishes the batch of readings, the slice and the mail in hand, and starts no other."""
         self._stopping.set()
         self._subscription.stop()
         # The scheduler holds its lock while it waits for jobs, and a job may be about to add another.
         self._scheduler.shutdown(wait=False)
         for lane in (self._reconciling, self._mailing, self._alerting, self._polling, self._beating, self._backing_up):
             lane.finish()
+        self._looking.finish()
         self._reading.finish()
         self._scanning.finish()
         self._pulling.finish()
@@ -156,20 +175,39 @@ class Worker:
             self._reconciling.wake()
 
     def troubles(self) -> dict[str, str | None]:
-        found: dict[str, str | None] = {"database": None, "scheduler": None}
-        try:
-            with self._town.view() as session:
-                meta.get(session.db, "town")
-        except DBAPIError:
-            found["database"] = "it cannot be reached"
-        last = self._reconciling.succeeded_at
-        if not self._scheduler.running or not last or monotonic() - last > STALLED_SECONDS:
+        found = {"database": self._database_trouble(), "scheduler": None}
+        last = max(self._reconciling.succeeded_at or -inf, self._sliced_at)
+        if not self._scheduler.running or monotonic() - last > STALLED_SECONDS:
             found["scheduler"] = f"it has not run in the last {STALLED_SECONDS} seconds"
         if self._wrong_clock:
             found["scheduler"] = self._wrong_clock
-        if self._subscription.is_wanted:
-            found["mqtt"] = self._subscription.trouble()
+        if self._subscription.is_wanted and not found["database"]:  # Without that, nothing can be said of the broker.
+            trouble = self._subscription.trouble()
+            if trouble and self._subscription.cannot_store:
+                found["database"] = "it did not take the last readings, which wait with the broker"
+            else:
+                found["mqtt"] = trouble
         return found
+
+    def _database_trouble(self) -> str | None:
+        try:
+            with self._town.view() as session:
+                meta.get(session.db, "town")
+            if shutil.disk_usage(self._town.home).free < LEAST_FREE_BYTES:
+                return "the disk that holds the home is full"
+        except DBAPIError:
+            return self._write_faults.last or "it cannot be reached"
+        except OSError:
+            return "the home's folder cannot be reached"
+        return self._write_faults.last
+
+    def _look(self) -> None:
+        if not self._reconciling.is_rested or self._reconciling.failure or monotonic() < self._burst_until:
+            return
+        with self._town.view() as session:
+            due = reconcile_queue.next_time(session.db)
+        if due and due <= session.now:
+            self.wake()
 
     def _on_timer(self) -> None:
         if not self._stopping.is_set():
@@ -189,9 +227,20 @@ class Worker:
             self._wrong_clock = str(error)
             raise
         self._wrong_clock = None
-        reconcile(self._town)
-        warn_of_storms(self._town)
+        if self._write_faults.last:
+            note_ran(self._town)  # Any write would do, to learn whether the disk has been cleared.
+            self._write_faults.last = None
+        reconcile(self._town, self._stopping.is_set, self._after_slice)
+        self._pass_on()
         write_unwritten(self._town)
+
+    def _after_slice(self, _: Sweep) -> None:
+        """A long reconcile is alive, and its first mail leaves while the rest is stored."""
+        self._sliced_at = monotonic()
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        warn_of_storms(self._town)
         self.last_ran = self._town.clock()
         if monotonic() >= self._next_beat and not self._stopping.is_set() and not self._is_demo:
             self._next_beat = monotonic() + HEARTBEAT_SECONDS
@@ -237,3 +286,5 @@ class Worker:
         receive_messages(self._town, messages)
         if len(messages) < BURST:  # Otherwise a pause or the timer does, since one reconcile serves many batches.
             self.wake()
+        else:
+            self._burst_until = monotonic() + WAKE_SECONDS
