@@ -83,7 +83,8 @@ def signed_in(town: Town, secret: str) -> Person | None:
 def sign_in(town: Town, email: str, password: str, client: str, device: str, remember: bool = False) -> str:
     """Returns the session's secret, or raises `CodeNeeded`."""
     email = email.strip().lower()
-    with town.change() as session:  # Counted first, so that guesses sent together cannot outrun the limit.
+    # Counted first, so that guesses sent together cannot outrun the limit.
+    with town.change(about=throttle.tries) as session:
         require_passwords(session)
         throttle.SIGN_INS_FROM_CLIENT.count(session, client)
         throttle.SIGN_INS_TO_ACCOUNT.count(session, email)
@@ -91,7 +92,7 @@ def sign_in(town: Town, email: str, password: str, client: str, device: str, rem
         stored = credentials.password_of(session.db, email) if person else None
     fits = _fits(stored, password)
     waiting = None
-    with town.change() as session:
+    with town.change(about=throttle.tries) as session:
         if person and fits and stored == credentials.password_of(session.db, email):
             credentials.forget_attempts(session.db, throttle.SIGN_INS_FROM_CLIENT.key(client), only_last=True)
             if not codes.of(session.db, person.id):
@@ -114,7 +115,7 @@ def start_session(
 
 
 def sign_in_to_demo(town: Town, role: str, device: str) -> str:
-    with town.change() as session:
+    with town.change(about=throttle.tries) as session:
         for person in people(session).values():
             if person.roles == {role}:
                 return start_session(session, person.email, device, is_vouched_for=True)
@@ -122,7 +123,7 @@ def sign_in_to_demo(town: Town, role: str, device: str) -> str:
 
 
 def sign_out(town: Town, secret: str) -> None:
-    with town.change() as session:
+    with town.change(about=throttle.tries) as session:
         found = credentials.find(session, "session", secret)
         if found:
             credentials.revoke(session, "session", digest=found.digest)

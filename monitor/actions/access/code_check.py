@@ -30,7 +30,7 @@ def step_of(key: str, code: str, now: datetime) -> int | None:
 
 def spend_code(town: Town, person_id: str, email: str, code: str, who: str) -> int | None:
     """Refuses a wrong one, having counted the try. After a recovery code, returns how many are left."""
-    with town.change() as session:
+    with town.change(about=throttle.tries) as session:
         row = codes.of(session.db, person_id)
         if not row or not plain(code):
             raise BadInput("is required" if row else "is no longer needed. Open this page afresh", "code")

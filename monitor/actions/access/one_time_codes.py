@@ -3,7 +3,7 @@
 import re
 from secrets import choice
 
-from monitor.actions.access import accounts, code_check
+from monitor.actions.access import accounts, code_check, throttle
 from monitor.actions.access.accounts import Person
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput, Forbidden, quoted
@@ -44,7 +44,7 @@ def finish_sign_in(
     if not person:
         raise BadInput(START_AGAIN)
     left = code_check.spend_code(town, person.id, person.email, code, f"someone at {client}")
-    with town.change() as session:
+    with town.change(about=throttle.tries) as session:
         if waiting_for_code(session, secret) != person:
             raise BadInput(START_AGAIN)
         credentials.revoke(session, "code", email=person.email)

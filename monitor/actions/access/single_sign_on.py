@@ -49,7 +49,7 @@ def fingerprint(session: Session) -> str:
 
 def leave(town: Town, browser: str, client: str, wanted: str, proof: Proof | None = None) -> str:
     """Returns the provider's address. `browser` is a cookie's secret, and only its holder can come back."""
-    with town.change() as session:
+    with town.change(about=throttle.tries) as session:
         provider = _provider(session)
         _VISITS_FROM_CLIENT.count(session, client)
         visit = {"browser": _digest(browser, fingerprint(session)), "wanted": wanted}
@@ -65,7 +65,7 @@ def leave(town: Town, browser: str, client: str, wanted: str, proof: Proof | Non
 
 def come_back(town: Town, answer: Mapping[str, str], browser: str, client: str, device: str) -> Arrival:
     state = answer.get("state", "")
-    with town.change() as session:
+    with town.change(about=throttle.tries) as session:
         provider = _provider(session)
         found = credentials.find(session, "provider", state)
         visit = json.loads(found.label) if found else {}
@@ -80,12 +80,12 @@ def come_back(town: Town, answer: Mapping[str, str], browser: str, client: str, 
         if "error" in answer or not answer.get("code"):
             raise BadInput(openid.refusal(provider, answer.get("error"), answer.get("error_description")))
         account = openid.account_for(provider, trip, answer["code"], town.clock())
-        with town.change() as session:
+        with town.change(about=throttle.tries) as session:
             if session.rules.settings.provider != provider:
                 raise BadInput("The settings for signing in have just changed. Start again.")
             return _admit(session, account, visit, client, device)
     except BadInput as error:
-        with town.change() as session:
+        with town.change(about=throttle.tries) as session:
             audit.add(session, f"someone at {client}", "failed to sign in through", "user", provider.name, str(error))
         raise
 

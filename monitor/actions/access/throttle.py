@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from sqlalchemy import Connection
+
 from monitor.actions.town import Town
 from monitor.model.errors import TooOften, inside
 from monitor.model.fields import parse_email
+from monitor.store import locks
 from monitor.store.access import credentials
 from monitor.store.session import Session
 
@@ -38,8 +41,13 @@ _FORMS_REMEMBERED = timedelta(days=30)
 """As long as a session can last."""
 
 
+def tries(db: Connection) -> None:
+    """What a change is `about` if it only counts tries, or starts or ends a session. They go one at a time."""
+    locks.job(db, "tries")
+
+
 def is_first_sending(town: Town, form: str) -> bool:
-    with town.change() as session:
+    with town.change(about=tries) as session:
         key = f"form\n{form}"
         is_first = not credentials.attempts(session, key)
         credentials.note_attempt(session, key, _FORMS_REMEMBERED)

@@ -6,6 +6,7 @@ from monitor.actions.obligations.reconcile import reconcile
 from monitor.actions.town import Town
 from monitor.reports.records.packet.archive import Packet, packet_of
 from monitor.reports.records.packet.scope import scope_of
+from monitor.store import locks
 from monitor.store.access import audit
 
 
@@ -17,7 +18,7 @@ def make_packet(
         scope = scope_of(session, facility, parcel, site)
         packet = packet_of(session, scope, town.home)
     packet.write(file)
-    with town.change() as session:
+    with town.change(about=locks.nothing) as session:
         asked = {"site": site, "parcel": scope.parcel, "facility": facility}
         kind, subject = next((kind, subject) for kind, subject in asked.items() if subject)
         audit.add(session, by, "made a records packet of", kind, subject)

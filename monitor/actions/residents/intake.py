@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from monitor.actions.access.throttle import Limit
+from monitor.actions.access.throttle import Limit, tries
 from monitor.actions.mail.directory import directory
 from monitor.actions.records.uploads import own_files
 from monitor.actions.residents.triage import check_facility, tell_reporter
@@ -30,7 +30,7 @@ _OLDEST_CALL = timedelta(days=90)
 
 def count_try(town: Town, client: str) -> None:
     """Before a stranger's form is read, so that one that is refused still counts."""
-    with town.change() as session:
+    with town.change(about=tries) as session:
         _count(session, (TRIES_FROM_CLIENT, client), (TRIES_IN_ALL, ""))
 
 
