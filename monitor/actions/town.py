@@ -1,7 +1,7 @@
 """A town's database, rules and clock, and the transactions that change it."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -17,7 +17,7 @@ from monitor.ingest.settings import SettingsFile
 from monitor.model.settings import Rules
 from monitor.store import locks, meta
 from monitor.store.access import audit
-from monitor.store.database import Database, Locks
+from monitor.store.database import Busy, Database, Locks
 from monitor.store.rehearsal import rehearse
 from monitor.store.session import Session
 
@@ -116,5 +116,6 @@ def change_settings(town: Town, changes: Mapping[str, object], seen: str, by: st
         changed = town.settings_file.save(changes, seen)
         if changed:
             audit.add(session, by, "changed", "settings", detail=", ".join(changed))
-    adopt_rules(town)
+    with suppress(Busy):  # They are saved, and the service adopts them when it can.
+        adopt_rules(town)
     return changed

@@ -52,6 +52,8 @@ class Database:
                 self.url.set(drivername="postgresql+psycopg"),
                 connect_args={"connect_timeout": 10},
                 pool_pre_ping=True,
+                pool_size=10,
+                max_overflow=30,  # Over twice the requests and jobs that can be waiting to write.
                 hide_parameters=True,
             )
         self._line = Line()

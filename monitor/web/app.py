@@ -1,6 +1,5 @@
 """Puts the routes together behind the guard, and turns errors into answers."""
 
-import logging
 from collections.abc import Iterator
 from importlib import import_module
 from importlib.metadata import version
@@ -13,19 +12,19 @@ from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic.json_schema import models_json_schema
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from monitor.model.errors import BadInput, Forbidden, TooOften
 from monitor.model.fields import sentence
-from monitor.web import api, devices, metrics, pages
+from monitor.web import api, devices, metrics, pages, turns
 from monitor.web.backend import Backend
 from monitor.web.guard import LinkSpent, SetUpCodesFirst, SignInNeeded, guard
 from monitor.web.headers import SecurityHeaders
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import STATIC, url
 
-log = logging.getLogger(__name__)
 _FOR_PROGRAMS = ("/api/", "/stations/", "/weatherstation/", "/metrics", "/layer/")
 _TITLES = {
     403: "Not allowed",
@@ -67,10 +66,12 @@ def create_app(backend: Backend) -> FastAPI:
             LinkSpent: _offer_a_new_link,
             OperationalError: _unavailable,
             OSError: _unavailable,
+            PoolTimeout: _unavailable,
             ClientDisconnect: _cut_short,
         },
     )
     app.state.backend = backend
+    app.state.lines = turns.new_lines()
     app.add_middleware(SecurityHeaders, town=backend.town)
     for router in (api.router, devices.router, metrics.router, *_page_routers()):
         app.include_router(router)
@@ -139,8 +140,17 @@ async def _offer_a_new_link(request: Request, _: Exception) -> Response:
 
 
 async def _unavailable(request: Request, error: Exception) -> Response:
-    log.error("The database or disk is unavailable: %s", getattr(error, "orig", error))
-    return _error(request, 503, "the database or disk is unavailable, and nothing was saved; send this again later")
+    page_request = _page_request(request)
+    why = turns.why_unavailable(error)
+    sent = page_request.form.multi_items()
+    # A button has no form to come back to. A form hands itself back, and may hold a password.
+    is_button = getattr(request.scope.get("route"), "methods", None) == {"POST"}
+    if is_button and sent and all(isinstance(value, str) for _, value in sent) and not page_request.wants_json:
+        response = page_request.render("not_saved.html", _TITLES[503], 503, text=sentence(why), sent=sent)
+    else:
+        response = _error(request, 503, why)
+    response.headers.update(turns.RETRY_AFTER)
+    return response
 
 
 async def _cut_short(request: Request, _: Exception) -> Response:

@@ -16,6 +16,7 @@ from monitor.model.gauges.messages import NotStored
 from monitor.web.api import Credentials, errors, schema_of, takes
 from monitor.web.backend import Backend, Served
 from monitor.web.guard import BY_BEARER, allow, limited
+from monitor.web.turns import turn
 
 router = APIRouter(responses=errors(401, 413, 422, 429, 503))
 Name = Annotated[str, Path(alias="id")]
@@ -80,7 +81,8 @@ async def _receive(request: Request, served: Backend, way: Way, source_id: str, 
                 http_messages.refuse, town, source_id, way, NotStored("too large", TOO_LARGE)
             ) from None
         message = b"&".join(filter(None, [*(part.encode() for part in fields), body]))
-        tally = await run_in_threadpool(http_messages.receive_request, town, caller, message)
+        async with turn(request, "device"):
+            tally = await run_in_threadpool(http_messages.receive_request, town, caller, message)
     except NotStored as refusal:
         status = _STATUSES.get(refusal.fate)
         if status:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from fastapi import Response
 from fastapi.responses import JSONResponse
+from sqlalchemy.exc import OperationalError
 from starlette.datastructures import UploadFile
 
 from monitor.actions.records.imports import Imported
@@ -19,8 +20,10 @@ from monitor.ingest.uploads import LARGEST_MB, read_pdf, read_photo
 from monitor.model.errors import BadInput, Doubtful, Outdated, Problem, RestsOn, TooOften
 from monitor.model.fields import sentence
 from monitor.reports.records.references import without_ids
+from monitor.store.database import Busy
 from monitor.store.records import files
 from monitor.web.page_request import PageRequest
+from monitor.web.turns import RETRY_AFTER, why_unavailable
 
 Kind = Literal[
     "text", "email", "number", "password", "new-password", "code", "area", "lines", "date", "moment",
@@ -128,7 +131,11 @@ class Form:
             return self._show(self.hidden)
         hidden: Mapping[str, object] = {name: self.request.posted(name) for name in self.hidden}
         try:
+            if self.request.is_turned_away:
+                raise Busy
             result = save(self._read())
+        except (OSError, OperationalError) as error:
+            return self._hand_back(hidden, error)
         except Outdated as error:
             self.errors[""] = f"{error} Your entries are kept below. Saving again puts them in place of theirs."
             return self._show(self.hidden, 409)
@@ -140,6 +147,15 @@ class Form:
         if isinstance(result, Preview):
             return self._show({**hidden, **result.hidden, "previewed": self.fingerprint}, preview=result.values)
         return result
+
+    def _hand_back(self, hidden: Mapping[str, object], error: Exception) -> Response:
+        self.errors[""] = f"{sentence(why_unavailable(error))}. Your entries are kept below."
+        files_sent = [one for _, one in self.request.form.multi_items() if isinstance(one, UploadFile) and one.filename]
+        if len(files_sent) > sum(map(len, self._uploaded.values())):
+            self.errors[""] += " Choose your files again."
+        response = self._show(hidden, 503)
+        response.headers.update(RETRY_AFTER)
+        return response
 
     def _show(self, hidden: Mapping[str, object], status: int = 200, preview: object = None) -> Response:
         if self.errors and self.request.wants_json:

@@ -1,6 +1,7 @@
 """Who may reach a route. The guard runs before every route, and one that is not marked is closed to all."""
 
 from collections.abc import AsyncIterator, Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from hmac import compare_digest
 from typing import Annotated, Any, Literal, TypeVar
@@ -14,9 +15,11 @@ from monitor.actions.owners import engineers, links
 from monitor.actions.residents.intake import count_try
 from monitor.ingest.text import MB
 from monitor.model.fields import FIELD_ROLES, ROLES, Role
+from monitor.store.database import Busy
 from monitor.web import old_ids
 from monitor.web.backend import Served
 from monitor.web.page_request import SESSION_COOKIE, VISITOR_COOKIE, PageRequest, found
+from monitor.web.turns import turn
 
 F = TypeVar("F", bound=Callable[..., Any])
 LARGEST_FORM_MB = 1
@@ -68,6 +71,15 @@ def allow(access: Access, uploads: bool = False) -> Callable[[F], F]:
     return mark
 
 
+async def _turn_if_posted(request: Request) -> AsyncIterator[None]:
+    async with turn(request) if request.method == "POST" else nullcontext():
+        yield
+
+
+_IN_TURN = Depends(_turn_if_posted, scope="function")
+"""It comes after the guard, which reads the form, and ends before the answer is sent."""
+
+
 class Pages(APIRouter):
     """Only a POST changes anything."""
 
@@ -82,7 +94,8 @@ class Pages(APIRouter):
 
     def _add(self, path: str, methods: list[str], access: Access, uploads: bool = False) -> Callable[[F], F]:
         def add(route: F) -> F:
-            self.add_api_route(path, allow(access, uploads)(route), methods=methods, include_in_schema=False)
+            marked = allow(access, uploads)(route)
+            self.add_api_route(path, marked, methods=methods, include_in_schema=False, dependencies=[_IN_TURN])
             return route
 
         return add
@@ -98,7 +111,7 @@ async def guard(request: Request, served: Served) -> AsyncIterator[PageRequest]:
     if access.needs in ("session", "owner's link", "engineer's link"):
         await run_in_threadpool(_identify, page_request, access)
     if access == RESIDENT:
-        await run_in_threadpool(_admit_resident, page_request)
+        await _admit_resident(page_request)
     if access != BY_BEARER and old_ids.naming(page_request):
         await run_in_threadpool(old_ids.lead_on, page_request)
     if request.method != "POST" or access == BY_BEARER:
@@ -121,10 +134,14 @@ async def guard(request: Request, served: Served) -> AsyncIterator[PageRequest]:
 CurrentRequest = Annotated[PageRequest, Depends(guard)]
 
 
-def _admit_resident(page_request: PageRequest) -> None:
+async def _admit_resident(page_request: PageRequest) -> None:
     found(page_request.town.rules.settings.public_reports or None)
     if page_request.http.method == "POST":
-        count_try(page_request.town, page_request.client)
+        try:
+            async with turn(page_request.http):
+                await run_in_threadpool(count_try, page_request.town, page_request.client)
+        except Busy:  # Its form is still read, but only in order to hand it back.
+            page_request.is_turned_away = True
 
 
 def _identify(page_request: PageRequest, access: Access) -> None:

@@ -58,6 +58,8 @@ class PageRequest:
     signed_in: Person | None = None
     holder: Owner | None = None
     form: FormData = field(default_factory=FormData)
+    is_turned_away: bool = False
+    """Whether a stranger's try could not be counted, so that nothing may be done with it."""
 
     @property
     def town(self) -> Town:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import timedelta
 from math import inf
 from time import monotonic, sleep
@@ -91,6 +92,16 @@ def make_way(town: Town) -> None:
     """Before a change whose effect is shown, so that this holds nothing else. A page waits for no large backlog."""
     until = monotonic() + SLICE_SECONDS if town.database.patience < PATIENCE else inf
     reconcile(town, lambda: monotonic() > until, lambda _: None)
+
+
+def reconcile_briefly(town: Town, seconds: float = 0.3) -> bool:
+    """For someone who is waiting, and whose change is already saved. Returns whether it got through all that is due."""
+    until = monotonic() + seconds
+    with suppress(OSError, OperationalError), town.database.impatient(seconds):
+        reconcile(town, lambda: monotonic() > until, lambda _: None)
+        with town.view() as session:
+            return not reconcile_queue.kinds_due(session.db, session.now)
+    return False
 
 
 def follow_up(session: Session, *instrument_ids: str) -> Sweep:

@@ -1,11 +1,13 @@
 """Remembers, changes and forgets what the town takes a vague term to mean."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from monitor.actions.town import Town, adopt_rules
 from monitor.model.obligations.schedule import Schedule
 from monitor.model.pack import Pack
 from monitor.store.access import audit
+from monitor.store.database import Busy
 from monitor.wording.reading import read_wording
 from monitor.wording.terms import example_of
 
@@ -35,4 +37,5 @@ def change_meanings(town: Town, changes: Mapping[str, str | None], by: str) -> N
         for term in (term for term in changes if before.get(term) != after.get(term)):
             action = "forgot" if term not in after else "changed" if term in before else "added"
             audit.add(session, by, action, "meaning", term, after.get(term) or before[term])
-    adopt_rules(town)
+    with suppress(Busy):  # They are saved, and the service adopts them when it can.
+        adopt_rules(town)

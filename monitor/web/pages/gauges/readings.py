@@ -5,7 +5,7 @@ from datetime import datetime
 from fastapi import Response
 
 from monitor.actions.gauges.readings import review_corrections
-from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.obligations.reconcile import reconcile_briefly
 from monitor.model.fields import sentence
 from monitor.model.gauges.sources import Source
 from monitor.model.times import FAR_AHEAD
@@ -39,5 +39,5 @@ def review_correction(request: CurrentRequest) -> Response:
     at = request.town.rules.calendar.start(request.read_when(request.posted("at"), "at"))
     choice = request.posted("do")
     count = review_corrections(request.town, request.query("id"), at, choice == "accepted", request.by)
-    reconcile(request.town)
+    reconcile_briefly(request.town)
     return request.redirect(url("gauge", request.query("id")), f"{sentence(choice)} {counted(count, 'correction')}.")

@@ -6,7 +6,7 @@ from fastapi import Response
 
 from monitor.actions.gauges.readings import type_reading
 from monitor.actions.gauges.typed import check_typed
-from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.obligations.reconcile import reconcile_briefly
 from monitor.model.errors import inside
 from monitor.model.fields import sentence
 from monitor.model.gauges.sources import KINDS, Source
@@ -41,7 +41,7 @@ def type_in(request: CurrentRequest) -> Response:
         if not form.is_confirmed:
             check_typed(request.town, source, at, value)
         fate = type_reading(request.town, source, at, value, request.by)
-        reconcile(request.town)
+        reconcile_briefly(request.town)
         said = {"corrected": "Saved, in place of the earlier value for that time.", "repeated": "That is on record."}
         with request.town.view() as session:
             faults = [one for one in not_counted(session, source, 1, at + datetime.resolution) if one.reading.at == at]
