@@ -337,6 +337,7 @@ NAMES: dict[str, str] = {
     "store.letters:post": "store.mail.announcements:queue",
     "store.records:names": "store.records.records:ids",
     "store.releasable:unders_with_some": "store.money.releasable:instruments_with_some",
+    "store.search:folded": "store.texts:folded",
     "store.seat:Seat": "store.operations.leader_lock:LeaderLock",
     "store.seat:holder_is_working": "store.operations.leader_lock:leader_is_working",
     "store.tables.access:PassRow": "store.tables.access:CredentialRow",

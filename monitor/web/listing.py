@@ -2,26 +2,34 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from heapq import nlargest, nsmallest
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from math import ceil
 from typing import Any, NamedTuple
 
 from fastapi import Response
+from sqlalchemy import or_
 
 from monitor.model.calendar import Calendar
 from monitor.model.extra import Extra
 from monitor.model.fields import sentence, slug
 from monitor.model.money.cents import as_decimal, as_dollars
-from monitor.model.times import When
+from monitor.model.records.base import Record
+from monitor.model.times import MONTHS, When
 from monitor.reports.printouts import stamp
-from monitor.reports.spreadsheets import as_csv
-from monitor.store.records.search import folded, words_of
-from monitor.web.downloads import MEDIA_TYPES, as_download, as_xlsx
-from monitor.web.own_columns import OwnColumns
+from monitor.reports.spreadsheets import sorted_on_disk
+from monitor.store.database import AnyRow, batches
+from monitor.store.records import listed
+from monitor.store.records.search import words_of
+from monitor.store.selection import Selection
+from monitor.store.session import Session
+from monitor.store.texts import folded, natural
+from monitor.web.downloads import MEDIA_TYPES, as_file, as_stream
+from monitor.web.own_columns import OwnColumns, is_asked_for
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
 
@@ -61,11 +69,29 @@ def status(text: str) -> Cell:
 
 
 @dataclass
+class Paged:
+    """Rows that stay in the database. Only those that are shown are drawn."""
+
+    session: Session
+    selection: Selection
+    draw: Callable[[Sequence[AnyRow]], Iterable[Row]]
+    """Makes a row of each of a batch."""
+    kind: type[Record] | None = None
+    """If they are records, with the town's own columns. Any other list is cut at `MAX_LISTED`."""
+    arrange: Callable[[Selection], Iterator[AnyRow]] | None = None
+    """Gives them in the usual order, where the database cannot."""
+
+    def drawn(self, found: Iterable[AnyRow]) -> Iterator[tuple[Row, Extra]]:
+        for batch in batches(found):
+            yield from zip(self.draw(batch), map(listed.extra_of, batch) if self.kind else repeat(()), strict=False)
+
+
+@dataclass
 class Listing:
     request: PageRequest
     title: str
     columns: Sequence[str]
-    given: Iterable[Row]
+    given: Iterable[Row] | Paged
     """If it is not a list, only the first `MAX_LISTED` that match are kept."""
     filters: Sequence[str] = ()
     """Columns whose values can be chosen from."""
@@ -76,34 +102,106 @@ class Listing:
     by_name: bool = False
     """Whether the usual order is that of the first column, and not the one given."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For a filter whose values the rows may not all show."""
+    """For a filter whose values the rows may not all show. A paged list needs them for each."""
     totalled: Sequence[str] = ()
     """Columns of dollars that are added up under the list."""
     extras: Sequence[Extra] = ()
     """The town's own columns, for each of the rows."""
 
     def __post_init__(self) -> None:
-        is_export = self.request.query("format") in MEDIA_TYPES
-        self.own = OwnColumns(self.request, self.extras, is_export)
+        query = self.request.query
+        given = self.given
+        self._format = query("format") if query("format") in MEDIA_TYPES else None
+        if isinstance(given, Paged) and given.kind:
+            self.extras = listed.extras(given.session.db, given.kind, is_asked_for(self.request))
+        self.own = OwnColumns(self.request, self.extras, bool(self._format))
         self.columns = [*self.columns, *self.own.headings(self.columns)]
         self._seen: dict[str, set[str]] = {name: set() for name in self.filters}
+        self._wanted = {name: query(slug(name)).casefold() for name in self.filters if query(slug(name))}
+        self._is_bounded = bool(self.dates and (query("from") or query("to")))
+        self._words = words_of(query("q"))
+        self._sort = next((name for name in self.columns if slug(name) == query("sort")), None)
         self.has_any = False
-        # An export is whole. So is a list that is in memory already.
-        is_whole = isinstance(self.given, Sequence) or is_export
-        rows = self._in_order(self._matching(), None if is_whole else MAX_LISTED + 1)
-        self.is_cut = not is_whole and len(rows) > MAX_LISTED
-        self.rows = rows[:-1] if self.is_cut else rows
+        self.rows: list[list[Cell]] = []
+        """All that match, unless the database did the paging."""
+        self._shown: list[list[Cell]] | None = None
+        self.count = 0
+        self.is_cut = False
+        if isinstance(given, Paged):
+            self._ask_database(given)
+        else:
+            most = None if isinstance(given, Sequence) else MAX_LISTED + 1
+            self._go_through(zip(given, self.extras or repeat(()), strict=False), most)
 
-    def _matching(self) -> Iterator[list[Cell]]:
-        query = self.request.query
+    def _ask_database(self, paged: Paged) -> None:
+        """Whatever the database cannot settle is then done to the rows that it gives."""
+        db = paged.session.db
+        selection, is_settled = self._narrowed(paged.selection)
+        if self._sort and self._sort in selection.sorts:
+            selection = selection.sorted_by(self._sort, bool(self.request.query("down")))
+            self._sort = None
+        found = paged.arrange(selection) if paged.arrange else selection.each(db)
+        most = None if paged.kind else MAX_LISTED + 1
+        if self._format or self._sort or not is_settled:
+            self._go_through(paged.drawn(found), most)
+        else:
+            self._note_count(selection.count(db, most), most)
+            skip = (self.page - 1) * PAGE
+            size = min(PAGE, self.count - skip)
+            found = islice(found, skip, skip + size) if paged.arrange else iter(selection.page(db, skip, size))
+            self._shown = [self._whole(_cells(row), extra) for row, extra in paged.drawn(found)]
+        self.has_any = bool(self.count or paged.selection.count(db, 1))
+
+    def _narrowed(self, selection: Selection) -> tuple[Selection, bool]:
+        """Also whether it now gives exactly the rows that match."""
+        filters = selection.filters
+        conditions = [filters[name](value) for name, value in self._wanted.items() if name in filters]
+        is_settled = len(conditions) == len(self._wanted) and not self._words
+        if self._is_bounded:
+            first = _day(self.request.query("from") or "1000-01-01")
+            last = _day(self.request.query("to") or "9000-01-01")
+            if first and last and selection.between:
+                conditions.append(selection.between(first, last))
+            else:
+                is_settled = False
+        for word in self._words:
+            chosen = [(name, one) for name in self.filters for one in self.choices[name] if word in folded(one)]
+            if selection.holding and not _may_be_in_a_date(word):
+                conditions.append(
+                    or_(selection.holding(word), *(filters[name](one.casefold()) for name, one in chosen))
+                )
+        return selection.where(*conditions), is_settled and not any(one.wanted for one in self.own.filters)
+
+    def _go_through(self, given: Iterable[tuple[Row, Extra]], most: int | None) -> None:
+        rows: Iterable[list[Cell]] = self._matching(given)
+        rows = sorted(rows, key=lambda row: _order(row[0])) if self.by_name else rows
+        column = self.columns.index(self._sort) if self._sort else None
+        is_down = bool(self.request.query("down"))
+        if self._format:
+            if column is None:
+                whole: Iterable[Sequence[str | Decimal]] = map(_exported, rows)
+            else:
+                whole = sorted_on_disk(((*_order(row[column]), _exported(row)) for row in rows), is_down)
+            self._file = as_file(chain([self.columns], whole), self._format)
+            return
+        if column is not None:
+            rows = (nlargest if is_down else nsmallest)(most or sys.maxsize, rows, key=lambda row: _order(row[column]))
+        self.rows = list(islice(rows, most))
+        self._note_count(len(self.rows), most)
+        del self.rows[self.count :]
+
+    def _note_count(self, count: int, most: int | None) -> None:
+        self.is_cut = count == most
+        self.count = count - self.is_cut
+
+    def _matching(self, given: Iterable[tuple[Row, Extra]]) -> Iterator[list[Cell]]:
         place = self.columns.index
-        wanted = [(place(name), query(slug(name)).casefold(), seen) for name, seen in self._seen.items()]
-        dates = place(self.dates) if self.dates and (query("from") or query("to")) else None
-        first = query("from") or "0"
-        last = query("to") or "9"
-        words = words_of(query("q"))
-        for given, extra in zip(self.given, self.extras or repeat(()), strict=False):
-            row = [cell if isinstance(cell, Cell) else Cell(cell or "") for cell in given]
+        wanted = [(place(name), self._wanted.get(name), seen) for name, seen in self._seen.items()]
+        dates = place(self.dates) if self.dates and self._is_bounded else None
+        first = self.request.query("from") or "0"
+        last = self.request.query("to") or "9"
+        for cells, extra in given:
+            row = _cells(cells)
             self.has_any = True
             for column, _, seen in wanted:
                 seen.add(row[column].text)
@@ -113,23 +211,16 @@ class Listing:
                 continue
             if not self.own.lets_through(extra):
                 continue
-            text = folded(" ".join([*(cell.text for cell in row), *dict(extra).values()])) if words else ""
-            if all(word in text for word in words):
-                yield row + [_own_cell(value) for value in self.own.values(extra)]
+            text = folded(" ".join([*(cell.text for cell in row), *dict(extra).values()])) if self._words else ""
+            if all(word in text for word in self._words):
+                yield self._whole(row, extra)
 
-    def _in_order(self, rows: Iterable[list[Cell]], most: int | None) -> list[list[Cell]]:
-        rows = sorted(rows, key=lambda row: _order(row[0])) if self.by_name else rows
-        wanted = self.request.query("sort")
-        slugs = [slug(name) for name in self.columns]
-        if wanted not in slugs:
-            return list(islice(rows, most))
-        column = slugs.index(wanted)
-        first = nlargest if self.request.query("down") else nsmallest
-        return first(most or sys.maxsize, rows, key=lambda row: _order(row[column]))
+    def _whole(self, row: list[Cell], extra: Extra) -> list[Cell]:
+        return row + [_own_cell(value) for value in self.own.values(extra)]
 
     @property
     def pages(self) -> int:
-        return max(1, ceil(len(self.rows) / PAGE))
+        return max(1, ceil(self.count / PAGE))
 
     @property
     def page(self) -> int:
@@ -138,7 +229,7 @@ class Listing:
 
     @property
     def shown(self) -> list[list[Cell]]:
-        return self.rows[(self.page - 1) * PAGE : self.page * PAGE]
+        return self.rows[(self.page - 1) * PAGE : self.page * PAGE] if self._shown is None else self._shown
 
     def total(self, name: str) -> str:
         """Of all the rows that match, on whichever page."""
@@ -154,11 +245,26 @@ class Listing:
         )
 
     def show(self, template: str = "list.html", **values: Any) -> Response:
-        kind = self.request.query("format")
-        if kind not in MEDIA_TYPES:
-            return self.request.render(template, self.title, listing=self, slug=slug, **values)
-        rows = [self.columns, *([_exported(cell) for cell in row] for row in self.rows)]
-        return as_download(as_csv(rows) if kind == "csv" else as_xlsx(rows), slug(self.title), kind)
+        if self._format:
+            return as_stream(self._file, slug(self.title), self._format)
+        return self.request.render(template, self.title, listing=self, slug=slug, **values)
+
+
+def _cells(row: Row) -> list[Cell]:
+    return [cell if isinstance(cell, Cell) else Cell(cell or "") for cell in row]
+
+
+def _day(text: str) -> date | None:
+    """Only as a date field sends it, and far enough from the ends of time to have a start and an end."""
+    try:
+        return date.fromisoformat(text) if re.fullmatch(r"[1-8]...-..-..|9000-01-01", text) else None
+    except ValueError:
+        return None
+
+
+def _may_be_in_a_date(word: str) -> bool:
+    words = ("am", "pm", *(month[:3].casefold() for month in MONTHS))
+    return (word.isdigit() and len(word) <= 4) or any(word in one for one in words)
 
 
 def _own_cell(value: str) -> Cell:
@@ -167,13 +273,12 @@ def _own_cell(value: str) -> Cell:
     return Cell(value, style="long" if len(value) > 20 else "", order=float(value) if is_number else None)
 
 
-def _exported(cell: Cell) -> str | Decimal:
-    return Decimal(cell.plain) if cell.plain and cell.style == "sum" else cell.plain or cell.text
+def _exported(row: Iterable[Cell]) -> list[str | Decimal]:
+    return [Decimal(cell.plain) if cell.plain and cell.style == "sum" else cell.plain or cell.text for cell in row]
 
 
 def _order(cell: Cell) -> tuple[float, str]:
-    """MA-2 comes before MA-10."""
-    return cell.order or 0, re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), cell.text.casefold())
+    return cell.order or 0, natural(cell.text)
 
 
 def add_action(request: PageRequest, what: str) -> dict[str, str]:

@@ -28,6 +28,11 @@ class Filter(NamedTuple):
         return not wanted or (wanted in given if self.options is None else wanted == given)
 
 
+def is_asked_for(request: PageRequest) -> bool:
+    """Whether any is chosen. If not, only their names are needed."""
+    return bool(request.query("column")) or any(key.startswith(_PREFIX) for key in request.http.query_params)
+
+
 class OwnColumns:
     def __init__(self, request: PageRequest, extras: Sequence[Extra], is_export: bool) -> None:
         names = names_in(extras)

@@ -10,7 +10,7 @@ from monitor.model.gauges.sources import Source
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import USUAL_TYPES, Permit
 from monitor.model.records.agreements import Agreement, Duty
-from monitor.model.records.parties import CITY, Party
+from monitor.model.records.parties import CITY, CITY_NAME, Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.records.retirements import Retirements
 from monitor.model.settings import Rules
@@ -39,7 +39,7 @@ class Context:
 
     def party(self, party_id: str) -> str:
         party = self.parties.get(party_id)
-        return (party and party.name) or ("The city" if party_id == CITY else party_id)
+        return (party and party.name) or (CITY_NAME if party_id == CITY else party_id)
 
     def source(self, source_id: str) -> str:
         return self.gauge(source_id).name or source_id

@@ -20,6 +20,7 @@ from monitor.model.records.base import Named
 
 CITY = "city"
 """The party that needs no record. What it owes goes to staff."""
+CITY_NAME = "The city"
 
 
 class Contact(Value):

@@ -15,6 +15,7 @@ from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record, Version
 from monitor.store import tables
 from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for, streamed
+from monitor.store.records import listed
 
 R = TypeVar("R", bound=Record)
 _now = tables.record.c
@@ -149,15 +150,24 @@ def append(db: Connection, new: Sequence[Version[Record]]) -> None:
         record_id = record.id_in_store
         body = record.as_json()
         if version.number == 1:
-            added.append({"kind": kind, "id": record_id, "parent": record.parent, "body": body})
+            added.append({"kind": kind, "id": record_id, **columns_of(record, body)})
         else:
-            replaced.append({"of_kind": kind, "name": record_id, "parent": record.parent, "body": body})
+            replaced.append({"of_kind": kind, "name": record_id, **columns_of(record, body)})
         facts = {key: getattr(version, key) for key in ("number", "applies_from", "recorded_at", "recorded_by")}
         kept.append({"kind": kind, "id": record_id, "body": body, **facts})
     insert(db, tables.record, added)
     if replaced:
         db.execute(_REPLACE, replaced)
     insert(db, tables.record_version, kept)
+
+
+def columns_of(record: Record, body: str) -> dict[str, str | None]:
+    """All of its row in the table of latest versions, apart from the key."""
+    return {"parent": record.parent, "body": body, **listed.beside(record.noun, record.id_in_store, body)}
+
+
+def parsed(kind: type[R], rows: Iterable[AnyRow]) -> list[R]:
+    return [_read(kind, row.body) for row in rows]
 
 
 def _read(kind: type[R], body: str) -> R:

@@ -11,6 +11,7 @@ from monitor.model.records.base import Record, Version
 from monitor.model.records.merges import MovedRow
 from monitor.store import tables
 from monitor.store.database import NAMES, insert, rows_for, run_for
+from monitor.store.records.records import columns_of
 
 _now = tables.record.c
 _all = tables.record_version.c
@@ -52,7 +53,7 @@ def put_versions(db: Connection, versions: Iterable[Version[Record]]) -> None:
         which = (_all.kind == record.noun, _all.id == record.id_in_store, _all.number == version.number)
         db.execute(update(tables.record_version).where(*which).values(body=record.as_json()))
         listed = (_now.kind == record.noun, _now.id == record.id_in_store)
-        db.execute(update(tables.record).where(*listed).values(body=record.as_json(), parent=record.parent))
+        db.execute(update(tables.record).where(*listed).values(columns_of(record, record.as_json())))
 
 
 def remove_versions(db: Connection, noun: str, record_id: str, first: int) -> None:
@@ -66,7 +67,7 @@ def unlist(db: Connection, noun: str, record_ids: Collection[str]) -> None:
 
 
 def relist(db: Connection, record: Record) -> None:
-    row = {"kind": record.noun, "id": record.id_in_store, "parent": record.parent, "body": record.as_json()}
+    row = {"kind": record.noun, "id": record.id_in_store, **columns_of(record, record.as_json())}
     insert(db, tables.record, [row])
 
 

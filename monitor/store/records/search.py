@@ -1,7 +1,5 @@
 """Finds records by name, address, parcel, document number or the town's own columns."""
 
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
@@ -21,6 +19,7 @@ from monitor.store import tables
 from monitor.store.database import batches, upsert
 from monitor.store.records import context, merges, records
 from monitor.store.session import Session
+from monitor.store.texts import folded
 
 KINDS: tuple[type[Record], ...] = (Site, Facility, Party, Agreement, Permit, Guarantee, Source)
 _c = tables.search.c
@@ -38,11 +37,6 @@ class Found(NamedTuple):
 
 def words_of(wanted: str) -> set[str]:
     return set(folded(wanted).split())
-
-
-def folded(text: str) -> str:
-    """Case, accents and punctuation do not count, so 071301 finds parcel 0713-01."""
-    return re.sub(r"[^\w\s]", "", unicodedata.normalize("NFKD", text).casefold())
 
 
 def search(db: Connection, wanted: str) -> list[Found]:

@@ -84,8 +84,8 @@ class AuditRow(SQLModel, table=True):
     __tablename__ = "audit"
     seq: int | None = Field(None, primary_key=True)
     at: datetime = Field(sa_type=Microseconds)
-    who: str
+    who: str = Field(index=True)
     action: str
-    kind: str
+    kind: str = Field(index=True)
     subject: str
     detail: str

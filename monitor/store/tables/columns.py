@@ -50,5 +50,9 @@ class DayOrInstant(TypeDecorator[When]):
         return datetime.fromisoformat(value) if "T" in value else date.fromisoformat(value)
 
 
+Bytewise: Any = String().with_variant(String(collation="C"), "postgresql")
+"""Text that sorts as it does in Python, whatever the database's locale."""
+
+
 def only(name: str, condition: str, *columns: str) -> Index:
     return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))

@@ -77,6 +77,8 @@ class ObligationRow(SQLModel, table=True):
         only("ix_obligation_coming", "outcome IS NULL", "deadline", "id", "kind", "duty_key", "party", "outcome"),
         only("ix_obligation_rain", "outcome IS NULL AND kind = 'rain'", "deadline", "id"),
         only("ix_obligation_owed", "outcome IS NULL", "party", "deadline"),
+        only("ix_obligation_closed", "outcome IS NOT NULL", "deadline", "id", "kind", "outcome"),
+        Index("ix_obligation_site", "site", "outcome", "deadline"),
     )
     id: str = Field(primary_key=True)
     under: str = Field(index=True)

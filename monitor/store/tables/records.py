@@ -5,6 +5,8 @@ from datetime import date, datetime
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, SQLModel
 
+from monitor.store.tables.columns import Bytewise, only
+
 
 class SearchRow(SQLModel, table=True):
     """A record as search shows it. `words` holds the same, as search compares it."""
@@ -24,15 +26,29 @@ class Meta(SQLModel, table=True):
 
 
 class CurrentRecord(SQLModel, table=True):
-    """The latest version of each record. `seq` keeps the order in which they were first listed."""
+    """The latest version of each record. `seq` keeps the order in which they were first listed.
+
+    The last three columns follow from `body`. `category` is what its list is filtered by: a site's gauge, a party's
+    kind, a facility's type or an agreement's last day. `own_columns` holds the names of the town's own.
+    """
 
     __tablename__ = "record"
-    __table_args__ = (UniqueConstraint("kind", "id", name="uq_record"), Index("ix_record_parent", "kind", "parent"))
+    __table_args__ = (
+        UniqueConstraint("kind", "id", name="uq_record"),
+        Index("ix_record_parent", "kind", "parent"),
+        # Their conditions keep other queries off them.
+        only("ix_record_order", "sort_key IS NOT NULL", "kind", "sort_key", "seq"),
+        only("ix_record_category", "category IS NOT NULL", "kind", "category"),
+        only("ix_record_own_columns", "own_columns IS NOT NULL", "kind"),
+    )
     seq: int | None = Field(None, primary_key=True)
     kind: str
     id: str
     parent: str | None
     body: str
+    sort_key: str | None = Field(None, sa_type=Bytewise)
+    category: str | None = Field(None, sa_type=Bytewise)
+    own_columns: str | None = None
 
 
 class RecordVersion(SQLModel, table=True):

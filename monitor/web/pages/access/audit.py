@@ -8,7 +8,7 @@ from monitor.store.access import audit
 from monitor.store.access.roster import roster
 from monitor.store.database import AnyRow
 from monitor.web.guard import DIRECTOR, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, dated
+from monitor.web.listing import Cell, Listing, Paged, Row, dated
 from monitor.web.templating import url
 
 router = Pages()
@@ -19,10 +19,12 @@ _WITH_PAGES = ("site", "facility", "party", "agreement", "permit", "guarantee", 
 
 @router.page("/audit", DIRECTOR)
 def list_audit(request: CurrentRequest) -> Response:
-    with request.town.view() as (db, rules, now):
+    with request.town.view() as session:
+        db, rules, now = session
         staff = roster(db)
-        rows = (
-            (
+
+        def draw(row: AnyRow) -> Row:
+            return (
                 dated(row.at, rules.calendar),
                 Cell(staff.label(row.who, row.at), style="long"),
                 row.action,
@@ -30,13 +32,21 @@ def list_audit(request: CurrentRequest) -> Response:
                 _which(row.kind, row.subject),
                 Cell(_detail(row, staff), style="long"),
             )
-            for row in audit.newest_first(db)
-        )
+
+        labels = {
+            name: {staff.label(name, at) for at in staff.handovers(name) or [now]}
+            for name in audit.values_of(db, "who")
+        }
+        # An address that has passed from one person to another does not say by itself who it was.
+        is_plain = all(len(own) == 1 for own in labels.values())
+        people = {name: min(own) for name, own in labels.items()} if is_plain else None
+        kinds = {kind: _kind(kind) for kind in audit.values_of(db, "kind")}
+        rows = Paged(session, audit.listed(session, people, kinds), lambda batch: map(draw, batch))
         columns = ("When", "Who", "Did", "Kind", "Which", "Detail")
         lead = "Nothing here can be changed or removed."
-        who = {staff.label(name, at) for name in audit.values_of(db, "who") for at in staff.handovers(name) or [now]}
-        choices = {"Who": sorted(who), "Kind": sorted(map(_kind, audit.values_of(db, "kind")))}
-        return Listing(request, "Audit trail", columns, rows, list(choices), "When", lead=lead, choices=choices).show()
+        choices = {"Who": sorted(set().union(*labels.values())), "Kind": sorted(kinds.values())}
+        listing = Listing(request, "Audit trail", columns, rows, list(choices), "When", lead=lead, choices=choices)
+    return listing.show()
 
 
 def _detail(row: AnyRow, staff: Roster) -> str:

@@ -1,12 +1,16 @@
 """The list of inspections and other work."""
 
+from collections.abc import Iterator, Sequence
+
 from fastapi import Response
 
 from monitor.model.events.obligations import Work
 from monitor.reports.records import event_words
-from monitor.store.records import context, events
+from monitor.store.database import AnyRow
+from monitor.store.inspections import listed
+from monitor.store.records import context
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, dated, status
+from monitor.web.listing import Cell, Listing, Paged, Row, dated, status
 from monitor.web.templating import url
 
 router = Pages()
@@ -14,24 +18,31 @@ router = Pages()
 
 @router.page("/inspections", ANY_ROLE)
 def list_inspections(request: CurrentRequest) -> Response:
-    with request.town.view() as (db, rules, _):
-        names = context.whole(db, rules)
-        visits = ((entry.id, entry.event) for entry in events.visits_latest_first(db) if isinstance(entry.event, Work))
-        rows = (
-            (
-                Cell(names.place(work.under, work.facility), url("event", event_id)),
-                dated(work.at, rules.calendar),
-                event_words.title_of(work),
-                work.by,
-                work.under,
-                status(event_words.result_of(work)),
-            )
-            for event_id, work in visits
-        )
+    with request.town.view() as session:
+        db, rules, _ = session
+        places: dict[tuple[str, str | None], str] = {}
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            visits = {row.id: Work.model_validate_json(row.body) for row in rows}
+            new = {(work.under, work.facility) for work in visits.values()} - places.keys()
+            names = context.load(db, rules, [], (under for under, _ in new), facilities=(one for _, one in new))
+            places.update({place: names.place(*place) for place in new})
+            for event_id, work in visits.items():
+                yield (
+                    Cell(places[work.under, work.facility], url("event", event_id)),
+                    dated(work.at, rules.calendar),
+                    event_words.title_of(work),
+                    work.by,
+                    work.under,
+                    status(event_words.result_of(work)),
+                )
+
+        kinds = [*event_words.KINDS.values(), event_words.TITLES["work"]]
+        rows = Paged(session, listed.visits(session, kinds, event_words.VISIT_RESULTS), draw)
         columns = ("Where", "When", "Kind", "By", "Under", "Result")
         lead = "To start one, open a facility or permit."
         choices = {"Kind": event_words.VISITS, "Result": event_words.VISIT_RESULTS}
         listing = Listing(
             request, "Inspections and work", columns, rows, list(choices), "When", lead=lead, choices=choices
         )
-        return listing.show()
+    return listing.show()

@@ -1,13 +1,16 @@
 """The mail that has gone, and the mail that has not."""
 
+from collections.abc import Iterator, Sequence
+
 from fastapi import Response
 
 from monitor.actions.mail.deliver import resume_sending, retry_now
 from monitor.actions.operations.backups.taking import has_to_choose
 from monitor.reports.mail.outbox import outbox_rows
-from monitor.store.mail import bounces, outbox
+from monitor.store.database import AnyRow
+from monitor.store.mail import listed, outbox
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, dated
+from monitor.web.listing import Cell, Listing, Paged, Row, dated
 from monitor.web.page_request import found
 from monitor.web.templating import counted, url
 
@@ -18,18 +21,16 @@ router = Pages()
 def list_mail(request: CurrentRequest) -> Response:
     lead = "The demo sends nothing. These are the mails that would have gone." if request.backend.is_demo else ""
     with request.town.view() as session:
-        db = session.db
-        calendar = session.rules.calendar
         waiting = outbox_rows(session)
-        paused = outbox.paused_because(db)
-        sent = outbox.latest_sent(db)
-        bounced = bounces.causes(db)
-        rows = (
-            (Cell(subject, url("message", mail)), f"{to} (bounced)" if mail in bounced else to, dated(at, calendar))
-            for mail, to, subject, at in sent
-        )
+        paused = outbox.paused_because(session.db)
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            for mail, to, subject, at in rows:
+                yield Cell(subject, url("message", mail)), to, dated(at, session.rules.calendar)
+
+        rows = Paged(session, listed.sent(session), draw)
         listing = Listing(request, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
-        return listing.show("mail/mail.html", waiting=waiting, paused=paused, has_to_choose=has_to_choose(request.town))
+    return listing.show("mail/mail.html", waiting=waiting, paused=paused, has_to_choose=has_to_choose(request.town))
 
 
 @router.page("/message", ANY_ROLE)

@@ -1,20 +1,24 @@
 """The list of obligations, and the page of each."""
 
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fastapi import Response
 
 from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Site
 from monitor.reports.gauges.rain_chart import RainChart, rain_chart
 from monitor.reports.inspections.before_and_after import looks_at
 from monitor.reports.obligations.explain import explain
 from monitor.reports.records import dossier
-from monitor.store.obligations import obligations
-from monitor.store.records import context, histories
+from monitor.store.database import AnyRow
+from monitor.store.obligations import listed, obligations
+from monitor.store.records import histories
+from monitor.store.records.listed import Names
 from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, dated, status
+from monitor.web.listing import Cell, Listing, Paged, Row, dated, status
 from monitor.web.page_request import found
 from monitor.web.templating import url
 
@@ -29,34 +33,36 @@ _KINDS = {
     "permit": "Permit",
     "program": "City program",
 }
-_UNCLOSED = ["Open", "Overdue"]
-_CLOSED = ["Done", "Late", "Missed", "Waived", "Withdrawn"]
+_STATUSES = ["Open", "Overdue", "Done", "Late", "Missed", "Waived", "Withdrawn"]
 
 
 @router.page("/obligations", ANY_ROLE)
 def list_obligations(request: CurrentRequest) -> Response:
     only = {field: request.query(field) for field in ("under", "site", "party") if request.query(field)}
     lead = f"Of {next(iter(only.values()))} alone." if only else ""
-    wanted = request.query("status").capitalize()
-    with request.town.view() as (db, rules, now):
-        names = context.whole(db, rules)
-        unclosed = () if wanted in _CLOSED else obligations.in_turn(db, False, only)
-        closed = () if wanted in _UNCLOSED else obligations.in_turn(db, True, only)
-        rows = (
-            (
-                Cell(o.task, url("obligation", o.id)),
-                Cell(names.site(o.site), url("site", o.site)),
-                names.party(o.party),
-                o.under,
-                _KINDS[o.kind],
-                dated(o.due, rules.calendar),
-                status(o.status(now)),
-            )
-            for o in chain(unclosed, closed)
-        )
+    with request.town.view() as session:
+        sites = Names(session.db, Site)
+        parties = Names(session.db, Party)
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            sites.load(row.site for row in rows)
+            parties.load(row.party for row in rows)
+            for obligation_id, task, site, party, under, kind, due, state in rows:
+                yield (
+                    Cell(task, url("obligation", obligation_id)),
+                    Cell(sites[site], url("site", site)),
+                    parties[party],
+                    under,
+                    _KINDS[kind],
+                    dated(due, session.rules.calendar),
+                    status(state),
+                )
+
+        rows = Paged(session, listed.every(session, only, _KINDS, request.query("status").casefold()), draw)
         columns = ("What", "Site", "Owed by", "Under", "Kind", "Due", "Status")
-        choices = {"Status": _UNCLOSED + _CLOSED, "Kind": sorted(_KINDS.values())}
-        return Listing(request, "Obligations", columns, rows, list(choices), "Due", lead=lead, choices=choices).show()
+        choices = {"Status": _STATUSES, "Kind": sorted(_KINDS.values())}
+        listing = Listing(request, "Obligations", columns, rows, list(choices), "Due", lead=lead, choices=choices)
+    return listing.show()
 
 
 @router.page("/obligation", ANY_ROLE)

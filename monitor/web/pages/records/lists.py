@@ -1,16 +1,26 @@
 """The lists of sites, facilities, parties and agreements."""
 
-from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from fastapi import Response
+from sqlalchemy import false
 
+from monitor.model.gauges.radar import is_cell
+from monitor.model.gauges.sources import Source
 from monitor.model.records.agreements import Agreement
+from monitor.model.records.context import as_gauge
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Site
 from monitor.reports.gauges.rain_cover import RainCover
 from monitor.reports.records.facilities import STATUSES, standings
-from monitor.store.obligations import obligations
-from monitor.store.records import context, histories
+from monitor.store.database import AnyRow
+from monitor.store.obligations.listed import overdue_counts, overdue_order
+from monitor.store.records import context, histories, listed, records
+from monitor.store.records.listed import Names
+from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, add_action, dated, number, status
+from monitor.web.listing import Cell, Listing, Paged, Row, add_action, dated, number, status
 from monitor.web.pages.records.facility_map import NEVER, last_inspections
 from monitor.web.templating import spaced, url
 
@@ -20,26 +30,46 @@ router = Pages()
 @router.page("/sites", ANY_ROLE)
 def list_sites(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        late = Counter(o.site for o in obligations.overdue(session.db, session.now))
-        cover = RainCover(session)
-        sources = {site_id: cover.sources(site) for site_id, site in names.sites.items()}
-        gauges = {site_id: names.source(found.gauge) for site_id, found in sources.items() if found}
-    rows = [
-        (
-            Cell(names.site(site_id), url("site", site_id)),
-            site.address,
-            ", ".join(site.parcels),
-            gauges.get(site_id),
-            number(late[site_id]),
+        db, _, now = session
+        gauges = _gauges(session)
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            late = overdue_counts(db, "site", (row.id for row in rows), now)
+            for row, site in zip(rows, records.parsed(Site, rows), strict=True):
+                name = Cell(site.name or site.id, url("site", site.id))
+                yield name, site.address, ", ".join(site.parcels), gauges[row.category], number(late[site.id])
+
+        sorts = {
+            "Name": listed.name_order(),
+            "Address": listed.field_order(db, "address"),
+            "Overdue": overdue_order("site", now),
+        }
+        selection = replace(listed.by_name(Site), filters={"Gauge": listed.labelled(gauges)}, sorts=sorts)
+        listing = Listing(
+            request,
+            "Sites",
+            ("Name", "Address", "Parcels", "Gauge", "Overdue"),
+            Paged(session, selection, draw, Site),
+            ["Gauge"],
+            actions=add_action(request, "a site"),
+            choices={"Gauge": sorted(set(gauges.values()) - {""})},
         )
-        for site_id, site in names.sites.items()
-    ]
-    columns = ("Name", "Address", "Parcels", "Gauge", "Overdue")
-    extras = [site.extra for site in names.sites.values()]
-    return Listing(
-        request, "Sites", columns, rows, ["Gauge"], actions=add_action(request, "a site"), by_name=True, extras=extras
-    ).show()
+    return listing.show()
+
+
+def _gauges(session: Session) -> dict[str, str]:
+    """What the sites of each category get their rain from."""
+    db = session.db
+    cover = RainCover(session)
+    sources = {}
+    for category in listed.categories(db, Site):
+        if category and not is_cell(category):
+            sources[category] = category
+        else:
+            found = cover.sources(records.parsed(Site, listed.first_in(db, Site, category))[0])
+            sources[category] = found.gauge if found else ""
+    names = Names(db, Source).load(sources.values())
+    return {one: (as_gauge(gauge).name or "") if is_cell(gauge) else names[gauge] for one, gauge in sources.items()}
 
 
 @router.page("/facilities", ANY_ROLE)
@@ -71,54 +101,77 @@ def list_facilities(request: CurrentRequest) -> Response:
 @router.page("/parties", ANY_ROLE)
 def list_parties(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        owed = obligations.overdue(session.db, session.now)
-    late = Counter(obligation.party for obligation in owed)
-    rows = [
-        (
-            Cell(names.party(party_id), url("party", party_id)),
-            spaced(party.kind),
-            ", ".join(party.emails_on(session.today)),
-            party.address,
-            number(late[party_id]),
+        db, _, now = session
+        kinds = {kind: spaced(kind) for kind in listed.categories(db, Party)}
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            names = Names(db, Party).load(row.id for row in rows)
+            late = overdue_counts(db, "party", names, now)
+            for party in records.parsed(Party, rows):
+                name = Cell(names[party.id], url("party", party.id))
+                emails = ", ".join(party.emails_on(session.today))
+                yield name, spaced(party.kind), emails, party.address, number(late[party.id])
+
+        sorts = {
+            "Name": listed.name_order(),
+            "Address": listed.field_order(db, "address"),
+            "Overdue": overdue_order("party", now),
+        }
+        selection = replace(listed.by_name(Party), filters={"Kind": listed.labelled(kinds)}, sorts=sorts)
+        listing = Listing(
+            request,
+            "Parties",
+            ("Name", "Kind", "Email", "Address", "Overdue"),
+            Paged(session, selection, draw, Party),
+            ["Kind"],
+            actions=add_action(request, "a party"),
+            choices={"Kind": sorted(set(kinds.values()) - {""})},
         )
-        for party_id, party in names.parties.items()
-    ]
-    columns = ("Name", "Kind", "Email", "Address", "Overdue")
-    extras = [party.extra for party in names.parties.values()]
-    return Listing(
-        request, "Parties", columns, rows, ["Kind"], actions=add_action(request, "a party"), by_name=True, extras=extras
-    ).show()
+    return listing.show()
 
 
 @router.page("/agreements", ANY_ROLE)
 def list_agreements(request: CurrentRequest) -> Response:
-    rows = []
-    successors = set()
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
+        db, rules, _ = session
         today = session.today
-        for history in histories.each(session.db, session.rules, names.agreements, visits=False):
-            agreement = names.agreements[history.record.id]
-            successors.add(agreement.supersedes)
-            rows.append(
-                [
-                    Cell(agreement.id, url(Agreement.noun, agreement.id)),
-                    Cell(names.site(agreement.site), url("site", agreement.site)),
-                    Cell(names.party(history.responsible(today, agreement))),
-                    Cell(agreement.document or ""),
-                    dated(agreement.effective, session.rules.calendar),
-                    number(len(agreement.duties)),
-                    status("ended" if agreement.has_ended(today) else "active"),
-                ]
-            )
-    for row in rows:
-        if row[0].text in successors and row[-1] == status("ended"):
-            row[-1] = status("superseded")
-    columns = ("Id", "Site", "Responsible", "Document", "Effective", "Duties", "Status")
-    actions = add_action(request, "an agreement")
-    actions |= {"Read many exhibits": "/exhibits"} if actions else {}
-    extras = [names.agreements[row[0].text].extra for row in rows]
-    return Listing(
-        request, "Agreements", columns, rows, ["Status"], actions=actions, by_name=True, extras=extras
-    ).show()
+        ended = listed.has_ended(today)
+        replaced = listed.is_superseded(db)
+        states = {"active": ~ended, "ended": ended & ~replaced, "superseded": ended & replaced}
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            agreements = records.parsed(Agreement, rows)
+            found = histories.load(db, rules, (one.id for one in agreements), visits=False)
+            responsible = {one.id: found[one.id].responsible(today, one) for one in agreements}
+            sites = Names(db, Site).load(one.site for one in agreements)
+            parties = Names(db, Party).load(responsible.values())
+            superseded = listed.superseded_among(db, (one.id for one in agreements if one.has_ended(today)))
+            for one in agreements:
+                yield (
+                    Cell(one.id, url(Agreement.noun, one.id)),
+                    Cell(sites[one.site], url("site", one.site)),
+                    parties[responsible[one.id]],
+                    one.document,
+                    dated(one.effective, rules.calendar),
+                    number(len(one.duties)),
+                    status("superseded" if one.id in superseded else "ended" if one.has_ended(today) else "active"),
+                )
+
+        sorts = {
+            "Id": listed.name_order(),
+            "Site": listed.site_order(db),
+            "Document": listed.field_order(db, "document"),
+        }
+        filters = {"Status": lambda wanted: states.get(wanted, false())}
+        selection = replace(listed.by_name(Agreement), filters=filters, sorts=sorts)
+        actions = add_action(request, "an agreement")
+        listing = Listing(
+            request,
+            "Agreements",
+            ("Id", "Site", "Responsible", "Document", "Effective", "Duties", "Status"),
+            Paged(session, selection, draw, Agreement),
+            ["Status"],
+            actions=actions | ({"Read many exhibits": "/exhibits"} if actions else {}),
+            choices={"Status": [state.capitalize() for state in states]},
+        )
+    return listing.show()

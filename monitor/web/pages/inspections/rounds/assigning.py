@@ -11,7 +11,8 @@ from monitor.reports.inspections.rounds.candidates import SHOWN, Area, Candidate
 from monitor.reports.inspections.rounds.reported import is_report
 from monitor.reports.inspections.rounds.stops import stop_of
 from monitor.store.access.roster import roster
-from monitor.store.records.search import folded, words_of
+from monitor.store.records.search import words_of
+from monitor.store.texts import folded
 from monitor.web.forms import Entered, Form
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.page_request import PageRequest
