@@ -29,7 +29,7 @@ from monitor.store.selection import Selection
 from monitor.store.session import Session
 from monitor.store.texts import folded, natural
 from monitor.web.downloads import MEDIA_TYPES, as_file, as_stream
-from monitor.web.own_columns import OwnColumns, is_asked_for
+from monitor.web.listing.own_columns import OwnColumns, is_asked_for
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
 
