@@ -265,15 +265,17 @@ class Postgres:
 
 
 class Service:
-    """`monitor serve` or `monitor demo`, in a process of its own."""
+    """`monitor serve`, `demo` or `worker`, in a process of its own."""
 
     def __init__(self, log, environment, *command):
         self._log = log
         with log.open("w") as file:
             name, *options = command or ["serve"]
-            arguments = [sys.executable, "-m", "monitor", name, "--port", "0", *options]
+            self.health_file = log.with_suffix(".alive") if name == "worker" else None
+            place = ["--health-file", self.health_file] if self.health_file else ["--port", "0"]
+            arguments = [sys.executable, "-m", "monitor", name, *place, *options]
             self.process = subprocess.Popen(arguments, env=environment, stdout=file, stderr=file)
-        self.url = wait_for(self._address, "the service to listen", patience=90)
+        self.url = "" if self.health_file else wait_for(self._address, "the service to listen", patience=90)
         self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=30)
 
     @property
@@ -281,7 +283,10 @@ class Service:
         return self._log.read_text()
 
     def ready(self):
-        wait_for(lambda: self.http.get("/healthz").status_code == 200, "/healthz")
+        if self.health_file:
+            wait_for(self.health_file.exists, "the health file", patience=90)
+        else:
+            wait_for(lambda: self.http.get("/healthz").status_code == 200, "/healthz")
         return self
 
     def stop(self, how=signal.SIGTERM):

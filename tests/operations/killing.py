@@ -1,7 +1,7 @@
 """Runs a command in a process that gets SIGKILL at a chosen step, so that a seed gives the same moment each time.
 
 A step is a statement, the instant before or after a commit, or a reply from the mail server. The count starts at the
-first write.
+first write. Slices are cut by count and not by time, and are small.
 """
 
 import multiprocessing
@@ -14,6 +14,7 @@ from types import SimpleNamespace
 from sqlalchemy import Connection, Engine, event
 
 from monitor import clock
+from monitor.actions.obligations import reconcile
 from monitor.cli.app import main
 
 _processes = multiprocessing.get_context("forkserver")
@@ -22,12 +23,14 @@ _processes.set_forkserver_preload(
 )
 
 
-def kill(now, *arguments, at):
-    """`at` is a step's number or name. Returns the number, and fails if the command ends before it."""
+def kill(now, *arguments, at, may_end=False):
+    """`at` is a step's number or name. Returns the number, or None if the command ended well before it, and may."""
     count = _processes.Value("i", 0, lock=False)
     process = _processes.Process(target=_run, args=(dict(os.environ), now, arguments, at, count), daemon=True)
     process.start()
     process.join(120)
+    if may_end and process.exitcode == 0:
+        return None
     assert process.exitcode == -signal.SIGKILL, f"{arguments} was not killed at {at}, after {count.value} steps"
     return count.value
 
@@ -52,6 +55,8 @@ def _run(environment, now, arguments, at, count):
     follow(Connection, "commit", "committed")
     follow(smtplib.SMTP, "getreply", "reply")
     follow(smtplib.SMTP, "data", "accepted")
+    reconcile.SLICE_SECONDS = 0
+    reconcile._AT_ONCE = dict.fromkeys(reconcile.STEPS, 2)
     os.environ.clear()
     os.environ.update(environment)
     clock.datetime, sys.argv = SimpleNamespace(now=lambda zone: now), ["monitor", *map(str, arguments)]

@@ -6,7 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections import deque
+from collections import Counter, deque
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
@@ -33,6 +33,8 @@ from tests.servers import LOOPBACK, wait_for
 
 pytestmark = pytest.mark.thorough
 KILLS = 50 if LONG else 6
+CONNECTIONS = 3
+"""The most mails that one process has in flight."""
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
 NOON = local("2026-03-10T12:00")
 AS_BUILT = {"type": "as_built", "under": "a0", "engineer": "Alex", "license": "E-0"}
@@ -85,16 +87,16 @@ class Scene:
         self.office.load(json.dumps({"events": [event]}))
         self.inputs.events.append(event)
 
-    def kill(self, *arguments, at):
-        steps = kill(self.now, *arguments, at=at)
+    def kill(self, *arguments, at, may_end=False):
+        steps = kill(self.now, *arguments, at=at, may_end=may_end)
         self.note_kill()
         return steps
 
-    def note_kill(self):
+    def note_kill(self, processes=1):
         with live_town().view() as session:
             leased = session.db.execute(select(tables.message).where(tables.message.c.state == "sending")).all()
         held = {(mail.id, mail.attempts) for mail in leased} - set(self.in_flight)
-        assert len(held) <= 1
+        assert len(held) <= processes * CONNECTIONS
         self.in_flight += held
 
     @property
@@ -225,19 +227,27 @@ def test_killed_during_ingest(scene, broker, start, chance, record_property):
     record_property("requests cut off", unanswered)
 
 
-def test_killed_during_reconcile(scene, chance, record_property):
-    scene.load(20).at(NOON + 200 * DAY)
+def test_killed_within_and_between_the_slices_of_reconcile(scene, chance, record_property):
+    owners = 2 * KILLS
+    scene.load(owners).at(NOON + 200 * DAY)
     scene.rain(*(scene.now - days * DAY for days in (150, 70, 0)))
-    before = scene.office.contents()
-    steps = scene.kill("tick", at="committing")
-    for _ in range(KILLS):
-        scene.kill("tick", at=chance.randrange(1, steps))
-        assert scene.office.contents() == before
-    scene.kill("tick", at="committed")
-    assert count(tables.obligation) == 20 * (4 + 3)
+    before, owed, notice = scene.office.contents(), tables.obligation.c, tables.notice.c
+    steps = scene.kill("status", at="committing")
+    assert scene.office.contents() == before
+    kills, counts = 1, set()
+    while scene.kill("status", at="committed" if kills % 2 else chance.randrange(1, steps + 20), may_end=True):
+        kills += 1
+        with live_town().view() as session:
+            storms = Counter(session.db.execute(select(owed.under).where(owed.kind == "rain")).scalars())
+            told = set(session.db.execute(select(notice.recipient).where(notice.stage == "triggered")).scalars())
+        # An agreement has all its storms and their notices, or none of either.
+        assert set(storms.values()) <= {3}
+        assert told - {STAFF} == {owner(under[1:]) for under in storms}
+        counts.add(len(storms))
+    assert len(counts) > 2
+    assert count(tables.obligation) == owners * (4 + 3)
     scene.check()
-    record_property("kills", KILLS + 2)
-    record_property("steps", steps)
+    record_property("kills", kills)
 
 
 def test_killed_during_delivery(scene, chance, record_property):
@@ -255,6 +265,28 @@ def test_killed_during_delivery(scene, chance, record_property):
     record_property("kills", KILLS + 1)
     record_property("mails", len(scene.received) - before)
     record_property("repeats", repeats)
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_two_of_three_workers_are_killed_in_a_storm(scene, start, record_property):
+    owners = 600 if LONG else 100
+    mail, before = scene.load(owners, None).mail, len(scene.received)
+    first, second, last = [worker.ready() for worker in [start("worker") for _ in range(3)]]
+    scene.rain(ago(hours=1))
+    wait_for(lambda: count(tables.obligation, tables.obligation.c.kind == "rain"), "the first slice")
+    first.stop(signal.SIGKILL)
+    wait_for(lambda: len(mail.mails) > before + owners // 4, "some of the mail")
+    second.stop(signal.SIGKILL)
+    wait_for(lambda: len(mail.mails) > before + owners - 2 * CONNECTIONS, "all but what the dead had in hand")
+    wait_for(lambda: count(tables.obligation, tables.obligation.c.kind == "rain") == owners, "the other slices")
+    assert last.stop() == 0
+    assert len(set(scene.received)) == len(scene.received)
+    scene.note_kill(processes=2)
+    scene.check()
+    for n in range(owners):  # One of the period, and one of the storm.
+        assert len({letter["Message-ID"] for letter in mail.to(owner(n))}) == 2
+    record_property("mails", len(scene.received) - before)
+    record_property("repeats", len(scene.received) - len(set(scene.received)))
 
 
 def test_killed_during_an_import_of_records_and_of_readings(scene, chance, record_property):
@@ -430,7 +462,9 @@ def test_the_disk_fills_with_a_mail_in_hand_and_is_cleared(scene, broker, start,
         wait_for(lambda: len(mail.mails) > sent, "the mail in hand")
         publish(broker, inputs, [ago(minutes=5)])
         assert [post(service, inputs, message, token) for message in messages] == [503, 503]
-        wait_for(lambda: service.http.get("/healthz").status_code == 503, "/healthz to notice")
+        health = service.http.get("/healthz").json()
+        assert list(health["failing"]) == ["database"]
+        assert database_url or "disk is full" in health["failing"]["database"]
         command = ["prlimit", "--fsize=0", sys.executable, "-B", "-m", "monitor", "import", more]
         ended = subprocess.run(command, capture_output=True, text=True)
         assert (ended.returncode, ended.stderr.partition(":")[0]) == (3, "error")

@@ -50,14 +50,40 @@ def test_a_reading_or_an_event_by_http_is_mailed_and_ctrl_c_stops_cleanly(live, 
     assert KEY not in service.output
 
 
-def test_a_new_reading_does_not_wait_for_the_timer(town, mail, monkeypatch):
+@pytest.mark.parametrize("database_url", [None])
+def test_a_worker_beside_the_service_takes_its_place_with_no_web_server(live, broker, mail, start):
+    service = start().ready()
+    worker = start("worker").ready()
+    assert "holds the subscription" not in worker.output
+    assert service.stop() == 0
+    broker.publish("g1", reading(0.5, 5))
+    wait_for(lambda: after_rain(mail, ASSOCIATION), "the storm's mail")
+    assert "already connected" not in broker.log
+    worker.ready()
+    broker.stop()
+    wait_for(lambda: "Health: mqtt" in worker.output and not worker.health_file.exists(), "it to say so")
+    assert worker.stop() == 0
+    assert "Traceback" not in worker.output
+
+
+def test_a_worker_refuses_a_health_file_that_it_cannot_use(terminal):
+    terminal.init()
+    assert "cannot write" in terminal.run("worker", "--health-file", "nowhere/alive", status=2)
+    assert "is not empty" in terminal.run("worker", "--health-file", terminal.file("notes", "Mine"), status=2)
+    assert (terminal.folder / "notes").read_text() == "Mine"
+
+
+@pytest.mark.parametrize("is_told", [True, False], ids=["its own", "another process's"])
+def test_a_new_reading_does_not_wait_for_the_timer(town, mail, monkeypatch, is_told):
     monkeypatch.setattr("monitor.service.worker.WAKE_SECONDS", 3600)
+    monkeypatch.setattr("monitor.service.worker.LOOK_SECONDS", 3600 if is_told else 0.05)
     worker = Worker(live_town(), lambda: Smtp(mail.url))
     worker.start()
     try:
         wait_for(lambda: not any(worker.troubles().values()), "the first reconcile")
         key = {"Authorization": f"Bearer {KEY}"}
-        town.web(worker.wake).post("/api/v1/sources/g1/readings", json={"value": 0.5}, headers=key)
+        http = town.web(worker.wake) if is_told else town.web()
+        http.post("/api/v1/sources/g1/readings", json={"value": 0.5}, headers=key)
         wait_for(lambda: after_rain(mail, ASSOCIATION), "the storm's mail")
     finally:
         worker.stop()

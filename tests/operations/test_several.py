@@ -49,6 +49,17 @@ def test_one_holds_the_subscription_and_another_takes_over_with_no_reading_lost(
         service.ready()
 
 
+def test_a_holder_that_has_lost_the_broker_hands_over(live, broker, start):
+    live.set(mqtt_url=broker.url.replace(broker.password, "not-the-password"))
+    cut_off = start()
+    wait_for(lambda: "refused the connection" in cut_off.http.get("/healthz").text, "the first to be refused")
+    live.set(mqtt_url=broker.url)
+    assert HOLDS in start("worker").ready().output
+    broker.publish("g1", json.dumps({"at": ago(minutes=1), "value": 0.1}))
+    wait_for(lambda: stored(live) == 1, "the reading")
+    cut_off.ready()
+
+
 def test_they_agree_again_on_who_is_subscribed_after_the_database_restarts(live, postgres, broker, start):
     services = [start().ready(), start().ready()]
     postgres.stop()
