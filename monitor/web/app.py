@@ -18,8 +18,10 @@ from starlette.requests import ClientDisconnect
 
 from monitor.model.errors import BadInput, Forbidden, TooOften
 from monitor.model.fields import sentence
-from monitor.web import api, devices, metrics, pages, turns
+from monitor.web import api, devices, metrics, pages
 from monitor.web.backend import Backend
+from monitor.web.busy.answers import RETRY_AFTER, why_unavailable
+from monitor.web.busy.turns import new_lines
 from monitor.web.guard import LinkSpent, SetUpCodesFirst, SignInNeeded, guard
 from monitor.web.headers import SecurityHeaders
 from monitor.web.page_request import PageRequest
@@ -71,7 +73,7 @@ def create_app(backend: Backend) -> FastAPI:
         },
     )
     app.state.backend = backend
-    app.state.lines = turns.new_lines()
+    app.state.lines = new_lines()
     app.add_middleware(SecurityHeaders, town=backend.town)
     for router in (api.router, devices.router, metrics.router, *_page_routers()):
         app.include_router(router)
@@ -141,7 +143,7 @@ async def _offer_a_new_link(request: Request, _: Exception) -> Response:
 
 async def _unavailable(request: Request, error: Exception) -> Response:
     page_request = _page_request(request)
-    why = turns.why_unavailable(error)
+    why = why_unavailable(error)
     sent = page_request.form.multi_items()
     # A button has no form to come back to. A form hands itself back, and may hold a password.
     is_button = getattr(request.scope.get("route"), "methods", None) == {"POST"}
@@ -149,7 +151,7 @@ async def _unavailable(request: Request, error: Exception) -> Response:
         response = page_request.render("not_saved.html", _TITLES[503], 503, text=sentence(why), sent=sent)
     else:
         response = _error(request, 503, why)
-    response.headers.update(turns.RETRY_AFTER)
+    response.headers.update(RETRY_AFTER)
     return response
 
 

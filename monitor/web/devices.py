@@ -15,8 +15,8 @@ from monitor.model.gauges.devices import Way
 from monitor.model.gauges.messages import NotStored
 from monitor.web.api import Credentials, errors, schema_of, takes
 from monitor.web.backend import Backend, Served
+from monitor.web.busy.turns import turn
 from monitor.web.guard import BY_BEARER, allow, limited
-from monitor.web.turns import turn
 
 router = APIRouter(responses=errors(401, 413, 422, 429, 503))
 Name = Annotated[str, Path(alias="id")]

@@ -22,8 +22,8 @@ from monitor.model.fields import sentence
 from monitor.reports.records.references import without_ids
 from monitor.store.database import Busy
 from monitor.store.records import files
+from monitor.web.busy.answers import RETRY_AFTER, why_unavailable
 from monitor.web.page_request import PageRequest
-from monitor.web.turns import RETRY_AFTER, why_unavailable
 
 Kind = Literal[
     "text", "email", "number", "password", "new-password", "code", "area", "lines", "date", "moment",

@@ -18,8 +18,8 @@ from monitor.model.fields import FIELD_ROLES, ROLES, Role
 from monitor.store.database import Busy
 from monitor.web import old_ids
 from monitor.web.backend import Served
+from monitor.web.busy.turns import turn
 from monitor.web.page_request import SESSION_COOKIE, VISITOR_COOKIE, PageRequest, found
-from monitor.web.turns import turn
 
 F = TypeVar("F", bound=Callable[..., Any])
 LARGEST_FORM_MB = 1

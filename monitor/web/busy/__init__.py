@@ -1,0 +1,1 @@
+"""Requests that have to wait for their turn to write, or that get none."""
