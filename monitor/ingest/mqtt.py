@@ -8,9 +8,11 @@ from time import monotonic
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from paho.mqtt.client import Client, MQTTMessage
-from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode, MQTTProtocolVersion
+from paho.mqtt.enums import MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
+
+from monitor.ingest.broker.client import BulkClient
+from monitor.ingest.broker.client import Message as Message
 
 TOPIC = "monitor/sources/+/readings"
 _BATCH = 2000
@@ -20,12 +22,6 @@ _LONGEST_PAUSE = 10.0
 _CHECK_SECONDS = 1.0
 """How soon a change to the sources or settings is followed."""
 log = logging.getLogger(__name__)
-
-
-class Message(NamedTuple):
-    topic: str
-    payload: bytes
-    retained: bool
 
 
 class Wanted(NamedTuple):
@@ -90,29 +86,18 @@ class Subscriber:
 
     def _session(self, first: Wanted) -> None:
         """Until the connection is lost, or another broker is wanted."""
-        arrived: list[MQTTMessage] = []
         client = self._connect(first)
         check_at = monotonic()
         is_flowing = False
-        # An exception in a callback would end paho's loop unseen, so this one only collects.
-        client.on_message = lambda _client, _data, message: arrived.append(message)
         try:
             while not self._stopping.is_set():
                 was_live = not self.trouble
-                status = client.loop(0.05 if is_flowing else 0.2)
-                seen = 0
-                size = 0
-                while not status and seen < len(arrived) < _BATCH and size < _BATCH_BYTES:
-                    seen = len(arrived)
-                    size = size + len(arrived[-1].payload)
-                    status = client.loop_read()
+                status = client.gather(0.05 if is_flowing else 0.2, _BATCH, _BATCH_BYTES)
                 was_flowing = is_flowing
-                is_flowing = bool(arrived)
-                if arrived:
-                    self._store([Message(m.topic, bytes(m.payload), bool(m.retain)) for m in arrived])
-                    for message in arrived:
-                        client.ack(message.mid, message.qos)
-                    arrived.clear()
+                is_flowing = bool(client.arrived)
+                if is_flowing:
+                    self._store(client.arrived)
+                    client.acknowledge()
                 elif was_flowing:
                     self._on_pause()
                 elif was_live:
@@ -128,14 +113,14 @@ class Subscriber:
         finally:
             client.disconnect()
 
-    def _connect(self, wanted: Wanted) -> Client:
+    def _connect(self, wanted: Wanted) -> BulkClient:
         self._asked = {}
         self._granted = {}
         client = _connected(wanted.url, wanted.ca_file, self.client_id)
         client.on_subscribe = lambda _client, _data, mid, reasons, _properties: self._answered(mid, reasons[0])
         return client
 
-    def _follow(self, client: Client, wanted: Wanted) -> None:
+    def _follow(self, client: BulkClient, wanted: Wanted) -> None:
         for topic in self._granted.keys() - wanted.topics if self._granted else wanted.dropped:
             client.unsubscribe(topic)
             self._granted.pop(topic, None)
@@ -164,22 +149,15 @@ def try_broker(url: str, ca_file: str | None) -> None:
     give_up = monotonic() + _LONGEST_PAUSE
     try:
         while not client.is_connected():
-            if client.loop(timeout=0.2) or monotonic() > give_up:
+            if client.gather(0.2, _BATCH, _BATCH_BYTES) or monotonic() > give_up:
                 raise ConnectionError("it does not answer as an MQTT broker")
     finally:
         client.disconnect()
 
 
-def _connected(url: str, ca_file: str | None, client_id: str) -> Client:
+def _connected(url: str, ca_file: str | None, client_id: str) -> BulkClient:
     address = urlsplit(url)
-    # The broker keeps messages for a fixed id while we are away.
-    client = Client(
-        CallbackAPIVersion.VERSION2,
-        client_id,
-        clean_session=not client_id,
-        protocol=MQTTProtocolVersion.MQTTv311,
-        manual_ack=True,
-    )
+    client = BulkClient(client_id)
     if address.username:
         client.username_pw_set(unquote(address.username), unquote(address.password or ""))
     secure = address.scheme == "mqtts"

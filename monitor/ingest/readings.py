@@ -18,7 +18,11 @@ from monitor.model.times import When, in_sequence, in_utc, parse_written
 
 LARGEST_BODY = MB
 TOO_LARGE = "the message is larger than the limit of 1 MB; send fewer readings at a time"
-_USUAL = {"at", "value"}
+_USUAL = re.compile(
+    rb'{ ?"at": ?(?:"([0-9][-+0-9:.TZ ]{8,38}[0-9Z])"|([1-9][0-9]{8,9})), ?'
+    rb'"value": ?(-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?) ?}'
+)
+"""The commonest spelling, which is matched in a tenth of the time that parsing takes."""
 
 
 def parse_time(text: str) -> When:
@@ -52,14 +56,15 @@ def kind_of_reading(when: When | None) -> type[Reading]:
 
 
 def parse_payload(payload: bytes, source: Source, calendar: Calendar, now: datetime) -> list[Reading]:
+    usual = _usual(payload)
+    if usual:  # A burst is made of these.
+        try:
+            when = parse_written(usual[0])
+            if isinstance(when, datetime):
+                return [Reading(calendar.not_in_future(in_utc(when, calendar.zone), now), source.value_of(usual[1]))]
+        except ValueError:
+            pass  # Whatever is wrong with it, the long way says.
     data = parse_json(payload)
-    if isinstance(data, dict) and data.keys() == _USUAL:
-        # A burst is made of these. Whatever is wrong with one, the long way says it.
-        with suppress(ValueError):
-            when = parse_written(as_text(data["at"]))
-            instant = calendar.not_in_future(in_utc(when, calendar.zone), now)
-            value = source.value_of(as_text(data["value"]))
-            return [kind_of_reading(when)(counted_at(when, instant, source, calendar), value)]
     places = [(index,) for index in range(len(data))] if isinstance(data, list) else [()]
     posted = []
     for place, item in zip(places, data if isinstance(data, list) else [data], strict=True):
@@ -73,3 +78,15 @@ def parse_payload(payload: bytes, source: Source, calendar: Calendar, now: datet
         with inside(*place, "value"):
             readings.append(kind_of_reading(one.at)(at, source.value_of(one.value), one.id))
     return readings
+
+
+def _usual(payload: bytes) -> tuple[str, str] | None:
+    """The time and value of a message that has just those two."""
+    found = _USUAL.fullmatch(payload)
+    if found:
+        return (found[1] or found[2]).decode(), found[3].decode()
+    data = parse_json(payload) if payload.startswith(b"{") else None
+    if isinstance(data, dict) and data.keys() == {"at", "value"}:
+        with suppress(ValueError):
+            return as_text(data["at"]), as_text(data["value"])
+    return None
