@@ -2,7 +2,9 @@
 
 import json
 import signal
+import socket
 import time
+from select import select as readable
 from threading import Thread
 
 import pytest
@@ -11,8 +13,10 @@ from sqlalchemy import func, select
 
 from monitor.actions.gauges.mqtt_messages import receive_messages
 from monitor.cli.common import live_town
+from monitor.ingest.broker.client import BulkClient
 from monitor.ingest.mqtt import Message
-from monitor.store import tables
+from monitor.store import locks, tables
+from monitor.store.database import Busy
 from tests.conftest import needs
 from tests.gauges.test_devices import SENT, WIRE, last_reading
 from tests.office import ADMIN, STAFF, rows
@@ -208,3 +212,38 @@ def test_a_nights_backlog_of_daily_totals_with_no_times_counts_once(radio, batch
         deliver("ha/state", *backlog[first : first + batch])
         radio.status()
     assert rows(radio.status()["sources"], "total", id="ha") == ["21.000"]
+
+
+@pytest.mark.parametrize("size", [1, 7, 100_000])
+def test_the_stream_is_read_however_it_is_cut_and_nothing_is_acknowledged_until_asked(size):
+    ours, brokers = socket.socketpair()
+    ours.setblocking(False)
+    client = BulkClient("monitor")
+    client._sock = ours
+    answers = []
+    client.on_subscribe = lambda _client, _data, number, *_: answers.append(number)
+    long = b"x" * 300
+    stream = b"\x32\x06\0\1a\1\2!" + b"\x90\x03\0\7\1" + b"\x31\xaf\x02\0\1b" + long + b"\x3a\x05\0\1c\0\3"
+    with ours, brokers:
+        for start in range(0, len(stream), size):
+            brokers.sendall(stream[start : start + size])
+            assert not client.gather(1, 2000, 10**6)
+        assert client.arrived == [("a", b"!", False), ("b", long, True), ("c", b"", False)]
+        assert answers == [7]
+        assert not readable([brokers], [], [], 0)[0]
+        client.acknowledge()
+        assert brokers.recv(100) == b"\x40\2\1\2\x40\2\0\3"
+        brokers.close()
+        assert client.gather(1, 2000, 10**6)
+
+
+def test_a_reading_waits_only_for_its_own_gauge_on_postgresql(postgres, terminal, monkeypatch):
+    monkeypatch.setenv("MONITOR_DATABASE_URL", postgres.new_database())
+    terminal.init_usual().load("sources: [{id: other, kind: increment, unit: in}]")
+    deliver("monitor/sources/other/readings", '{"value": 0}')
+    town = live_town()
+    with town.change(about=locks.sources(["g1"])), town.database.impatient(0.2):
+        deliver("monitor/sources/other/readings", '{"value": 0.1}')
+        with pytest.raises(Busy):
+            deliver("monitor/sources/g1/readings", '{"value": 0.1}')
+    assert (count("other"), count("g1")) == (2, 0)

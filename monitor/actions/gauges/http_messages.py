@@ -1,6 +1,7 @@
 """Takes in devices' requests by HTTP, and notes what became of each."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import NamedTuple
 from urllib.parse import quote
@@ -19,7 +20,9 @@ from monitor.model.gauges.messages import NOBODY, OURS_TO_MEND, REFUSALS, Fate, 
 from monitor.model.gauges.rain import Reading
 from monitor.model.gauges.sources import Source
 from monitor.model.settings import Rules
+from monitor.store import locks
 from monitor.store.access import keys
+from monitor.store.database import Busy
 from monitor.store.records import records
 from monitor.store.session import Session
 
@@ -31,6 +34,7 @@ WAYS: dict[Way, str] = {
 }
 _REFUSALS_WRITTEN = 3600, 20
 """For each hour, and at once. Further ones are written with the next write."""
+_REFUSAL_WAITS_SECONDS = 0.05
 _CUT_AT = (63, 64)
 
 
@@ -95,14 +99,17 @@ def refuse(town: Town, source: str, way: Way, error: NotStored, text: str = "") 
     now = town.clock()
     town.rate_limiter.unwritten.note([LoggedMessage(source, error.fate, now, WAYS[way], text, str(error))])
     if town.rate_limiter.admits("refusals", NOBODY, now, *_REFUSALS_WRITTEN):
-        write_unwritten(town)
+        with suppress(Busy), town.database.impatient(_REFUSAL_WAITS_SECONDS):
+            write_unwritten(town)
     return error
 
 
 def write_unwritten(town: Town) -> None:
-    if town.rate_limiter.unwritten:
-        with town.change() as session:
-            town.rate_limiter.unwritten.write(session.db)
+    unwritten = town.rate_limiter.unwritten
+    sources = unwritten.sources
+    if sources:
+        with town.change(about=locks.sources(sources - {NOBODY})) as session:
+            unwritten.write(session.db, sources)
 
 
 def receive_request(town: Town, caller: Admitted, body: bytes) -> Tally:
@@ -148,10 +155,11 @@ def _store(town: Town, source: Source, way: Way, body: bytes, text: str) -> list
     new = _read_request(town, source, way, body)
     if source.retired:
         raise from_retired()
-    with town.change() as session:
+    logged = {source.id, *town.rate_limiter.unwritten.sources}
+    with town.change(about=locks.sources(logged - {NOBODY})) as session:
         fates = store_readings(session, source, new, "the device, by HTTP", from_device=True)
         town.rate_limiter.unwritten.note([as_logged(session.now, source, WAYS[way], text, new, fates)])
-        town.rate_limiter.unwritten.write(session.db)
+        town.rate_limiter.unwritten.write(session.db, logged)
     return fates
 
 

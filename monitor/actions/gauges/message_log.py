@@ -1,7 +1,7 @@
 """Devices' messages on their way to the device log. They wait in memory, so that a refusal costs no write."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from itertools import count
 from threading import Lock
@@ -10,9 +10,10 @@ from sqlalchemy import Connection
 
 from monitor.actions.gauges.intake import Tally
 from monitor.ingest.devices import without_secrets
-from monitor.model.gauges.messages import Fate, LoggedMessage, fate_of_all
+from monitor.model.gauges.messages import NOBODY, Fate, LoggedMessage, fate_of_all
 from monitor.model.gauges.rain import Reading
 from monitor.model.gauges.sources import Source
+from monitor.store import locks
 from monitor.store.gauges import device_log
 
 TEXT_KEPT = 2000
@@ -37,15 +38,25 @@ class MessageLog:
             for message in messages:
                 key = message[:2]
                 latest = self._latest[key]
-                self._unkept[key] += 1 if len(latest) == device_log.KEPT else 0
+                if len(latest) == device_log.KEPT:
+                    self._unkept[key] += 1
                 latest.append((next(self._order), message))
 
-    def write(self, db: Connection) -> None:
+    @property
+    def sources(self) -> set[str]:
         with self._lock:
-            kept = sorted(numbered for latest in self._latest.values() for numbered in latest)
-            unkept = list(self._unkept.items())
-            self._latest.clear()
-            self._unkept.clear()
+            return {source for source, _ in self._latest}
+
+    def write(self, db: Connection, sources: Collection[str] | None = None) -> None:
+        """Those of the sources that the caller has locked, if it names any."""
+        with self._lock:
+            keys = [key for key in self._latest if sources is None or key[0] in sources]
+            kept = sorted(numbered for key in keys for numbered in self._latest.pop(key))
+            unkept = [(key, self._unkept.pop(key, 0)) for key in keys]
+        if not keys:
+            return
+        if any(source == NOBODY for source, _ in keys):
+            locks.job(db, "messages of no source")
         cleaned = [
             m._replace(way=without_secrets(m.way), text=without_secrets(m.text), detail=without_secrets(m.detail))
             for _, m in kept

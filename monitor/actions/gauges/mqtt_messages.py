@@ -1,7 +1,7 @@
 """Takes in the messages that come by MQTT, and notes what became of each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from monitor.model.gauges.devices import Device
 from monitor.model.gauges.messages import NOBODY, LoggedMessage, NotStored, from_retired
 from monitor.model.gauges.rain import Reading
 from monitor.model.gauges.sources import Source
+from monitor.store import locks
 from monitor.store.gauges import device_log, readings
 from monitor.store.records import records
 from monitor.store.session import Session
@@ -85,23 +86,12 @@ def _clock_of(session: Session, source: Source, device: Device) -> ReceiverClock
 
 def receive_messages(town: Town, messages: Sequence[Message]) -> None:
     """One that cannot be read is noted like any other, so that it can be acknowledged and hold up nothing."""
-    log: list[LoggedMessage] = []
-    arrived: dict[str, list[_Arrival]] = defaultdict(list)
-    with town.change() as session:
-        route = _router(session)
-        for message in messages:
-            if not message.payload:
-                continue  # This is how a retained message is cleared.
-            results = list(_read_message(town, session, message, route(message.topic)))
-            if len(results) > 1:
-                results = [one for one in results if getattr(one[1], "fate", None) not in _NOT_ITS_OWN] or results
-            for source, result in results:
-                if isinstance(result, NotStored):
-                    source_id = source.id if source else NOBODY
-                    text = _text_of(message)
-                    log.append(LoggedMessage(source_id, result.fate, session.now, message.topic, text, str(result)))
-                else:
-                    arrived[result.source.id].append(result)
+    with town.view() as session:  # Reading them takes longer than storing them, and so holds up no writer.
+        arrived, log = _read_messages(town, session, messages)
+    sources = {*arrived, *(logged.source for logged in log)}
+    if len(messages) < BURST:
+        sources |= town.rate_limiter.unwritten.sources
+    with town.change(about=locks.sources(sources - {NOBODY})) as session:
         intake = Intake(session, arrived, "the device, by MQTT", from_device=True)
         for arrivals in arrived.values():
             log += _store_arrivals(session, intake, arrivals)
@@ -111,9 +101,37 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
         at_once = MessageLog()
         at_once.note(logged for logged in log if not later or logged.fate != "stored")
         if not later:
-            town.rate_limiter.unwritten.write(session.db)
+            town.rate_limiter.unwritten.write(session.db, sources)
         at_once.write(session.db)
     town.rate_limiter.unwritten.note(later)
+
+
+def _read_messages(
+    town: Town, session: Session, messages: Sequence[Message]
+) -> tuple[dict[str, list[_Arrival]], list[LoggedMessage]]:
+    """What arrived for each source, and a note of each message that gave no reading."""
+    arrived: dict[str, list[_Arrival]] = defaultdict(list)
+    log = []
+    route = _router(session)
+    for message in messages:
+        if not message.payload:
+            continue  # This is how a retained message is cleared.
+        listeners = route(message.topic)
+        failures = []
+        if not listeners:
+            cause = f"unknown source: none has the topic {quoted(message.topic)}"
+            failures.append((NOBODY, NotStored("unknown device", cause)))
+        for source, reader in listeners:
+            try:
+                arrival = _read_message(town, session, message, source, reader)
+                arrived[source.id].append(arrival)
+            except BadInput as error:
+                failures.append((source.id, NotStored.from_error(error)))
+        if failures:
+            own = [failure for failure in failures if failure[1].fate not in _NOT_ITS_OWN]
+            for source_id, why in own if own or len(failures) < len(listeners) else failures:
+                log.append(LoggedMessage(source_id, why.fate, session.now, message.topic, _text_of(message), str(why)))
+    return arrived, log
 
 
 def _router(session: Session) -> Callable[[str], list[tuple[Source, _Reader | None]]]:
@@ -142,32 +160,22 @@ def _router(session: Session) -> Callable[[str], list[tuple[Source, _Reader | No
     return route
 
 
-def _read_message(
-    town: Town, session: Session, message: Message, listeners: Sequence[tuple[Source, _Reader | None]]
-) -> Iterator[tuple[Source | None, _Arrival | NotStored]]:
+def _read_message(town: Town, session: Session, message: Message, source: Source, reader: _Reader | None) -> _Arrival:
     _, rules, now = session
+    if source.retired:
+        raise from_retired()
+    if len(message.payload) > LARGEST_BODY:
+        raise NotStored("too large", TOO_LARGE)
+    new = reader.read(message.payload) if reader else parse_payload(message.payload, source, rules.calendar, now)
+    # A retained message comes again at each subscribe, so with no time it is neither rain nor a sign of life.
+    if message.retained:
+        new = [reading for reading in new if reading.at]
+        if not new:
+            raise NotStored("retained", "the broker kept it, and it does not say when it was sent")
     per_hour = rules.settings.messages_per_hour
-    if not listeners:
-        yield None, NotStored("unknown device", f"unknown source: none has the topic {quoted(message.topic)}")
-    for source, reader in listeners:
-        try:
-            if source.retired:
-                raise from_retired()
-            if len(message.payload) > LARGEST_BODY:
-                raise NotStored("too large", TOO_LARGE)
-            new = (
-                reader.read(message.payload) if reader else parse_payload(message.payload, source, rules.calendar, now)
-            )
-            # A retained message comes again at each subscribe, so with no time it is neither rain nor a sign of life.
-            if message.retained:
-                new = [reading for reading in new if reading.at]
-                if not new:
-                    raise NotStored("retained", "the broker kept it, and it does not say when it was sent")
-            if not town.rate_limiter.admits("MQTT", source.id, now, per_hour, per_hour * BACKLOG_HOURS):
-                raise too_many(rules)
-            yield source, _Arrival(source, message, new, reader.remark if reader else "")
-        except BadInput as error:
-            yield source, NotStored.from_error(error)
+    if not town.rate_limiter.admits("MQTT", source.id, now, per_hour, per_hour * BACKLOG_HOURS):
+        raise too_many(rules)
+    return _Arrival(source, message, new, reader.remark if reader else "")
 
 
 def _store_arrivals(session: Session, intake: Intake, arrivals: Sequence[_Arrival]) -> list[LoggedMessage]:

@@ -13,6 +13,7 @@ from monitor.model.errors import BadInput
 from monitor.model.gauges.devices import Device
 from monitor.model.gauges.messages import LoggedMessage, NotStored, fate_of_all
 from monitor.model.gauges.sources import Source
+from monitor.store import locks
 from monitor.store.gauges import polls, readings
 from monitor.store.records import records
 from monitor.store.session import Session
@@ -26,6 +27,7 @@ LEAST_INTERVAL = timedelta(minutes=5)
 LONGEST_WAIT = DAY
 """However long a service asks for."""
 PAUSE_SECONDS = 1.1  # The Mesonet allows one request a second.
+_POLLS = "polls"
 
 
 def poll_stations(town: Town, stopping: Callable[[], bool] = lambda: False) -> None:
@@ -34,7 +36,8 @@ def poll_stations(town: Town, stopping: Callable[[], bool] = lambda: False) -> N
         if not is_first:
             sleep(PAUSE_SECONDS)
         is_first = False
-        with town.change() as session:  # The claim keeps a second process from asking too.
+        with town.change(about=locks.nothing) as session:
+            locks.job(session.db, _POLLS)  # The claim keeps a second process from asking too.
             due = _next_due(session)
             if not due:
                 return
@@ -89,7 +92,8 @@ def _poll(town: Town, source: Source, start: datetime, end: datetime, began: dat
     except BadInput as error:
         new = []
         failure = NotStored.from_error(error)
-    with town.change() as session:
+    with town.change(about=locks.sources([source.id])) as session:
+        locks.job(session.db, _POLLS)
         if failure:
             fate = failure.fate
             detail = str(failure)

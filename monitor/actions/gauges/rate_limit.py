@@ -18,7 +18,9 @@ class RateLimiter:
         """An allowance starts full, at `at_once`, and refills steadily."""
         with self._lock:
             left, then = self._allowances.get((way, source), (at_once, now))
-            left = min(at_once, left + max((now - then).total_seconds(), 0) * per_hour / 3600)
+            if now > then:
+                left += (now - then).total_seconds() * per_hour / 3600
+            left = min(at_once, left)
             is_admitted = left >= 1
             self._allowances[way, source] = (left - 1 if is_admitted else left), now
             return is_admitted
