@@ -363,6 +363,7 @@ NAMES: dict[str, str] = {
     "web.api:AsOf": "web.pages.money.api:AsOf",
     "web.api:get_register": "web.pages.money.api:get_register",
     "web.api:get_statement": "web.pages.money.api:get_statement",
+    "web.app:log": "web.busy.answers:log",
     "web.event_forms.applications:a_fee": "web.pages.permits.application_forms:fee_form",
     "web.event_forms.applications:a_ruling": "web.pages.permits.application_forms:ruling_form",
     "web.event_forms.applications:a_submittal": "web.pages.permits.application_forms:submittal_form",

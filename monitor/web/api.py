@@ -1,6 +1,6 @@
 """The routes that programs call."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from monitor.actions.access import tokens
 from monitor.actions.mail.letters import batch_pdf, print_batch
-from monitor.actions.obligations.reconcile import reconcile
+from monitor.actions.obligations.reconcile import reconcile_briefly
 from monitor.actions.records.events import record_event
 from monitor.ingest.documents import parse_json
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
@@ -18,6 +18,7 @@ from monitor.model.events.any_event import EVENT_TYPES
 from monitor.model.fields import Value
 from monitor.reports import status, status_schema
 from monitor.web.backend import Served
+from monitor.web.busy.turns import turn
 from monitor.web.guard import BY_BEARER, OPEN, allow, limited
 from monitor.web.spooling import spooled
 
@@ -25,6 +26,7 @@ router = APIRouter()
 BODY_MODELS: list[type[Value]] = [Posted, *dict.fromkeys(EVENT_TYPES.values())]
 Credentials = HTTPAuthorizationCredentials | None
 
+_CATCH_UP_SECONDS = 1
 _token = HTTPBearer(scheme_name="token", description="From `monitor token --role ROLE`.", auto_error=False)
 _ERRORS = {
     401: "The key or token is missing or wrong.",
@@ -32,7 +34,7 @@ _ERRORS = {
     413: "The body is over 1 MB.",
     422: "Refused. Nothing was stored.",
     429: "The source has sent too many messages. Nothing was stored.",
-    503: "The database is unavailable. Nothing was stored.",
+    503: "The database is busy or unavailable. Nothing was stored. Send it again after `Retry-After` seconds.",
 }
 
 
@@ -78,11 +80,22 @@ async def _body(request: Request) -> bytes:
 Body = Annotated[bytes, Depends(_body)]
 
 
+async def _in_turn(
+    request: Request, _: Annotated[tokens.Caller, Depends(caller_of)], body: Body
+) -> AsyncIterator[None]:
+    async with turn(request):
+        yield
+
+
+_IN_TURN = Depends(_in_turn, scope="function")
+
+
 @router.post(
     "/api/v1/events",
     status_code=201,
     responses={200: {"model": EventReceipt, "description": "Already recorded."}} | errors(401, 403, 413, 422, 503),
     openapi_extra=takes(map(schema_of, BODY_MODELS[1:])),
+    dependencies=[_IN_TURN],
 )
 @allow(BY_BEARER)
 def post_event(
@@ -103,10 +116,10 @@ def post_event(
 )
 @allow(BY_BEARER)
 def get_status(served: Served) -> Response:
-    """The report, as of now. Any role may read it."""
-    reconcile(served.town)
+    """The report, as of now, unless the header `Catching-Up` says that work is still due. Any role may read it."""
+    headers = {} if reconcile_briefly(served.town, _CATCH_UP_SECONDS) else {"Catching-Up": "true"}
     with served.town.view() as session:
-        return spooled(status.report_as_json(session), "application/json")
+        return spooled(status.report_as_json(session), "application/json", headers)
 
 
 @router.post(

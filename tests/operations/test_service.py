@@ -3,9 +3,11 @@
 import json
 import signal
 from datetime import UTC, datetime, timedelta
+from threading import Event
 
 import pytest
 
+from monitor.actions.obligations.reconcile import reconcile
 from monitor.cli.common import live_town
 from monitor.notify.transport import Smtp
 from monitor.service.worker import Worker
@@ -86,6 +88,26 @@ def test_a_new_reading_does_not_wait_for_the_timer(town, mail, monkeypatch, is_t
         http.post("/api/v1/sources/g1/readings", json={"value": 0.5}, headers=key)
         wait_for(lambda: after_rain(mail, ASSOCIATION), "the storm's mail")
     finally:
+        worker.stop()
+
+
+def test_mail_leaves_and_the_scheduler_is_live_part_way_through_a_long_reconcile(town, mail, monkeypatch):
+    town.run("tick")
+    town.web().post("/api/v1/sources/g1/readings", json={"value": 0.5}, headers={"Authorization": f"Bearer {KEY}"})
+    done = Event()
+
+    def never_ending(town, stopping, after_slice):
+        reconcile(town, stopping, after_slice)
+        done.wait()
+
+    monkeypatch.setattr("monitor.service.worker.reconcile", never_ending)
+    worker = Worker(live_town(), lambda: Smtp(mail.url))
+    worker.start()
+    try:
+        wait_for(lambda: after_rain(mail, ASSOCIATION), "the storm's mail")
+        assert worker.troubles() == {"database": None, "scheduler": None}
+    finally:
+        done.set()
         worker.stop()
 
 
