@@ -1,6 +1,6 @@
 # The service, its database and a broker for its gauges. See docs/deploying.md for what goes in .env.
 services:
-  monitor:
+  monitor: &monitor
     build: .
     restart: unless-stopped
     depends_on:
@@ -22,6 +22,18 @@ services:
     stop_grace_period: 40s
     healthcheck:
       test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 30s
+      start_period: 60s
+
+  worker:
+    <<: *monitor
+    profiles: [workers]
+    command: [monitor, worker, --health-file, /tmp/alive]
+    depends_on:
+      monitor: {condition: service_healthy}  # It makes the database, or upgrades it.
+    ports: []
+    healthcheck:
+      test: [CMD-SHELL, "find /tmp/alive -mmin -1 | grep -q alive"]
       interval: 30s
       start_period: 60s
 
