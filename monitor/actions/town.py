@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from secrets import token_hex
 
 from sqlalchemy import Connection
 
@@ -100,7 +99,6 @@ def adopt_rules(town: Town) -> None:
             pass  # Any change sees to it.
     if not unchanged:
         with town.change() as session:
-            meta.put(session.db, "town", meta.get(session.db, "town") or token_hex(6))
             queue_everything(session)
 
 

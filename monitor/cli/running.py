@@ -1,14 +1,13 @@
 """Commands that make time pass."""
 
 import sys
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-from monitor.cli.common import AsJson, live_town, print_json, say_if_paused
+from monitor.cli.common import AsJson, home_settings, live_town, print_json, say_if_paused
 
 app = typer.Typer()
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")]
@@ -39,13 +38,14 @@ def serve(
     json_logs: JsonLogs = False,
 ) -> None:
     """Run the web server, the scheduler, MQTT and mail delivery."""
+    from monitor.actions.operations.home import open_to_serve
     from monitor.actions.operations.tick import transport_of
     from monitor.service import logs, server
 
     if json_logs:
         logs.log_as_json()
     with server.listen(host, port) as listener:
-        town = replace(live_town(create=True), needs_true_clock=True)
+        town = open_to_serve(home_settings(), create=True)
         server.serve(town, lambda: transport_of(town), listener)
 
 
@@ -57,12 +57,13 @@ def worker(
     json_logs: JsonLogs = False,
 ) -> None:
     """Run the scheduler, MQTT and mail delivery, with no web server."""
+    from monitor.actions.operations.home import open_to_serve
     from monitor.actions.operations.tick import transport_of
     from monitor.service import alone, logs
 
     if json_logs:
         logs.log_as_json()
-    town = replace(live_town(), needs_true_clock=True)
+    town = open_to_serve(home_settings(), create=False)
     alone.work(town, lambda: transport_of(town), health_file)
 
 

@@ -24,6 +24,7 @@ from monitor.actions.obligations.sweep import Sweep
 from monitor.actions.operations.backups.nightly import run_what_is_due
 from monitor.actions.operations.clock_rollback import ClockBehind
 from monitor.actions.operations.heartbeat import beat, note_ran
+from monitor.actions.operations.rebuild import rebuild_if_upgraded
 from monitor.actions.operations.secret_expiry import warn_of_expiry
 from monitor.actions.records.exhibits.reading import read_waiting
 from monitor.actions.records.pulls import pull_if_due
@@ -50,6 +51,7 @@ BOUNCE_SECONDS = 60
 PULL_SECONDS = 60
 RADAR_SECONDS = 5
 FORECAST_SECONDS = 30
+REBUILD_SECONDS = 30
 BACKUP_SECONDS = 600
 LEAST_FREE_BYTES = 1_000_000
 log = logging.getLogger(__name__)
@@ -130,6 +132,7 @@ class Worker:
         self._fetching_radar = _Lane(self._scheduler, "Radar", self._fetch_radar)
         self._scanning = _Lane(self._scheduler, "Scans", lambda: read_waiting(town, self._stopping.is_set))
         self._forecasting = _Lane(self._scheduler, "Forecast", self._follow_forecasts)
+        self._rebuilding = _Lane(self._scheduler, "Rebuild", lambda: rebuild_if_upgraded(town, self._stopping.is_set))
         self._looking = _Lane(self._scheduler, "Look for work", self._look)
         self._sliced_at = -inf
         self._burst_until = -inf
@@ -152,6 +155,8 @@ class Worker:
             self._fetching_radar.wake()
         self._scheduler.every(FORECAST_SECONDS, self._forecasting.wake)
         self._forecasting.wake()
+        self._scheduler.every(REBUILD_SECONDS, self._rebuilding.wake)
+        self._rebuilding.wake()
         self._subscription.start()
         self._on_timer()
 
@@ -164,6 +169,7 @@ class Worker:
         for lane in (self._reconciling, self._mailing, self._alerting, self._polling, self._beating, self._backing_up):
             lane.finish()
         self._looking.finish()
+        self._rebuilding.finish()
         self._reading.finish()
         self._scanning.finish()
         self._pulling.finish()

@@ -7,11 +7,16 @@ from zipfile import ZipFile
 
 import pytest
 
-from monitor.cli.common import live_town
+from monitor.actions.obligations import drift
+from monitor.actions.operations import rebuild
+from monitor.actions.operations.doctor import examine
+from monitor.actions.operations.home import open_home
+from monitor.cli.common import home_settings, live_town
 from monitor.store import tables
 from monitor.store.database import Database
 from monitor.store.money import releasable
-from tests.office import ASSOCIATION, DIRECTOR, FINANCE, STAFF, rows
+from monitor.store.obligations import obligations
+from tests.office import AGREEMENT, ASSOCIATION, DIRECTOR, FINANCE, KEY, STAFF, rows
 from tests.operations.test_stored_homes import put_in_place
 
 TWO_DEBTS = Path(__file__).with_name("two-debts-0.1.0.zip")
@@ -63,6 +68,46 @@ def test_the_doctor_finds_drift_and_a_rebuild_puts_it_right_quietly(town, mail):
 
     town.at("2026-04-27T09:00").run("tick")
     assert [one["Subject"].partition(":")[0] for one in mail.to(ASSOCIATION)] == ["Still overdue"]
+
+
+def lose_what_is_overdue(town):
+    """Under two agreements."""
+    town.load(AGREEMENT.replace("a1", "a2").replace("0090001", "0090002"))
+    town.at("2026-04-20T09:00").status()
+    spoil(tables.notice.delete(), tables.obligation.delete().where(tables.obligation.c.deadline < live_town().clock()))
+
+
+def test_a_rebuild_that_is_cut_short_goes_on_from_where_it_was(town, mail, monkeypatch):
+    lose_what_is_overdue(town)
+    monkeypatch.setattr(rebuild, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(drift, "STAGES", [stage._replace(at_once=1) for stage in drift.STAGES])
+    spoil(tables.meta.update().where(tables.meta.c.name == "rebuilt by").values(value="an earlier release"))
+    served = open_home(home_settings(), as_stored=True)
+
+    def overdue():
+        with served.view() as session:
+            return [one.under for one in obligations.overdue(session.db, session.now)]
+
+    rebuild.rebuild_if_upgraded(served, stopping=lambda: bool(overdue()))
+    assert overdue() == ["a1"]
+    assert [one.state for one in examine(home_settings()) if one.part == "Stored answers"] == ["warning"]
+    town.run("tick")
+    assert overdue() == ["a1", "a2"]
+    assert not mail.mails
+    put_right = [line for line in town.user(DIRECTOR).open("/audit").column(-1) if "Put right" in line]
+    assert [line.count(":inspect:") for line in put_right] == [1, 1]
+
+
+def test_a_storm_that_waits_when_a_rebuild_begins_is_mailed_and_is_no_drift(town, mail):
+    lose_what_is_overdue(town)
+    reading = {"at": "2026-04-20T08:00", "value": 0.8}
+    town.web().post("/api/v1/sources/g1/readings", json=reading, headers={"Authorization": f"Bearer {KEY}"})
+    assert ":storm:" not in town.run("rebuild")
+    town.run("tick")
+    assert rows(town.status()["notices"], "under", "stage", to=ASSOCIATION, duty="storm") == [
+        ("a1", "triggered"),
+        ("a2", "triggered"),
+    ]
 
 
 def test_what_fell_due_while_nothing_ran_is_no_drift_and_is_mailed(town, mail):

@@ -4,31 +4,48 @@ Reconcile looks only at what a new fact or the time has touched, so a corrected 
 """
 
 import random
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
+from math import inf
+from time import monotonic
+from typing import NamedTuple
 
+from sqlalchemy import Connection
+
+from monitor import progress
 from monitor.actions.obligations.issue import reconcile_instruments
-from monitor.actions.obligations.rebuild import queue_everything
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.obligations.rebuild import take_up_rules
+from monitor.actions.obligations.reconcile import catch_up, redo, settle
 from monitor.actions.obligations.sweep import Sweep
+from monitor.model.gauges.sources import Source
+from monitor.model.inspections.inspectors import Inspector
+from monitor.model.mail.notices import Topic
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
-from monitor.model.times import FAR_AHEAD
+from monitor.model.records.base import Record
+from monitor.model.records.parties import Party
+from monitor.model.records.places import Facility, Site
+from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.store.database import AnyRow
+from monitor.store.gauges import radar, rain
 from monitor.store.mail import notices
 from monitor.store.money import releasable
 from monitor.store.money.releasable import Releasable
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.obligations.obligations import Change
 from monitor.store.operations import ready_answers
-from monitor.store.records import records
+from monitor.store.records import records, search
+from monitor.store.residents import reports
 from monitor.store.session import Session
 
 Due = Mapping[tuple[str, str], datetime]
 """What reconcile had yet to look at, by topic and subject, and since when."""
+DOING = "Working everything out again"
 _OF_THE_PRESENT = ("reminder", "expiring", "silent", "correction")
 
 
@@ -46,28 +63,121 @@ class Drift:
     def count(self) -> int:
         return len(self.obligations) + len(self.guarantees) + sum(self.others.values())
 
+    def add(self, more: "Drift") -> None:
+        self.obligations += more.obligations
+        self.guarantees += more.guarantees
+        self.others = dict(Counter(self.others) + Counter(more.others))
+        self.unsent += more.unsent
+
+
+class Stage(NamedTuple):
+    topic: Topic | None
+    kind: type[Record] | None
+    at_once: int
+
+
+STAGES = (
+    Stage("source", Source, 1),
+    Stage("cell", None, 20),
+    Stage("under", Agreement, 5),
+    Stage("under", Permit, 5),
+    Stage("under", Facility, 40),
+    Stage("party", Party, 100),
+    Stage("guarantee", Guarantee, 50),
+    Stage("report", None, 50),
+    Stage("inspector", Inspector, 50),
+    Stage(None, Site, 200),
+)
+
+
+@dataclass
+class Place:
+    """How far a rebuild has got."""
+
+    stage: int = 0
+    after: str = ""
+    done: int = 0
+
+    @property
+    def is_end(self) -> bool:
+        return self.stage == len(STAGES)
+
 
 def work_out_again(session: Session) -> Drift:
-    """What was due for reconcile anyway is no drift, and is mailed as usual."""
+    """All in the one transaction, so it is for a rehearsal or an empty home."""
+    take_up_rules(session)
+    with progress.step(DOING, records.total(session.db)) as step:
+        drift = work_on(session, Place(), step, inf)
+    catch_up(session)
+    drift.failed = reconcile_queue.failing(session.db)
+    return drift
+
+
+def work_on(session: Session, place: Place, step: progress.Step, seconds: float) -> Drift:
+    """Moves `place` on. What was due for reconcile anyway is no drift, and is mailed as usual."""
+    until = monotonic() + seconds
+    due = cache(lambda: reconcile_queue.due_since(session.db, session.now))
+    drift = Drift([], [])
+    while not place.is_end:
+        stage = STAGES[place.stage]
+        subjects = _subjects(session.db, stage, place.after)
+        if not subjects:
+            place.stage += 1
+            place.after = ""
+            continue
+        if stage.topic in ("source", "cell", "party"):
+            settle(session, stage.topic, subjects)
+            due.cache_clear()
+            drift.add(_redo(session, stage, subjects, {}))
+        else:
+            drift.add(_redo(session, stage, subjects, due()))
+        place.after = subjects[-1]
+        place.done += len(subjects) if stage.kind else 0
+        step.done = place.done
+        if monotonic() >= until:
+            break
+    return drift
+
+
+def _subjects(db: Connection, stage: Stage, after: str) -> list[str]:
+    if stage.kind:
+        return records.ids_after(db, stage.kind, after, stage.at_once)
+    every = radar.cells(db) if stage.topic == "cell" else (report.id for report in reports.unclosed(db))
+    return sorted(one for one in every if one > after)[: stage.at_once]
+
+
+def _redo(session: Session, stage: Stage, subjects: list[str], due: Due) -> Drift:
     db = session.db
-    due = reconcile_queue.due_since(db, session.now)
+    noun = stage.kind.noun if stage.kind else ""
+    instrument_ids = subjects if stage.topic == "under" else []
     last_notice = notices.newest(db)
-    guarantee_ids = records.ids(db, Guarantee)
+    guarantee_ids = _guarantees_under(db, instrument_ids)
     money = releasable.named(db, guarantee_ids)
-    answers = ready_answers.read(db)
-    pending = {subject for _, subject in due}
-    queue_everything(session)
-    changed = catch_up(session).changed
+    answers = ready_answers.read(db, stage.topic, noun, subjects)
+    sweep = Sweep(session)
+    for owed in obligations.unclosed_under(db, instrument_ids):
+        sweep.queued["obligation"].add(owed.id)
+        sweep.queued["duty"].add(duty_key(owed.under, owed.duty))
+    if stage.topic in ("source", "cell"):
+        rain.note_change(db, subjects, LONG_AGO)
+    if stage.topic:
+        redo(sweep, stage.topic, subjects)
+    if stage.kind:
+        search.index_named(session, stage.kind, subjects)
+    pending = {one for one in instrument_ids if ("under", one) in due}
     drift = Drift(
-        sorted((pair for pair in changed if not _was_coming(pair, due)), key=lambda pair: pair[1].id),
+        [pair for pair in sweep.changed if not _was_coming(pair, due)],
         _moved(money, releasable.named(db, guarantee_ids)),
-        ready_answers.differing(answers, ready_answers.read(db), pending),
-        failed=reconcile_queue.failing(db),
+        ready_answers.differing(answers, ready_answers.read(db, stage.topic, noun, subjects), pending),
     )
-    past = _about_the_past(session, notices.in_state(db, "waiting", after=last_notice), drift, due, changed)
+    past = _about_the_past(session, notices.in_state(db, "waiting", after=last_notice), drift, due, sweep.changed)
     notices.pass_over(db, past, session.now)
     drift.unsent = len(past)
     return drift
+
+
+def _guarantees_under(db: Connection, instrument_ids: list[str]) -> list[str]:
+    return [one.id for found in records.belonging_to(db, Guarantee, instrument_ids).values() for one in found]
 
 
 def sample(session: Session, most: int) -> tuple[int, Drift]:
@@ -76,7 +186,7 @@ def sample(session: Session, most: int) -> tuple[int, Drift]:
     due = reconcile_queue.due_since(db, session.now)
     settled = [one for kind in (Agreement, Permit) for one in records.ids(db, kind) if ("under", one) not in due]
     picked = random.sample(settled, min(most, len(settled)))
-    guarantee_ids = [one.id for found in records.belonging_to(db, Guarantee, picked).values() for one in found]
+    guarantee_ids = _guarantees_under(db, picked)
     money = releasable.named(db, guarantee_ids)
     sweep = Sweep(session)
     reconcile_instruments(sweep, picked)
@@ -96,6 +206,8 @@ def _was_coming(change: Change, due: Due) -> bool:
     """Whether time, or a reading that had not been worked out yet, explains it."""
     old, new = change
     sources = (new.gauge, new.backup, new.sensor)
+    if ("storm", new.under) in due and any(one.gauge for one in filter(None, change)):
+        return True
     if any(("cell", source_id) in due for one in filter(None, change) for source_id in (one.gauge, one.backup)):
         return True
     if not old and any(("source", source_id) in due for source_id in sources if source_id):
@@ -105,21 +217,24 @@ def _was_coming(change: Change, due: Due) -> bool:
 
 
 def _about_the_past(
-    session: Session, new: Iterable[AnyRow], drift: Drift, due: Due, changed: Iterable[Change]
+    session: Session, new: Sequence[AnyRow], drift: Drift, due: Due, changed: Iterable[Change]
 ) -> list[int]:
     """The notices that only the rebuild gave rise to, and that warn of nothing still to come."""
+    if not new:
+        return []
     corrected = {after.id for before, after in drift.obligations if not before or _gist(before) != _gist(after)}
     moved = {after.guarantee for _, after in drift.guarantees}
     drifted = {after.id for _, after in drift.obligations}
     touched = [after for _, after in changed if after.id not in drifted]
     touched += obligations.unclosed_of(session.db, (subject for topic, subject in due if topic == "party"))
-    expected = {*due, *(("obligation", o.id) for o in touched), *(("duty", duty_key(o.under, o.duty)) for o in touched)}
+    expected = {*(("obligation", o.id) for o in touched), *(("duty", duty_key(o.under, o.duty)) for o in touched)}
     in_time = {after.id for _, after in drift.obligations if after.status(session.now) == "open"}
     past = []
     for notice in new:
         is_warning = notice.stage in _OF_THE_PRESENT or notice.obligation in in_time
         is_caused = notice.obligation in corrected or (notice.stage == "releasable" and notice.subject in moved)
-        if not is_warning and (is_caused or (notice.topic, notice.subject) not in expected):
+        about = (notice.topic, notice.subject)
+        if not is_warning and (is_caused or (about not in expected and about not in due)):
             past.append(notice.seq)
     return past
 

@@ -148,6 +148,23 @@ def catch_up(session: Session, with_readings: bool = True) -> Sweep:
         _run_queued(sweep)
 
 
+def settle(session: Session, topic: Topic, subjects: list[str]) -> None:
+    """Of these sources, cells or parties, works out those that are due. What that leads to is left in the queue."""
+    sweep = Sweep(session)
+    due = sorted(reconcile_queue.due_among(session.db, topic, subjects, session.now))
+    if due:
+        _run_step(sweep, topic, due)
+        _leave_queued(sweep, is_urgent=True)
+
+
+def redo(sweep: Sweep, topic: Topic, subjects: list[str]) -> None:
+    """For a rebuild. That comes to every subject in turn, so what a source, cell or party leads to is dropped."""
+    _run_step(sweep, topic, subjects)
+    if topic in _SPREADING:
+        sweep.queued.clear()
+    _run_queued(sweep)
+
+
 def _turns(due: set[tuple[Topic, bool]]) -> Iterator[tuple[Topic, bool]]:
     """Urgent work in the order of the steps, but no topic for so long that the others starve. Then a slice of bulk."""
     while due:

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from monitor.actions.access.sign_in_settings import has_been_tried
 from monitor.actions.mail.bounces import examine_mailbox, why_returned
 from monitor.actions.obligations.drift import sample
+from monitor.actions.operations import rebuild
 from monitor.actions.operations.backups import health
 from monitor.actions.operations.clock_rollback import has_gone_back
 from monitor.actions.operations.home import database_of
@@ -132,8 +133,10 @@ def _drift(town: Town) -> Finding:
     with town.view() as session:
         if meta.get(session.db, "rules") != session.rules.fingerprint or has_gone_back(session):
             return Finding(part, "warning", "The rules or the clock have changed since they were worked out")
+        if rebuild.is_wanted(session):
+            return Finding(part, "warning", "A rebuild has yet to finish. The service goes on with it")
     try:
-        with town.change(keep=False) as session:
+        with town.rehearsal() as session:
             count, drift = sample(session, _SAMPLED)
     except Exception as error:  # Whatever the fault, the other findings are still wanted.
         return Finding(part, "failed", f"They could not be checked: {error!r:.200}")

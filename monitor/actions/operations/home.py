@@ -1,6 +1,8 @@
 """Opens a town, and first creates its database or brings it up to date."""
 
 import logging
+from dataclasses import replace
+from time import monotonic
 
 from sqlalchemy import URL
 
@@ -14,6 +16,7 @@ from monitor.model.settings import Rules
 from monitor.store import schema
 from monitor.store.database import Database
 
+REBUILD_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
@@ -31,6 +34,15 @@ def open_home(settings: SettingsFile, create: bool = False, as_stored: bool = Fa
         write_backup(database, settings, path, wall_clock())
         log.info("Backed up to %s before upgrading the database", path)
     return open_town(database, settings, create=create, as_stored=as_stored)
+
+
+def open_to_serve(settings: SettingsFile, create: bool) -> Town:
+    """A small town is rebuilt before it is served. In a large one, the service goes on with that."""
+    town = open_home(settings, create, as_stored=True)
+    until = monotonic() + REBUILD_SECONDS
+    rebuild_if_upgraded(town, lambda: monotonic() > until)
+    adopt_rules(town)
+    return replace(town, needs_true_clock=True)
 
 
 def database_of(settings: SettingsFile) -> Database:

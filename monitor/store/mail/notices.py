@@ -100,7 +100,9 @@ def newest(db: Connection) -> int:
 
 
 def in_state(db: Connection, *states: str, after: int = 0) -> list[AnyRow]:
-    return sorted(row for state in states for row in db.execute(_IN_STATE[state]) if row.seq > after)
+    if after:  # Those few are found by their numbers, however many others wait.
+        return sorted(db.execute(_WITH_MAIL.where(_c.seq > after, _c.state.in_(states))))
+    return sorted(row for state in states for row in db.execute(_IN_STATE[state]))
 
 
 def stages_waiting(db: Connection, after: int) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import cache
 from typing import get_args
 
-from sqlalchemy import Connection, Executable, bindparam, delete, exists, func, select, text
+from sqlalchemy import Connection, Insert, Select, bindparam, delete, exists, func, literal, select, text, true
 from sqlalchemy.dialects import postgresql, sqlite
 
 from monitor.model.calendar import DAY
@@ -59,6 +59,13 @@ def mark_for_later(db: Connection, topic: Topic, subjects: Iterable[str]) -> Non
         db.execute(_for_later(db.dialect.name), rows)
 
 
+def mark_found_for_later(db: Connection, topic: Topic, subjects: Select[str]) -> None:
+    """For more than should pass through Python."""
+    found = subjects.subquery()
+    rows = select(literal(topic), *found.c, literal(LATER, _c.at.type)).where(true()).order_by(*found.c)
+    db.execute(_for_later(db.dialect.name).from_select(["topic", "subject", "at"], rows))
+
+
 def marked(db: Connection) -> dict[Topic, set[str]]:
     """As urgent, by this transaction."""
     found: dict[Topic, set[str]] = of_transaction(db).setdefault("marked", defaultdict(set))
@@ -97,6 +104,10 @@ def due(db: Connection, now: datetime) -> list[AnyRow]:
     return list(db.execute(_DUE, {"now": now}))
 
 
+def count_urgent(db: Connection) -> int:
+    return db.execute(select(func.count()).where(_c.at == LONG_AGO)).scalar_one()
+
+
 def due_since(db: Connection, now: datetime) -> dict[tuple[str, str], datetime]:
     return {(topic, subject): at for topic, subject, at in db.execute(_DUE.add_columns(_c.at), {"now": now})}
 
@@ -112,9 +123,9 @@ def failing(db: Connection) -> list[AnyRow]:
 
 
 @cache
-def _for_later(dialect: str) -> Executable:
+def _for_later(dialect: str) -> Insert:
     statement = (sqlite if dialect == "sqlite" else postgresql).insert(tables.reconcile_queue)
-    later: Executable = statement.on_conflict_do_update(
+    later: Insert = statement.on_conflict_do_update(
         index_elements=[_c.topic, _c.subject], set_={"at": statement.excluded.at}, where=_c.at != LONG_AGO
     )
     return later

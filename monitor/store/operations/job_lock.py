@@ -10,12 +10,15 @@ from zlib import crc32
 
 from monitor.store.database import Database
 
-Job = Literal["backups", "uploads", "scans", "pull", "forecasts", "radar"]
+Job = Literal["backups", "uploads", "scans", "pull", "forecasts", "radar", "rebuild"]
 
 
 @contextmanager
 def turn_at(job: Job, database: Database, wait: bool) -> Iterator[bool]:
     """Yields whether it is ours."""
+    if database.is_sqlite and not database.url.database:  # In memory, where no other process can reach it.
+        yield True
+        return
     beside = Path(f"{database.name}-{job}-lock")
     while True:
         with on_file(beside) if database.is_sqlite else _on_postgresql(job, database) as is_ours:

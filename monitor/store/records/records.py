@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import Connection, bindparam, func, select, update
+from sqlalchemy import Connection, Select, bindparam, func, select, update
 
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record, Version
@@ -86,6 +86,19 @@ def with_addresses(db: Connection, kind: type[R], emails: Set[str]) -> list[R]:
 
 def ids(db: Connection, kind: type[R]) -> list[str]:
     return list(db.execute(_EVERY.with_only_columns(_now.id), {"kind": kind.noun}).scalars())
+
+
+def ids_query(*kinds: type[Record]) -> Select[str]:
+    return select(_now.id).where(_now.kind.in_([kind.noun for kind in kinds])).distinct()
+
+
+def ids_after(db: Connection, kind: type[R], after: str, most: int) -> list[str]:
+    query = select(_now.id).where(_now.kind == kind.noun, _now.id > after).order_by(_now.id).limit(most)
+    return list(db.execute(query).scalars())
+
+
+def total(db: Connection) -> int:
+    return db.execute(select(func.count()).select_from(tables.record)).scalar_one()
 
 
 def belonging_to(db: Connection, kind: type[R], parents: Iterable[str]) -> dict[str, list[R]]:

@@ -84,7 +84,12 @@ def index_changed(session: Session, changed: Collection[Record]) -> None:
 def index_all(session: Session) -> None:
     for kind in KINDS:
         for record_ids in batches(records.ids(session.db, kind)):
-            _index(session, records.named(session.db, kind, record_ids).values())
+            index_named(session, kind, record_ids)
+
+
+def index_named(session: Session, kind: type[Record], record_ids: Iterable[str]) -> None:
+    if kind in KINDS:
+        _index(session, records.named(session.db, kind, record_ids).values())
 
 
 def _index(session: Session, changed: Iterable[Record]) -> None:
