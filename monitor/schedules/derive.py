@@ -11,6 +11,7 @@ from monitor.model.events.obligations import Extension, Finding, Reassignment, W
 from monitor.model.inspections.cure_periods import cure_periods
 from monitor.model.inspections.findings import facility_of
 from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.model.obligations.storm_duties import StormDuties
 from monitor.model.records.agreements import Duty
 from monitor.model.records.base import Version
 from monitor.model.records.history import History, Instrument
@@ -21,9 +22,10 @@ from monitor.schedules.clocks import on_the_clock, turns
 from monitor.schedules.draft import Draft, settle
 from monitor.schedules.fees.account import fee_accounts
 from monitor.schedules.programs.owed import under_programs
+from monitor.schedules.rain.next_storm import storm_duties
 from monitor.schedules.replay import Happening, replay_duty
 from monitor.schedules.retiring import cut_off, ending, ending_of_finding
-from monitor.schedules.series import Triggers, Visit
+from monitor.schedules.series import Series, Triggers, Visit
 from monitor.schedules.special.once import owed_once
 from monitor.schedules.special.recurring import as_stated
 from monitor.schedules.terms import Terms
@@ -38,6 +40,7 @@ class Derived:
     """Until then, only a new fact can change the list."""
     upcoming: Sequence[Obligation] = ()
     """The next period of each schedule, unless an open one runs right up to it."""
+    storm_duties: StormDuties | None = None
 
 
 def derive(
@@ -60,17 +63,23 @@ def derive(
     followed = {one.after for duty in history.every_duty for one in duty.schedule if one.after}
     triggers = triggers._replace(visits={duty: _visits(history, duty, happenings[duty]) for duty in followed})
     triggers = triggers._replace(melts=history.events(Snowmelt))
+
+    def describe(obligation: Draft) -> None:
+        _describe(obligation, history, recorded.get(obligation.closed_by or ""), now)
+
     obligations = []
     openings = []
     upcoming: list[Draft] = []
+    every_series: list[Series] = []
     for duty, terms in changes.items():
         excuses = Excuses(history, duty)
         found = replay_duty(history.record.id, duty, terms, happenings[duty], triggers, history.calendar, now, excuses)
+        every_series += found
         excuses.lift()  # What ends before it falls due is withdrawn, waiver or not.
         owed = [obligation for series in found for obligation in series.finish()]
         excuses.close(owed)
         for obligation in owed:
-            _describe(obligation, history, recorded.get(obligation.closed_by or ""), now)
+            describe(obligation)
         for series in found:
             put_off(series.owed.values(), history, series.end_of, now)
         excuses.close(owed)  # It may have been put off into a waiver's days.
@@ -97,7 +106,7 @@ def derive(
         openings += (one.since for one in changes_of_variant if one.since > now)
     for duty, revisions in history.conditions.items():
         for once in filter(None, [owed_once(history, revisions, happenings[duty])]):
-            _describe(once, history, recorded.get(once.closed_by or ""), now)
+            describe(once)
             if once.arises > now:
                 openings.append(once.arises)
             elif cut_off(once, ending(history, once.facility, retired), history):
@@ -116,9 +125,12 @@ def derive(
     for obligation in obligations:
         obligation.party = heirs.get(obligation.id, obligation.party)
     for period in upcoming:
-        _describe(period, history, None, now)
+        describe(period)
     return Derived(
-        [draft.frozen() for draft in obligations], min(openings, default=None), [draft.frozen() for draft in upcoming]
+        [draft.frozen() for draft in obligations],
+        min(openings, default=None),
+        [draft.frozen() for draft in upcoming],
+        storm_duties(history, changes, every_series, retired, describe),
     )
 
 

@@ -1,14 +1,15 @@
 """An obligation while its events are replayed, and what each event does to it."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from datetime import datetime
 from operator import attrgetter
-from typing import assert_never
+from typing import Any, assert_never
 
 from monitor.model.calendar import Calendar
 from monitor.model.events.entries import Entry
 from monitor.model.events.obligations import DutyEvent, Extension, Waiver, Work
-from monitor.model.obligations.obligation import Obligation, Outcome
+from monitor.model.obligations.obligation import Kind, Obligation, Outcome, duty_key
 from monitor.model.times import When
 
 _values = attrgetter(*(field.name for field in fields(Obligation)))
@@ -45,6 +46,22 @@ class Draft(Obligation):
 
     def frozen(self) -> Obligation:
         return Obligation(*_values(self))
+
+
+def id_pattern(under: str, duty: str, number: int) -> tuple[str, str]:
+    """What stands before and after the key, in the ids of a duty's series of this number."""
+    return duty_key(under, duty), f"~{number}" if number > 1 else ""
+
+
+def maker(under: str, duty: str, number: int, kind: Kind, calendar: Calendar) -> Callable[..., Draft]:
+    """Of the obligations of one series."""
+    prefix, suffix = id_pattern(under, duty, number)
+
+    def new(key: str, opens: When, due: When, arises: datetime, basis: str, **trigger: Any) -> Draft:
+        obligation_id = f"{prefix}:{key}{suffix}"
+        return Draft(obligation_id, under, duty, kind, opens, due, due, arises, calendar.end(due), basis, **trigger)
+
+    return new
 
 
 def settle(obligation: Draft, entry: Entry, event: DutyEvent, calendar: Calendar) -> bool:

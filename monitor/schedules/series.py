@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime
-from typing import Any, NamedTuple, assert_never
+from typing import NamedTuple, assert_never
 
 from monitor.model.calendar import DAY, INSTANT, Calendar
 from monitor.model.events.entries import Entry
 from monitor.model.gauges.forecasts import ForecastRule, Foreseen
 from monitor.model.gauges.rain import RainRule, Trigger
-from monitor.model.obligations.obligation import Kind, duty_key
+from monitor.model.obligations.obligation import Kind
 from monitor.model.obligations.schedule import Schedule
 from monitor.model.obligations.timing import (
     AfterRain,
@@ -27,7 +27,7 @@ from monitor.model.times import FAR_AHEAD, LONG_AGO, When
 from monitor.schedules import matching
 from monitor.schedules.conditions.moving import move
 from monitor.schedules.conditions.stints import Stint, first_day, interval_of, straddling
-from monitor.schedules.draft import Draft
+from monitor.schedules.draft import Draft, id_pattern, maker
 from monitor.schedules.forecasts.outlook import forecast_words
 from monitor.schedules.periods import periods
 from monitor.schedules.rain.owed import after_rain
@@ -58,7 +58,9 @@ class Series:
         self.is_triggered = kind != "calendar"
         self.calendar = calendar
         self.triggers = triggers
-        self.id_pattern = duty_key(under, duty), f"~{number}" if number > 1 else ""
+        self.number = number
+        self.id_pattern = id_pattern(under, duty, number)
+        self.new = maker(under, duty, number, kind, calendar)
         self.schedule: Schedule | None = None
         self._counts_from_completion = False
         self.terms = Terms()
@@ -111,7 +113,7 @@ class Series:
         if longer and self.owed[longer.id].outcome == "waived" and self.last_work < self.calendar.day(longer.opens):
             self._shadowed = None
             key = f"{longer.opens}.{longer.first_due}"
-            self._issue(self._new(key, longer.opens, longer.due, longer.arises, longer.basis))
+            self._issue(self.new(key, longer.opens, longer.due, longer.arises, longer.basis))
 
     def turns(self, until: datetime) -> list[datetime]:
         """When each stint that is still to come begins, up to that time."""
@@ -226,6 +228,10 @@ class Series:
         stints = () if self.is_triggered else self.terms.stints_of(self.schedule)
         return next((one.since for one in stints if one.since > period.arises and not one.carries_on), FAR_AHEAD)
 
+    def owed_after(self, trigger: datetime) -> Schedule | None:
+        """The schedule by which a trigger in its last stint makes something due, if it does."""
+        return self._stint.schedule if self._counts(trigger) else None
+
     def _day_of(self, obligation: Draft) -> date:
         """The day by which it falls inside or outside a span of days."""
         return self.calendar.day(obligation.arises if self.is_triggered else obligation.first_due)
@@ -259,7 +265,7 @@ class Series:
                     known.storms,
                     self.calendar,
                     self._counts,
-                    self._new,
+                    self.new,
                     known.melts,
                     self._is_owed,
                     answered,
@@ -301,7 +307,7 @@ class Series:
             if opens > min(terms.ends, terms.closes) or calendar.start(opens) >= self._stint.until:
                 return
             if self._applies(due):
-                yield self._new(opens.isoformat(), opens, due, calendar.start(opens), basis)
+                yield self.new(opens.isoformat(), opens, due, calendar.start(opens), basis)
 
     def _forecast_storms(self, timing: BeforeStorm) -> Iterator[Draft]:
         """A storm that was forecast before the duty applied is owed from then on, if it has yet to start."""
@@ -316,7 +322,7 @@ class Series:
             at = min((at for at in (since, *openings) if since <= at < until and self._counts(at)), default=None)
             if at:
                 words = forecast_words(seen, timing.threshold.depth.unit, calendar)
-                draft = self._new(seen.key, at, due, at, timing.words, forecast=words, notices_from=seen.news_at)
+                draft = self.new(seen.key, at, due, at, timing.words, forecast=words, notices_from=seen.news_at)
                 self._called_off[draft.id] = min(seen.withdrawn_at or FAR_AHEAD, self._stop_before(due))
                 if calendar.day(due) <= terms.ends:
                     yield draft
@@ -347,7 +353,7 @@ class Series:
             point = next((point for point in found if point and self._counts(point.at)), None)
             if point:
                 due = calendar.after(point.at, timing.within)
-                yield self._new(
+                yield self.new(
                     excursion.key, point.at, due, point.at, timing.words, sensor=timing.sensor, level=point.value
                 )
 
@@ -365,7 +371,7 @@ class Series:
             if self._applies(day) and began <= calendar.end(at) and calendar.start(at) < stint.until:
                 key = f"{day}.{on_day[day]}".removesuffix(".1")
                 basis = f"within {timing.within} after “{task}” was done on {calendar.words(day)}"
-                yield self._new(key, at, calendar.after(at, timing.within), calendar.start(at), basis)
+                yield self.new(key, at, calendar.after(at, timing.within), calendar.start(at), basis)
 
     def _counts(self, trigger: datetime) -> bool:
         if not self._stint.since <= trigger < self._stint.until and trigger != self._straddling:
@@ -376,19 +382,3 @@ class Series:
         """Whether a trigger at this time counts in any stint."""
         is_governed = any(one.schedule and one.since <= at < one.until for one in self.terms.stints_of(self.schedule))
         return is_governed and any(start <= at <= end for start, end in self.terms.wet_spells)
-
-    def _new(self, key: str, opens: When, due: When, arises: datetime, basis: str, **trigger: Any) -> Draft:
-        prefix, suffix = self.id_pattern
-        return Draft(
-            f"{prefix}:{key}{suffix}",
-            self.under,
-            self.duty,
-            self.kind,
-            opens,
-            due,
-            due,
-            arises,
-            self.calendar.end(due),
-            basis,
-            **trigger,
-        )

@@ -46,8 +46,8 @@ def triggers_of(rain: Iterable[Rain], rule: RainRule, dry_gap: timedelta) -> Ite
             total = 0
 
 
-def differ(new: Iterable[Trigger], old: Iterable[Trigger], rule: RainRule) -> bool:
-    """Whether obligations could be affected. Under most rules, it is nothing to them that a storm goes on."""
+def differ_from(new: Sequence[Trigger], old: Sequence[Trigger], rule: RainRule) -> datetime | None:
+    """From when obligations could be affected. Under most rules, it is nothing to them that a storm goes on."""
 
     def what_counts(some: Iterable[Trigger]) -> set[Trigger]:
         standing = {one for one in some if not one.withdrawn}
@@ -55,7 +55,7 @@ def differ(new: Iterable[Trigger], old: Iterable[Trigger], rule: RainRule) -> bo
             return standing
         return {one._replace(storm_start=one.at, storm_end=one.at) for one in standing}
 
-    return what_counts(new) != what_counts(old)
+    return min(one.earliest for one in set(new) ^ set(old)) if what_counts(new) != what_counts(old) else None
 
 
 def keep_keys(known: Sequence[Trigger], found: Iterable[Trigger], zone: tzinfo, taken: set[str]) -> list[Trigger]:

@@ -10,6 +10,7 @@ from monitor.simulation.expect import differences
 from monitor.simulation.run import play
 from monitor.simulation.scenario import parse_scenario
 from monitor.store.database import IN_MEMORY, Database
+from tests.obligations.replaying import compared_with_full_replay
 from tests.office import AGREEMENT, PEOPLE, rows
 from tests.servers import ROOT
 
@@ -20,7 +21,8 @@ SPRING = f"{PEOPLE}{AGREEMENT}start: 2026-01-01\nend: 2026-04-15T12:00\n"
 @pytest.mark.parametrize("file", SCENARIOS, ids=lambda file: file.stem)
 def test_scenario(file, database_url):
     scenario, database = parse_scenario(read_document(file).data, file.parent), Database(database_url or IN_MEMORY)
-    report = play(scenario, database).report()
+    with compared_with_full_replay():
+        report = play(scenario, database).report()
     database.close()
     assert scenario.expect
     assert list(differences(scenario.expect, report, scenario.rules.calendar.zone)) == []

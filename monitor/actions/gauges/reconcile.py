@@ -5,7 +5,7 @@ from datetime import datetime
 
 from monitor.actions.gauges import stuck
 from monitor.actions.gauges.derive import derive, first_silent_at, last_settled
-from monitor.actions.gauges.radar.triggers import follow_gauges
+from monitor.actions.gauges.radar.triggers import follow_gauges, queue_watchers
 from monitor.actions.mail.directory import directory
 from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.model.calendar import DAY
@@ -53,10 +53,12 @@ def reconcile_sources(sweep: Sweep, source_ids: list[str]) -> NextRuns:
         for limit in limits:
             if limit.sensor == source_id and source_id in changes and find_excursions(session, limit, points, settled):
                 instrument_ids.update(levels.watchers(db, limit))
-    for rule in triggers.rules_on(db, rain_changed):
-        if find_triggers(session, rule, min(rain_changed.get(source_id, FAR_AHEAD) for source_id in rule.gauges)):
-            instrument_ids.update(triggers.watchers(db, rule))
-    instrument_ids.update(follow_gauges(session, rain_changed), levels.waiting_on_rain(db, rain_changed))
+    moved = {
+        rule: find_triggers(session, rule, min(rain_changed.get(source_id, FAR_AHEAD) for source_id in rule.gauges))
+        for rule in triggers.rules_on(db, rain_changed)
+    }
+    queue_watchers(sweep, moved | follow_gauges(session, rain_changed))
+    instrument_ids.update(levels.waiting_on_rain(db, rain_changed))
     silent = {source_id for source_id, at in silent_at.items() if at and at <= session.now}
     compared = stuck.follow_backups(session, rain_changed, {one for one in changes if changes[one] == LONG_AGO})
     _tell_staff(session, source_ids, silent, sources)
@@ -70,15 +72,15 @@ def reconcile_sources(sweep: Sweep, source_ids: list[str]) -> NextRuns:
     return next_runs | dict(reconcile_sources(sweep, others)) if others else next_runs
 
 
-def find_triggers(session: Session, rule: RainRule, since: datetime = LONG_AGO) -> bool:
-    """Returns whether obligations could be affected. Nothing before a long enough dry spell can be."""
+def find_triggers(session: Session, rule: RainRule, since: datetime = LONG_AGO) -> datetime | None:
+    """Returns from when obligations could be affected. Nothing before a long enough dry spell can be."""
     db, rules, _ = session
     start = rain.end_of_dry_spell(db, rule.gauges, since, max(rule.window, rules.dry_gap))
     known = triggers.of_rule(db, rule, start)
     found = list(storms.triggers_of(rain.at_site(db, rule.gauges, start), rule, rules.dry_gap))
     updated = storms.keep_keys(known, found, rules.calendar.zone, triggers.keys(db, rule) if found else set())
     triggers.save(db, rule, list(set(updated) - set(known)))
-    return storms.differ(updated, known, rule)
+    return storms.differ_from(updated, known, rule)
 
 
 def find_excursions(session: Session, limit: Limit, points: Sequence[Point], since: datetime = LONG_AGO) -> bool:

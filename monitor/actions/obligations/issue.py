@@ -1,6 +1,6 @@
 """Reconcile's step for agreements and permits: works out what each owes, and writes the differences."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from monitor.actions.enforcement.reconcile import note_proposals
@@ -21,7 +21,8 @@ from monitor.schedules.series import Triggers
 from monitor.schedules.special.recurring import every_terms
 from monitor.schedules.terms import Terms, rain_rules, sensor_rules
 from monitor.store.gauges import levels, readings, triggers
-from monitor.store.obligations import obligations, reconcile_queue, upcoming
+from monitor.store.obligations import obligations, reconcile_queue, storm_duties, upcoming
+from monitor.store.obligations.obligations import Change
 from monitor.store.records import histories, retirements
 from monitor.store.session import Session
 
@@ -45,9 +46,10 @@ def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
         )
         for instrument_id, history in found.items()
     }
-    owed = _write_differences(
-        sweep, instrument_ids, [obligation for result in derived.values() for obligation in result.obligations]
-    )
+    owed = obligations.under(db, instrument_ids)
+    changed = write_differences(sweep, owed, (one for result in derived.values() for one in result.obligations))
+    owed |= {new.id: new for _, new in changed}
+    storm_duties.note(db, rules, {instrument_id: result.storm_duties for instrument_id, result in derived.items()})
     upcoming.note(db, instrument_ids, (period for result in derived.values() for period in result.upcoming))
     note_facilities(sweep.session, found, owed.values(), retired)
     found = {instrument_id: _with_parties(history, owed) for instrument_id, history in found.items()}
@@ -81,12 +83,11 @@ def _triggers(session: Session, terms: Mapping[str, dict[str, list[Terms]]]) -> 
     return Triggers(storms, levels.StoredLevels(db, session.rules))
 
 
-def _write_differences(sweep: Sweep, instrument_ids: list[str], owed: list[Obligation]) -> dict[str, Obligation]:
-    """Returns all that are now stored, withdrawn ones included."""
+def write_differences(sweep: Sweep, stored: Mapping[str, Obligation], owed: Iterable[Obligation]) -> list[Change]:
+    """Any that is `stored` and no longer `owed` is withdrawn."""
     db, _, now = sweep.session
-    stored = obligations.under(db, instrument_ids)
     issued = dict(stored)
-    changed = []
+    changed: list[Change] = []
     for new in owed:
         old = issued.pop(new.id, None)
         if old != new:
@@ -101,4 +102,4 @@ def _write_differences(sweep: Sweep, instrument_ids: list[str], owed: list[Oblig
     sweep.changed += changed
     sweep.queued["obligation"].update(new.id for _, new in changed)
     sweep.queued["duty"].update(duty_key(new.under, new.duty) for _, new in changed)
-    return stored | {new.id: new for _, new in changed}
+    return changed

@@ -1,7 +1,7 @@
 """Brings what was issued into line with the facts, by running each step over what is due in the reconcile queue."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from math import inf
@@ -16,6 +16,7 @@ from monitor.actions.inspections.inspectors import reconcile_inspectors
 from monitor.actions.mail.reconcile import reconcile_duties, reconcile_obligations, reconcile_parties
 from monitor.actions.money.reconcile import reconcile_guarantees
 from monitor.actions.obligations.issue import reconcile_instruments
+from monitor.actions.obligations.storms import reconcile_storms
 from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.actions.owners.news import reconcile_events
 from monitor.actions.residents.reconcile import reconcile_reports
@@ -40,6 +41,7 @@ log = logging.getLogger(__name__)
 STEPS: dict[Topic, Callable[[Sweep, list[str]], NextRuns]] = {
     "source": reconcile_sources,
     "cell": reconcile_cells,
+    "storm": reconcile_storms,
     "under": reconcile_instruments,
     "event": reconcile_events,
     "party": reconcile_parties,
@@ -49,11 +51,11 @@ STEPS: dict[Topic, Callable[[Sweep, list[str]], NextRuns]] = {
     "report": reconcile_reports,
     "inspector": reconcile_inspectors,
 }
-_AT_ONCE: dict[Topic, int] = {"source": 10, "under": 20, "party": 50}
+_AT_ONCE: dict[Topic, int] = {"source": 10, "storm": 50, "under": 20, "party": 50}
 """How many subjects a slice takes before it looks at the time, where that is not `_USUALLY_AT_ONCE`."""
 _USUALLY_AT_ONCE = 200
 _OF_RAIN: tuple[Topic, ...] = ("source", "cell")
-_OF_INSTRUMENTS: tuple[Topic, ...] = ("under",)
+_OF_INSTRUMENTS: tuple[Topic, ...] = ("storm", "under")
 _SPREADING: tuple[Topic, ...] = (*_OF_RAIN, "party")
 """One of these can lead to any amount of work, which is left in the queue for later slices."""
 
@@ -203,15 +205,17 @@ def _slice(session: Session, topic: Topic, is_urgent: bool) -> Sweep | None:
             _run_step(sweep, topic, subjects)
             if topic in _SPREADING:
                 _leave_queued(sweep, is_urgent)
+            elif topic == "storm":  # A full replay takes ten times as long.
+                _leave_queued(sweep, is_urgent, ["under"])
             _run_queued(sweep)
         if len(subjects) < most:
             break
     return sweep
 
 
-def _leave_queued(sweep: Sweep, is_urgent: bool) -> None:
+def _leave_queued(sweep: Sweep, is_urgent: bool, topics: Iterable[Topic] = STEPS) -> None:
     db = sweep.session.db
-    for topic in STEPS:
+    for topic in topics:
         subjects = sweep.queued.pop(topic, ())
         if is_urgent:
             reconcile_queue.plan(db, topic, dict.fromkeys(subjects, LONG_AGO))

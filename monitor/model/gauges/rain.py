@@ -115,3 +115,8 @@ class Trigger(NamedTuple):
     key: str = ""
     """Given when it is first found, and kept when late data moves it."""
     withdrawn: bool = False
+
+    @property
+    def earliest(self) -> datetime:
+        """The first rain that bears on it."""
+        return min(self.counted_from, self.storm_start)

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-Topic = Literal["source", "cell", "under", "event", "party", "guarantee", "obligation", "duty", "report", "inspector"]
+Topic = Literal[
+    "source", "cell", "storm", "under", "event", "party", "guarantee", "obligation", "duty", "report", "inspector"
+]
 """What a notice can be about, and what reconcile can have in its queue."""
 
 CHANNEL = "channel:"

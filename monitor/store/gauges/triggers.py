@@ -36,7 +36,7 @@ _DIFFERING = select(_trigger.backup).where(_with_any_cell(tables.trigger), _trig
 _ALL_TRIGGERS = select(*(_trigger[name] for name in (*_KEY, *Trigger._fields)))
 _ALL_KEYS = select(*(_trigger[name] for name in (*_KEY, "key")))
 _WATCHED = select(tables.watch).where(_watch.under.in_(NAMES))
-_WATCHERS = select(_watch.under).where(_for_rule(tables.watch))
+_WATCHES = select(tables.watch)
 _TRIGGERS = select(*(_trigger[name] for name in Trigger._fields)).where(
     _for_rule(tables.trigger), _trigger.storm_end >= bindparam("since")
 )
@@ -61,17 +61,14 @@ def cells_that_differ(db: Connection, shared: RainRule, since: datetime) -> set[
     return set(db.execute(_DIFFERING, _key(shared) | {"since": since}).scalars())
 
 
-def watchers_in_cells(db: Connection, rules: Collection[RainRule]) -> list[str]:
-    return [row.under for _, row in _rows_of(db, tables.watch, select(tables.watch), rules)]
+def watching(db: Connection, rules: Collection[RainRule]) -> list[tuple[RainRule, str]]:
+    """Each with each agreement or permit that follows it."""
+    return [(rule, row.under) for rule, row in _rows_of(db, tables.watch, _WATCHES, rules)]
 
 
 def watched_by(db: Connection, instrument_ids: Iterable[str]) -> set[str]:
     """Their gauges, backups and cells."""
     return {one for row in rows_for(db, _WATCHED, instrument_ids) for one in (row.gauge, row.backup) if one}
-
-
-def watchers(db: Connection, rule: RainRule) -> list[str]:
-    return list(db.execute(_WATCHERS, _key(rule)).scalars())
 
 
 def watch(db: Connection, rules: Mapping[str, set[RainRule]]) -> set[RainRule]:

@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
 
-from sqlalchemy import Connection, Executable, select
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from monitor.model.mail.notices import Overdue
 from monitor.model.obligations.obligation import Obligation, duty_key
@@ -30,6 +30,12 @@ UNCLOSED_IDS = UNCLOSED.with_only_columns(_c.id)
 UNCLOSED_DUTIES = UNCLOSED.with_only_columns(_c.duty_key).distinct()
 _UNCLOSED_OF = UNCLOSED.where(_c.party.in_(NAMES))
 _UNCLOSED_UNDER = UNCLOSED.where(_c.under.in_(NAMES))
+_DUE_FROM = _UNDER.where(_c.deadline >= bindparam("since"))
+_FIRST_UNCLOSED = (
+    select(_c.duty_key, func.min(_c.deadline), func.min(_c.behind_since))
+    .where(_c.duty_key.in_(NAMES), _c.outcome.is_(None))
+    .group_by(_c.duty_key)
+)
 _CLOSED = _EVERY.where(_c.outcome.is_not(None)).order_by(_c.deadline.desc(), _c.id.desc())
 _BY_DUTY = (
     select(_c.duty_key, _c.id, _c.party, _c.deadline, _c.behind_since)
@@ -130,6 +136,15 @@ def one(db: Connection, obligation_id: str | None) -> Obligation | None:
 
 def under(db: Connection, instrument_ids: Iterable[str]) -> dict[str, Obligation]:
     return {row[0]: Obligation(*row) for row in rows_for(db, _UNDER, instrument_ids)}
+
+
+def due_from(db: Connection, instrument_ids: Iterable[str], since: datetime) -> list[Obligation]:
+    return [Obligation(*row) for row in rows_for(db, _DUE_FROM, instrument_ids, since=since)]
+
+
+def first_unclosed(db: Connection, duties: Iterable[str]) -> dict[str, tuple[datetime, datetime]]:
+    """For each duty, its deadline and `behind_since`."""
+    return {duty: (deadline, since) for duty, deadline, since in rows_for(db, _FIRST_UNCLOSED, duties)}
 
 
 def listed_under(db: Connection, instrument_ids: Iterable[str]) -> list[Obligation]:

@@ -36,7 +36,7 @@ _CLAIM = {
     .with_for_update(skip_locked=True)
     for is_urgent, span in _SPANS.items()
 }
-_AMONG = select(_c.subject, _c.at).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
+_AMONG = select(_c.subject, _c.at, _c.error).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
 # An update whose condition fails still locks the row.
 _HOLD = text("""
     INSERT INTO look (topic, subject, at) SELECT :topic, unnest(CAST(:subjects AS text[])), :never
@@ -98,6 +98,12 @@ def kinds_due(db: Connection, now: datetime) -> set[tuple[Topic, bool]]:
 
 def due_among(db: Connection, topic: Topic, subjects: Iterable[str], now: datetime) -> dict[str, datetime]:
     return {row.subject: row.at for row in rows_for(db, _AMONG, subjects, topic=topic) if row.at <= now}
+
+
+def unsettled(db: Connection, topic: Topic, subjects: Iterable[str], now: datetime) -> set[str]:
+    """Those that are due, or were set aside."""
+    rows = rows_for(db, _AMONG, subjects, topic=topic)
+    return {row.subject for row in rows if row.at <= now or row.error}
 
 
 def due(db: Connection, now: datetime) -> list[AnyRow]:

@@ -37,6 +37,25 @@ class UpcomingRow(SQLModel, table=True):
     due: date
 
 
+class StormDutiesRow(SQLModel, table=True):
+    """What a storm later than `after` makes due. `rules` is the fingerprint of those that it was worked out under."""
+
+    __tablename__ = "storm_duties"
+    under: str = Field(primary_key=True)
+    rules: str
+    after: datetime = Field(sa_type=Microseconds)
+    body: str
+
+
+class TriggerChangeRow(SQLModel, table=True):
+    """The triggers that an agreement or permit follows have changed from this time on."""
+
+    __tablename__ = "trigger_change"
+    seq: int | None = Field(None, primary_key=True)
+    under: str = Field(index=True)
+    since: datetime = Field(sa_type=Microseconds)
+
+
 class FacilityStateRow(SQLModel, table=True):
     """When a facility was last inspected, how it was rated, and when the city is next due."""
 
@@ -72,6 +91,7 @@ class InCycleRow(SQLModel, table=True):
 class ObligationRow(SQLModel, table=True):
     __tablename__ = "obligation"
     __table_args__ = (
+        Index("ix_obligation_under_deadline", "under", "deadline"),
         only("ix_obligation_unclosed", "outcome IS NULL", "duty_key", "deadline"),
         # With these columns, Today's counts are read from the indexes alone.
         only("ix_obligation_coming", "outcome IS NULL", "deadline", "id", "kind", "duty_key", "party", "outcome"),
@@ -81,7 +101,7 @@ class ObligationRow(SQLModel, table=True):
         Index("ix_obligation_site", "site", "outcome", "deadline"),
     )
     id: str = Field(primary_key=True)
-    under: str = Field(index=True)
+    under: str
     duty: str
     duty_key: str
     kind: str

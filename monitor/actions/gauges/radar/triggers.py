@@ -8,11 +8,15 @@ from functools import cache
 from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.model.calendar import INSTANT
 from monitor.model.gauges.rain import Gap, Rain, RainRule, Trigger
-from monitor.model.times import LONG_AGO
+from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.schedules import storms
 from monitor.schedules.radar.backup import laid_over, own_triggers
 from monitor.store.gauges import levels, radar, rain, triggers
+from monitor.store.obligations import storm_duties
 from monitor.store.session import Session
+
+Moved = dict[RainRule, datetime | None]
+"""For each rule, from when its triggers differ in a way that could affect obligations."""
 
 
 def reconcile_cells(sweep: Sweep, cells: list[str]) -> NextRuns:
@@ -24,16 +28,27 @@ def reconcile_cells(sweep: Sweep, cells: list[str]) -> NextRuns:
     gaps_after = cache(lambda gauge, since: rain.gaps_after(db, gauge, since - INSTANT))
     for rule in rules:
         since = changes.get(rule.gauges.backup)
-        if since and gaps_after(rule.gauges.gauge, since) and find_with_radar(session, rule, since):
-            changed.append(rule)
-    sweep.queued["under"].update(triggers.watchers_in_cells(db, changed), levels.waiting_on_rain(db, changes))
+        if since and gaps_after(rule.gauges.gauge, since):
+            changed[rule] = find_with_radar(session, rule, since)
+    queue_watchers(sweep, changed)
+    sweep.queued["under"].update(levels.waiting_on_rain(db, changes))
     return dict.fromkeys(cells)
 
 
-def follow_gauges(session: Session, changes: Mapping[str, datetime]) -> list[str]:
-    """After these gauges' own triggers were found again. Returns the agreements and permits that could be affected."""
+def queue_watchers(sweep: Sweep, moved: Moved) -> None:
+    db = sweep.session.db
+    times = {rule: since for rule, since in moved.items() if since}
+    changes: dict[str, datetime] = {}
+    for rule, under in triggers.watching(db, times):
+        changes[under] = min(times[rule], changes.get(under, FAR_AHEAD))
+    storm_duties.note_changes(db, changes)
+    sweep.queued["storm"].update(changes)
+
+
+def follow_gauges(session: Session, changes: Mapping[str, datetime]) -> Moved:
+    """After these gauges' own triggers were found again."""
     db = session.db
-    changed = []
+    changed: Moved = {}
     for shared in triggers.rules_on(db, changes) if radar.last_hour(db) else ():
         if shared.gauges.backup:
             continue
@@ -44,8 +59,8 @@ def follow_gauges(session: Session, changes: Mapping[str, datetime]) -> list[str
         wet = _wet_in(session, rain.gaps_after(db, gauge, start - spell - INSTANT))
         cells |= wet and wet & triggers.cells_backing(db, shared)
         rules = (shared._replace(gauges=shared.gauges._replace(backup=cell)) for cell in cells)
-        changed += [rule for rule in rules if find_with_radar(session, rule, changes[gauge])]
-    return triggers.watchers_in_cells(db, changed)
+        changed |= {rule: find_with_radar(session, rule, changes[gauge]) for rule in rules}
+    return changed
 
 
 def find_for_new(session: Session, rules: Collection[RainRule]) -> None:
@@ -60,27 +75,26 @@ def find_for_new(session: Session, rules: Collection[RainRule]) -> None:
             find_with_radar(session, rule, LONG_AGO)
 
 
-def find_in_cells(session: Session, changes: Mapping[RainRule, datetime]) -> list[RainRule]:
-    """For rules whose gauge is a cell, in a few queries for them all. Returns those that could affect obligations."""
+def find_in_cells(session: Session, changes: Mapping[RainRule, datetime]) -> Moved:
+    """For rules whose gauge is a cell, in a few queries for them all."""
     db, rules, _ = session
     starts, wet = _since_dry_spells(session, changes)
     stored = triggers.of_rules(db, changes, min(starts.values(), default=LONG_AGO))
     found = {rule: list(storms.triggers_of(wet[rule], rule, rules.dry_gap)) for rule in changes}
     taken = triggers.keys_of(db, [rule for rule in changes if found[rule]])
     written = {}
-    changed = []
+    changed: Moved = {}
     for rule, start in starts.items():
         known = [old for old in stored[rule] if old.storm_end >= start]
         updated = storms.keep_keys(known, found[rule], rules.calendar.zone, taken[rule])
         written[rule] = set(updated) - set(known)
-        if storms.differ(updated, known, rule):
-            changed.append(rule)
+        changed[rule] = storms.differ_from(updated, known, rule)
     triggers.save_all(db, written)
     return changed
 
 
-def find_with_radar(session: Session, rule: RainRule, since: datetime) -> bool:
-    """For a rule whose backup is a cell. Returns whether obligations could be affected."""
+def find_with_radar(session: Session, rule: RainRule, since: datetime) -> datetime | None:
+    """For a rule whose backup is a cell. Returns from when obligations could be affected."""
     db, rules, _ = session
     start = rain.end_of_dry_spell(db, rule.gauges, since, _spell(session, rule))
     own = triggers.of_rule(db, rule, start)
@@ -88,15 +102,23 @@ def find_with_radar(session: Session, rule: RainRule, since: datetime) -> bool:
     found = list(storms.triggers_of(rain.at_site(db, rule.gauges, start), rule, rules.dry_gap))
     kept = own_triggers(own, shared, found, rules.calendar.zone, triggers.keys(db, rule) if found else set())
     triggers.save(db, rule, list(set(kept) - set(own)))
-    return storms.differ(laid_over(kept, shared), laid_over(own, shared), rule)
+    return storms.differ_from(laid_over(kept, shared), laid_over(own, shared), rule)
 
 
-def standing(session: Session, rules: Collection[RainRule]) -> dict[RainRule, Sequence[Trigger]]:
-    """The triggers of each that are not withdrawn. With a rule whose backup is a cell, its `shared` must be given."""
-    stored = triggers.of_rules(session.db, rules)
-    whole = {rule: stored[rule] for rule in rules if rule == rule.shared}
-    found: dict[RainRule, Sequence[Trigger]] = {rule: _not_withdrawn(some) for rule, some in whole.items()}
-    for rule in set(rules) - whole.keys():
+def standing(
+    session: Session, rules: Collection[RainRule], since: datetime = LONG_AGO
+) -> dict[RainRule, Sequence[Trigger]]:
+    """The triggers of each that are not withdrawn, in at least the storms that lasted until `since`.
+
+    With a rule whose backup is a cell, its `shared` must be given.
+    """
+    whole = {rule for rule in rules if rule == rule.shared}
+    backed = set(rules) - whole
+    # A site has few of its own, and an earlier one may hide one of the gauge's.
+    stored = triggers.of_rules(session.db, whole, since)
+    stored |= triggers.of_rules(session.db, backed)
+    found: dict[RainRule, Sequence[Trigger]] = {rule: _not_withdrawn(stored[rule]) for rule in whole}
+    for rule in backed:
         own = stored[rule]
         found[rule] = _not_withdrawn(laid_over(own, found[rule.shared])) if own else found[rule.shared]
     return found
