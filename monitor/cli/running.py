@@ -19,7 +19,7 @@ LOOPBACK = "127.0.0.1"
 def tick() -> None:
     """Poll the public stations that are due, bring obligations up to date and send what is due, once."""
     from monitor.actions.operations.tick import tick_once
-    from monitor.cli.tables import print_outbox
+    from monitor.cli.tables import print_outbox_briefly
     from monitor.reports.mail.outbox import outbox_rows
 
     town = live_town()
@@ -28,7 +28,7 @@ def tick() -> None:
     print(f"Up to date. Mails sent: {tally['sent']}.{unsent}")
     say_if_paused(town)
     with town.view() as session:
-        print_outbox(outbox_rows(session))
+        print_outbox_briefly(outbox_rows(session))
 
 
 @app.command()

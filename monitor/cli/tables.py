@@ -1,7 +1,8 @@
 """The report as tables for a person to read."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, cast
 
@@ -9,6 +10,7 @@ from monitor.cli.common import print_table, short
 from monitor.reports import status_schema
 
 _LATEST = 10
+_MAX_UNSENT = 10
 
 
 def print_report(report: status_schema.Report, everything: bool) -> None:
@@ -59,6 +61,25 @@ def print_outbox(rows: Sequence[status_schema.OutboxRow]) -> None:
         ["To", "State", "About", "Since", "Next try", "Error"],
         ([r["to"], r["state"], r["stages"], short(r["since"]), short(r["next_try"]), r["error"]] for r in rows),
     )
+
+
+def print_outbox_briefly(rows: Sequence[status_schema.OutboxRow]) -> None:
+    """Past a screenful, a row for each state and cause."""
+    if len(rows) <= _MAX_UNSENT:
+        print_outbox(rows)
+        return
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row["state"], (row["error"] or "").replace(row["to"], "ADDRESS")].append(row)
+    largest = sorted(groups.items(), key=lambda group: -len(group[1]))
+    table = []
+    for (state, error), same in largest[:_MAX_UNSENT]:
+        to = same[0]["to"] + (f" and {len(same) - 1:,} more" if len(same) > 1 else "")
+        since = min((row["since"] for row in same), key=datetime.fromisoformat)
+        table.append([f"{len(same):,}", state, to, f"{sum(row['notices'] for row in same):,}", short(since), error])
+    print_table("Mail not sent", ["Mails", "State", "To", "Notices", "Since", "Error"], table)
+    others = sum(len(same) for _, same in largest[_MAX_UNSENT:])
+    print(f"And {others:,} more, for other causes. " * bool(others) + f"'monitor outbox' lists all {len(rows):,}.")
 
 
 def print_corrections(rows: Sequence[status_schema.CorrectionRow]) -> None:

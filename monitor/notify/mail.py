@@ -61,7 +61,6 @@ def compose(
 ) -> Mail:
     settings = context.rules.settings
     staff = next(iter(people.in_role("staff")), None)
-    inside = to in people.channels or any(person.email == to for person in people.staff)
     return Mail(
         id=name,
         to=to,
@@ -70,7 +69,7 @@ def compose(
         office=settings.office,
         ask=settings.office_contact or staff,
         written=now.astimezone(context.rules.calendar.zone),
-        sections=sections_of(items, context, to_staff=inside),
+        sections=sections_of(items, context, to_staff=people.is_inside(to)),
         links=links,
     )
 

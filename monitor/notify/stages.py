@@ -39,6 +39,9 @@ class Directory:
         holders = [person.email for person in self.staff if person.active and person.role == role]
         return holders or ([] if role == "admin" else self.in_role("admin"))
 
+    def is_inside(self, to: str) -> bool:
+        return to in self.channels or any(person.email == to for person in self.staff)
+
     def of_party(self, party: str) -> list[str]:
         contacts = self.parties[party].emails_on(self.today) if party in self.parties else []
         return contacts + (self.in_role("staff") if party == CITY else [])

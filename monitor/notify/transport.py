@@ -11,6 +11,7 @@ from email.mime.multipart import MIMEMultipart
 from email.mime.nonmultipart import MIMENonMultipart
 from email.utils import format_datetime, formataddr
 from queue import Empty, SimpleQueue
+from threading import Lock
 from typing import Protocol, cast
 from urllib.parse import unquote, urlsplit
 
@@ -22,6 +23,7 @@ from monitor.notify.mail import Mail
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 CONNECTIONS = 3  # As many as Microsoft 365 allows.
 _PATIENCE = 20
+_SHARING_SECONDS = 0.1
 _END_OF_DATA = 600  # RFC 5321, 4.5.3.2.6. To give up sooner is to send a second copy.
 _UTF8 = Charset("utf-8")
 _UTF8.body_encoding = QP
@@ -47,7 +49,7 @@ class SlowDown(SenderFault):
 
 
 class Transport(Protocol):
-    """One that has `connections` is given that many mails at a time while some are slow, each on its own thread."""
+    """One that has `connections` is given that many mails at a time, each on its own thread."""
 
     at_once: int
     """How many mails may be claimed together, and so be repeated after a crash."""
@@ -63,7 +65,7 @@ class Transport(Protocol):
 class Nowhere:
     """Accepts every mail and sends none, for the demo and for scenarios."""
 
-    at_once = 500
+    at_once = 50
 
     def reaches(self, to: str) -> bool:
         return True
@@ -90,6 +92,10 @@ class Smtp:
         self._greeting = greeting
         self._idle: SimpleQueue[smtplib.SMTP] = SimpleQueue()
         self._unreachable: SendError | None = None
+        self._made: list[smtplib.SMTP] = []
+        self._connecting = Lock()
+        self._is_full = False
+        """Whether the server allows us no more connections than we have."""
 
     def reaches(self, to: str) -> bool:
         return not to.startswith(CHANNEL)
@@ -121,14 +127,35 @@ class Smtp:
 
     def close(self) -> None:
         self._unreachable = None
+        self._is_full = False
         while not self._idle.empty():
             with closing(self._idle.get()) as server, suppress(OSError):
                 server.quit()
 
     def _begin_mail(self, sender: str) -> smtplib.SMTP:
-        with suppress(Empty, SenderFault):  # Servers end a connection that has been idle, or has carried many mails.
-            return _give_sender(self._idle.get_nowait(), sender)
-        return _give_sender(self._connect(), sender)
+        while True:
+            # Servers end a connection that has been idle, or has carried many mails.
+            with suppress(Empty, SenderFault):
+                return _give_sender(self._idle.get(self._is_full, _SHARING_SECONDS), sender)
+            server = self._connect_another()
+            if server:
+                return _give_sender(server, sender)
+
+    def _connect_another(self) -> smtplib.SMTP | None:
+        """None if we have to share those that we have."""
+        with self._connecting:
+            self._made = [server for server in self._made if server.sock]
+            if self._made and self._is_full:
+                return None
+            try:
+                self._made.append(self._connect())
+            except SenderFault:
+                if not self._made:
+                    raise
+                self._unreachable = None
+                self._is_full = True
+                return None
+            return self._made[-1]
 
     def _connect(self) -> smtplib.SMTP:
         if self._unreachable:  # Do not wait for a dead server once for every recipient.

@@ -16,10 +16,10 @@ from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.context import Context
 from monitor.model.records.places import Site
 from monitor.notify.announcements import TOLD_TOGETHER
+from monitor.notify.crowds import MAX_LISTED, Crowd
 from monitor.notify.money.wording import MONEY_STAGES, about_expiry, about_money
 from monitor.notify.sections import Entry, Section, StageWords
 
-_MAX_LISTED = 6
 _COVERS: dict[Cover, str] = {
     "none": "Sites with no backup gauge",
     "silent": "Sites whose backup is silent too",
@@ -43,6 +43,8 @@ class Item:
     expiry: Expiry | None = None
     doubt: str = ""
     """Why a source is suspect, if not for a spike: `stuck`, `blink`, `range` or `no_echo`."""
+    crowd: Crowd | None = None
+    """If it stands for many notices. `obligation` is then the first of theirs."""
 
     @property
     def told_as(self) -> str:
@@ -67,6 +69,9 @@ _CATCH_UP = (
 )
 _RECORD = "Record the work, a waiver or an extension to close it or move it."
 _SPREAD = "The coverage page lists them all, and can spread them over the season."
+_STILL_DUE = ("triggered", "melted", "foreseen", "sensed", "finding", "reminder")
+_ALL_FOR_STAFF = "There are too many to list here. Today leads to them all."
+_ALL_FOR_PARTY = "There are too many to list here. Your page has them all."
 
 # The most pressing comes first, and gives the mail its subject.
 _STAGES = {
@@ -170,12 +175,11 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
     for stage, words in _STAGES.items():
         # One storm is told once, however many sites it touches; one duty once, however many periods it missed.
         groups: dict[str, dict[object, list[Item]]] = defaultdict(lambda: defaultdict(list))
-        crowds = _crowds(item for item in items if item.told_as == stage)
         if stage == "triggered" and not all(_runoff_matters(one, context) for one in items if one.told_as == stage):
             words = _RUNOFF_OR_NOT
         for item in items:
             owed = item.obligation
-            if item.told_as == stage and not (owed and owed.kind == "program" and owed.duty in crowds):
+            if item.told_as == stage and not item.crowd:
                 trigger = context.trigger(owed) if owed and item.stage == "triggered" else None
                 lead = _BY_RADAR if trigger and owed and owed.is_estimated else trigger or words.lead
                 together = (owed.under, owed.duty, owed.party) if owed and stage == "overdue" else item.subject
@@ -184,7 +188,8 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
             entries = [_entry(same, context) for same in group.values()]
             next_step = (words.for_staff if to_staff else words.for_party) if number == len(groups) else ""
             sections.append(Section(words.heading, _subject(words.heading, entries), lead, entries, next_step))
-        sections += (_about_crowd(words, owed, context) for owed in crowds.values())
+        for crowd in (item.crowd for item in items if item.crowd and item.told_as == stage):
+            sections.append(_about_crowd(stage, words, crowd, context, to_staff))
         if stage == "triggered":  # Only a storm is more pressing than what a person has just done.
             sections += _announced(dict.fromkeys(item.announcement for item in items if item.announcement))
     return sections
@@ -192,32 +197,20 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
 
 def _runoff_matters(item: Item, context: Context) -> bool:
     """Under most permits an inspection is owed even if nothing ran off, and a mail must not suggest otherwise."""
+    if item.crowd:
+        return False  # Any of them may be under such a permit.
     permit = context.permits.get(item.obligation.under) if item.obligation else None
     rules = context.rules.pack.permits.get(permit.type) if permit else None
     return not rules or rules.no_runoff_excuses
 
 
-def _crowds(items: Iterable[Item]) -> dict[str, list[Obligation]]:
-    """By program, where too many of its inspections reach a stage together to be told one by one."""
-    found = defaultdict(list)
-    for owed in (item.obligation for item in items):
-        if owed and owed.kind == "program":
-            found[owed.duty].append(owed)
-    return {program: owed for program, owed in found.items() if len(owed) > _MAX_LISTED}
-
-
-def _about_crowd(words: StageWords, crowd: Sequence[Obligation], context: Context) -> Section:
-    owed = sorted(crowd, key=lambda one: (one.deadline, one.id))
-    first = owed[0]
-    dates = dict.fromkeys(context.rules.calendar.words(one.due) for one in (first, owed[-1]))
-    places = "; ".join(context.place_of(one.facility or one.under) for one in owed[:_MAX_LISTED])
-    facts = [
-        ("By when" if words is _STAGES["reminder"] else "Was due", " to ".join(dates)),
-        ("Where", f"{places}; and {len(owed) - _MAX_LISTED:,} more"),
-        ("Under", context.authority(first)),
-    ]
-    title = f"{first.task} at {len(owed):,} facilities"
-    return Section(words.heading, f"{words.heading}: {title}", "", [Entry(title, "", facts)], _SPREAD)
+def _about_crowd(stage: str, words: StageWords, crowd: Crowd, context: Context, to_staff: bool) -> Section:
+    entry = crowd.in_words(stage in _STILL_DUE, context)
+    subject = f"{words.heading}: {entry.title}"
+    if crowd.first[0].kind == "program":
+        return Section(words.heading, subject, "", [entry], _SPREAD)
+    next_step = f"{_ALL_FOR_STAFF} {words.for_staff}" if to_staff else f"{_ALL_FOR_PARTY} {words.for_party}"
+    return Section(words.heading, subject, words.lead, [entry], next_step)
 
 
 def _announced(announcements: Iterable[Announcement]) -> Iterator[Section]:
@@ -254,7 +247,7 @@ def spike_facts(source: str, spikes: Sequence[Rain], context: Context) -> list[t
     """Of any readings that make a source suspect."""
     gauge = context.gauge(source)
     facts = []
-    for row in spikes[-_MAX_LISTED:]:
+    for row in spikes[-MAX_LISTED:]:
         when = context.rules.calendar.words(row.at)
         if row.fault == "blink":
             facts.append(("Blinked", f"Down by {gauge.in_words(-row.depth)} on {when}"))
@@ -271,7 +264,7 @@ def spike_facts(source: str, spikes: Sequence[Rain], context: Context) -> list[t
 def missed_facts(missed: Sequence[Missed], context: Context) -> list[tuple[str, str]]:
     words = context.rules.calendar.words
     facts = []
-    for storm in (one.storm for one in missed[-_MAX_LISTED:]):
+    for storm in (one.storm for one in missed[-MAX_LISTED:]):
         own, other = (context.depth(storm.source, depth) for depth in (storm.caught or 0, storm.depth))
         backup = "by radar's estimate" if is_cell(storm.backup) else f"at {context.source(storm.backup)}"
         facts.append(("Missed storm", f"{own} here, against {other} {backup}, from {words(storm.start)}"))
@@ -287,8 +280,8 @@ def silence_facts(
     for cover, label in _COVERS.items():
         names = [site.name or site.id for site in sites if covers[site.id] == cover]
         if names:
-            more = f", and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else ""
-            facts.append((label, ", ".join(names[:_MAX_LISTED]) + more))
+            more = f", and {len(names) - MAX_LISTED} more" if len(names) > MAX_LISTED else ""
+            facts.append((label, ", ".join(names[:MAX_LISTED]) + more))
     return facts
 
 
@@ -296,7 +289,7 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
     words = context.rules.calendar.words
     last = owed[-1]
     facts = [("Where", context.where(last))]
-    if stage in ("triggered", "finding", "reminder"):
+    if stage in _STILL_DUE:
         if last.kind == "rain" and last.opens != last.arises:
             facts.append(("Not before", words(last.opens, weekday=True)))
         facts.append(("By when", words(last.due, weekday=True)))
@@ -306,8 +299,8 @@ def _about_work(stage: str, owed: Sequence[Obligation], context: Context) -> Ent
     elif stage in ("still_overdue", "escalated"):
         facts.append(("Overdue since", words(last.due)))
     else:
-        dates = "; ".join(words(obligation.due) for obligation in owed[-_MAX_LISTED:])
-        earlier = f"; and {len(owed) - _MAX_LISTED} earlier dates" if len(owed) > _MAX_LISTED else ""
+        dates = "; ".join(words(obligation.due) for obligation in owed[-MAX_LISTED:])
+        earlier = f"; and {len(owed) - MAX_LISTED} earlier dates" if len(owed) > MAX_LISTED else ""
         facts.append(("Was due", dates + earlier))
     if last.extended_by:
         facts.append(("Extended from", words(last.first_due)))

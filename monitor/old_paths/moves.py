@@ -232,7 +232,10 @@ MODULES: dict[str, str] = {
 """Each old module, and the one that has its names unless `NAMES` says otherwise."""
 
 NAMES: dict[str, str] = {
-    "actions.deliver:MOST_ATTEMPTS": "actions.mail.deliver:MAX_ATTEMPTS",
+    "actions.deliver:FIRST_PAUSE": "actions.mail.attempts:FIRST_PAUSE",
+    "actions.deliver:LONGEST_PAUSE": "actions.mail.attempts:LONGEST_PAUSE",
+    "actions.deliver:MOST_ATTEMPTS": "actions.mail.attempts:MAX_ATTEMPTS",
+    "actions.deliver:log": "actions.mail.rounds:log",
     "actions.export.readings:MOST_ROWS": "actions.operations.export.readings:MAX_ROWS",
     "actions.export.settings:CARRIED": "actions.operations.export.settings:EXPORTED",
     "actions.gate:Gate": "actions.gauges.rate_limit:RateLimiter",

@@ -80,12 +80,12 @@ def test_an_old_name_can_be_patched_and_pickled():
     program = """
         import pickle
         from unittest import mock
-        from monitor.actions.mail import deliver
+        from monitor.actions.mail import attempts
         from monitor.store.events import one
 
         with mock.patch("monitor.actions.deliver.MOST_ATTEMPTS", 1):
-            print(deliver.MAX_ATTEMPTS)
-        print(deliver.MAX_ATTEMPTS, pickle.loads(pickle.dumps(one)) is one)
+            print(attempts.MAX_ATTEMPTS)
+        print(attempts.MAX_ATTEMPTS, pickle.loads(pickle.dumps(one)) is one)
     """
     assert python("-c", dedent(program)).stdout.split() == ["1", "32", "True"]
 

@@ -5,7 +5,7 @@ import ssl
 import pytest
 import trustme
 
-from monitor.actions.mail.deliver import MAX_ATTEMPTS
+from monitor.actions.mail.attempts import MAX_ATTEMPTS
 from tests.office import AGREEMENT, ASSOCIATION, FINANCE, PEOPLE, STAFF, rows
 from tests.servers import LOOPBACK, MailServer
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from monitor.actions.mail import deliver
+from monitor.actions.mail import attempts, deliver, rounds
 from monitor.actions.obligations.reconcile import reconcile
 from monitor.cli.common import live_town
 from monitor.notify import replies, transport
@@ -73,7 +73,7 @@ def test_a_refused_sender_fails_no_mail_blames_nobody_and_is_told_everywhere(sto
 @pytest.mark.thorough
 def test_a_server_that_stays_down_is_tried_every_minute_and_no_mail_fails(storm, mail):
     down = Smtp(f"smtp://{LOOPBACK}:{free_port()}")
-    for minute in range(deliver.MAX_ATTEMPTS + 1):
+    for minute in range(attempts.MAX_ATTEMPTS + 1):
         storm.at(f"2026-01-10T12:{minute:02}")
         assert as_the_service(down) == {"retrying": 2}
         assert not as_the_service(down)
@@ -177,7 +177,12 @@ def test_alerts_go_before_digests_within_the_limit_for_a_minute(town, mail):
     assert "Mails sent: 0" in town.run("tick")
     town.at("2026-01-29T07:01").run("tick")
     town.at("2026-01-29T07:02").run("tick")
-    assert [to for (to,), _ in mail.mails] == [*OWNERS[:3], ASSOCIATION, STAFF, *OWNERS[3:]]
+    order = [to for (to,), _ in mail.mails]
+    assert (set(order[:3]), order[3:6], set(order[6:])) == (
+        set(OWNERS[:3]),
+        [ASSOCIATION, STAFF, OWNERS[3]],
+        set(OWNERS[4:]),
+    )
 
 
 def test_a_scenario_keeps_to_the_limit(terminal):
@@ -194,7 +199,7 @@ def test_a_scenario_keeps_to_the_limit(terminal):
 
 
 def test_a_slow_answer_to_a_whole_mail_is_waited_for_while_others_go(storm, mail, monkeypatch):
-    monkeypatch.setattr(deliver, "_SLOW_SECONDS", 0.05)
+    monkeypatch.setattr(rounds, "_SLOW_SECONDS", 0.05)
     monkeypatch.setattr(transport, "_PATIENCE", 0.5)
     turns = iter(range(40))  # Each is at least 20 ms, and so longer in all than any other answer may take.
     mail.ponders = lambda address: address == ASSOCIATION and (not mail.to(STAFF) or next(turns, None) is not None)
@@ -204,7 +209,7 @@ def test_a_slow_answer_to_a_whole_mail_is_waited_for_while_others_go(storm, mail
 
 
 def test_a_slow_mail_keeps_its_lease_so_that_no_other_process_repeats_it(storm, mail, monkeypatch):
-    monkeypatch.setattr(deliver, "_SLOW_SECONDS", 0.02)
+    monkeypatch.setattr(rounds, "_SLOW_SECONDS", 0.02)
     minutes = iter(range(1, 9))
 
     class Slow(Smtp):

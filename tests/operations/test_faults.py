@@ -430,7 +430,7 @@ def test_a_tick_that_cannot_record_its_mail_gives_up_when_the_lease_ends(scene, 
     scene.load(1).rain(NOON)
     waits = []
     monkeypatch.setattr("monitor.store.mail.outbox.update_messages", full)
-    monkeypatch.setattr("monitor.actions.mail.deliver.sleep", waits.append)
+    monkeypatch.setattr("monitor.actions.mail.rounds.sleep", waits.append)
     assert "No space" in scene.office.run("tick", status=3)
     assert sum(waits) == pytest.approx(180, abs=1)
 

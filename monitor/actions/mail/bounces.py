@@ -8,7 +8,7 @@ from datetime import timedelta
 from time import monotonic
 from typing import Literal
 
-from monitor.actions.mail.deliver import queue_for_reconcile
+from monitor.actions.mail.attempts import queue_for_reconcile
 from monitor.actions.mail.directory import directory
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput

@@ -1,16 +1,23 @@
 """When mail may go: within the town's limit for a minute, and not while the fault is the sender's."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from uuid import uuid4
 
 from monitor.actions.mail.directory import directory
+from monitor.actions.town import Town
 from monitor.model.mail.notices import CHANNEL, Announcement
-from monitor.notify.transport import SenderFault, SlowDown
+from monitor.notify.graph import Graph
+from monitor.notify.transport import SenderFault, SlowDown, Smtp, Transport
+from monitor.store import locks
 from monitor.store.mail import announcements, holds, outbox
 from monitor.store.mail.holds import Hold
+from monitor.store.operations.job_lock import turn_at
 from monitor.store.session import Session
 
 MINUTE = timedelta(minutes=1)
+_PACE = "mail"
 _SHORTEST_REST = timedelta(seconds=15)
 _LONGEST_REST = timedelta(seconds=50)  # With the scheduler's own delay, still a try in every minute.
 _LONGEST_ASKED = timedelta(days=1)
@@ -25,6 +32,23 @@ def allowed(session: Session, recipients: list[str]) -> list[str]:
         return recipients
     waiting = set(by_mail[room:])
     return [to for to in recipients if to not in waiting]
+
+
+def take_room(session: Session, recipients: list[str]) -> list[str]:
+    """The same, for mail that this transaction claims. Under a limit, no other process can count on that room."""
+    if session.rules.settings.most_mails_per_minute:
+        locks.job(session.db, _PACE)
+    return allowed(session, recipients)
+
+
+@contextmanager
+def turn_to_connect(town: Town, transport: Transport) -> Iterator[bool]:
+    """Microsoft 365 counts a mailbox's connections, whichever process makes them. So there one sends at a time."""
+    if town.rules.settings.is_microsoft_365 and isinstance(transport, Smtp | Graph):
+        with turn_at("mail", town.database, wait=False) as is_ours:
+            yield is_ours
+    else:
+        yield True
 
 
 def next_room(session: Session) -> datetime | None:
@@ -46,6 +70,7 @@ def _room(session: Session) -> int | None:
 def hold_mail(session: Session, fault: SenderFault, rest: bool) -> datetime:
     """Returns when to try the refused mail again. With `rest`, all the others wait until then too."""
     db, _, now = session
+    locks.job(db, _PACE)
     earlier = holds.last(db) or Hold("", now, now)
     asked = fault.wait if isinstance(fault, SlowDown) else None
     lasted = now - earlier.since
@@ -63,6 +88,12 @@ def hold_mail(session: Session, fault: SenderFault, rest: bool) -> datetime:
     return again
 
 
+def try_now(session: Session) -> None:
+    """Cuts a rest short, unless the server asked for it."""
+    locks.job(session.db, _PACE)
+    holds.try_now(session.db, session.now)
+
+
 def end_rest(session: Session) -> None:
     """A test mail has been accepted. A wait that was asked for is over too: it may have been another server's."""
     hold = holds.last(session.db)
@@ -73,6 +104,9 @@ def end_rest(session: Session) -> None:
 
 def end_hold(session: Session) -> None:
     """Mail has been accepted. A server can take staff's and refuse to relay the rest, so that alone does not end it."""
+    if not holds.last(session.db):
+        return
+    locks.job(session.db, _PACE)
     hold = holds.last(session.db)
     if hold and not holds.is_any_resting(session.db, session.now):
         holds.keep(session.db, None)

@@ -52,7 +52,8 @@ def take_back(db: Connection, event: str) -> tuple[Announcement | None, list[str
     announcement_id = f"event {event}"
     c = tables.notice.c
     about = (c.subject == announcement_id, c.topic == TOPIC)
-    told = list(db.execute(select(c.recipient).where(*about, c.message.is_not(None), c.state != "failed")).scalars())
+    found = db.execute(select(c.recipient, c.message).where(*about, c.state != "failed").with_for_update())
+    told = [to for to, message in found if message]
     db.execute(update(tables.notice).where(*about, c.state.in_(("waiting", "failed"))).values(state="dropped"))
     return named(db, [announcement_id]).get(announcement_id), told
 

@@ -36,6 +36,10 @@ _WAITING = select(_c.seq, _c.subject, _c.recipient, _c.stage, _c.obligation).whe
     *_ON_SUBJECTS,
     text("state = 'waiting'"),  # A partial index is used only if its condition is written out.
 )
+_LOCK = _WAITING.order_by(_c.seq).with_for_update()
+_LOCK_OF_OBLIGATIONS = (
+    select(_c.seq).where(_c.obligation.in_(NAMES), _c.state == "waiting").order_by(_c.seq).with_for_update()
+)
 _DROP = update(tables.notice).where(_c.seq.in_(NAMES)).values(state="dropped")
 _WITH_MAIL = select(tables.notice, _mail.sent_at, _mail.error, _mail.attempts, _mail.next_try).outerjoin(tables.message)
 # Sorted afterwards, or SQLite would read every notice in order and pass over the partial indexes.
@@ -44,7 +48,13 @@ _STUCK = [_IN_STATE[state].where(_mail.error.is_not(None)) for state in ("waitin
 
 
 def told(db: Connection, topic: Topic, subjects: Iterable[str]) -> dict[str, dict[tuple[str, str], datetime]]:
-    """For an obligation this includes the notices about its duty that named it. A failed mail counts as told."""
+    """For an obligation this includes the notices about its duty that named it. A failed mail counts as told.
+
+    It locks what waits, so that no mail is recorded between this answer and the `queue` that follows from it.
+    """
+    subjects = list(subjects)
+    if db.dialect.name != "sqlite":
+        run_for(db, _LOCK_OF_OBLIGATIONS if topic == "obligation" else _LOCK, subjects, topic=topic)
     query = _TOLD_OF_OBLIGATIONS if topic == "obligation" else _TOLD
     found: dict[str, dict[tuple[str, str], datetime]] = defaultdict(dict)
     for subject, recipient, stage, at in _by_present_address(db, query, subjects, topic=topic):
