@@ -69,16 +69,17 @@ class Town:
             yield Session(db, self.rules, self.clock())
 
     @contextmanager
-    def change(self, keep: bool = True, about: Locks | None = None) -> Iterator[Session]:
+    def change(self, keep: bool = True, about: Locks | None = None, on: Connection | None = None) -> Iterator[Session]:
         """All or nothing. The time is read once it is our turn, so facts are recorded in order.
 
         It has the whole town to itself, unless it says what it is `about`, with one of `store/locks.py`.
+        `on` is the connection of a rehearsal that is being published.
         """
         keeps_time = self.database.is_sqlite or about in (None, _the_clock)
         if not keeps_time and self._kept.is_stale(self.clock()):
             with self.change(about=_the_clock):
                 pass  # On its own, or all other writers would wait for the row that has the time.
-        with self.database.write(about) as db:
+        with self.database.write(about, on) as db:
             session = Session(db, self.rules, self.clock())
             is_stale = keeps_time and self._kept.is_stale(session.now)
             if is_stale:

@@ -69,6 +69,10 @@ class Database:
         return str(url.database) if self.is_sqlite else f"{url.database} on PostgreSQL at {url.host or 'localhost'}"
 
     @property
+    def is_in_memory(self) -> bool:
+        return self.is_sqlite and not self.url.database
+
+    @property
     def is_missing(self) -> bool:
         """Connecting would make the file."""
         return self.is_sqlite and not Path(self.name).exists()
@@ -91,13 +95,14 @@ class Database:
                     rows.close()
 
     @contextmanager
-    def write(self, about: Locks | None = None) -> Iterator[Connection]:
+    def write(self, about: Locks | None = None, on: Connection | None = None) -> Iterator[Connection]:
         """Rolls back unless the caller commits. Raises `Busy` if it cannot get its turn.
 
         It is the only writer, across processes too. On PostgreSQL, those that say what they are `about` go together.
         """
         until = monotonic() + self.patience
-        with self._line.turn(until) if self.is_sqlite else nullcontext(), self.engine.connect() as db:
+        turn = self._line.turn(until) if self.is_sqlite else nullcontext()
+        with turn, nullcontext(on) if on else self.engine.connect() as db:
             notes = db.info
             try:
                 self.lock(db, about, until)

@@ -49,8 +49,8 @@ class Line:
 
 def begin_writing(db: Connection, file: str | None, until: float) -> None:
     """SQLite's own wait sleeps up to a tenth of a second, and would miss the gap between another process's slices."""
-    driver = db.connection.driver_connection
-    assert driver
+    driver = db.connection.dbapi_connection
+    assert isinstance(driver, sqlite3.Connection)
     driver.execute("PRAGMA busy_timeout=0")
     try:
         with _door(file, until):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from monitor.actions.access.accounts import Person, able_to_sign_in, has_admin, people
 from monitor.actions.access.staff_ids import unused_id
+from monitor.actions.records.at_once.running import all_at_once
 from monitor.actions.records.imports import Imported, store_records
 from monitor.actions.town import Town
 from monitor.model.access.staff import Staff
@@ -55,7 +56,8 @@ def save_user(town: Town, email: str, name: str, roles: Collection[str], seen: s
 def correct_email(town: Town, old: str, email: str, by: str, dry_run: bool) -> Imported:
     """The person keeps their id, and so their roles, sign-in and history. The address may be a former user's."""
     new = Staff.parse({"email": email}).email
-    with town.change(keep=not dry_run) as session:
+
+    def correct(session: Session) -> Imported:
         db = session.db
         everyone = people(session)
         if old not in everyone:
@@ -70,6 +72,8 @@ def correct_email(town: Town, old: str, email: str, by: str, dry_run: bool) -> I
             if not any((one.recipient, one.stage) == (new, "invited") for one in notices.in_state(db, "waiting")):
                 _invite(session, new, by)
         return result
+
+    return all_at_once(town, correct, dry_run)
 
 
 def former_addresses(session: Session, email: str) -> list[str]:

@@ -24,7 +24,7 @@ from monitor.actions.town import Town
 from monitor.model.calendar import INSTANT
 from monitor.model.mail.notices import Topic
 from monitor.model.times import LONG_AGO
-from monitor.store import locks
+from monitor.store import locks, rehearsal
 from monitor.store.database import PATIENCE, Busy, batches, savepoint
 from monitor.store.gauges import levels, triggers
 from monitor.store.obligations import reconcile_queue
@@ -241,7 +241,7 @@ def _run_step(sweep: Sweep, topic: Topic, subjects: list[str]) -> None:
     db, _, now = sweep.session
     written = len(sweep.changed)
     try:
-        with savepoint(db):
+        with rehearsal.aside(db), savepoint(db):
             times = STEPS[topic](sweep, subjects)
             # What is due again at this very moment would keep reconcile from ever ending.
             again = {subject: now + INSTANT for subject, at in times.items() if at and LONG_AGO < at <= now}

@@ -1,12 +1,13 @@
 """What merging and undoing share: their effect is worked out at once, and nobody is mailed about the past."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from monitor.actions.obligations.facility_states import facilities_touched
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.records.at_once.running import all_at_once, clear_backlog, work_out
 from monitor.actions.records.imports import Imported, queue_sources, say_nothing_of_the_past
+from monitor.actions.town import Town
 from monitor.model.errors import BadInput, RestsOn
 from monitor.model.events.entries import Entry
 from monitor.model.gauges.sources import Source
@@ -30,16 +31,25 @@ class Corrected(Imported):
     """What it does, in words."""
 
 
+def correct(town: Town, work: Callable[[Session, Corrected], None], dry_run: bool) -> Corrected:
+    def corrected(session: Session) -> Corrected:
+        with correcting(session) as result:
+            work(session, result)
+        return result
+
+    return all_at_once(town, corrected, dry_run, reads_all=True)
+
+
 @contextmanager
 def correcting(session: Session) -> Iterator[Corrected]:
     db = session.db
-    catch_up(session)  # So that the effect holds only what the correction causes.
+    clear_backlog(session, wholly=True)
     last_notice = notices.newest(db)
     failing = {row.subject for row in reconcile_queue.failing(db)}
     result = Corrected()
     with obligations.noting_changes(db) as pairs:
         yield result
-        catch_up(session)
+        work_out(session)
     for row in reconcile_queue.failing(db):
         if row.subject not in failing:
             raise BadInput(f"Nothing was changed, since {row.subject} could not be worked out afterwards: {row.error}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from monitor.actions.records.at_once.running import all_at_once
 from monitor.actions.records.imports import Imported, store_records
 from monitor.actions.records.left_behind import Fate, LeftBehind, events_for, warnings_of
 from monitor.actions.records.uploads import own_files
@@ -34,7 +35,8 @@ def save_edits(
 
     `left` is the work that a dry run left behind, and `fate` is what the user said should become of it.
     """
-    with town.change(keep=not dry_run) as session:
+
+    def save(session: Session) -> Imported:
         for record, seen in edits:
             _check_unchanged(session, record, seen)
         if is_dated:
@@ -47,6 +49,8 @@ def save_edits(
             raise Doubtful.of(result.doubts)
         _attach(session, edits[0][0].id, documents, by)
         return result
+
+    return all_at_once(town, save, dry_run, len(edits))
 
 
 def change_documents(town: Town, agreement: str, added: Sequence[str], removed: Sequence[str], by: str) -> None:

@@ -9,13 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from monitor import progress
 from monitor.actions.access.staff_ids import with_staff_ids
 from monitor.actions.gauges.stuck import follow_sites
 from monitor.actions.obligations.facility_states import facilities_touched
 from monitor.actions.obligations.rebuild import queue_notices
-from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.operations.export.load import load_export
 from monitor.actions.permits import special_changes
+from monitor.actions.records.at_once.running import all_at_once, clear_backlog, work_out
 from monitor.actions.records.checks import Checks, Listed, listed
 from monitor.actions.records.doubts import doubts
 from monitor.actions.records.events import add_event
@@ -45,6 +46,7 @@ from monitor.model.records.places import Facility, Site
 from monitor.model.records.records_file import Records
 from monitor.model.times import LONG_AGO
 from monitor.reports.records.wording import SaidBack, said_back
+from monitor.store import rehearsal
 from monitor.store.access import audit, keys
 from monitor.store.gauges import polls, rain
 from monitor.store.mail import notices
@@ -115,12 +117,16 @@ def _import_export(town: Town, path: Path, by: str, dry_run: bool, named: Docume
 
 
 def import_records(town: Town, file: Records, by: str, dry_run: bool = False, name: str | None = None) -> Imported:
-    """A dry run does all the same work, and then rolls it back. With a `name`, it is listed among the imports."""
-    with town.change(keep=not dry_run) as session:
-        result = store_records(session, listed(file), by, file.events, "listed")
+    """A dry run does all the same work, and keeps none of it. With a `name`, it is listed among the imports."""
+    found = listed(file)
+
+    def store(session: Session) -> Imported:
+        result = store_records(session, found, by, file.events, "listed")
         if name:
             note_import(session, name, result, by)
         return result
+
+    return all_at_once(town, store, dry_run, len(found) + len(file.events))
 
 
 def note_import(session: Session, name: str, result: Imported, by: str, also: Stored | None = None) -> None:
@@ -163,7 +169,8 @@ def say_nothing_of_the_past(session: Session, after: int, result: Imported, also
         for n in waiting
         if n.stage in ("expired", "finding", *also) or (n.obligation and owed[n.obligation].deadline < now)
     }
-    notices.pass_over(db, past, now)
+    with rehearsal.aside(db):  # They are published by what they say, since their numbers will differ.
+        notices.pass_over(db, past, now)
     result.mail = {}
     for notice in waiting:
         if notice.seq not in past:
@@ -180,7 +187,7 @@ def store_records(
     finds_all: bool = False,
 ) -> Imported:
     """With `finds_all`, a refusal has every problem, and not only the first few or the first event's."""
-    catch_up(session)  # So that the summary holds only what this file causes.
+    clear_backlog(session)
     last_notice = notices.newest(session.db)
     found, passed_over = with_merges_followed(session, found)
     found, about_staff = with_staff_ids(session, found, by)
@@ -199,7 +206,7 @@ def store_records(
         reworded = ((one.noun, one.id) for one in result.changes if "duties" in (one.fields or ()))
         conditions = special_changes.changed_conditions(session, reworded)
         special_changes.tell_holders(session, conditions)
-        for index, given in enumerate(events):
+        for index, given in enumerate(progress.counted("Checking the entries", events)):
             try:
                 with inside("events", index):
                     entry, is_new = add_event(session, given, by)
@@ -216,7 +223,7 @@ def store_records(
                 reliefs += [entry] if is_for_one else []
         if problems:
             raise BadInput.of(problems)
-        catch_up(session)
+        work_out(session)
     amended = (one.id for one in result.changes if one.noun in (Agreement.noun, Permit.noun) and one.fields)
     result.left_behind = [*left_behind(session, amended), *special_changes.left_by_lifting(session, conditions)]
     result.warnings[:0] = warnings_of(result.left_behind)

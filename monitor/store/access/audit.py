@@ -39,6 +39,14 @@ def newest(db: Connection) -> int:
     return db.execute(select(func.max(tables.audit.c.seq))).scalar() or 0
 
 
+def last_numbers(db: Connection, count: int) -> list[int]:
+    return list(db.execute(select(tables.audit.c.seq).order_by(tables.audit.c.seq.desc()).limit(count)).scalars())
+
+
+def from_number(db: Connection, first: int) -> list[AnyRow]:
+    return list(db.execute(select(tables.audit).where(tables.audit.c.seq >= first)))
+
+
 def values_of(db: Connection, column: str) -> list[str]:
     return values_in(db, tables.audit.c[column])
 

@@ -91,6 +91,11 @@ def last_settled(db: Connection, source: str, change: datetime) -> datetime:
     return (before and db.execute(_SOUND, {"of_source": source, "before": before}).scalar()) or LONG_AGO
 
 
+def count_up_to(db: Connection, sources: Iterable[str], most: int) -> int:
+    some = select(tables.reading.c.source).where(tables.reading.c.source.in_(sources)).limit(most).subquery()
+    return db.execute(select(func.count()).select_from(some)).scalar_one()
+
+
 def last_stored(db: Connection, source: str, before: datetime = FAR_AHEAD) -> datetime | None:
     """Even if it was struck."""
     return db.execute(_STORED_BEFORE, {"of_source": source, "before": before}).scalar()

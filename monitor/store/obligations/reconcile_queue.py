@@ -17,6 +17,7 @@ from monitor.model.mail.notices import Topic
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, of_transaction, rows_for, run_for, upsert
+from monitor.store.rehearsal import is_rehearsal
 
 LATER = LONG_AGO - DAY
 """The time of bulk work, which is due but makes way for all else. An urgent mark has `LONG_AGO`."""
@@ -82,7 +83,7 @@ def plan(db: Connection, topic: Topic, times: Mapping[str, datetime | None], err
 def hold(db: Connection, topic: Topic, subjects: Iterable[str]) -> None:
     """Locks them until the transaction ends, and makes none due."""
     in_order = sorted(set(subjects))
-    if in_order and db.dialect.name != "sqlite":
+    if in_order and db.dialect.name != "sqlite" and not is_rehearsal(db):
         db.execute(_HOLD, {"topic": topic, "subjects": in_order})
 
 
@@ -112,6 +113,14 @@ def due(db: Connection, now: datetime) -> list[AnyRow]:
 
 def count_urgent(db: Connection) -> int:
     return db.execute(select(func.count()).where(_c.at == LONG_AGO)).scalar_one()
+
+
+def some_due(db: Connection, now: datetime, most: int) -> list[AnyRow]:
+    return list(db.execute(_DUE.add_columns(_c.at).limit(most), {"now": now}))
+
+
+def count_for_later(db: Connection) -> int:
+    return db.execute(select(func.count()).where(_c.at == LATER)).scalar_one()
 
 
 def due_since(db: Connection, now: datetime) -> dict[tuple[str, str], datetime]:

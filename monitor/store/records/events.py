@@ -28,6 +28,10 @@ def one(db: Connection, event_id: str) -> Entry | None:
     return next(map(_entry, rows_for(db, _NAMED, [event_id])), None)
 
 
+def newest(db: Connection) -> int:
+    return db.execute(select(func.max(_c.seq))).scalar() or 0
+
+
 def ids_holding(db: Connection, text: str) -> list[str]:
     return list(db.execute(select(_c.id).where(_c.id.contains(text, autoescape=True)).order_by(_c.seq)).scalars())
 

@@ -62,6 +62,10 @@ def exist(db: Connection, kind: type[R]) -> bool:
     return bool(db.execute(_OF_KIND.limit(1), {"kind": kind.noun}).first())
 
 
+def newest(db: Connection) -> int:
+    return db.execute(select(func.max(_now.seq))).scalar() or 0
+
+
 def named(db: Connection, kind: type[R], record_ids: Iterable[str | None]) -> dict[str, R]:
     wanted = {record_id for record_id in record_ids if record_id}
     return {record_id: _read(kind, body) for record_id, body in rows_for(db, _NAMED, wanted, kind=kind.noun)}

@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import cast
 from uuid import uuid4
 
 from sqlalchemy import Connection, delete, select, update
 
 from monitor.model.events.entries import Entry
+from monitor.model.mail.notices import Topic
 from monitor.model.records.base import Record, Version
 from monitor.model.records.merges import MovedRow
 from monitor.store import tables
 from monitor.store.database import NAMES, insert, rows_for, run_for
+from monitor.store.obligations import reconcile_queue
 from monitor.store.records.records import columns_of
 
 _now = tables.record.c
@@ -124,6 +127,7 @@ def move_repairs(db: Connection, new_ids: Mapping[str, str], under: str) -> None
 
 def forget(db: Connection, topic: str, subjects: Collection[str]) -> None:
     """All that followed from records or obligations that are gone. The mails that were sent stay."""
+    reconcile_queue.marked(db).get(cast(Topic, topic), set()).difference_update(subjects)
     for table in _FOLLOWING.get(topic, ()):
         run_for(db, delete(table).where(table.c[topic].in_(NAMES)), subjects)
     for table in (tables.reconcile_queue, tables.notice):

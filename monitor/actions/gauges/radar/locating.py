@@ -2,6 +2,7 @@
 
 from statistics import fmean
 
+from monitor.actions.records.at_once.running import all_at_once
 from monitor.actions.records.imports import Imported, store_records
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
@@ -25,8 +26,10 @@ def locatable(session: Session) -> list[Site]:
 
 
 def locate_sites(town: Town, by: str, dry_run: bool) -> Imported:
-    with town.change(keep=not dry_run) as session:
+    def locate(session: Session) -> Imported:
         sites = locatable(session)
         if not sites:
             raise BadInput("Every site that has a located facility has a location already.")
         return store_records(session, [((), site) for site in sites], by)
+
+    return all_at_once(town, locate, dry_run)

@@ -1,11 +1,13 @@
-"""Changes the settings that make the rules, and says what that does. A preview is the same work, rolled back."""
+"""Changes the settings that make the rules, and says what that does. It learns that from a rehearsal."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from monitor import progress
 from monitor.actions.obligations.rebuild import queue_everything
 from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.records.at_once.running import finish_bulk
 from monitor.actions.town import Town, adopt_rules
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.model.settings import Rules
@@ -33,7 +35,7 @@ class Effect:
 
 def preview(town: Town, changes: Mapping[str, object], tell_of_past: bool = False) -> Effect:
     adopt_rules(town)
-    with town.change(keep=False) as session:
+    with town.rehearsal() as session, progress.step("Working out what would change"):
         return _work_out(session, town.settings_file.rules_with(changes), tell_of_past)
 
 
@@ -41,12 +43,14 @@ def change_rules(
     town: Town, changes: Mapping[str, object], seen: str, by: str, said: Sequence[str], tell_of_past: bool = False
 ) -> Effect:
     """`said` is for the audit trail. The file is written last, so that a failure leaves the old rules in force."""
-    adopt_rules(town)
+    effect = preview(town, changes, tell_of_past)
     with town.change() as session:
-        effect = _work_out(session, town.settings_file.rules_with(changes), tell_of_past)
+        if not tell_of_past:
+            untold.add(session.db, [new.id for _, new in effect.newly_overdue], session.now)
         for line in said:
             audit.add(session, by, "changed", "rules", detail=line)
         town.settings_file.save(changes, seen)
+    finish_bulk(town)
     return effect
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from monitor.actions.permits.special_checks import check_joining
-from monitor.actions.records.corrections import Corrected, correcting, queue_records
+from monitor.actions.records.corrections import Corrected, correct, queue_records
 from monitor.actions.records.merging import repeats
 from monitor.actions.records.merging.incoming import means_facility
 from monitor.actions.records.merging.refusals import check_merge, mergeable
@@ -37,31 +37,33 @@ def merge_records(
     with_site: bool = False,
     dry_run: bool = False,
 ) -> Corrected:
-    """`with_site` merges the sites of two facilities too. A dry run does all the same work, and rolls it back."""
+    """`with_site` merges the sites of two facilities too. A dry run does all the same work, and keeps none of it."""
     with inside("reason"):
         reason = as_text(reason)
-    with town.change(keep=not dry_run) as session, correcting(session) as result:
+
+    def merge(session: Session, result: Corrected) -> None:
         old = mergeable(session, noun, old_id, "old")
         kept = mergeable(session, noun, kept_id, "kept")
         check_merge(session, old, kept, with_site)
         result.warnings += _duties_brought_back(session, old, kept, with_site)
         dropped = []
-        with_site = with_site and old.parent != kept.parent
+        joins_sites = with_site and old.parent != kept.parent
         if isinstance(old, Facility) and isinstance(kept, Facility):
             # What is owed for the whole of a site that has nothing else on it is owed for this facility.
-            is_alone = with_site and len(records.at_site(session.db, Facility, old.site or "")) == 1
+            is_alone = joins_sites and len(records.at_site(session.db, Facility, old.site or "")) == 1
             owed = (repeats.duties_for(session, one, is_alone) for one in (old, kept))
             dropped = list(repeats.repeated(session, *owed))
             repeats.check_none_is_under_review(session, dropped)
-            if with_site:
+            if joins_sites:
                 sites = (mergeable(session, Site.noun, one.site or "", "site") for one in (old, kept))
                 _merge(session, next(sites), next(sites), [], False, reason, by, result)
-        _merge(session, old, kept, dropped, with_site, reason, by, result)
+        _merge(session, old, kept, dropped, joins_sites, reason, by, result)
         if isinstance(kept, Facility):
             result.warnings += repeats.still_doubled(session, kept)
         if isinstance(kept, Facility | Site):
             result.notes += _about_agreements(session, kept.parent or kept.id)
-    return result
+
+    return correct(town, merge, dry_run)
 
 
 def _merge(

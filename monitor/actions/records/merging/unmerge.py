@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from monitor.actions.records.checks import Checks
-from monitor.actions.records.corrections import Corrected, correcting, refusal_for
+from monitor.actions.records.corrections import Corrected, correct, refusal_for
 from monitor.actions.records.merging import repeats
 from monitor.actions.records.merging.incoming import means_facility
 from monitor.actions.records.merging.merge import queue_merged
@@ -30,12 +30,13 @@ from monitor.store.session import Session
 
 
 def undo_merge(town: Town, number: int, by: str, dry_run: bool = False) -> Corrected:
-    with town.change(keep=not dry_run) as session, correcting(session) as result:
+    def undo(session: Session, result: Corrected) -> None:
         merge = _undoable(session, number)
         _undo(session, merge, by, result)
         if merge.moved.with_site:
             _undo(session, _undoable(session, number - 1), by, result)
-    return result
+
+    return correct(town, undo, dry_run)
 
 
 def _undo(session: Session, merge: Merge, by: str, result: Corrected) -> None:

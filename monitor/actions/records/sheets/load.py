@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from monitor import progress
 from monitor.actions.money.guarantee_rows import add_guarantee
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.records.at_once.running import all_at_once, clear_backlog
 from monitor.actions.records.imports import Imported, note_import, say_nothing_of_the_past, store_records
 from monitor.actions.records.sheets.again.guard import Guard
 from monitor.actions.records.sheets.agreements import Agreements
@@ -28,6 +29,7 @@ from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Named
 from monitor.notify import permit_news
 from monitor.store.mail import notices
+from monitor.store.session import Session
 
 _ADDERS = {
     "sites": add_site,
@@ -47,7 +49,8 @@ def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False, name: st
         keep_to_its_layer(session, rows)
     while True:
         try:
-            return _load(town, rows, by, dry_run, name)
+            load = partial(_load, town, rows, list(rows.faults), by, name)
+            return all_at_once(town, load, dry_run, len(rows.all), reads_all=True)
         except Faulty as error:
             faulty = {fault.row for fault in error.faults}
             good = [row for row in rows.all if row.number not in faulty]
@@ -56,57 +59,57 @@ def import_rows(town: Town, rows: Rows, by: str, dry_run: bool = False, name: st
             rows.all = good
 
 
-def _load(town: Town, rows: Rows, by: str, dry_run: bool, name: str) -> Imported:
-    with town.change(keep=not dry_run) as session:
-        catch_up(session)
-        last_notice = notices.newest(session.db)
-        mending = Mending(session, rows)
-        known_faults = len(rows.faults) if rows.choices.good_rows and rows.all else 0
-        rows.faults += mending.faults()
-        register = Register(session, rows.table.noun, rows.choices.answers)
-        guard = Guard(register, rows, name)
-        rows = guard.settled()
-        work = _events(rows, register)
-        duties = Duties(register, rows.all)
-        owners = _owners(town, rows, register)
-        adders: dict[str, Callable[[Row], None]] = dict.fromkeys(_OF_EVENTS, work.add) | {"duties": duties.add}
-        add = owners.add if owners else adders.get(rows.kind) or _adder(town, rows, register)
-        for row in rows.all:
-            with rows.blamed(row.number):
-                add(row._replace(extra=dict(row.extra)))
-        work.finish()
-        _blame_both_sides(rows, register)
+def _load(town: Town, rows: Rows, faults: Sequence[Fault], by: str, name: str, session: Session) -> Imported:
+    rows.faults[:] = faults  # As they were before any earlier attempt.
+    clear_backlog(session, wholly=True)
+    last_notice = notices.newest(session.db)
+    mending = Mending(session, rows)
+    known_faults = len(rows.faults) if rows.choices.good_rows and rows.all else 0
+    rows.faults += mending.faults()
+    register = Register(session, rows.table.noun, rows.choices.answers)
+    guard = Guard(register, rows, name)
+    rows = guard.settled()
+    work = _events(rows, register)
+    duties = Duties(register, rows.all)
+    owners = _owners(town, rows, register)
+    adders: dict[str, Callable[[Row], None]] = dict.fromkeys(_OF_EVENTS, work.add) | {"duties": duties.add}
+    add = owners.add if owners else adders.get(rows.kind) or _adder(town, rows, register)
+    for row in progress.counted("Checking the rows", rows.all):
+        with rows.blamed(row.number):
+            add(row._replace(extra=dict(row.extra)))
+    work.finish()
+    _blame_both_sides(rows, register)
+    rows.check(known_faults)
+    if owners:
+        owners.finish()
+    found = [((n,), register.every(kind)[record_id]) for n, (kind, record_id) in enumerate(register.changed)]
+    kept = guard.keeping_corrections(found, known_faults)
+    try:
+        result = store_records(session, kept, by, [event for _, event in work.events], finds_all=True)
+    except BadInput as error:
+        for (first, *place), cause in error.problems:
+            if first == "events":
+                index = int(place[0])
+                rows.blame(work.events[index][0], work.place_of(index, tuple(place[1:])), cause)
+                continue
+            for number in _rows_behind(rows, register, found[int(first)][1], tuple(place)):
+                rows.blame(number, tuple(place), cause)
         rows.check(known_faults)
-        if owners:
-            owners.finish()
-        found = [((n,), register.every(kind)[record_id]) for n, (kind, record_id) in enumerate(register.changed)]
-        kept = guard.keeping_corrections(found, known_faults)
-        try:
-            result = store_records(session, kept, by, [event for _, event in work.events], finds_all=True)
-        except BadInput as error:
-            for (first, *place), cause in error.problems:
-                if first == "events":
-                    index = int(place[0])
-                    rows.blame(work.events[index][0], work.place_of(index, tuple(place[1:])), cause)
-                    continue
-                for number in _rows_behind(rows, register, found[int(first)][1], tuple(place)):
-                    rows.blame(number, tuple(place), cause)
-            rows.check(known_faults)
-            raise
-        result.unchanged += work.unchanged
-        meant = rows.meanings.notes(rows.table.noun, {row.number for row in rows.all}) if rows.meanings else ()
-        result.warnings[:0] = [*rows.notes, *meant, *dict.fromkeys(register.notes), *work.notes(), *duties.notes()]
-        result.warnings += suggestion(rows)
-        # The work that met those deadlines may well be in the next file.
-        if say_nothing_of_the_past(session, last_notice, result, _OLD_NEWS if work.events else ()):
-            result.warnings.append(
-                "Nobody is mailed now about old findings or deadlines that have passed. The weekly digest chases "
-                "whatever is still overdue or expired then, so import past work and record renewals before it."
-            )
-        also = mending.outcome(result, guard.prefix).model_copy(update={"matching": to_keep(rows)})
-        note_import(session, f"{name}, as {rows.kind}", result, by, guard.finish(result, also))
-        result.set_aside_by = result.set_aside_by or result.number
-        return result
+        raise
+    result.unchanged += work.unchanged
+    meant = rows.meanings.notes(rows.table.noun, {row.number for row in rows.all}) if rows.meanings else ()
+    result.warnings[:0] = [*rows.notes, *meant, *dict.fromkeys(register.notes), *work.notes(), *duties.notes()]
+    result.warnings += suggestion(rows)
+    # The work that met those deadlines may well be in the next file.
+    if say_nothing_of_the_past(session, last_notice, result, _OLD_NEWS if work.events else ()):
+        result.warnings.append(
+            "Nobody is mailed now about old findings or deadlines that have passed. The weekly digest chases "
+            "whatever is still overdue or expired then, so import past work and record renewals before it."
+        )
+    also = mending.outcome(result, guard.prefix).model_copy(update={"matching": to_keep(rows)})
+    note_import(session, f"{name}, as {rows.kind}", result, by, guard.finish(result, also))
+    result.set_aside_by = result.set_aside_by or result.number
+    return result
 
 
 def _events(rows: Rows, register: Register) -> PastEvents:

@@ -6,8 +6,8 @@ from typing import Any
 
 from monitor.actions.inspections.measurements import count_measurements
 from monitor.actions.obligations.facility_states import facilities_touched
-from monitor.actions.obligations.reconcile import catch_up
-from monitor.actions.records.corrections import Corrected, correcting, queue_records
+from monitor.actions.records.at_once.running import work_out
+from monitor.actions.records.corrections import Corrected, correct, queue_records
 from monitor.actions.records.events import add_event
 from monitor.actions.records.undoing.extent import Undoing, undoing_of
 from monitor.actions.records.undoing.refusals import check_entries, check_records, check_work_still_counts
@@ -32,7 +32,8 @@ from monitor.store.session import Session
 
 def undo_import(town: Town, number: int, by: str, roles: Collection[Role] = ROLES, dry_run: bool = False) -> Corrected:
     """Refused where later work rests on it. `roles` must be able to void each of its events."""
-    with town.change(keep=not dry_run) as session, correcting(session) as result:
+
+    def undo(session: Session, result: Corrected) -> None:
         db = session.db
         run = import_runs.one(db, number)
         if not run:
@@ -48,12 +49,13 @@ def undo_import(town: Town, number: int, by: str, roles: Collection[Role] = ROLE
         owed = obligations.under(db, instrument_ids)
         removed = _remove_entries(session, undoing, by, roles) + _remove_versions(session, undoing)
         told = _remove_what_followed(session, undoing, owed)
-        catch_up(session)
+        work_out(session)
         check_work_still_counts(session, undoing, owed)
         import_runs.mark_undone(session, number, stored.model_copy(update={"removed": tuple(removed)}), by)
         audit.add(session, by, "undid", "import", str(number), f"{run.name}: {run.summary}")
         result.notes += _in_words(undoing, stored, told)
-    return result
+
+    return correct(town, undo, dry_run)
 
 
 def _remove_entries(session: Session, undoing: Undoing, by: str, roles: Collection[Role]) -> list[dict[str, Any]]:

@@ -1,0 +1,156 @@
+"""Carries what a rehearsal wrote into the real tables, in one short transaction.
+
+Facts go over as whole rows, in SQL. Any other write is made again. What reconcile wrote is left behind, since a storm
+may have outdated it: the subjects are queued, and reconcile works them out in slices.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from sqlalchemy import Connection, event
+
+from monitor.model.times import LONG_AGO
+from monitor.store import rehearsal, tables
+from monitor.store.database import AnyRow, batches
+from monitor.store.mail import notices
+from monitor.store.obligations.reconcile_queue import LATER
+from monitor.store.tables.columns import as_count
+
+Fate = Literal["new", "changed", "gone"]
+_KEYS = {
+    "record": ("kind", "id"),
+    "record_version": ("id", "kind", "number"),
+    "event": ("id",),
+    "search": ("kind", "id"),
+    "audit": ("seq",),
+}
+"""The tables that go over as whole rows, and what tells their rows apart."""
+_IS_NEW = "topic = 'under' AND subject IN (SELECT id FROM new_record WHERE kind IN ('agreement', 'permit', 'facility'))"
+_TOLD = "topic, subject, recipient, stage"
+
+
+class Publication:
+    """Make it as a rehearsal starts, and `prepare` it at the end. Then `add`, and with the write lock `finish`."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self._last_notice = notices.newest(db)
+        self._statements: list[tuple[str, Any]] = []
+        self._marks: set[tuple[str, str]] = set()
+        self._tables: list[str] = []
+        event.listen(db, "before_cursor_execute", self._note)
+
+    def _note(self, db: Connection, _: object, statement: str, values: object, context: Any, *__: object) -> None:
+        if rehearsal.is_aside(db):
+            return
+        written = rehearsal.written_by(statement)
+        rows = getattr(context, "compiled_parameters", [{}])
+        if written == [tables.reconcile_queue.name] and statement.startswith("INSERT") and "subject" in rows[0]:
+            self._marks.update((row["topic"], row["subject"]) for row in rows)
+        elif set(written) - _KEYS.keys() or statement.startswith(("SAVEPOINT", "ROLLBACK TO", "RELEASE")):
+            self._statements.append((statement, values))
+
+    def prepare(self) -> None:
+        """Works out the differences, and ends the rehearsal. The tables' names then mean the real ones again."""
+        db = self._db
+        event.remove(db, "before_cursor_execute", self._note)
+        copied = rehearsal.stop_copying(db)
+        self._tables = [name for name in _KEYS if name in copied]
+        for name in self._tables:
+            self._compare(name)
+        self._keep("passed_over", f"SELECT * FROM notice WHERE seq > {self._last_notice} AND told_at IS NOT NULL")
+        # Finance counts as told only of a sum that had risen by then.
+        risen = "SELECT subject FROM passed_over WHERE stage = 'releasable'"
+        self._keep("risen", f"SELECT * FROM releasable WHERE guarantee IN ({risen})")
+        self._keep_marks()
+        rehearsal.drop_copies(db, copied)
+
+    def _compare(self, name: str) -> None:
+        real = rehearsal.real_name(self._db, name)
+        same = _same(name, "own", "other")
+        for fate, own, other in (("new", name, real), ("gone", real, name)):
+            self._keep(
+                f"{fate}_{name}", f"SELECT * FROM {own} own WHERE NOT EXISTS (SELECT 1 FROM {other} other WHERE {same})"
+            )
+        differs = "IS NOT" if self._db.dialect.name == "sqlite" else "IS DISTINCT FROM"
+        both = f"({_columns(name, 'own.')}) {differs} ({_columns(name, 'other.')})"
+        self._keep(f"changed_{name}", f"SELECT own.* FROM {name} own JOIN {real} other ON {same} WHERE {both}")
+
+    def _keep_marks(self) -> None:
+        self._keep("marks", "SELECT topic, subject FROM look WHERE false")
+        pair = "(?, ?)" if self._db.dialect.name == "sqlite" else "(%s, %s)"
+        for batch in batches(sorted(self._marks)):
+            values = tuple(part for mark in batch for part in mark)
+            self._db.exec_driver_sql(f"INSERT INTO marks VALUES {', '.join([pair] * len(batch))}", values)
+        # Nobody else can be at work on a record that is new, so its mark needs no lock.
+        is_new = _IS_NEW if "record" in self._tables else "false"
+        self._keep("new_marks", f"SELECT * FROM marks WHERE {is_new}")
+        self._db.exec_driver_sql(f"DELETE FROM marks WHERE {is_new}")
+
+    def _keep(self, name: str, query: str) -> None:
+        self._db.exec_driver_sql(f"CREATE TEMP TABLE {name} AS {query}")
+        if self._db.dialect.name != "sqlite":
+            self._db.exec_driver_sql(f"ANALYZE {name}")
+
+    def rows(self, name: str, fate: Fate, columns: str) -> Iterator[AnyRow]:
+        if name in self._tables:
+            yield from self._db.exec_driver_sql(f"SELECT {columns} FROM {fate}_{name}")
+
+    def add(self) -> None:
+        """The new rows, which are most of it. PostgreSQL takes them before the write lock, so that nobody waits."""
+        run = self._db.exec_driver_sql
+        for name in self._tables:
+            if name != "audit":  # Until the lock is taken, the trail must show only what others did.
+                self._copy(f"new_{name}", name)
+        self._copy("passed_over", "notice", "topic != 'letter'")  # An announcement is made again, so is there already.
+        run(_mark("new_marks"))
+
+    def finish(self) -> None:
+        run = self._db.exec_driver_sql
+        for name in self._tables:
+            keys = ", ".join(_KEYS[name])
+            if run(f"SELECT 1 FROM gone_{name} LIMIT 1").first():
+                run(f"DELETE FROM {name} WHERE ({keys}) IN (SELECT {keys} FROM gone_{name})")
+            if run(f"SELECT 1 FROM changed_{name} LIMIT 1").first():
+                values = ", ".join(f"{column} = own.{column}" for column in _others(name))
+                run(f"UPDATE {name} SET {values} FROM changed_{name} own WHERE {_same(name, 'own', name)}")
+        if "audit" in self._tables:
+            self._copy("new_audit", "audit")
+        run(_mark("marks"))
+        for statement, values in self._statements:
+            run(statement, values).close()
+        run(f"""UPDATE notice SET state = 'dropped', told_at = (SELECT max(told_at) FROM passed_over)
+            WHERE state = 'waiting' AND ({_TOLD}) IN (SELECT {_TOLD} FROM passed_over)""")
+        run("DELETE FROM releasable WHERE guarantee IN (SELECT guarantee FROM risen)")
+        self._copy("risen", "releasable")
+        run(_mark("(SELECT 'guarantee' AS topic, guarantee AS subject FROM risen) held"))
+
+    def _copy(self, source: str, name: str, condition: str = "true") -> None:
+        """In their order, under new numbers: others have used the rehearsal's."""
+        order = "ORDER BY seq" if "seq" in tables.meta.metadata.tables[name].c else ""
+        columns = _columns(name)
+        self._db.exec_driver_sql(
+            f"INSERT INTO {name} ({columns}) SELECT {columns} FROM {source} WHERE {condition} {order}"
+        )
+
+
+def _named(name: str) -> list[str]:
+    return [column.name for column in tables.meta.metadata.tables[name].c if column.name != "seq"]
+
+
+def _columns(name: str, prefix: str = "") -> str:
+    return ", ".join(f'{prefix}"{column}"' for column in _named(name))
+
+
+def _others(name: str) -> list[str]:
+    return [f'"{column}"' for column in _named(name) if column not in _KEYS[name]]
+
+
+def _same(name: str, one: str, other: str) -> str:
+    return " AND ".join(f"{one}.{key} = {other}.{key}" for key in _KEYS[name])
+
+
+def _mark(source: str) -> str:
+    """As `reconcile_queue.mark_for_later` does."""
+    return f"""INSERT INTO look (topic, subject, at) SELECT topic, subject, {as_count(LATER)} FROM {source} WHERE true
+        ON CONFLICT (topic, subject) DO UPDATE SET at = excluded.at WHERE look.at != {as_count(LONG_AGO)}"""
