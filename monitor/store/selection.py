@@ -1,14 +1,15 @@
 """The query behind a long list, which the database filters, sorts, counts and pages."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, case, func, literal, select, true
+from sqlalchemy import ColumnElement, Connection, Select, TextClause, bindparam, case, func, literal, select, true
 
-from monitor.store.database import AnyRow, streamed
+from monitor.store.database import BATCH, AnyRow, streamed
 
+_FIRST_PAGE = 60
 Condition = ColumnElement[bool]
 Key = ColumnElement[Any]
 
@@ -16,7 +17,7 @@ Key = ColumnElement[Any]
 class Part(NamedTuple):
     """A run of rows that one index gives in order."""
 
-    holds: Condition
+    holds: Condition | TextClause
     keys: Sequence[Key]
     falling: Sequence[bool] = ()
     """Which of the keys run downwards, if any does."""
@@ -39,6 +40,7 @@ class Selection:
     between: Callable[[date, date], Condition] | None = None
     holding: Callable[[str], Condition] | None = None
     """True of every row that has the word in a column which is no filter and no date, and perhaps of others."""
+    is_sorted: bool = False
 
     def where(self, *conditions: Condition) -> "Selection":
         return replace(self, query=self.query.where(*conditions))
@@ -54,7 +56,7 @@ class Selection:
         for part in self.parts:
             keys += [case((part.holds, key)) if is_split else key for key in part.keys]
             falling += part.falling or [False] * len(part.keys)
-        return replace(self, parts=[Part(true() if is_split else self.parts[0].holds, keys, falling)])
+        return replace(self, parts=[Part(true() if is_split else self.parts[0].holds, keys, falling)], is_sorted=True)
 
     def count(self, db: Connection, most: int | None = None) -> int:
         found = 0
@@ -74,6 +76,15 @@ class Selection:
             skip = skip - self._count(db, part, skip) if skip and not found else 0
         return rows
 
+    def growing_pages(self, db: Connection) -> Iterator[list[AnyRow]]:
+        """For a reader that will probably stop early."""
+        skip = 0
+        size = _FIRST_PAGE
+        while rows := self.page(db, skip, size):
+            yield rows
+            skip += size
+            size = min(size * 2, BATCH)
+
     def each(self, db: Connection) -> Iterator[AnyRow]:
         """A few at a time."""
         for part in self.parts:
@@ -85,6 +96,11 @@ class Selection:
     def _count(self, db: Connection, part: Part, most: int | None) -> int:
         rows = self.query.with_only_columns(literal(1), maintain_column_froms=True).where(part.holds).limit(most)
         return db.execute(select(func.count()).select_from(rows.subquery())).scalar_one()
+
+
+def not_among(column: Key, values: Collection[str]) -> Condition:
+    """They are written into the query, since there may be more than it can take as parameters."""
+    return column.not_in(bindparam(None, list(values), expanding=True, literal_execute=True)) if values else true()
 
 
 def shown_as(column: Key, labels: Mapping[str, str]) -> Callable[[str], Condition]:

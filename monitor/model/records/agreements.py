@@ -35,6 +35,8 @@ _ENGINEER = (
 _BY_AN_ENGINEER = re.compile(
     rf"\b(?:by|from|hire|have|retain) {_ENGINEER}(?! or\b)|\bengineer['\u2019]s (?:\w+ ){{0,2}}(?:inspec|certif)"
 )
+SIGNS_OF_AN_ENGINEER = ("engineer", "p.e", " pe", '"pe')
+"""One of these is in the JSON of every duty that needs one."""
 _THE_TOWNS = re.compile(r"\b(?:city|village|town|county|municipal) engineer")
 
 

@@ -11,7 +11,7 @@ from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import USUAL_TYPES, Permit
 from monitor.model.records.agreements import Agreement, Duty
 from monitor.model.records.parties import CITY, CITY_NAME, Party
-from monitor.model.records.places import Facility, Site
+from monitor.model.records.places import Facility, Site, unnamed
 from monitor.model.records.retirements import Retirements
 from monitor.model.settings import Rules
 
@@ -71,9 +71,7 @@ class Context:
         facility = self.facilities.get(facility_id or "")
         if not facility:
             return None
-        return facility.name or " ".join(
-            filter(None, [(facility.type or "").replace("_", " ").capitalize(), facility_id])
-        )
+        return facility.name or unnamed(facility.type, facility.id)
 
     def has_ended(self, agreement: Agreement, duty: Duty) -> bool:
         """Whether the duty ended with a facility."""

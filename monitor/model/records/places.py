@@ -40,6 +40,11 @@ def _acres(text: str) -> Decimal:
 Acres = Annotated[Decimal, written(_acres, "12.5")]
 
 
+def unnamed(kind: str | None, facility_id: str) -> str:
+    """What a facility with no name is called."""
+    return " ".join(filter(None, [(kind or "").replace("_", " ").capitalize(), facility_id]))
+
+
 class Located(WithExtra, Named):
     latitude: Latitude | None = None
     longitude: Longitude | None = None

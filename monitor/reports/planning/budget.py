@@ -98,6 +98,13 @@ def budgets(
     return list(sheet.budgets.values())
 
 
+def likely_the_citys(session: Session) -> list[str]:
+    """The ids of all its own facilities, and of few others."""
+    kept = records.belonging_to(session.db, Facility, _kept_by_city(session)).values()
+    owned = records.holding(session.db, Facility, f'"{CITY}"', '"public"')
+    return list(dict.fromkeys(one.id for some in (owned, *kept) for one in some))
+
+
 def _dredging_item(dredge: Dredge, years: range) -> Item:
     costs = {year: dredge.cost_in(year) for year in years}
     return Item("Dredging", f"Projected: {dredge.when.lower()}", costs, not dredge.cost and dredge.year in years)

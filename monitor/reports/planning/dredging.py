@@ -48,13 +48,14 @@ def is_dredging(task: str) -> bool:
 
 def projections(session: Session, facilities: Collection[Facility]) -> dict[str, list[Projection]]:
     """For each that has been measured, one for each thing measured. The most telling comes first."""
+    db = session.db
+    sites = {facility.site or "" for facility in facilities}
+    watching = records.holding(db, Agreement, '"sensor"', parents=sites)
+    sensors = sensors_by_facility(session, watching, "sediment")
+    telling = measured.among(db, sites) | {one.site or "" for one in facilities if one.id in sensors}
     found = {}
-    for batch in batches(facilities):
-        sites = {facility.site or "" for facility in batch}
-        agreements = records.belonging_to(session.db, Agreement, sites).values()
-        sensors = sensors_by_facility(session, (one for there in agreements for one in there), "sediment")
-        telling = measured.among(session.db, sites) | {one.site or "" for one in batch if one.id in sensors}
-        seen = _seen_at(session, sorted(telling))
+    for batch in batches(one for one in facilities if one.site in telling):
+        seen = _seen_at(session, sorted({facility.site or "" for facility in batch}))
         for facility in batch:
             own = seen.get(facility.id, _Seen())
             dredged = max(filter(None, [(facility.dredging or Dredging()).last, *own.dredged]), default=None)

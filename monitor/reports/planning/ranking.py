@@ -8,6 +8,7 @@ from typing import NamedTuple
 from monitor.model.calendar import DAY, Calendar
 from monitor.model.fields import counted
 from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.agreements import Agreement
 from monitor.model.records.context import Context
 from monitor.model.records.places import Facility
 from monitor.reports.gauges.levels import slowing_at
@@ -17,6 +18,7 @@ from monitor.reports.planning.sensors import Placed, sensors_by_facility
 from monitor.schedules.planning.silting import Projection
 from monitor.store.obligations import facility_states, obligations
 from monitor.store.obligations.facility_states import FacilityState
+from monitor.store.records import records
 from monitor.store.session import Session
 
 POOR = 40
@@ -68,9 +70,9 @@ def ranked(session: Session, names: Context, facilities: Collection[Facility]) -
     active = [facility for facility in facilities if names.retired.status(facility) == "active"]
     states = facility_states.named(session.db, (facility.id for facility in active))
     projected = projections(session, active)
-    sensors = sensors_by_facility(session, names.agreements.values(), "level")
+    sensors = sensors_by_facility(session, records.holding(session.db, Agreement, '"sensor"'), "level")
     overdue = defaultdict(list)
-    for one in obligations.overdue(session.db, session.now):
+    for one in obligations.overdue_at(session.db, {facility.site or "" for facility in active}, session.now):
         if one.facility or one.under in names.agreements:
             overdue[one.site, one.facility].append(one)
     found = []

@@ -10,11 +10,9 @@ from sqlalchemy import ColumnElement, Connection, Executable, bindparam, func, s
 from monitor.model.obligations.obligation import Obligation
 from monitor.store import tables
 from monitor.store.obligations import obligations
-from monitor.store.obligations.facility_states import InCycle
 
 _c = tables.in_cycle.c
 _OWN = _c.program == bindparam("program")
-_COVERED = select(tables.in_cycle).where(_OWN).order_by(_c.due, _c.last_inspected.nulls_first(), _c.under)
 _OWED = (
     obligations.UNCLOSED.join(tables.in_cycle, _c.obligation == tables.obligation.c.id)
     .where(_OWN, _c.due <= bindparam("by"))
@@ -54,10 +52,6 @@ def due_between(db: Connection, program: str, ends: Sequence[date]) -> list[int]
     """How many are due up to each of these days, and after the one before it."""
     days = {f"day{n}": day for n, day in enumerate([date.min, *ends])}
     return list(db.execute(_due_query(len(ends)), {"program": program, **days}).one())
-
-
-def facilities(db: Connection, program: str) -> list[InCycle]:
-    return [InCycle(*row) for row in db.execute(_COVERED, {"program": program})]
 
 
 def owed_by(db: Connection, program: str, day: date) -> list[Obligation]:

@@ -1,12 +1,13 @@
 """The lists of visits, and of the facilities that a program covers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 
 from sqlalchemy import case, func, or_, select
 
 from monitor.model.records.places import Site
 from monitor.store import tables
-from monitor.store.records.listed import may_be_called
+from monitor.store.records.listed import labelled, may_be_called
 from monitor.store.selection import Condition, Part, Selection
 from monitor.store.session import Session
 from monitor.store.texts import in_json, may_hold, naturally
@@ -54,6 +55,27 @@ def visits(session: Session, kinds: Sequence[str], results: Sequence[str]) -> Se
         },
         lambda first, last: _c.at.between(rules.calendar.start(first), rules.calendar.end(last)),
         holding,
+    )
+
+
+def covered(program: str, since: date, today: date, states: Sequence[str], types: Mapping[str, str]) -> Selection:
+    """The soonest due first. `states` are the words for never inspected, not since that day, and since."""
+    c = tables.in_cycle.c
+    state = case((c.last_inspected.is_(None), 0), (c.last_inspected < since, 1), else_=2)
+    is_owed = c.obligation != ""
+    status = case((~is_owed, "none owed"), (c.due < today, "overdue"), else_="open")
+    last = func.coalesce(c.last_inspected, date.min)
+    is_facility = _record.kind == "facility"
+    return Selection(
+        select(tables.in_cycle),
+        [Part(c.program == program, [c.due, last, c.under])],
+        {
+            "Coverage": lambda one: state == (states.index(one) if one in states else -1),
+            "Status": lambda one: status == one,
+            "Type": lambda one: c.under.in_(select(_record.id).where(is_facility, labelled(types)(one))),
+        },
+        {"Coverage": [state], "Status": [status]},
+        lambda first, last: is_owed & c.due.between(first, last),
     )
 
 

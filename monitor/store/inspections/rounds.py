@@ -1,16 +1,17 @@
 """Assignments and dismissals, and the obligations that a round is made from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict
 from datetime import date, datetime
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, exists, select, text, true, tuple_
 
 from monitor.model.inspections.rounds import Assignment, Dismissal
 from monitor.model.obligations.obligation import Obligation
 from monitor.store import tables
 from monitor.store.database import NAMES, rows_for, run_for, upsert
 from monitor.store.obligations import obligations
+from monitor.store.selection import Part, Selection, not_among
 
 _c = tables.assignment.c
 _owed = tables.obligation.c
@@ -49,8 +50,27 @@ def undismiss(db: Connection, obligation_id: str) -> None:
 
 def repairs_open_or_made(db: Connection, since: datetime) -> list[Obligation]:
     made = _owed.outcome.in_(("done", "late")) & (_owed.closed_at >= since)
-    found = db.execute(select(_owed.id).where(_owed.kind == "finding", _owed.outcome.is_(None) | made)).scalars()
+    found = db.execute(
+        select(_owed.id).where(text("obligation.kind = 'finding'"), _owed.outcome.is_(None) | made)
+    ).scalars()
     return list(obligations.named(db, list(found)).values())
+
+
+def to_visit(now: datetime, party: str | None, only_overdue: bool, without: Collection[str]) -> Selection:
+    """What is unclosed, soonest first, apart from a permit's clocks.
+
+    The latest overdue period of a duty stands for those before it.
+    """
+    other = tables.obligation.alias("other").c
+    is_later = tuple_(other.deadline, other.id) > tuple_(_owed.deadline, _owed.id)
+    is_theirs = [other.party + "" == party] if party else []
+    repeats = exists().where(
+        other.outcome.is_(None), other.duty_key == _owed.duty_key, other.deadline < now, is_later, *is_theirs
+    )
+    query = obligations.UNCLOSED.where(_owed.kind != "permit", (_owed.deadline >= now) | ~repeats)
+    query = query.where(_owed.party == party) if party else query
+    query = query.where(not_among(_owed.id, without))
+    return Selection(query, [Part(_owed.deadline < now if only_overdue else true(), [_owed.deadline, _owed.id])])
 
 
 def after_rain(db: Connection, now: datetime, since: datetime) -> list[Obligation]:

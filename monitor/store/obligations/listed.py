@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 
-from sqlalchemy import Connection, String, case, func, select, type_coerce
+from sqlalchemy import Connection, String, case, exists, func, select, text, type_coerce
 
 from monitor.model.calendar import DAY
 from monitor.model.records.parties import Party
@@ -18,6 +18,7 @@ from monitor.store.tables.columns import counted
 from monitor.store.texts import may_hold, naturally
 
 _c = tables.obligation.c
+_state = tables.facility_state.c
 _UNCLOSED = _c.outcome.is_(None)
 _MICROSECONDS_IN_A_DAY = int(DAY.total_seconds()) * 1_000_000
 
@@ -58,6 +59,28 @@ def every(session: Session, matching: Mapping[str, str], kinds: Mapping[str, str
         lambda first, last: _c.deadline.between(rules.calendar.start(first), rules.calendar.end(last)),
         holding,
     )
+
+
+def likely_facilities(now: datetime, soon: datetime) -> dict[str, Condition]:
+    """For some statuses, a condition that is true of each facility that has it, and of few others."""
+    facility = tables.record.c
+
+    def owing(condition: Condition) -> Condition:
+        is_its = _c.facility.is_(None) | (_c.facility == facility.id)
+        return exists().where(_c.site == facility.parent, _UNCLOSED, condition, is_its)
+
+    return {
+        "overdue": owing(_c.deadline < now),
+        "due after rain": facility.parent.in_(select(_c.site).where(_UNCLOSED, text("obligation.kind = 'rain'"))),
+        "due soon": owing(_c.deadline.between(now, soon)),
+        "never inspected": ~exists().where(_state.under == facility.id, _state.last_inspected.is_not(None)),
+    }
+
+
+def never_inspected() -> Condition:
+    """Of a facility that is active."""
+    is_unseen = (_state.last_inspected.is_(None), _state.status == "active")
+    return exists().where(_state.under == tables.record.c.id, *is_unseen)
 
 
 def overdue_counts(db: Connection, column: str, record_ids: Iterable[str], now: datetime) -> Counter[str]:

@@ -116,6 +116,16 @@ def unclosed_under(db: Connection, instrument_ids: Iterable[str]) -> list[Obliga
     return [Obligation(*row) for row in rows_for(db, _UNCLOSED_UNDER, instrument_ids)]
 
 
+def overdue_at(db: Connection, site_ids: Iterable[str], now: datetime) -> list[Obligation]:
+    query = UNCLOSED.where(_c.site.in_(NAMES), _c.deadline < now)
+    return sorted((Obligation(*row) for row in rows_for(db, query, site_ids)), key=in_order)
+
+
+def unclosed_at(db: Connection, site_ids: Iterable[str]) -> list[Obligation]:
+    query = UNCLOSED.where(_c.site.in_(NAMES))
+    return sorted((Obligation(*row) for row in rows_for(db, query, site_ids)), key=in_order)
+
+
 def fetch(db: Connection, query: Executable, **values: object) -> list[Obligation]:
     return [Obligation(*row) for row in db.execute(query, values).all()]
 

@@ -37,6 +37,11 @@ def under(db: Connection, instrument_ids: Iterable[str]) -> list[Upcoming]:
     return sorted((Upcoming(*row) for row in rows_for(db, _UNDER, instrument_ids)), key=lambda one: one.due)
 
 
+def at_sites(db: Connection, site_ids: Iterable[str]) -> list[Upcoming]:
+    """Soonest first within each site."""
+    return [Upcoming(*row) for row in rows_for(db, _EVERY.where(_c.site.in_(NAMES)), site_ids)]
+
+
 def note(db: Connection, instrument_ids: Iterable[str], periods: Iterable[Obligation]) -> None:
     run_for(db, _FORGET, instrument_ids)
     insert(db, tables.upcoming, ({name: getattr(one, name) for name in Upcoming._fields} for one in periods))

@@ -1,21 +1,22 @@
 """The lists of records, and what is stored beside each record's body so that a list need not read it."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Connection, case, func, or_, select, true
+from sqlalchemy import Connection, case, func, or_, select, text
 
 from monitor.model.extra import Extra
 from monitor.model.gauges.radar import CELL_PREFIX, cell_at
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record
 from monitor.model.records.parties import CITY, CITY_NAME, Party
-from monitor.model.records.places import Facility, Site
+from monitor.model.records.places import Facility, Site, unnamed
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, rows_for, streamed
-from monitor.store.selection import Condition, Key, Part, Selection, shown_as, values_in
+from monitor.store.selection import Condition, Key, Part, Selection, not_among, shown_as, values_in
+from monitor.store.tables.records import IS_FACILITY
 from monitor.store.texts import in_json, may_hold, natural, naturally
 
 _LONGEST_KEY = 500
@@ -27,8 +28,9 @@ _ROWS = select(_c.id, _c.body, _c.category, _c.own_columns)
 def beside(noun: str, record_id: str, body: str) -> dict[str, str | None]:
     """The columns that follow from a record's body."""
     fields = json.loads(body)
+    name = fields.get("name") or (unnamed(fields.get("type"), record_id) if noun == Facility.noun else None)
     return {
-        "sort_key": natural(_name(noun, record_id, fields.get("name")))[:_LONGEST_KEY],
+        "sort_key": natural(_name(noun, record_id, name))[:_LONGEST_KEY],
         "category": _category(noun, fields),
         "own_columns": json.dumps(list(fields["extra"])) if fields.get("extra") else None,
     }
@@ -50,8 +52,15 @@ def by_name(kind: type[Record]) -> Selection:
     return Selection(_ROWS.where(_c.kind == kind.noun), [Part(_c.sort_key.is_not(None), [_c.sort_key, _c.seq])])
 
 
-def as_first_listed(kind: type[Record]) -> Selection:
-    return Selection(_ROWS.where(_c.kind == kind.noun), [Part(true(), [_c.seq])])
+def facilities(without: Collection[str] = ()) -> Selection:
+    """In the order in which they were first listed."""
+    query = _ROWS.where(not_among(_c.id, without))
+    return Selection(query, [Part(text(IS_FACILITY), [_c.seq])])
+
+
+def planned(db: Connection) -> list[str]:
+    is_planned = _c.body.contains('"planned"') & (in_json(db, _c.body, "status") == "planned")
+    return list(db.execute(select(_c.id).where(_c.kind == Facility.noun, is_planned)).scalars())
 
 
 def categories(db: Connection, kind: type[Record]) -> list[str]:
@@ -62,7 +71,7 @@ def first_in(db: Connection, kind: type[Record], category: str) -> Sequence[AnyR
     return db.execute(_ROWS.where(_c.kind == kind.noun, _c.category == category).limit(1)).all()
 
 
-def labelled(labels: dict[str, str]) -> Callable[[str], Condition]:
+def labelled(labels: Mapping[str, str]) -> Callable[[str], Condition]:
     return shown_as(_c.category, labels)
 
 
@@ -72,6 +81,10 @@ def field_order(db: Connection, name: str) -> list[Key]:
 
 def name_order() -> list[Key]:
     return [_c.sort_key]
+
+
+def id_order(db: Connection) -> list[Key]:
+    return [naturally(db, _c.id)]
 
 
 def site_order(db: Connection) -> list[Key]:
@@ -87,7 +100,7 @@ def extras(db: Connection, kind: type[Record], with_values: bool) -> list[Extra]
     return [extra_of(row) for row in streamed(db, _ROWS.where(_c.kind == kind.noun).order_by(_c.seq))]
 
 
-def extra_of(row: AnyRow) -> Extra:
+def extra_of(row: Any) -> Extra:
     return tuple(json.loads(row.body)["extra"].items()) if row.own_columns else ()
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import Connection, Select, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, or_, select, update
 
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record, Version
@@ -80,6 +80,21 @@ def mentioning(db: Connection, kind: type[R], record_id: str) -> list[R]:
     as_stored = json.dumps(record_id, ensure_ascii=False)
     query = _EVERY.where(_now.body.contains(as_stored, autoescape=True))
     return [_read(kind, body) for _, body in db.execute(query, {"kind": kind.noun})]
+
+
+def holding(db: Connection, kind: type[R], *texts: str, parents: Iterable[str] | None = None) -> list[R]:
+    """Those in which any of these may be, in whatever case. The rest are not parsed."""
+    query = _EVERY.where(or_(*(_holds(db, text) for text in texts)))
+    if parents is not None:
+        return [
+            _read(kind, body) for _, body in rows_for(db, query.where(_now.parent.in_(NAMES)), parents, kind=kind.noun)
+        ]
+    return [_read(kind, body) for _, body in db.execute(query, {"kind": kind.noun})]
+
+
+def _holds(db: Connection, text: str) -> ColumnElement[bool]:
+    """SQLite's LIKE ignores case by itself."""
+    return (_now.body.contains if db.dialect.name == "sqlite" else _now.body.icontains)(text, autoescape=True)
 
 
 def with_addresses(db: Connection, kind: type[R], emails: Set[str]) -> list[R]:

@@ -22,11 +22,15 @@ _HAS_EVENT = exists().where(_event.under == _record.id, _event.type + "" == "ret
 _LIKELY = select(_record.id, _record.parent).where(
     _record.kind == Facility.noun, _record.body.contains('"retired"') | _HAS_EVENT
 )
+_LIKELY_ANYWHERE = select(_record.id, _record.parent).where(
+    _record.kind == Facility.noun,
+    _record.body.contains('"retired"') | _record.id.in_(select(_event.under).where(_event.type == "retired")),
+)
 _LIKELY_AT = _LIKELY.where(_record.parent.in_(NAMES))
 
 
 def every(db: Connection, calendar: Calendar) -> Retirements:
-    return _among(db, calendar, {row.id: row.parent for row in db.execute(_LIKELY)})
+    return _among(db, calendar, {row.id: row.parent for row in db.execute(_LIKELY_ANYWHERE)})
 
 
 def at_sites(db: Connection, calendar: Calendar, site_ids: Iterable[str | None]) -> Retirements:

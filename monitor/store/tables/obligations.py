@@ -31,7 +31,7 @@ class UpcomingRow(SQLModel, table=True):
     duty: str
     task: str
     party: str
-    site: str
+    site: str = Field(index=True)
     facility: str | None
     opens: date
     due: date
@@ -98,6 +98,7 @@ class ObligationRow(SQLModel, table=True):
         only("ix_obligation_rain", "outcome IS NULL AND kind = 'rain'", "deadline", "id"),
         only("ix_obligation_owed", "outcome IS NULL", "party", "deadline"),
         only("ix_obligation_closed", "outcome IS NOT NULL", "deadline", "id", "kind", "outcome"),
+        only("ix_obligation_repairs", "kind = 'finding'", "duty"),
         Index("ix_obligation_site", "site", "outcome", "deadline"),
     )
     id: str = Field(primary_key=True)

@@ -7,6 +7,9 @@ from sqlmodel import Field, SQLModel
 
 from monitor.store.tables.columns import Bytewise, only
 
+IS_FACILITY = "kind = 'facility'"
+HAS_MEASUREMENTS = """replace(body, '"measurements"', '') <> body"""
+
 
 class SearchRow(SQLModel, table=True):
     """A record as search shows it. `words` holds the same, as search compares it."""
@@ -39,6 +42,7 @@ class CurrentRecord(SQLModel, table=True):
         # Their conditions keep other queries off them.
         only("ix_record_order", "sort_key IS NOT NULL", "kind", "sort_key", "seq"),
         only("ix_record_category", "category IS NOT NULL", "kind", "category"),
+        only("ix_record_facilities", IS_FACILITY, "seq", "id", "parent"),
         only("ix_record_own_columns", "own_columns IS NOT NULL", "kind"),
     )
     seq: int | None = Field(None, primary_key=True)
@@ -64,7 +68,7 @@ class RecordVersion(SQLModel, table=True):
 
 class EventRow(SQLModel, table=True):
     __tablename__ = "event"
-    __table_args__ = (Index("ix_event_type_at", "type", "at"),)
+    __table_args__ = (Index("ix_event_type_at", "type", "at"), only("ix_event_measured", HAS_MEASUREMENTS, "under"))
     seq: int | None = Field(None, primary_key=True)
     id: str = Field(unique=True, index=True)
     under: str = Field(index=True)

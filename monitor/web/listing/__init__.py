@@ -9,7 +9,7 @@ from decimal import Decimal
 from heapq import nlargest, nsmallest
 from itertools import chain, islice, repeat
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from fastapi import Response
 from sqlalchemy import or_
@@ -22,7 +22,7 @@ from monitor.model.records.base import Record
 from monitor.model.times import MONTHS, When
 from monitor.reports.printouts import stamp
 from monitor.reports.spreadsheets import sorted_on_disk
-from monitor.store.database import AnyRow, batches
+from monitor.store.database import batches
 from monitor.store.records import listed
 from monitor.store.records.search import words_of
 from monitor.store.selection import Selection
@@ -33,6 +33,7 @@ from monitor.web.listing.own_columns import OwnColumns, is_asked_for
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
 
+T = TypeVar("T")
 PAGE = 50
 MAX_LISTED = 5000
 
@@ -74,16 +75,28 @@ class Paged:
 
     session: Session
     selection: Selection
-    draw: Callable[[Sequence[AnyRow]], Iterable[Row]]
+    draw: Callable[[Sequence[Any]], Iterable[Row]]
     """Makes a row of each of a batch."""
     kind: type[Record] | None = None
-    """If they are records, with the town's own columns. Any other list is cut at `MAX_LISTED`."""
-    arrange: Callable[[Selection], Iterator[AnyRow]] | None = None
+    """If they are records, with the town's own columns."""
+    arrange: Callable[[Selection], Iterator[Any]] | None = None
     """Gives them in the usual order, where the database cannot."""
+    is_whole: bool = False
+    """Whether the page needs every row that matches, in `Listing.rows`."""
+    is_cut: bool = False
+    """Whether to stop at `MAX_LISTED`, as for what grows with the years."""
 
-    def drawn(self, found: Iterable[AnyRow]) -> Iterator[tuple[Row, Extra]]:
+    def drawn(self, found: Iterable[Any]) -> Iterator[tuple[Row, Extra]]:
         for batch in batches(found):
             yield from zip(self.draw(batch), map(listed.extra_of, batch) if self.kind else repeat(()), strict=False)
+
+
+@dataclass
+class Drawn(Generic[T]):
+    """What is in memory and in order already. Unless they are filtered or sorted, only those shown become rows."""
+
+    items: Sequence[T]
+    draw: Callable[[T], Row]
 
 
 @dataclass
@@ -91,7 +104,7 @@ class Listing:
     request: PageRequest
     title: str
     columns: Sequence[str]
-    given: Iterable[Row] | Paged
+    given: Iterable[Row] | Paged | Drawn[Any]
     """If it is not a list, only the first `MAX_LISTED` that match are kept."""
     filters: Sequence[str] = ()
     """Columns whose values can be chosen from."""
@@ -102,7 +115,7 @@ class Listing:
     by_name: bool = False
     """Whether the usual order is that of the first column, and not the one given."""
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """For a filter whose values the rows may not all show. A paged list needs them for each."""
+    """For a filter whose values the rows may not all show. A list that is `Paged` or `Drawn` needs them for each."""
     totalled: Sequence[str] = ()
     """Columns of dollars that are added up under the list."""
     extras: Sequence[Extra] = ()
@@ -129,9 +142,19 @@ class Listing:
         self.is_cut = False
         if isinstance(given, Paged):
             self._ask_database(given)
+        elif isinstance(given, Drawn):
+            self._draw(given)
         else:
             most = None if isinstance(given, Sequence) else MAX_LISTED + 1
             self._go_through(zip(given, self.extras or repeat(()), strict=False), most)
+
+    def _draw(self, drawn: Drawn[Any]) -> None:
+        if self._format or self._sort or self._wanted or self._is_bounded or self._words:
+            self._go_through(zip(map(drawn.draw, drawn.items), repeat(())), None)
+        else:
+            self.count = len(drawn.items)
+            self.has_any = bool(self.count)
+            self._shown = [_cells(drawn.draw(one)) for one in drawn.items[(self.page - 1) * PAGE : self.page * PAGE]]
 
     def _ask_database(self, paged: Paged) -> None:
         """Whatever the database cannot settle is then done to the rows that it gives."""
@@ -141,8 +164,8 @@ class Listing:
             selection = selection.sorted_by(self._sort, bool(self.request.query("down")))
             self._sort = None
         found = paged.arrange(selection) if paged.arrange else selection.each(db)
-        most = None if paged.kind else MAX_LISTED + 1
-        if self._format or self._sort or not is_settled:
+        most = MAX_LISTED + 1 if paged.is_cut else None
+        if self._format or self._sort or not is_settled or paged.is_whole:
             self._go_through(paged.drawn(found), most)
         else:
             self._note_count(selection.count(db, most), most)

@@ -3,16 +3,19 @@ const holder = document.getElementById("map");
 const markers = JSON.parse(holder.dataset.markers ?? "[]");
 // An import's preview and a storm have dots instead, since they may be thousands.
 const dots = JSON.parse(holder.dataset.dots ?? "[]");
-const places = [...markers, ...dots].map((one) => one.at);
 const map = L.map(holder, { maxZoom: 19, zoomSnap: dots.length ? 0.25 : 1, preferCanvas: true, scrollWheelZoom: !dots.length });
 
 function text(tag, content, properties = {}) {
   return Object.assign(document.createElement(tag), { textContent: content }, properties);
 }
 
-const roomOnRight = dots.some((one) => one.label) ? 85 : 30;
-if (places.length) map.fitBounds(places, { padding: [30, 30], paddingBottomRight: [roomOnRight, 30], maxZoom: 16 });
-else map.fitWorld();
+function fit(shown) {
+  const roomOnRight = shown.some((one) => one.label) ? 85 : 30;
+  const room = { padding: [30, 30], paddingBottomRight: [roomOnRight, 30], maxZoom: 16, animate: false };
+  if (shown.length) map.fitBounds(shown.map((one) => one.at), room);
+  else map.fitWorld();
+}
+fit([...markers, ...dots]);
 L.control.scale().addTo(map);
 
 if (holder.dataset.tiles !== "none") {
@@ -24,7 +27,7 @@ if (holder.dataset.tiles !== "none") {
     .addTo(map);
 }
 
-for (const one of markers) {
+function addMarker(one) {
   const popup = text("div", "");
   popup.append(text("a", one.name, { href: one.url }), text("small", one.status));
   const icon = L.divIcon({ className: `spot ${one.tone}`, iconSize: [24, 24] });
@@ -32,10 +35,11 @@ for (const one of markers) {
   const marker = L.marker(one.at, { icon, title: label, zIndexOffset: one.tone === "bad" ? 1000 : 0 });
   marker.bindPopup(popup).addTo(map).getElement().setAttribute("aria-label", label);
 }
+markers.forEach(addMarker);
 
 const colours = {};
 const labelled = [];
-for (const one of dots) {
+function addDot(one) {
   colours[one.tone] ??= getComputedStyle(document.querySelector(`.dot.${one.tone}`) ?? holder).color;
   // A storm's dots have pale shades, which need a dark edge.
   const edge = one.url ? { radius: 9, color: "#1b2830" } : { radius: 6, color: "#fff" };
@@ -45,6 +49,27 @@ for (const one of dots) {
   const beside = { permanent: true, direction: "right", offset: [8, 0], opacity: 1, className: "depth" };
   if (one.label) labelled.unshift(dot.bindTooltip(text("span", one.label), beside));
 }
+dots.forEach(addDot);
+
+// With many places, the page comes first and they follow.
+async function addTheRest(address) {
+  const placing = document.getElementById("placing");
+  placing.hidden = false;
+  try {
+    const answer = await fetch(address, { headers: { Accept: "application/json" } });
+    if (!answer.ok) throw new Error(answer.statusText);
+    const rest = { markers: [], dots: [], ...(await answer.json()) };
+    fit([...rest.markers, ...rest.dots]);
+    rest.markers.forEach(addMarker);
+    rest.dots.forEach(addDot);
+    document.querySelector("#unplaced span").textContent = rest.missing.toLocaleString("en-US");
+    document.getElementById("unplaced").hidden = !rest.missing;
+    placing.hidden = true;
+  } catch {
+    placing.textContent = "The places could not be put on the map. Reload the page to try again.";
+  }
+}
+if (holder.dataset.later) addTheRest(holder.dataset.later);
 
 // A label that would cover another, or a dot, waits until the map is zoomed in. The wettest come first.
 function thinLabels() {

@@ -1,5 +1,6 @@
 """What can be put on a round."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -50,23 +51,39 @@ class Candidate(NamedTuple):
 
 def candidates(session: Session, shown: str, named: Sequence[str] = ()) -> list[Candidate]:
     """Reinspections, residents' reports, and then the soonest due. `named` are ids, and take the place of `shown`."""
+    return first_candidates(session, shown, named)[0]
+
+
+def first_candidates(
+    session: Session, shown: str, named: Sequence[str] = (), most: int = sys.maxsize
+) -> tuple[list[Candidate], int]:
+    """No more than `most` of them, and how many there are in all."""
     db, rules, now = session
     queue = {one.owed.id: one for one in queued(session)} if named or shown != "rain" else {}
     if named:
         owed = [one for one in assignable(session, named).values() if not one.outcome or one.id in queue]
+    elif shown == "rain":
+        wet = sorted(rounds.after_rain(db, now, now - STORM_LASTS), key=obligations.in_order)
+        owed = list(_without_repeats(wet, now))
     else:
-        unclosed = (one for one in _without_repeats(_unclosed(session, shown), now) if one.id not in queue)
-        repairs = (one.owed for one in queue.values() if shown != "overdue" or one.owed.status(now) == "overdue")
-        reported = to_inspect(session) if shown in ("city", "overdue", "all") else []
-        owed = [*repairs, *(one for one in reported if shown != "overdue" or one.deadline < now), *unclosed]
+        owed = [one.owed for one in queue.values() if shown != "overdue" or one.owed.status(now) == "overdue"]
+        reported = to_inspect(session) if shown != "reinspections" else []
+        owed += [one for one in reported if shown != "overdue" or one.deadline < now]
     owed = [one for one in owed if can_be_visited(one)]
+    count = len(owed)
+    if not named and shown in ("city", "overdue", "all"):
+        unclosed = rounds.to_visit(now, CITY if shown == "city" else None, shown == "overdue", list(queue))
+        count += unclosed.count(db)
+        owed += [Obligation(*row) for row in unclosed.page(db, 0, most)]
+    del owed[most:]
     names = context.load(db, rules, owed)
     assigned = pending(session, (one.id for one in owed))
     places = places_of(session, owed, names)
     whys = {one.owed.id: one.why for one in queue.values()}
-    return [
+    found = [
         Candidate(one, places[one.id], names.party(one.party), whys.get(one.id), assigned.get(one.id)) for one in owed
     ]
+    return found, count
 
 
 def can_be_visited(owed: Obligation) -> bool:
@@ -89,17 +106,6 @@ def after_storm(session: Session) -> list[Obligation]:
         unseen,
         key=lambda o: (o.party != CITY, o.under not in names.permits, -(o.rain_depth or 0), o.deadline, o.id),
     )
-
-
-def _unclosed(session: Session, shown: str) -> list[Obligation]:
-    db, _, now = session
-    if shown == "city":
-        return sorted(obligations.unclosed_of(db, [CITY]), key=obligations.in_order)
-    if shown == "rain":
-        return sorted(rounds.after_rain(db, now, now - STORM_LASTS), key=obligations.in_order)
-    if shown == "overdue":
-        return obligations.overdue(db, now)
-    return obligations.unclosed(db) if shown == "all" else []
 
 
 def _without_repeats(in_order: Sequence[Obligation], now: datetime) -> Iterable[Obligation]:

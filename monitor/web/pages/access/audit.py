@@ -41,7 +41,7 @@ def list_audit(request: CurrentRequest) -> Response:
         is_plain = all(len(own) == 1 for own in labels.values())
         people = {name: min(own) for name, own in labels.items()} if is_plain else None
         kinds = {kind: _kind(kind) for kind in audit.values_of(db, "kind")}
-        rows = Paged(session, audit.listed(session, people, kinds), lambda batch: map(draw, batch))
+        rows = Paged(session, audit.listed(session, people, kinds), lambda batch: map(draw, batch), is_cut=True)
         columns = ("When", "Who", "Did", "Kind", "Which", "Detail")
         lead = "Nothing here can be changed or removed."
         choices = {"Who": sorted(set().union(*labels.values())), "Kind": sorted(kinds.values())}

@@ -13,7 +13,7 @@ from monitor.store.enforcement import cases
 from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, dated, status
+from monitor.web.listing import PAGE, Cell, Listing, dated, status
 from monitor.web.page_request import PageRequest, found
 from monitor.web.templating import url
 
@@ -26,8 +26,13 @@ def list_cases(request: CurrentRequest) -> Response:
         db, rules, now = session
         every = list(cases.every(session).values())
         overdue = without_a_case(now, obligations.overdue(db, now), every)
+        overdue_count = len(overdue)
+        overdue = overdue if request.query("overdue") == "all" else overdue[:PAGE]
         overdue_histories = histories.load(db, rules, (group[0].under for group in overdue), visits=False)
-        names = context.whole(db, rules)
+        instrument_ids = (case.history.record.id for case in every)
+        names = context.load(
+            db, rules, [group[0] for group in overdue], instrument_ids, [], (one.party for one in every)
+        )
     proposed = [(case, proposal(case, now)) for case in every]
     rows = [
         (
@@ -42,6 +47,7 @@ def list_cases(request: CurrentRequest) -> Response:
     return Listing(request, "Enforcement", ("Site", "Party", "Opened", "Latest step", "Status"), rows, ["Status"]).show(
         "enforcement/enforcement.html",
         names=names,
+        overdue_count=overdue_count,
         proposed=[(case, one, link_to(request, case, one)) for case, one in proposed if one.status == "proposed"],
         overdue=[(group, rungs_after(overdue_histories[group[0].under], set())[:1]) for group in overdue],
     )

@@ -28,7 +28,7 @@ from monitor.reports.gauges.reliance import duties_relying_on, sites_using
 from monitor.reports.gauges.wrong_fields import wrong_fields
 from monitor.store.access import keys
 from monitor.store.gauges import device_log, readings
-from monitor.store.records import context
+from monitor.store.records import context, records
 from monitor.web.editing import Editor
 from monitor.web.forms import Entered, Field, Form, Group, Preview, effect_preview, posted_version
 from monitor.web.guard import ADMIN, ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
@@ -205,14 +205,14 @@ def _parts(editor: Editor[Source]) -> list[Field | Group]:
 @router.page("/gauges", ANY_ROLE)
 def list_gauges(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
+        sources = dict(records.every(session.db, Source))
         waiting = Counter(row.source for row in readings.waiting(session.db))
         refused = gauge_status.refusal_counts(session)
-        health = gauge_status.healths(session, names.sources.values())
+        health = gauge_status.healths(session, sources.values())
         strays = device_log.latest(session.db, NOBODY)
         rows: list[Row] = [
             (
-                Cell(names.source(source_id), url("gauge", source_id)),
+                Cell(source.name or source_id, url("gauge", source_id)),
                 f"{spaced(source.measures)}, {source.unit}",
                 dated(health[source_id].last, session.rules.calendar),
                 session.rules.devices.of(source).name if source.device else "",
@@ -220,7 +220,7 @@ def list_gauges(request: CurrentRequest) -> Response:
                 number(waiting[source_id]),
                 status(health[source_id].state.replace("ok", "OK")),
             )
-            for source_id, source in names.sources.items()
+            for source_id, source in sources.items()
         ]
     columns = ("Name", "Measures", "Last reading", "Device", "Refused", "Corrections waiting", "Health")
     actions = add_action(request, "a gauge") | {"Storms": "/storm"}

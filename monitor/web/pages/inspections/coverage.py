@@ -1,5 +1,6 @@
 """Coverage against each program's cycle, the facilities behind it, and the spreading of a backlog."""
 
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from fastapi import Response
@@ -7,6 +8,7 @@ from fastapi import Response
 from monitor.actions.inspections.spreading import Season, plan_spread, spread, spreads, undo_spread
 from monitor.model.fields import counted, sentence
 from monitor.model.inspections.programs import Program
+from monitor.model.records.places import Facility
 from monitor.reports.inspections.coverage import (
     CATCH_UP_WEEKS,
     RECENT_WEEKS,
@@ -15,12 +17,14 @@ from monitor.reports.inspections.coverage import (
     cycle_start,
     state_of,
 )
-from monitor.store.inspections import coverage
+from monitor.store.database import AnyRow
+from monitor.store.inspections import listed
 from monitor.store.records import context, records
+from monitor.store.records.listed import categories
 from monitor.web.forms import Entered, Field, Form, Preview, new_key, posted_key
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.jobs.running import may_take_long
-from monitor.web.listing import Cell, Listing, dated, status
+from monitor.web.listing import Cell, Listing, Paged, Row, dated, status
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import spaced, url
 
@@ -50,34 +54,40 @@ def _show(request: PageRequest, title: str, programs: list[Program]) -> Response
 def list_covered(request: CurrentRequest) -> Response:
     program = request.record(Program)
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        covered = coverage.facilities(session.db, program.id)
-    calendar = session.rules.calendar
-    since = cycle_start(program, session.today, calendar)
-    rows = []
-    for one in covered:
-        state = state_of(one.last_inspected, since)
-        due = one.due if one.obligation else None
-        rows.append(
-            (
-                Cell(names.place_of(one.under), url("facility", one.under)),
-                spaced(names.facilities[one.under].type),
-                dated(one.last_inspected, calendar),
-                status(state)._replace(order=STATES.index(state)),
-                dated(due, calendar)._replace(link=url("obligation", one.obligation)),
-                status("none owed" if not due else "overdue" if due < session.today else "open"),
-            )
+        db, rules, _ = session
+        calendar = rules.calendar
+        since = cycle_start(program, session.today, calendar)
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            names = context.load(db, rules, [], facilities=(one.under for one in rows))
+            for one in rows:
+                state = state_of(one.last_inspected, since)
+                due = one.due if one.obligation else None
+                yield (
+                    Cell(names.place_of(one.under), url("facility", one.under)),
+                    spaced(names.facilities[one.under].type),
+                    dated(one.last_inspected, calendar),
+                    status(state)._replace(order=STATES.index(state)),
+                    dated(due, calendar)._replace(link=url("obligation", one.obligation)),
+                    status("none owed" if not due else "overdue" if due < session.today else "open"),
+                )
+
+        types = {kind: spaced(kind) for kind in categories(db, Facility) if program.takes_type(kind or None)}
+        listing = Listing(
+            request,
+            f"{program.task}: facilities",
+            ("Facility", "Type", "Last inspected", "Coverage", "Due", "Status"),
+            Paged(session, listed.covered(program.id, since, session.today, STATES, types), draw),
+            ("Coverage", "Status", "Type"),
+            "Due",
+            {"Back to coverage": "/coverage"},
+            choices={
+                "Coverage": [sentence(state) for state in STATES],
+                "Status": ["Overdue", "Open"],
+                "Type": sorted(set(types.values()) - {""}),
+            },
         )
-    return Listing(
-        request,
-        f"{program.task}: facilities",
-        ("Facility", "Type", "Last inspected", "Coverage", "Due", "Status"),
-        rows,
-        ("Coverage", "Status", "Type"),
-        "Due",
-        {"Back to coverage": "/coverage"},
-        choices={"Coverage": [sentence(state) for state in STATES], "Status": ["Overdue", "Open"]},
-    ).show()
+    return listing.show()
 
 
 @router.form("/program/spread", STAFF_OR_DIRECTOR)

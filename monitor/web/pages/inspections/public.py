@@ -1,5 +1,7 @@
 """Inspection results for anyone to read, once the setting is on."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from fastapi import Response
@@ -7,9 +9,10 @@ from fastapi import Response
 from monitor.ingest.facility_types import read_checklists
 from monitor.model.records.places import Facility
 from monitor.reports.inspections.public_results import PublicRecord
-from monitor.store.records import context
+from monitor.store.database import AnyRow
+from monitor.store.records import context, listed, retirements
 from monitor.web.guard import OPEN, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing
+from monitor.web.listing import Cell, Listing, Paged, Row
 from monitor.web.page_request import found
 from monitor.web.templating import spaced, url
 
@@ -18,23 +21,32 @@ router = Pages()
 
 @router.page("/public", OPEN)
 def list_facilities(request: CurrentRequest) -> Response:
-    with request.town.view() as (db, rules, _):
+    with request.town.view() as session:
+        db, rules, _ = session
         found(rules.settings.public_results or None)
-        names = context.whole(db, rules)
-    rows = [
-        (
-            Cell(names.facility(facility_id) or "", url("public/facility", facility_id)),
-            names.site(facility.site or ""),
-            names.sites[facility.site or ""].address,
-            spaced(facility.type),
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            names = context.load(db, rules, [], facilities=(row.id for row in rows))
+            for facility in (names.facilities[row.id] for row in rows):
+                name = Cell(names.facility(facility.id) or "", url("public/facility", facility.id))
+                site = names.sites[facility.site or ""]
+                yield name, names.site(site.id), site.address, spaced(facility.type)
+
+        not_active = [*retirements.every(db, rules.calendar).facilities, *listed.planned(db)]
+        types = {kind: spaced(kind) for kind in listed.categories(db, Facility)}
+        selection = replace(listed.facilities(without=not_active), filters={"Type": listed.labelled(types)})
+        choices = {shown for shown in types.values() if shown}
+        choices = {one for one in choices if selection.where(selection.filters["Type"](one.casefold())).count(db, 1)}
+        listing = Listing(
+            request,
+            "Inspection results",
+            ("Facility", "Site", "Address", "Type"),
+            Paged(session, selection, draw),  # With no kind, as the town's own columns are not public.
+            ["Type"],
+            lead="Choose a stormwater facility to see its inspections.",
+            choices={"Type": sorted(choices)},
         )
-        for facility_id, facility in names.facilities.items()
-        if names.retired.status(facility) == "active"
-    ]
-    lead = "Choose a stormwater facility to see its inspections."
-    return Listing(
-        request, "Inspection results", ("Facility", "Site", "Address", "Type"), rows, ["Type"], lead=lead
-    ).show()
+    return listing.show()
 
 
 @router.page("/public/facility", OPEN)

@@ -38,7 +38,7 @@ def list_inspections(request: CurrentRequest) -> Response:
                 )
 
         kinds = [*event_words.KINDS.values(), event_words.TITLES["work"]]
-        rows = Paged(session, listed.visits(session, kinds, event_words.VISIT_RESULTS), draw)
+        rows = Paged(session, listed.visits(session, kinds, event_words.VISIT_RESULTS), draw, is_cut=True)
         columns = ("Where", "When", "Kind", "By", "Under", "Result")
         lead = "To start one, open a facility or permit."
         choices = {"Kind": event_words.VISITS, "Result": event_words.VISIT_RESULTS}

@@ -21,10 +21,11 @@ router = Pages()
 @router.page("/letters", ANY_ROLE)
 def list_letters(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
         made = letters.where(session.db)
         to_print = [(letter, letter.lateness(session)) for letter in waiting(session)]
         outdated = [(letter, letter.lateness(session)) for letter in corrections(session)]
+        parties = [*(row.party for row in made), *(letter.party for letter, _ in (*to_print, *outdated))]
+        names = context.load(session.db, session.rules, [], parties=parties)
         marks = marks_of(session, made, [letter for letter, _ in to_print])
     rows = [
         (

@@ -28,7 +28,7 @@ def list_mail(request: CurrentRequest) -> Response:
             for mail, to, subject, at in rows:
                 yield Cell(subject, url("message", mail)), to, dated(at, session.rules.calendar)
 
-        rows = Paged(session, listed.sent(session), draw)
+        rows = Paged(session, listed.sent(session), draw, is_cut=True)
         listing = Listing(request, "Mail", ("Subject", "To", "Sent"), rows, dates="Sent", lead=lead)
     return listing.show("mail/mail.html", waiting=waiting, paused=paused, has_to_choose=has_to_choose(request.town))
 

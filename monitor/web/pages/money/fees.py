@@ -16,7 +16,8 @@ _STATUSES = {"done": "paid", "late": "paid late"}
 def show_fees(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         fees = towns_fees(session)
-        names = context.whole(session.db, session.rules)
+        holders = (year.owed.party for _, account in fees.accounts for year in account.years)
+        names = context.load(session.db, session.rules, [], parties=holders)
     years = [(account, year) for _, account in fees.accounts for year in account.years]
     years.sort(key=lambda pair: (bool(pair[1].owed.outcome), pair[1].owed.deadline))
     rows = []

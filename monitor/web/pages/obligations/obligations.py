@@ -58,7 +58,9 @@ def list_obligations(request: CurrentRequest) -> Response:
                     status(state),
                 )
 
-        rows = Paged(session, listed.every(session, only, _KINDS, request.query("status").casefold()), draw)
+        rows = Paged(
+            session, listed.every(session, only, _KINDS, request.query("status").casefold()), draw, is_cut=True
+        )
         columns = ("What", "Site", "Owed by", "Under", "Kind", "Due", "Status")
         choices = {"Status": _STATUSES, "Kind": sorted(_KINDS.values())}
         listing = Listing(request, "Obligations", columns, rows, list(choices), "Due", lead=lead, choices=choices)

@@ -39,7 +39,7 @@ router = Pages()
 def list_submissions(request: CurrentRequest) -> Response:
     with request.town.view() as (db, rules, _):
         sent = submissions.where(db)
-        names = context.whole(db, rules)
+        names = context.load(db, rules, [], parties=(one.party for one in sent))
         owed = obligations.named(db, {one.obligation for one in sent if one.obligation})
     rows = [
         (

@@ -5,9 +5,11 @@ from fastapi import Response
 from monitor.actions.mail.letters import MAX_IN_A_BATCH
 from monitor.actions.owners.yearly_letters import send_yearly_letters
 from monitor.model.owners.submissions import Certification, Submission
+from monitor.model.records.agreements import SIGNS_OF_AN_ENGINEER, Agreement
+from monitor.model.records.context import Context
 from monitor.reports.owners.certifying import standings
 from monitor.reports.owners.yearly_letters import yearly_letters
-from monitor.store.records import context
+from monitor.store.records import context, records
 from monitor.web.forms import Entered, Field, Form, posted_version
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.jobs.running import may_take_long
@@ -21,8 +23,11 @@ router = Pages()
 @router.page("/certifications", ANY_ROLE)
 def list_certifications(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        found = standings(session, names)
+        db, rules, _ = session
+        likely = {one.id: one for one in records.holding(db, Agreement, *SIGNS_OF_AN_ENGINEER)}
+        found = standings(session, Context(rules, {}, {}, {}, {}, likely, {}))
+        owed_by = (one.owed.party for one in found)
+        names = context.load(db, rules, [], likely, [], owed_by, (one.owed.facility for one in found))
     rows = [
         (
             Cell(names.place(owed.under, owed.facility), url("agreement", owed.under)),

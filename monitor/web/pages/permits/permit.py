@@ -109,21 +109,26 @@ def _page(request: PageRequest, template: str) -> Response:
 @router.page("/permits", ANY_ROLE)
 def list_permits(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        found = histories.load(session.db, session.rules, names.permits)
+        db, rules, now = session
+        permits = dict(records.every(db, Permit))
+        stand = {
+            one.record.id: (one.responsible(session.today, one.record), permit_status(one, now))
+            for one in histories.each(db, rules, permits)
+        }
+        names = context.load(db, rules, [], permits, parties=(holder for holder, _ in stand.values()))
     rows = [
         (
             Cell(permit_id, url(Permit.noun, permit_id)),
-            Cell(names.site(permit.site), url("site", permit.site)),
-            names.party(found[permit_id].responsible(session.today, permit)),
-            spaced(permit.type),
-            status(permit_status(found[permit_id], session.now).replace("_", " ")),
+            Cell(names.site(permits[permit_id].site), url("site", permits[permit_id].site)),
+            names.party(holder),
+            spaced(permits[permit_id].type),
+            status(state.replace("_", " ")),
         )
-        for permit_id, permit in names.permits.items()
+        for permit_id, (holder, state) in stand.items()
     ]
     columns = ("Id", "Site", "Holder", "Type", "Status")
     actions = add_action(request, "a permit") | ({"Inspectors": "/inspectors"} if asked_by(session.rules.pack) else {})
-    extras = [permit.extra for permit in names.permits.values()]
+    extras = [permit.extra for permit in permits.values()]
     return Listing(
         request, "Permits", columns, rows, ("Status", "Type"), actions=actions, by_name=True, extras=extras
     ).show()

@@ -4,17 +4,18 @@ from fastapi import Response
 
 from monitor.ingest.facility_types import read_templates
 from monitor.model.depth import in_words
+from monitor.model.records.agreements import Agreement
 from monitor.model.records.context import Context
 from monitor.model.records.places import Facility
 from monitor.reports.planning import dredging_words
-from monitor.reports.planning.budget import Budget, budgets, years_from
+from monitor.reports.planning.budget import Budget, budgets, likely_the_citys, years_from
 from monitor.reports.planning.dredging import projections
 from monitor.reports.planning.ranking import SCALE, Ranked, ranked
 from monitor.reports.planning.silting_chart import silting_chart
 from monitor.reports.records.event_words import tasks_of
-from monitor.store.records import context, histories
+from monitor.store.records import context, histories, records
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, Row, dated, dollars, number
+from monitor.web.listing import Cell, Drawn, Listing, Row, dated, dollars, number
 from monitor.web.templating import spaced, url
 
 router = Pages()
@@ -25,10 +26,19 @@ def list_priorities(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
         every = ranked(session, names, names.facilities.values())
-    rows = [_priority_row(place, one, names) for place, one in enumerate(every, 1)]
+    types = {one.facility.type for one in every}
+    rows = Drawn(list(enumerate(every, 1)), lambda pair: _priority_row(*pair, names))
     columns = ("Facility", "Rank", "Type", "Points", "Reasons", "Dredging")
     lead = "Active facilities, the most pressing first. Each reason shows its points."
-    listing = Listing(request, "Which is next?", columns, rows, ["Type"], lead=lead)
+    listing = Listing(
+        request,
+        "Which is next?",
+        columns,
+        rows,
+        ["Type"],
+        lead=lead,
+        choices={"Type": sorted(set(map(spaced, types)) - {""})},
+    )
     return listing.show("planning/priorities.html", scale=SCALE)
 
 
@@ -49,8 +59,9 @@ def _priority_row(place: int, one: Ranked, names: Context) -> Row:
 def list_budgets(request: CurrentRequest) -> Response:
     templates = read_templates(request.town.home)
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        every = budgets(session, names, names.facilities.values(), templates)
+        likely = likely_the_citys(session)
+        names = context.load(session.db, session.rules, [], facilities=likely)
+        every = budgets(session, names, [names.facilities[one] for one in likely], templates)
     years = years_from(session.today)
     sums = ["Cost to date", f"Rest of {years[0]}", *map(str, years[1:])]
     rows = [_budget_row(one, names, years) for one in every]
@@ -81,7 +92,8 @@ def show_plan(request: CurrentRequest) -> Response:
     templates = read_templates(request.town.home)
     with request.town.view() as session:
         facility = request.version(session, Facility).record
-        names = context.whole(session.db, session.rules)
+        there = (one.id for one in records.at_site(session.db, Agreement, facility.site or ""))
+        names = context.load(session.db, session.rules, [], there, facilities=[facility.id])
         standing = next(iter(ranked(session, names, [facility])), None)
         projected = standing.projections if standing else projections(session, [facility]).get(facility.id, [])
         own = budgets(session, names, [facility], templates)

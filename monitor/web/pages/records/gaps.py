@@ -7,7 +7,7 @@ from fastapi import Response
 from monitor.actions.gauges.radar.locating import locatable
 from monitor.reports.records.gaps import KINDS, Gap, gaps
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing
+from monitor.web.listing import Cell, Drawn, Listing
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
 
@@ -20,12 +20,16 @@ def list_gaps(request: CurrentRequest) -> Response:
         found = gaps(session)
         lacks_rain = any(gap.kind in ("No gauge", "No forecast") for gap in found)
         can_locate = lacks_rain and request.may("staff", "director") and bool(locatable(session))
-    rows = [
-        (Cell(gap.name, _link(request, gap)), Cell(gap.kind, order=KINDS.index(gap.kind)), gap.detail) for gap in found
-    ]
+    counts = Counter(gap.kind for gap in found)
+    rows = Drawn(
+        found,
+        lambda gap: (Cell(gap.name, _link(request, gap)), Cell(gap.kind, order=KINDS.index(gap.kind)), gap.detail),
+    )
     lead = "What could let upkeep go unnoticed or unenforced, the most pressing first."
-    listing = Listing(request, "Gaps", ("Where", "Gap", "What is missing"), rows, ["Gap"], lead=lead)
-    return listing.show("records/gaps.html", counts=Counter(gap.kind for gap in found), can_locate=can_locate)
+    listing = Listing(
+        request, "Gaps", ("Where", "Gap", "What is missing"), rows, ["Gap"], lead=lead, choices={"Gap": sorted(counts)}
+    )
+    return listing.show("records/gaps.html", counts=counts, can_locate=can_locate)
 
 
 def _link(request: PageRequest, gap: Gap) -> str | None:

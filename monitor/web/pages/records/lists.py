@@ -11,17 +11,17 @@ from monitor.model.gauges.sources import Source
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.context import as_gauge
 from monitor.model.records.parties import Party
-from monitor.model.records.places import Site
+from monitor.model.records.places import Facility, Site
 from monitor.reports.gauges.rain_cover import RainCover
-from monitor.reports.records.facilities import STATUSES, standings
+from monitor.reports.records.facilities import STATUSES, Listed
 from monitor.store.database import AnyRow
 from monitor.store.obligations.listed import overdue_counts, overdue_order
-from monitor.store.records import context, histories, listed, records
+from monitor.store.records import histories, listed, records
 from monitor.store.records.listed import Names
 from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, Paged, Row, add_action, dated, number, status
-from monitor.web.pages.records.facility_map import NEVER, last_inspections
+from monitor.web.pages.records.facility_map import NEVER, paged_facilities
 from monitor.web.templating import spaced, url
 
 router = Pages()
@@ -74,27 +74,34 @@ def _gauges(session: Session) -> dict[str, str]:
 
 @router.page("/facilities", ANY_ROLE)
 def list_facilities(request: CurrentRequest) -> Response:
+    calendar = request.town.rules.calendar
+
+    def draw(one: Listed, state: Cell, inspected: Cell | None) -> Row:
+        facility, _, owed = one.standing
+        return (
+            Cell(one.name, url("facility", one.id)),
+            Cell(one.site.name or one.site.id, url("site", one.site.id)),
+            one.id,
+            spaced(facility.type),
+            dated(owed.due if owed else None, calendar),
+            state,
+            inspected,
+        )
+
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        found = standings(session, names)
-        inspected = last_inspections(session)
-        rows = [
-            (
-                Cell(names.facility(facility.id) or "", url("facility", facility.id)),
-                Cell(names.site(facility.site or ""), url("site", facility.site)),
-                facility.id,
-                spaced(facility.type),
-                dated(owed.due if owed else None, session.rules.calendar),
-                status(state)._replace(order=STATUSES.index(state)),
-                inspected.get(facility.id),
-            )
-            for facility, state, owed in found
-        ]
-    columns = ("Name", "Site", "Id", "Type", "Next due", "Status", "Last inspected")
-    actions = add_action(request, "a facility")
-    extras = [one.facility.extra for one in found]
-    filters = ("Status", "Type", "Last inspected")
-    listing = Listing(request, "Facilities", columns, rows, filters, actions=actions, choices=NEVER, extras=extras)
+        types = {kind: spaced(kind) for kind in listed.categories(session.db, Facility)}
+        sorts = {"Name": listed.name_order(), "Site": listed.site_order(session.db), "Id": listed.id_order(session.db)}
+        selection = replace(listed.facilities(), filters={"Type": listed.labelled(types)}, sorts=sorts)
+        choices = {"Status": sorted(one.capitalize() for one in STATUSES), "Type": sorted(set(types.values()) - {""})}
+        listing = Listing(
+            request,
+            "Facilities",
+            ("Name", "Site", "Id", "Type", "Next due", "Status", "Last inspected"),
+            paged_facilities(request, session, selection, draw),
+            ("Status", "Type", "Last inspected"),
+            actions=add_action(request, "a facility"),
+            choices=NEVER | choices,
+        )
     return listing.show("records/facilities.html")
 
 
