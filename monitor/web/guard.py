@@ -71,20 +71,20 @@ def allow(access: Access, uploads: bool = False) -> Callable[[F], F]:
     return mark
 
 
-async def _turn_if_posted(request: Request) -> AsyncIterator[None]:
-    async with turn(request) if request.method == "POST" else nullcontext():
+async def _turn_if_writing(request: Request) -> AsyncIterator[None]:
+    async with turn(request) if request.method == "POST" or request.scope["endpoint"].writes else nullcontext():
         yield
 
 
-_IN_TURN = Depends(_turn_if_posted, scope="function")
+_IN_TURN = Depends(_turn_if_writing, scope="function")
 """It comes after the guard, which reads the form, and ends before the answer is sent."""
 
 
 class Pages(APIRouter):
-    """Only a POST changes anything."""
+    """Only a POST changes anything, unless another site has to send the browser back to it."""
 
-    def page(self, path: str, access: Access) -> Callable[[F], F]:
-        return self._add(path, ["GET"], access)
+    def page(self, path: str, access: Access, writes: bool = False) -> Callable[[F], F]:
+        return self._add(path, ["GET"], access, writes=writes)
 
     def form(self, path: str, access: Access, uploads: bool = False) -> Callable[[F], F]:
         return self._add(path, ["GET", "POST"], access, uploads)
@@ -92,8 +92,11 @@ class Pages(APIRouter):
     def button(self, path: str, access: Access, uploads: bool = False) -> Callable[[F], F]:
         return self._add(path, ["POST"], access, uploads)
 
-    def _add(self, path: str, methods: list[str], access: Access, uploads: bool = False) -> Callable[[F], F]:
+    def _add(
+        self, path: str, methods: list[str], access: Access, uploads: bool = False, writes: bool = False
+    ) -> Callable[[F], F]:
         def add(route: F) -> F:
+            vars(route)["writes"] = writes
             marked = allow(access, uploads)(route)
             self.add_api_route(path, marked, methods=methods, include_in_schema=False, dependencies=[_IN_TURN])
             return route

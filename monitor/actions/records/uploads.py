@@ -8,6 +8,7 @@ from monitor.actions.town import Town
 from monitor.ingest.uploads import Upload
 from monitor.model.errors import BadInput
 from monitor.model.fields import counted, is_id
+from monitor.store import locks
 from monitor.store.access import audit
 from monitor.store.database import AnyRow
 from monitor.store.operations import backup_log
@@ -23,10 +24,10 @@ _PRUNED_EVERY = timedelta(hours=20)
 def keep_upload(town: Town, upload: Upload, by: str, party: str | None = None) -> str:
     """Returns the file's id. `party` is given if an owner sent it."""
     if party:
-        with town.change() as session:
+        with town.change(about=throttle.tries) as session:
             throttle.OWNER_UPLOADS.count(session, party)
     digest = files.write(town.home, upload.original, upload.display)
-    with town.change() as session:
+    with town.change(about=lambda db: locks.job(db, digest)) as session:
         files.write(town.home, upload.original, upload.display)  # An old one like it may have been pruned just now.
         return files.add(session, digest, upload.name, upload.media_type, by)
 

@@ -12,7 +12,7 @@ from monitor.model.errors import BadInput, quoted, unknown
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.exhibit_matches import numbers_in
 from monitor.store.access import audit
-from monitor.store.database import AnyRow
+from monitor.store.database import PATIENCE, AnyRow
 from monitor.store.records import exhibit_queue, records
 from monitor.store.session import Session
 
@@ -65,7 +65,8 @@ def try_again(town: Town, queued_id: str) -> None:
 
 
 def mark_reviewed(town: Town, queued_id: str, agreement: str, by: str) -> None:
-    with town.change() as session:
+    """It waits as long as need be, since the review itself is already saved."""
+    with town.database.impatient(PATIENCE), town.change() as session:
         row = exhibit_queue.one(session.db, queued_id)
         if row and row.is_read and records.one(session.db, Agreement, agreement):
             exhibit_queue.amend(session.db, queued_id, agreement=agreement, reviewed_at=session.now)

@@ -33,7 +33,7 @@ def untie(request: CurrentRequest) -> Response:
     return request.redirect("/sign-in", "Your work account is untied. Sign in with your password.")
 
 
-@router.page(single_sign_on.RETURN_PATH, OPEN)
+@router.page(single_sign_on.RETURN_PATH, OPEN, writes=True)
 def come_back(request: CurrentRequest) -> Response:
     """A GET that changes things, since browsers hold our cookies back from another site's POST."""
     found(request.town.rules.settings.provider)
