@@ -50,6 +50,8 @@ class RainChange(SQLModel, table=True):
     seq: int | None = Field(None, primary_key=True)
     source: str
     since: datetime = Field(sa_type=Microseconds)
+    began: datetime | None = Field(None, sa_type=Microseconds)
+    """If earlier slices have worked out its rain from this time up to `since`, and no triggers yet."""
 
 
 class RainRow(SQLModel, table=True):

@@ -34,6 +34,26 @@ class UploadValue(SQLModel, table=True):
     value: int = Field(sa_type=BigInteger)
 
 
+class HiddenUpload(SQLModel, table=True):
+    """Its readings count for nothing: they are still being stored, or are being deleted."""
+
+    __tablename__ = "hidden_upload"
+    number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    source: str
+    origin: str
+    first: datetime = Field(sa_type=Microseconds)
+    last: datetime = Field(sa_type=Microseconds)
+    kept_until: datetime = Field(sa_type=Microseconds)
+
+
+class UntoldSource(SQLModel, table=True):
+    """A file of this source is being worked out. What that shows to have fallen due `before` is untold."""
+
+    __tablename__ = "untold_source"
+    source: str = Field(primary_key=True)
+    before: datetime = Field(sa_type=Microseconds)
+
+
 class Untold(SQLModel, table=True):
     """An obligation that was long past when a file showed it. Its party is not mailed about it."""
 
