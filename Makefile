@@ -41,6 +41,7 @@ benchmark: $(READY)
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.layers
+	$(BIN)/python -m benchmarks.limits
 	$(BIN)/python -m benchmarks.radar
 	$(BIN)/python -m benchmarks.exhibits
 	$(BIN)/python -m benchmarks.storm_to_mail

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import ctypes
 import gc
 import logging
 import sys
@@ -77,19 +78,32 @@ def collect_garbage_less_often() -> None:
     gc.set_threshold(50_000, 20, 20)
 
 
+def give_memory_back() -> None:
+    """Left alone, glibc keeps for each thread the most that it ever used, so a server grows with each large photo."""
+    tune = getattr(ctypes.CDLL(None), "mallopt", None) if sys.platform == "linux" else None
+    if tune:
+        tune(-8, 1)  # M_ARENA_MAX
+        tune(-3, 2 * 1024 * 1024)  # M_MMAP_THRESHOLD
+        tune(-1, 4 * 1024 * 1024)  # M_TRIM_THRESHOLD
+
+
 def main() -> None:
-    """Exit status: 0 done, 1 an `expect` or a check failed, 2 bad input, 3 the database or disk is unusable."""
+    """Exit status: 0 done, 1 an `expect` or a check failed, 2 bad input, 3 the database, disk or memory failed."""
     from sqlalchemy.exc import DBAPIError
 
     if isinstance(sys.stdout, TextIOWrapper):  # A terminal may have no way to show a name.
         sys.stdout.reconfigure(errors="backslashreplace")
     collect_garbage_less_often()
+    give_memory_back()
     try:
         with progress_line(sys.stderr):
             app(prog_name="monitor")
     except BadInput as error:
         print(f"error: {error}".replace("\n", "\n       "), file=sys.stderr)
         sys.exit(2)
+    except MemoryError:
+        print("error: the machine ran out of memory; give it more, or split the file", file=sys.stderr)
+        sys.exit(3)
     except DBAPIError as error:
         from monitor.store.database import cause_of
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 import yaml
@@ -17,9 +19,20 @@ LARGEST_MB = 32
 DEEPEST = 32
 MAX_REPEATED = 200_000
 """How many values a file's aliases may stand for, in all."""
+MAX_VALUES = 1_000_000
+"""Keys count too. Each takes about a hundred times the memory of its shortest spelling."""
+MAX_JSON_VALUES = 3_000_000
+"""Of a layer, or another service's answer."""
 
 _NOTHING = {"", "~", "null", "Null", "NULL"}
+_MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([,:\[{])')
+"""A string; or one of the marks, each of which comes before a key or a value."""
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+class TooManyValues(BadInput):
+    def __init__(self, most: int) -> None:
+        super().__init__(f"holds more keys and values than the limit of {most:,}; split it")
 
 
 @dataclass
@@ -47,13 +60,13 @@ def read_document(path: Path) -> Document:
     return parse_document(path, read_text(path, LARGEST_MB))
 
 
-def parse_document(path: Path, text: str) -> Document:
+def parse_document(path: Path, text: str, most_values: int = MAX_VALUES) -> Document:
     document = Document(path, None)
     with document.blamed():
         if path.suffix.lower() == ".json":
-            document.data = parse_json(text)
+            document.data = parse_json(text, most_values)
         else:
-            builder = _Builder(text)
+            builder = _Builder(text, most_values)
             document.data = builder.build()
             document.lines = builder.lines
         if not isinstance(document.data, dict):
@@ -61,12 +74,14 @@ def parse_document(path: Path, text: str) -> Document:
     return document
 
 
-def parse_json(text: str | bytes) -> Any:
+def parse_json(text: str | bytes, most_values: int = MAX_JSON_VALUES) -> Any:
     try:
         text = text if isinstance(text, str) else text.decode(json.detect_encoding(text))
+        _check_count(text, most_values)
         data = _JSON.decode(text)
         if _SURROGATE.search(text):  # One without its pair could be neither stored nor shown.
-            json.dumps(data, ensure_ascii=False).encode()
+            for piece in json.JSONEncoder(ensure_ascii=False).iterencode(data):
+                piece.encode()
     except json.JSONDecodeError as error:
         raise BadInput(f"broken JSON at line {error.lineno}, column {error.colno}: {error.msg}") from None
     except UnicodeDecodeError:
@@ -85,6 +100,13 @@ def parse_json(text: str | bytes) -> Any:
         if not level:
             return data
     raise _too_deep()
+
+
+def _check_count(text: str, most: int) -> None:
+    if len(text) > most and sum(map(text.count, ",:[{")) > most:
+        marks = (found for found in _MARK.finditer(text) if found.lastindex)
+        if next(islice(marks, most, None), None):
+            raise TooManyValues(most)
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -106,9 +128,10 @@ def _too_deep(where: str = "") -> BadInput:
 class _Builder:
     """Builds from the parser's events, which is where depth, aliases and line numbers can be watched."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, most_values: int) -> None:
         self._text = text
-        self._events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        self._most_values = most_values
+        self._events = self._counted(yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._size = 0
         self._repeated = 0
@@ -132,6 +155,14 @@ class _Builder:
         if len(found) > 1:
             raise BadInput("holds several YAML documents; remove the '---' between them")
         return found[0] if found else None
+
+    def _counted(self, events: Iterator[Any]) -> Iterator[Any]:
+        count = 0
+        for event in events:
+            count += isinstance(event, yaml.NodeEvent)
+            if count > self._most_values:
+                raise TooManyValues(self._most_values)
+            yield event
 
     def _value(self, event: Any, place: Place) -> Any:
         line = event.start_mark.line + 1
@@ -162,8 +193,9 @@ class _Builder:
                 raise BadInput(f"line {line}: a key should be a plain word")
             if key.value in fields:
                 raise BadInput(f"line {line}: the key {quoted(key.value)} is given twice")
-            self.lines[(*place, key.value)] = line
-            fields[key.value] = self._value(next(self._events), (*place, key.value))
+            name = intern(key.value)
+            self.lines[(*place, name)] = line
+            fields[name] = self._value(next(self._events), (*place, name))
             merges |= key.value == "<<" and not key.style  # In quotes, it is a name like any other.
         merged = fields.pop("<<") if merges else []
         inherited: dict[str, Any] = {}

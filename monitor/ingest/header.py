@@ -7,21 +7,29 @@ A spreadsheet may have any headings, and line breaks in them, so it is read row 
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from io import StringIO
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 from unicodedata import normalize
 
 from monitor.ingest.files.workbook import MAX_COLUMNS
+from monitor.model.extra import MAX_EXTRA
 
 T = TypeVar("T")
 
 SEPARATORS = ",;\t|"
 LINES_SEARCHED = 300
 ROWS_SEARCHED = 50
+_LONGEST_ROW = 2_500_000
+_MAX_CELLS = 250_000
+_MAX_FILLED = 20_000
+"""In a row. Both are far past the limit of columns, which does not count the empty ones."""
 _END = "\uffff"
 """A last line, which ends up inside a cell if that cell is never closed."""
+
+
+class _TooWide(ValueError):
+    pass
 
 
 class Candidate(NamedTuple):
@@ -64,11 +72,23 @@ def splits(line: str) -> Iterator[tuple[str, list[str]]]:
 
 def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     number = 0
+    size = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal size
+        for line in chain(StringIO(text, newline=None), [_END]):
+            size += len(line)
+            if size > _LONGEST_ROW:  # Before it is cut, when it would take twenty times the room.
+                raise ValueError(f"row {number + 1} is longer than the limit of {_LONGEST_ROW:,} characters")
+            yield line
+
     try:
-        lines = chain(StringIO(text, newline=None), [_END])
-        for number, cells in enumerate(_cut(lines, separator), 1):
+        for number, cells in enumerate(_cut(lines(), separator), 1):
+            size = 0
             if cells and cells[-1].endswith(_END) and cells != [_END]:
                 raise ValueError(f"row {number} has a quotation mark that is never closed")
+            if len(cells) > _MAX_CELLS or len(cells) - cells.count("") > _MAX_FILLED:
+                raise _TooWide(f"has more columns than the limit of {MAX_EXTRA}")
             yield number, [cell and clean(cell) for cell in cells if cell != _END]
     except csv.Error:
         raise ValueError(f"row {number + 1} has a quotation mark that is never closed, or a huge cell") from None
@@ -83,9 +103,13 @@ def clean(cell: str) -> str:
 
 def _best_row(text: str, separator: str, count_known: Callable[[Sequence[str]], int]) -> Candidate:
     rows = []
-    with suppress(ValueError):  # It is reported if this turns out to be the separator.
+    try:
         for number, cells in islice(numbered_rows(text, separator), ROWS_SEARCHED):
             rows.append(Candidate(number - 1, separator, cells))
+    except _TooWide:
+        raise
+    except ValueError:
+        pass  # It is reported if this turns out to be the separator.
     widest = max((len(_filled(row)) for row in rows), default=0)
     wide = [row for row in rows if _filled(row) and 2 * len(_filled(row)) >= widest]  # A title is narrow.
     nothing = Candidate(0, separator, [])

@@ -12,6 +12,7 @@ from pypdfium2 import PdfDocument, PdfObject, PdfPage, raw
 from monitor.ingest.printed.ink import ink_of, rules_in, turned
 from monitor.ingest.printed.layout import laid_out
 from monitor.ingest.printed.limits import MAX_CHARACTERS, MAX_PAGES, TOO_LONG, TOO_MANY_PAGES
+from monitor.ingest.printed.memory import refuse_if_it_grows
 from monitor.ingest.printed.pictures import drawn, without_text
 from monitor.ingest.printed.typed import Typed, typed_on
 from monitor.ingest.printed.words import Page, Printed, Rule, Rules
@@ -75,4 +76,5 @@ def _rules(page: PdfPage, typed: Typed) -> Rules:
 
 
 if __name__ == "__main__":
+    refuse_if_it_grows()
     json.dump(read(sys.stdin.buffer.read()), sys.stdout)

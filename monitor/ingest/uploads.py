@@ -1,6 +1,5 @@
 """Photos and documents, judged by their content and not by their names."""
 
-from io import BytesIO
 from threading import Lock
 from typing import NamedTuple
 
@@ -9,13 +8,14 @@ from monitor.model.errors import BadInput, quoted
 
 LARGEST_MB = 25
 MAX_MEGAPIXELS = 64
+FEWER_MEGAPIXELS = {"WebP": 20, "CMYK JPEG": 40, "HDR or transparent HEIC": 25}
+"""Their decoders take several times the memory."""
 DISPLAY_PIXELS = 1600
 PDF = "application/pdf"
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _ENDINGS = {"sheet": "xlsx", "document": "docx", "jpeg": "jpg"}
-_FORMATS = {"JPEG": "image/jpeg", "PNG": "image/png", "WEBP": "image/webp", "HEIF": "image/heic"}
 _SCANS = {b"\xff\xd8\xff": "image/jpeg", b"\x89PNG": "image/png", b"II*\x00": "image/tiff", b"MM\x00*": "image/tiff"}
-_decoding = Lock()  # A decoded photo can take 200 MB.
+_decoding = Lock()  # A decoded photo can take 400 MB.
 
 
 class Upload(NamedTuple):
@@ -50,28 +50,19 @@ def read_print(name: str, content: bytes) -> Upload:
 
 
 def read_photo(name: str, content: bytes) -> Upload:
-    from PIL import Image, ImageOps
-    from pillow_heif import register_heif_opener
+    from PIL import Image
+
+    from monitor.ingest.photos import small_copy
 
     _check_size(name, content)
-    register_heif_opener(thumbnails=False)
-    too_many = BadInput(f"{quoted(name)} has more than the limit of {MAX_MEGAPIXELS} megapixels")
     try:
-        with _decoding, Image.open(BytesIO(content), formats=list(_FORMATS)) as photo:
-            if photo.width * photo.height > MAX_MEGAPIXELS * 1_000_000:
-                raise too_many
-            media_type = _FORMATS.get(photo.format or "", "image/jpeg")  # Some phones' JPEGs open as MPO.
-            photo.thumbnail((DISPLAY_PIXELS, DISPLAY_PIXELS))
-            upright = ImageOps.exif_transpose(photo).convert("RGBA")
-            display = BytesIO()
-            flat = Image.new("RGB", upright.size, "white")
-            flat.paste(upright, mask=upright)
-            flat.save(display, "JPEG", quality=82)
-    except Image.DecompressionBombError:
-        raise too_many from None
+        with _decoding:
+            media_type, display = small_copy(content, DISPLAY_PIXELS, MAX_MEGAPIXELS, FEWER_MEGAPIXELS)
+    except Image.DecompressionBombError as error:
+        raise BadInput(f"{quoted(name)} {error}") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise BadInput(f"{quoted(name)} is not a whole JPEG, PNG, WebP or HEIC photo") from None
-    return Upload(_printable(name), media_type, content, display.getvalue())
+    return Upload(_printable(name), media_type, content, display)
 
 
 def _check_size(name: str, content: bytes) -> None:

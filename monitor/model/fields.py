@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Mapping
 from datetime import UTC, date, datetime, time, tzinfo
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from typing import Annotated, Any, Literal, Self, TypeVar
 
@@ -63,6 +63,11 @@ class Value(BaseModel):
         except ValidationError as error:
             raise BadInput.of(_problem(found) for found in error.errors()) from None
 
+    def slimmed(self) -> Self:
+        """Itself, sharing the set of its given fields with others like it. That set is up to half its memory."""
+        object.__setattr__(self, "__pydantic_fields_set__", _shared(frozenset(self.model_fields_set)))
+        return self
+
     def as_json(self) -> str:
         return self.model_dump_json(by_alias=True, exclude_defaults=True)
 
@@ -73,6 +78,11 @@ class Value(BaseModel):
 @cache
 def _keys(model: type[Value]) -> frozenset[str]:
     return frozenset(field.alias or name for name, field in model.model_fields.items())
+
+
+@lru_cache(maxsize=1000)
+def _shared(names: frozenset[str]) -> set[str]:
+    return set(names)
 
 
 def _problem(error: ErrorDetails) -> Problem:

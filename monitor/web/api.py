@@ -19,8 +19,8 @@ from monitor.model.fields import Value
 from monitor.reports import status, status_schema
 from monitor.web.backend import Served
 from monitor.web.busy.turns import turn
+from monitor.web.downloads import spooled
 from monitor.web.guard import BY_BEARER, OPEN, allow, limited
-from monitor.web.spooling import spooled
 
 router = APIRouter()
 BODY_MODELS: list[type[Value]] = [Posted, *dict.fromkeys(EVENT_TYPES.values())]

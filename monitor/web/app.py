@@ -68,6 +68,7 @@ def create_app(backend: Backend) -> FastAPI:
             LinkSpent: _offer_a_new_link,
             OperationalError: _unavailable,
             OSError: _unavailable,
+            MemoryError: _unavailable,
             PoolTimeout: _unavailable,
             ClientDisconnect: _cut_short,
         },

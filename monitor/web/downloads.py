@@ -1,7 +1,7 @@
 """Lists and reports as files to download."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from os import SEEK_END
 from tempfile import SpooledTemporaryFile
@@ -43,6 +43,16 @@ def as_stream(file: IO[bytes], name: str, kind: str) -> Response:
     """Sends a temporary file, and closes it."""
     headers = _headers(name, kind) | {"Content-Length": str(file.seek(0, SEEK_END))}
     return StreamingResponse(_pieces(file), headers=headers, media_type=_TYPES[kind])
+
+
+def spooled(pieces: Iterable[str], media_type: str, headers: Mapping[str, str] | None = None) -> Response:
+    """A long answer that is no download, by the same way."""
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(SpooledTemporaryFile(MB))
+        for piece in pieces:
+            file.write(piece.encode())
+        on_failure.pop_all()
+    return StreamingResponse(_pieces(file), 200, {**(headers or {}), "Content-Length": str(file.tell())}, media_type)
 
 
 def _pieces(file: IO[bytes]) -> Iterator[bytes]:

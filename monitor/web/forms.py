@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from secrets import token_hex
+from threading import BoundedSemaphore
 from typing import Any, Literal
 
 from fastapi import Response
@@ -222,12 +223,16 @@ def effect_preview(effect: Imported, notes: Sequence[str]) -> Preview:
     return Preview({"effect": effect, "notes": notes, "schedules": []})
 
 
+_in_memory = BoundedSemaphore(2)  # Other uploads wait on the disk.
+
+
 def keep_file(request: PageRequest, upload: UploadFile, kind: str) -> str:
     read = read_photo if kind == "photos" else read_pdf
-    content = read(upload.filename or "", upload.file.read(LARGEST_MB * MB + 1))
-    if request.is_stranger and content.display:  # Only the small copy, so that strangers cannot fill the disk.
-        content = content._replace(media_type="image/jpeg", original=content.display)
-    return keep_upload(request.town, content, request.by, request.holder.party.id if request.holder else None)
+    with _in_memory:
+        content = read(upload.filename or "", upload.file.read(LARGEST_MB * MB + 1))
+        if request.is_stranger and content.display:  # Only the small copy, so that strangers cannot fill the disk.
+            content = content._replace(media_type="image/jpeg", original=content.display)
+        return keep_upload(request.town, content, request.by, request.holder.party.id if request.holder else None)
 
 
 def new_key() -> dict[str, str]:

@@ -7,6 +7,7 @@ from PIL import Image
 from pillow_heif import register_heif_opener
 
 from monitor.ingest.packs import CONFIG
+from monitor.ingest.uploads import read_photo
 from tests.office import ASSOCIATION, STAFF, rows
 from tests.visitor import photo
 
@@ -88,10 +89,22 @@ def test_a_photo_is_shown_upright_and_small_and_its_original_is_kept(form, forma
     assert "sandbox" in kept.headers["Content-Security-Policy"]
 
 
-def many_pixels():
+def many_pixels(size=(9000, 9000), format="PNG", **options):
     file = BytesIO()
-    Image.new("1", (9000, 9000)).save(file, "PNG")
+    Image.new("1", size).save(file, format, **options)
     return file.getvalue()
+
+
+def test_a_large_photo_is_shrunk_in_strips_with_no_seam():
+    picture, file = Image.new("RGBA", (3301, 1003), (200, 0, 0, 255)), BytesIO()
+    picture.paste((0, 0, 0, 0), (1650, 0, 3301, 1003))
+    picture.save(file, "PNG", compress_level=1)
+    small = Image.open(BytesIO(read_photo("pond.png", file.getvalue()).display))
+    assert small.size == (1600, 486)
+    red, clear = (small.crop((left, 0, left + 700, 486)).getextrema() for left in (0, 900))
+    assert red[0][0] > 195
+    assert red[1][1] < 5
+    assert clear == ((255, 255),) * 3
 
 
 @pytest.mark.parametrize(
@@ -102,6 +115,8 @@ def many_pixels():
         (lambda: photo(format="HEIF")[:-40], "not a whole JPEG"),
         (lambda: photo(format="GIF"), "not a whole JPEG"),
         (many_pixels, "limit of 64 megapixels"),
+        (lambda: many_pixels((5000, 4001), "WEBP", lossless=True, method=0), "limit of 20 megapixels for WebP"),
+        (lambda: many_pixels((1, 70_000)), "limit of 65,535 pixels"),
         (lambda: photo() + bytes(26 << 20), "limit of 25 MB"),
     ],
 )

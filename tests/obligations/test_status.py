@@ -1,8 +1,11 @@
 """`monitor status`, `monitor token` and `monitor explain`."""
 
 import json
+from functools import partial
 
+from monitor.reports import status, status_schema
 from monitor.schedules.derive import derive
+from monitor.store.database import batches
 from tests.office import AGREEMENT, ASSOCIATION, STAFF, rows
 
 
@@ -16,6 +19,32 @@ def test_status_reads_as_tables_with_overdue_first(town):
     assert shown.index("\nOverdue") < shown.index("\nOpen") < shown.index("\nStorms") < shown.index("\nGuarantees")
     assert line_with(shown, "a1:inspect:2026-01-01")[:2] == ["2026-03-31", "overdue"]
     assert "$100,000.00" in line_with(shown, "construction")
+
+
+def test_the_report_in_pieces_is_the_whole_report(town, monkeypatch):
+    town.at("2026-04-02T12:00").rain("2026-04-02T11:00,0.5")
+    town.run("tick")
+    monkeypatch.setattr(status, "batches", partial(batches, size=2))
+    printed = town.run("status", "--json")
+    whole = json.loads(printed)
+    assert printed == json.dumps(whole, indent=2) + "\n"
+    assert len(whole["obligations"]) > 2
+    assert list(whole) == [name for name in status_schema.Report.__annotations__ if name != "refused"]
+
+
+def test_a_long_table_keeps_every_row(town, monkeypatch):
+    town.at("2026-04-02T12:00")
+    whole = town.run("status", "--all")
+    monkeypatch.setattr("monitor.cli.common._ROWS_TO_A_HEADER", 1)
+    assert set(town.run("status", "--all").replace("─", "").split()) == set(whole.replace("─", "").split())
+
+
+def test_running_out_of_memory_is_said_plainly(town, monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(status, "report_parts", exhausted)
+    assert "ran out of memory" in town.run("status", status=3)
 
 
 def test_closed_obligations_show_only_on_request(town):

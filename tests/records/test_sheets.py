@@ -10,6 +10,7 @@ from openpyxl import Workbook, load_workbook
 
 from monitor.cli.common import live_town
 from monitor.ingest.sheets.columns import KINDS
+from monitor.ingest.sheets.opening import open_table
 from monitor.model.money.guarantee import Guarantee
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.parties import Party
@@ -360,6 +361,14 @@ def bomb():
         (lambda: b"id\n" + b"a" * 25 * 2**20, "limit of 25 MB"),
         (lambda: "id\n" + "\n".join(map(str, range(100_001))), "limit of 100,000"),
         (lambda: "id" + "".join(f",c{n}" for n in range(200)) + "\na", "limit of 200"),
+        (
+            lambda: "id" + "".join(f",c{n}" for n in range(199)) + ("\na" + ",1" * 199) * 7500,
+            "the limit is about 6,800",
+        ),
+        (lambda: "id,name\n" + "ab," * 900_000, "row 2 is longer than the limit"),
+        (lambda: "id" + "," * 250_000 + "\na", "more columns than the limit"),
+        (lambda: '{"features": [' + "1," * 3_000_000 + "1]}", "limit of 3,000,000; split it, or export it as"),
+        (lambda: zipped(unzipped(workbook(["id"], ["a"])) | {"xl/styles.xml": b" " * 9 * 2**20}), "more formatting"),
         (bomb, "unpacks to more than the limit of 50 MB"),
         (lambda: workbook(["id"], ["a"])[:900], "not a whole XLSX"),
         (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1", "old .xls"),
@@ -373,6 +382,15 @@ def bomb():
 def test_a_file_that_is_too_large_or_damaged_is_refused(terminal, make, cause):
     terminal.init()
     assert cause in refusal(terminal, "facilities", make())
+
+
+def test_the_limit_that_a_refusal_names_holds_for_that_kind(terminal, monkeypatch):
+    terminal.init()
+    monkeypatch.setattr("monitor.ingest.sheets.table.MAX_WEIGHT", 1000)
+    lines = ["id,name", *(f"f{n},Pond {n}" for n in range(200))]
+    assert "the limit is about 17;" in refusal(terminal, "inventory", "\n".join(lines))
+    assert "the limit is about 58;" in refusal(terminal, "facilities", "\n".join(lines[:60]))
+    assert len(open_table("\n".join(lines[:59]).encode(), "facilities").rows) == 58
 
 
 def with_a_long_comment():

@@ -43,7 +43,7 @@ from monitor.model.records.base import Amendable, Record, Version
 from monitor.model.records.import_runs import RowToMend, Stored, StoredVersion
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
-from monitor.model.records.records_file import Records
+from monitor.model.records.records_file import Records, check_count
 from monitor.model.times import LONG_AGO
 from monitor.reports.records.wording import SaidBack, said_back
 from monitor.store import rehearsal
@@ -105,7 +105,10 @@ def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Impor
     if "export" in document.data:
         return _import_export(town, path.parent, by, dry_run, document)
     with document.blamed():
-        return import_records(town, Records.parse(document.data, town.rules.calendar.zone), by, dry_run, path.name)
+        check_count(document.data)
+        file = Records.parse(document.data, town.rules.calendar.zone)
+        document.data = None  # Only its lines are needed now.
+        return import_records(town, file, by, dry_run, path.name)
 
 
 def _import_export(town: Town, path: Path, by: str, dry_run: bool, named: Document | None = None) -> Imported:

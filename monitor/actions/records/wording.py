@@ -41,7 +41,8 @@ def with_wording_read(session: Session, found: Listed) -> Listed:
             # A file that says nothing of its questions has not answered them, nor lifted any special condition.
             unsaid = {"questions" if isinstance(record, Agreement) else "duties"} - record.model_fields_set
             kept = {name: getattr(stored, name) for name in unsaid if stored}
-            record = record.model_copy(update={"duties": tuple(duties)} | kept)
+            if duties or kept:
+                record = record.model_copy(update={"duties": tuple(duties)} | kept)
         if isinstance(record, Agreement):
             record = _with_cures_read(record, place, problems)
         read.append((place, record))

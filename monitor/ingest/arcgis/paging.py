@@ -26,9 +26,9 @@ def fetch_layer(server: Server) -> Fetched:
     layer = _Layer(server, description)
     features = layer.read()
     about = {key: description[key] for key in _DESCRIBING if key in description}
-    document = about | {"spatialReference": layer.reference, "features": features}
+    start = _compact(about | {"spatialReference": layer.reference, "features": []}).removesuffix(b"]}")
     name = "".join(filter(str.isprintable, as_cell(description.get("name"))))[:80]
-    return Fetched(name, len(features), json.dumps(document, separators=(",", ":")).encode())
+    return Fetched(name, len(features), b"".join([start, b",".join(features), b"]}"]))
 
 
 class _Layer:
@@ -48,7 +48,8 @@ class _Layer:
         self._size = 0
         self.reference: object = None
 
-    def read(self) -> list[Page]:
+    def read(self) -> list[bytes]:
+        """Each feature as JSON, which takes a tenth of the memory."""
         before = self._count()
         found, is_all = self._by_offset() if self._can_page and self._id_field else ({}, False)
         # The count alone would miss one feature that was deleted and another added, between two pages.
@@ -69,9 +70,9 @@ class _Layer:
             raise PullFailed(f"the layer has {count:,} features, but {len(found):,} came")
         return [found[number] for number in sorted(found)]
 
-    def _by_offset(self) -> tuple[dict[int, Page], bool]:
+    def _by_offset(self) -> tuple[dict[int, bytes], bool]:
         """Also says whether it came to the end. A server may refuse or ignore the offset, whatever it says of that."""
-        found: dict[int, Page] = {}
+        found: dict[int, bytes] = {}
         query = {"resultRecordCount": self._page_size, "orderByFields": self._id_field}
         offset = 0
         while True:
@@ -108,7 +109,7 @@ class _Layer:
         features = page.get("features")
         if not isinstance(features, list) or not all(isinstance(inside(one, "attributes"), dict) for one in features):
             raise PullFailed("the server's answer is not a list of features")
-        self._size += len(json.dumps(features, separators=(",", ":")))
+        self._size += len(_compact(features))
         if self._size > LARGEST_LAYER_MB * MB:
             raise PullFailed(f"the layer is larger than the limit of {LARGEST_LAYER_MB} MB")
         reference = page.get("spatialReference")
@@ -117,9 +118,9 @@ class _Layer:
         self.reference = reference or self.reference
         return page
 
-    def _numbered(self, features: list[Page]) -> dict[int, Page]:
+    def _numbered(self, features: list[Page]) -> dict[int, bytes]:
         if not self._id_field:
-            return dict(enumerate(features))
+            return dict(enumerate(map(_compact, features)))
         key = self._id_field.casefold()
         found = {}
         for feature in features:
@@ -127,7 +128,7 @@ class _Layer:
             number = next(numbers, None)
             if not isinstance(number, int):
                 raise PullFailed(f"a feature came without its {self._id_field}")
-            found[number] = feature
+            found[number] = _compact(feature)
         return found
 
     def _count(self) -> int | None:
@@ -148,6 +149,10 @@ class _Layer:
             if error.code != 400:
                 raise
             return {}
+
+
+def _compact(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
 
 
 def _check_count(count: int) -> int:

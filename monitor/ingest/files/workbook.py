@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from openpyxl.cell.read_only import ReadOnlyCell
 
 LARGEST_UNPACKED_MB = 200
+LARGEST_STYLES_MB = 8
+"""They are read whole, into forty times the memory."""
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 500
 
@@ -44,8 +46,12 @@ class _TooLarge(Exception):
 def _sheets(content: bytes, unpacked_mb: int, as_shown: bool) -> Iterator[tuple[str, str]]:
     from openpyxl import load_workbook
 
-    if sum(part.file_size for part in ZipFile(BytesIO(content)).infolist()) > unpacked_mb * MB:
+    parts = ZipFile(BytesIO(content)).infolist()
+    room = unpacked_mb * MB
+    if sum(part.file_size for part in parts) > room:
         raise _TooLarge(f"unpacks to more than the limit of {unpacked_mb} MB; save it as CSV")
+    if any(part.filename == "xl/styles.xml" and part.file_size > LARGEST_STYLES_MB * MB for part in parts):
+        raise _TooLarge(f"has more formatting than the limit of {LARGEST_STYLES_MB} MB; save it as CSV")
     for sheet in load_workbook(BytesIO(content), read_only=True, data_only=True, keep_links=False).worksheets:
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # Some programs state them wrongly.
@@ -53,9 +59,10 @@ def _sheets(content: bytes, unpacked_mb: int, as_shown: bool) -> Iterator[tuple[
             writer = csv.writer(text)
             plain = ([_as_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
             for number, row in enumerate(_rows_as_shown(sheet) if as_shown else plain, 1):
-                if number > MAX_ROWS or len(row) > MAX_COLUMNS or text.tell() > unpacked_mb * MB:
+                if number > MAX_ROWS or len(row) > MAX_COLUMNS or text.tell() > room:
                     raise _TooLarge(f"is past the limit of {MAX_ROWS:,} rows and {MAX_COLUMNS} columns")
                 writer.writerow(row)
+            room -= text.tell()
             yield sheet.title, text.getvalue()
 
 

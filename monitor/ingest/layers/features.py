@@ -72,7 +72,7 @@ def table_of_features(features: Iterable[Feature], named_system: str = "") -> Ta
     for number, feature in enumerate(islice(features, MAX_ROWS + 1), 1):
         cells = {_heading(name): as_cell(value) for name, value in feature.values.items() if name.strip()}
         header |= dict.fromkeys(cells)
-        table.rows[number] = {name: cell for name, cell in cells.items() if cell}
+        table.add(number, {name: cell for name, cell in cells.items() if cell})
         size += sum(map(len, cells.values()))
         if size > LARGEST_LAYER_MB * MB:
             raise ValueError(f"holds more text than the limit of {LARGEST_LAYER_MB} MB; split it")

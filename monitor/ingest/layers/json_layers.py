@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from monitor.ingest.documents import parse_json
+from monitor.ingest.documents import TooManyValues, parse_json
 from monitor.ingest.layers.esri import esri_table, is_esri
 from monitor.ingest.layers.features import Layers, as_cell, inside
 from monitor.ingest.layers.geojson import geojson_table, is_geojson
@@ -16,7 +16,10 @@ _ONE_PAGE = (
 
 
 def json_layers(text: str) -> Layers:
-    data = parse_json(text)
+    try:
+        data = parse_json(text)
+    except TooManyValues as error:
+        raise ValueError(f"{error}, or export it as a GeoPackage or a shapefile") from None
     if is_geojson(data) or is_esri(data):
         return {"": partial(_table, data)}
     layers: Layers = {}

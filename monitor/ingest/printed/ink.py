@@ -15,8 +15,10 @@ def whitened(page: Image.Image) -> Image.Image:
     """With grey paper, shadows and shaded cells made white."""
     tile = max(min(page.size) // 100, 1)
     paper = page.reduce(tile).filter(ImageFilter.MaxFilter(5)).resize(page.size, Image.Resampling.BILINEAR)
-    shade = np.maximum(np.asarray(paper, np.float32), 100)
-    return Image.fromarray(np.minimum(np.asarray(page) * (265 / shade), 255).astype(np.uint8))
+    shade = np.maximum(np.asarray(paper), 100).astype(np.float32)
+    np.divide(265, shade, out=shade)  # In place, since each copy takes four times the memory of the page.
+    shade *= np.asarray(page)
+    return Image.fromarray(np.minimum(shade, 255, out=shade).astype(np.uint8))
 
 
 def ink_of(page: Image.Image, lightest: int = 185) -> Ink:
@@ -82,7 +84,9 @@ def letters_only(page: Image.Image, ruled: Ink, em: float) -> Image.Image:
 
 def _share_near(ink: Ink, reach: float) -> NDArray[np.float32]:
     blurred = Image.fromarray(ink.astype(np.uint8) * 255).filter(ImageFilter.BoxBlur(reach))
-    return np.asarray(blurred, np.float32) / np.float32(255)
+    share = np.array(blurred, np.float32)
+    share /= 255
+    return share
 
 
 def rules_in(ink: Ink, em: float) -> tuple[Rules, Ink]:

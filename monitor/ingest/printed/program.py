@@ -13,6 +13,7 @@ from pypdfium2 import PdfDocument
 from monitor.ingest.printed import pictures
 from monitor.ingest.printed.ink import turned
 from monitor.ingest.printed.limits import PAGE_SECONDS
+from monitor.ingest.printed.memory import refuse_if_it_grows
 from monitor.ingest.printed.scanned import read_picture
 from monitor.ingest.uploads import MAX_MEGAPIXELS, PDF, kind_of_print
 
@@ -44,8 +45,10 @@ def show(content: bytes, number: int, turn: float) -> Image.Image:
 def _main(job: str, number: str = "1", turn: str = "0") -> None:
     content = sys.stdin.buffer.read()
     if job == "show":
+        refuse_if_it_grows("")
         show(content, int(number), float(turn)).save(sys.stdout.buffer, "JPEG", quality=80)
         return
+    refuse_if_it_grows()
     try:
         answer = count(content) if job == "count" else read(content, int(number))
     except Image.DecompressionBombError:

@@ -20,7 +20,7 @@ from monitor.ingest.printed.ink import (
     without_dark_bands,
 )
 from monitor.ingest.printed.layout import laid_out
-from monitor.ingest.printed.limits import PAGE_SECONDS
+from monitor.ingest.printed.limits import MAX_PIXELS, PAGE_SECONDS
 from monitor.ingest.printed.numbers import checked
 from monitor.ingest.printed.staggered import read_apart
 from monitor.ingest.printed.tesseract import Seen, recognise
@@ -33,7 +33,6 @@ _FAIRLY_SURE = 70
 _LEAST_INK = 300
 _LETTERS_HIGH = 30
 """Pixels, to which small print is enlarged."""
-_MAX_ENLARGED = 40_000_000
 
 
 class _Attempt(NamedTuple):
@@ -72,7 +71,7 @@ def read_picture(picture: Image.Image) -> Scanned:
 def _attempt(page: Image.Image, turn: float, until: float) -> _Attempt:
     page = turned(page, turn)
     high = line_height(ink_of(page))
-    scale = min(_LETTERS_HIGH / high, 3, (_MAX_ENLARGED / (page.width * page.height)) ** 0.5)
+    scale = min(_LETTERS_HIGH / high, 3, (MAX_PIXELS / (page.width * page.height)) ** 0.5)
     if not 0.7 < scale < 1.1:
         page = page.resize((round(page.width * scale), round(page.height * scale)), Image.Resampling.LANCZOS)
         high *= scale

@@ -9,12 +9,14 @@ from monitor.ingest.sheets.columns import KINDS, OF_FACILITIES, folded
 from monitor.ingest.sheets.exported_layer import settle_if_exported
 from monitor.ingest.sheets.layer import chosen_layer, layers_in
 from monitor.ingest.sheets.mending import take_marks
-from monitor.ingest.sheets.table import Table, table_of
+from monitor.ingest.sheets.table import Table, TooHeavy, table_of
 from monitor.ingest.text import MB, decoded
 from monitor.model.errors import BadInput, quoted, unknown
 
 LARGEST_MB = 25
 LARGEST_UNPACKED_MB = 50
+ROW_WEIGHTS = dict.fromkeys(KINDS, 15) | dict.fromkeys(("inventory", "agreements", "duties", "permits"), 55)
+"""In cells: what a row of each kind makes, such as a site, a party and a year of obligations."""
 
 
 def open_table(content: bytes, kind: str, headings: Iterable[str] = (), sheet: str | None = None) -> Table:
@@ -24,6 +26,7 @@ def open_table(content: bytes, kind: str, headings: Iterable[str] = (), sheet: s
         _check_size(content, LARGEST_LAYER_MB)
         layers = layers_in(content)
         table = _table(content, kind, known, sheet) if layers is None else chosen_layer(layers, kind, sheet)
+        table.check_weight(ROW_WEIGHTS[kind])
         take_marks(table)
         if kind in OF_FACILITIES:
             settle_if_exported(table)
@@ -31,6 +34,8 @@ def open_table(content: bytes, kind: str, headings: Iterable[str] = (), sheet: s
             find_axes(table)
         if not table.rows and not table.faults and not (layers and table.sheets and not table.sheet):
             raise ValueError(f"has no {table.noun}s to import")
+    except TooHeavy as error:
+        raise BadInput(str(TooHeavy(*error.measured, ROW_WEIGHTS[kind]))) from None
     except ValueError as error:
         raise BadInput(str(error)) from None
     return table

@@ -11,6 +11,23 @@ from monitor.model.extra import MAX_EXTRA
 
 MAX_ROWS = 100_000
 MAX_LINES = 1_000_000
+MAX_WEIGHT = 1_500_000
+"""What an import holds in memory, in cells. The weights were measured by benchmarks/limits.py."""
+LIGHTEST_ROW = 10
+_CHARACTERS_TO_A_CELL = 40
+
+
+class TooHeavy(ValueError):
+    """`weight` is that of the cells in the first `rows`."""
+
+    def __init__(self, noun: str, rows: int, weight: int, row_weight: int = LIGHTEST_ROW) -> None:
+        fitting = int(MAX_WEIGHT / (weight / rows + row_weight))
+        rounded = fitting - fitting % 10 ** max(len(str(fitting)) - 2, 0)
+        super().__init__(
+            f"is too large to import at once: for {noun}s this full, the limit is about {rounded:,}; "
+            "split it, or leave out columns"
+        )
+        self.measured = noun, rows, weight
 
 
 @dataclass
@@ -32,6 +49,18 @@ class Table:
     """The columns that seem to hold the `latitude` and the `longitude`, or a Y and an X in their place."""
     settled: dict[str, str] = field(default_factory=dict)
     """In a layer that we exported, the column of each field."""
+    weight: int = 0
+    """Of its cells."""
+
+    def add(self, number: int, cells: dict[str, str]) -> None:
+        """Refuses as soon as there is too much, and not after reading it all."""
+        self.rows[number] = cells
+        self.weight += len(cells) + sum(map(len, cells.values())) // _CHARACTERS_TO_A_CELL
+        self.check_weight(LIGHTEST_ROW)
+
+    def check_weight(self, row_weight: int) -> None:
+        if self.weight + row_weight * len(self.rows) > MAX_WEIGHT:
+            raise TooHeavy(self.noun, len(self.rows), self.weight, row_weight)
 
     def check_size(self) -> None:
         if len(self.header) > MAX_EXTRA:
@@ -48,13 +77,14 @@ def table_of(text: str, known: Collection[str], separators: str = SEPARATORS) ->
     place, separator, _ = best_header(text, lambda cells: len(set(map(folded, cells)) & set(known)), separators)
     lines = numbered_rows(text, separator)
     names = next(islice(lines, place, None), (0, []))[1]
-    rows = dict(islice(((n, cells) for n, cells in lines if any(cells) and cells != names), MAX_ROWS + 1))
     table = Table(_distinct(names), {})
-    for number, cells in rows.items():
+    if sum(map(bool, names)) > MAX_EXTRA:
+        table.check_size()
+    for number, cells in islice(((n, cells) for n, cells in lines if any(cells) and cells != names), MAX_ROWS + 1):
         if any(cells[len(names) :]):
             table.faults[number] = f"has more cells than the header; put quotes round a cell that holds {separator!r}"
             cells[len(names) - 1] = separator.join(cells[len(names) - 1 :])  # The file of rows to mend must lose none.
-        table.rows[number] = {name: cell for name, cell in zip(table.header, cells, strict=False) if cell}
+        table.add(number, {name: cell for name, cell in zip(table.header, cells, strict=False) if cell})
     unnamed = {name for name, typed in zip(table.header, names, strict=True) if not typed}
     idle = _saying_nothing(unnamed, table.rows.values())
     if idle:

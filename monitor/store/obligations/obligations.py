@@ -7,6 +7,7 @@ from dataclasses import fields
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
@@ -54,7 +55,11 @@ def noting_changes(db: Connection) -> Iterator[list[Change]]:
         yield changes
     finally:
         del db.info[_BEFORE]
-    changes += [(before[new.id], new) for new in sorted(named(db, before).values(), key=in_order)]
+    texts: dict[str, str] = {}  # An import may make 100,000, which differ in little but their ids.
+    for first, *rest in rows_for(db, _NAMED, before):
+        shared: list[Any] = [texts.setdefault(value, value) if type(value) is str else value for value in rest]
+        changes.append((before[first], Obligation(first, *shared)))
+    changes.sort(key=lambda change: in_order(change[1]))
 
 
 def every(db: Connection) -> list[Obligation]:

@@ -203,7 +203,8 @@ def parsed(kind: type[R], rows: Iterable[AnyRow]) -> list[R]:
 
 
 def _read(kind: type[R], body: str) -> R:
-    return cast(R, (_parsed_agreement if kind.noun == Agreement.noun else _parsed)(kind, body))
+    parse = _parsed_agreement if kind.noun == Agreement.noun or len(body) > _LONG_BODY else _parsed
+    return cast(R, parse(kind, body))
 
 
 def _parse(kind: Any, body: str) -> object:
@@ -211,5 +212,7 @@ def _parse(kind: Any, body: str) -> object:
 
 
 # With its duties, an agreement takes ten times the memory of any other record. So few are kept, and none on a shelf.
+# The same goes for a record with many columns of the town's own.
+_LONG_BODY = 1000
 _parsed = lru_cache(4096)(_parse)
 _parsed_agreement = lru_cache(BATCH + 100)(_parse)

@@ -72,13 +72,16 @@ def _extra(record: Record | None) -> Extra:
 def index_changed(session: Session, changed: Collection[Record]) -> None:
     """With whatever shows the name of a changed site."""
     db = session.db
-    every = list(changed)
-    for parents, kinds in ((Site, (Facility, Agreement, Permit)), (Agreement | Permit, (Guarantee,))):
-        parent_ids = {record.id_in_store for record in every if isinstance(record, parents)}
-        every += [
-            child for kind in kinds for found in records.belonging_to(db, kind, parent_ids).values() for child in found
-        ]
-    _index(session, {(record.noun, record.id_in_store): record for record in every}.values())
+    _index(session, changed)
+    seen = {(record.noun, record.id_in_store) for record in changed}
+    for batch in batches(changed):
+        every = list(batch)
+        for parents, kinds in ((Site, (Facility, Agreement, Permit)), (Agreement | Permit, (Guarantee,))):
+            parent_ids = {record.id_in_store for record in every if isinstance(record, parents)}
+            found = (own for kind in kinds for own in records.belonging_to(db, kind, parent_ids).values())
+            every += [child for own in found for child in own if (child.noun, child.id_in_store) not in seen]
+        if every[len(batch) :]:
+            _index(session, every[len(batch) :])
 
 
 def index_all(session: Session) -> None:

@@ -123,8 +123,9 @@ const inspectionChecks = (() => {
     }));
     URL.revokeObjectURL(image.src);
     if (!opens) throw new RangeError("is not a whole JPEG, PNG, WebP or HEIC photo");
-    if (image.naturalWidth * image.naturalHeight > limits.megapixels * 1e6) {
-      throw new RangeError(`has more than the limit of ${limits.megapixels} megapixels`);
+    const most = format === "webp" ? limits.webp_megapixels : limits.megapixels;
+    if (image.naturalWidth * image.naturalHeight > most * 1e6) {
+      throw new RangeError(`has more than the limit of ${most} megapixels`);
     }
     return { bytes, type: `image/${format}` };
   }

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from itertools import chain, pairwise
+from sys import intern
 from typing import Any, TypeVar, cast
 
 from monitor.actions.records.merging.incoming import passed_over
@@ -26,20 +27,40 @@ N = TypeVar("N", bound=Named)
 V = TypeVar("V", bound=Value)
 
 
+class _Said(dict[str, Any]):
+    """What the rows say of one record, by field. Most have one row, so its number is kept once."""
+
+    __slots__ = ("_later", "_row")
+
+    def first(self, field: str, value: Any, row: int) -> Any:
+        """What was first said of it, which may be this."""
+        if not self:
+            self._row = row
+            self._later: dict[str, int] | None = None
+        if field not in self and (row != self._row or self._later):
+            self._later = (self._later or {}) | {field: row}
+        return self.setdefault(field, value)
+
+    def row_of(self, field: str) -> int:
+        return (self._later or {}).get(field, self._row)
+
+
 class Register:
     def __init__(self, session: Session, noun: str, answers: Answers | None = None) -> None:
         self.session = session
         self.noun = noun
         self.changed: dict[tuple[type[Named], str], int] = {}
         """With the first row that speaks of each."""
-        self.rows_about: dict[object, dict[int, None]] = defaultdict(dict)
+        self.rows_about: dict[object, list[int]] = defaultdict(list)
         """By the same keys."""
         self.clashes: dict[int, tuple[int, object]] = {}
         """For each row that disagrees with an earlier one, that row, and the key of the record."""
         self.notes: list[str] = []
         self.causes = Causes(session)
         self.origins = Origins(session)
-        self.edits = Edits(session, self.origins, answers or Answers(), lambda key, field: (key, field) in self._said)
+        self.edits = Edits(
+            session, self.origins, answers or Answers(), lambda key, field: field in self._said.get(key, ())
+        )
         self.respelled: dict[str, str] = {}
         """Each cell that was taken for an id in another spelling, with that id."""
         self._stored: dict[type[Named], dict[str, Named]] = {}
@@ -48,9 +69,10 @@ class Register:
         self._former_names: dict[type[Named], dict[str, set[str]]] = {}
         self._old = merges.old_records(session.db)
         self._records: dict[type[Named], dict[str, Named]] = {}
-        self._spellings: dict[tuple[type[Named], str, str], dict[str, None]] = defaultdict(dict)
+        self._spellings: dict[tuple[type[Named], str], dict[str, list[str]]] = defaultdict(dict)
+        """For each kind and field, the ids by the folded text."""
         self._at_site: dict[str, dict[str, None]] = defaultdict(dict)
-        self._said: dict[tuple[object, str], tuple[int, Any]] = {}
+        self._said: dict[object, _Said] = defaultdict(_Said)
 
     def every(self, kind: type[N]) -> Mapping[str, N]:
         if kind not in self._records:
@@ -119,7 +141,7 @@ class Register:
         if "id" in by and (text in known or (kind.noun, text) in self._old):
             return known[text] if text in known else known[self._old[kind.noun, text][1]]
         for way in by:
-            record_ids = list(self._spellings.get((kind, way, _folded(text)), ()))
+            record_ids = self._spellings[kind, way].get(_folded(text), [])
             record_ids = [one for one in record_ids if not _is_only_a_name(known[one])] or record_ids
             if record_ids[1:]:
                 raise BadInput(
@@ -145,7 +167,7 @@ class Register:
         if "id" in by and (kind.noun, text) in self._old:
             return self._old[kind.noun, text]
         self.every(kind)
-        if any(self._spellings.get((kind, way, _folded(text))) for way in by):
+        if any(self._spellings[kind, way].get(_folded(text)) for way in by):
             return None
         olds = (pair for (noun, _), pair in self._old.items() if noun == kind.noun)
         return next(
@@ -190,15 +212,17 @@ class Register:
         except BadInput:
             # Its id is still free, and the next row to be given it is not about the same record.
             for name in () if old else ("id", *fields):
-                self._said.pop(((kind, record_id), name), None)
+                self._said[kind, record_id].pop(name, None)
             raise
         self.replace(record, row)
         return record
 
     def replace(self, record: Named, row: Row) -> None:
         self._index(record)
-        self.changed.setdefault((type(record), record.id), row.number)
-        self.rows_about[type(record), record.id][row.number] = None
+        key = type(record), record.id
+        self.changed.setdefault(key, row.number)
+        if self.rows_about[key][-1:] != [row.number]:
+            self.rows_about[key].append(row.number)
         self.causes.add(record)
 
     def updated(
@@ -212,19 +236,28 @@ class Register:
         extra = {name.casefold(): (name, value) for name, value in stored.get("extra", {}).items()}
         for name, value in row.extra.items() if keeps_extra else ():
             # A party has a row for each contact. Two rows about one facility are more likely a wrong id column.
-            values = self._agreed(key, f"extra {name}", [value], row)
+            values = self._gathered(key, intern(f"extra {name}"), value, row)
             if kind is Facility and values[1:]:
-                self.clashes[row.number] = (self._said[key, f"extra {name}"][0], key)
+                self.clashes[row.number] = (self._said[key].row_of(f"extra {name}"), key)
                 first = f"{self.noun} {self.clashes[row.number][0]}"
                 raise BadInput(f"{first} has the same id, and differs in the column {quoted(name)}", "id")
             extra[name.casefold()] = (extra.get(name.casefold(), (name,))[0], "; ".join(values))
-        return kind.parse(stored | {"extra": dict(extra.values())})
+        return kind.parse(stored | {"extra": dict(extra.values())}).slimmed()
 
     def row_of(self, key: object) -> int | None:
-        return self._said.get((key, "id"), (None,))[0]
+        return self._said[key].row_of("id") if "id" in self._said.get(key, ()) else None
+
+    def _gathered(self, key: object, field: str, cell: str, row: Row) -> list[str]:
+        said = self._said[key]
+        earlier = said.first(field, cell, row.number)
+        cells = list(dict.fromkeys([*(earlier if isinstance(earlier, list) else [earlier]), cell]))
+        said[field] = cells if cells[1:] else cell
+        return cells
 
     def _agreed(self, key: object, field: str, value: Any, row: Row) -> Any:
-        first, earlier = self._said.setdefault((key, field), (row.number, value))
+        said = self._said[key]
+        earlier = said.first(field, value, row.number)
+        first = said.row_of(field)
         if isinstance(value, list) and all(isinstance(one, str) for one in value):
             value = list(dict.fromkeys([*earlier, *value]))
         elif field != "contacts" and _folded(str(earlier)) != _folded(str(value)):
@@ -232,18 +265,20 @@ class Register:
             raise BadInput(f"{self.noun} {first} is about the same record, and has {quoted(earlier)} here", field)
         elif field != "contacts":
             value = earlier
-        self._said[key, field] = (first, value)
+        said[field] = value
         return value
 
     def _index(self, record: Named) -> None:
         kind = type(record)
         old = self._records[kind].get(record.id)
-        self._spellings[kind, "name", _folded(getattr(old, "name", None) or "")].pop(record.id, None)
         self._records[kind][record.id] = record
         for way in ("id", "name"):
+            was = getattr(old, way, None)
             text = getattr(record, way, None)
-            if text:
-                self._spellings[kind, way, _folded(text)][record.id] = None
+            if was and was != text:
+                self._spellings[kind, way][_folded(was)].remove(record.id)
+            if text and was != text:
+                self._spellings[kind, way].setdefault(_folded(text), []).append(record.id)
         if isinstance(record, Agreement):
             self._at_site[record.site][record.id] = None
 

@@ -108,7 +108,9 @@ class Guard:
             if text in unclear:
                 self._rows.blame(row.number, (field,), unclear[text])
             else:
-                settled.append(row._replace(fields=row.fields | {field: ids[text]}) if text in ids else row)
+                settled.append(
+                    row._replace(fields=row.fields | {field: ids[text]}) if ids.get(text, text) != text else row
+                )
         return settled
 
     def _ids(self, given: Sequence[Row], kind: type[Named], field: str) -> tuple[dict[str, str], dict[str, str]]:
