@@ -34,7 +34,9 @@ def winter(terminal):
     return terminal
 
 
-def test_one_form_records_it_all_over_town_and_says_where_nothing_follows(winter):
+@pytest.mark.parametrize("size", [1, 1000], ids=["in one transaction", "rehearsed"])
+def test_one_form_records_it_all_over_town_and_says_where_nothing_follows(winter, monkeypatch, size):
+    monkeypatch.setattr("monitor.actions.gauges.snowmelt.EVENT_SIZE", size)
     staff = winter.user(STAFF).open("/gauges").follow("Record snowmelt")
     assert staff.entries()["under"] == ["p2", "a1", "p3"]
     staff.submit(MORNING, snow='4"')

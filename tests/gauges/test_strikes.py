@@ -4,6 +4,10 @@ from copy import copy
 
 import pytest
 
+from monitor.actions.obligations.reconcile import catch_up
+from monitor.cli.common import live_town
+from monitor.store import tables
+from monitor.store.database import Database
 from tests.office import ASSOCIATION, FINANCE, STAFF, rows
 
 FALSE_RAIN = ["2026-06-01T09:00,0", "2026-06-01T10:00,0", "2026-06-01T11:00,0.6", "2026-06-01T12:00,0.6"]
@@ -41,6 +45,25 @@ def test_a_struck_rise_does_not_move_to_the_next_reading(town, mail, kind):
     rained(town.at("2026-06-01T14:00"), "2026-06-01T10:30,0.55", "2026-06-01T11:00,0.60", "2026-06-01T13:00,0.7")
     town.run("rebuild")
     assert (total(town), told(town)) == ("0.100", ["triggered", "withdrawn"])
+
+
+def test_at_a_gauge_with_many_sites_the_effect_is_worked_out_with_no_lock_held(town, monkeypatch):
+    monkeypatch.setattr("monitor.actions.gauges.rulings.FEW_FOLLOWERS", 0)
+    staff = with_gauge(town, "daily_total")
+    rained(town, *FALSE_RAIN)
+    struck = []
+
+    def catch_up_beside_a_writer(session):
+        with Database.impatient(0.5), live_town().change(keep=False) as other:
+            struck.append(bool(other.db.execute(tables.strike.select()).first()))
+        catch_up(session)
+
+    monkeypatch.setattr("monitor.actions.gauges.rulings.catch_up", catch_up_beside_a_writer)
+    staff.open("/gauge/strike?id=g1").submit(first="2026-06-01", last="2026-06-01")
+    assert "total would fall by 0.6 in" in staff.text
+    assert "The total fell by 0.6 in. 1 obligation withdrawn." in staff.press("Save").text
+    assert struck == [False, False, True, True]
+    assert town.owed("storm", "status") == ["withdrawn"]
 
 
 def test_one_struck_rise_is_undone_and_a_stale_tab_changes_nothing(town):

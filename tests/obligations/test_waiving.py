@@ -50,7 +50,9 @@ def sent_by_a_tick(town, mail):
     return mail.to(DEVELOPER)[before:]
 
 
-def test_today_offers_to_waive_every_paused_site_and_the_builder_gets_one_mail(town, mail, director):
+@pytest.mark.parametrize("size", [1, 1000], ids=["in one transaction", "rehearsed"])
+def test_today_offers_to_waive_every_paused_site_and_the_builder_gets_one_mail(town, mail, director, monkeypatch, size):
+    monkeypatch.setattr("monitor.actions.obligations.waiving.EVENT_SIZE", size)
     sent_by_a_tick(town, mail)
     before = town.contents()["event"]
     preview = waive_the_paused(director).section("Not saved yet")
@@ -92,7 +94,9 @@ def test_today_stops_counting_paused_sites_in_a_large_town(town, director):
     assert weeks(town, "q9") == ["waived"] * 4
 
 
-def test_it_is_undone_as_a_whole(town, mail, director):
+@pytest.mark.parametrize("size", [1, 1000], ids=["in one transaction", "rehearsed"])
+def test_it_is_undone_as_a_whole(town, mail, director, monkeypatch, size):
+    monkeypatch.setattr("monitor.actions.obligations.waiving.EVENT_SIZE", size)
     before = town.status()["obligations"]
     waive_the_paused(director).press("Save")
     sent_by_a_tick(town, mail)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from monitor.actions.obligations.reconcile import follow_up
+from monitor import progress
+from monitor.actions.records.at_once.running import EVENT_SIZE, all_at_once, work_out
 from monitor.actions.records.events import add_event
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
@@ -15,6 +16,7 @@ from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.schedules.permits import first, permit_status
 from monitor.schedules.rain.snowmelt import Melt, least_snow, why_nothing_follows
+from monitor.store.database import batches
 from monitor.store.obligations import obligations
 from monitor.store.records import events, histories, records
 from monitor.store.session import Session
@@ -48,7 +50,7 @@ def record_melt(
     town: Town, given: Mapping[str, object], instrument_ids: Sequence[str], key: str, by: str, keep: bool = True
 ) -> Melted:
     """Without `keep` it is a preview. The same `key` again records nothing more."""
-    with town.change(keep) as session:
+    with town.view() as session:
         db, rules, _ = session
         if not set(instrument_ids) <= set(counting_snowmelt(session)):
             raise BadInput("is no longer one of the choices", "under")
@@ -61,15 +63,21 @@ def record_melt(
         sent_before = {melt for _, melt in _batches(session).get(key, ())}
         if sent_before and sent_before != set(melts):
             raise BadInput("This form was already saved. Take that snowmelt back to correct it, or open a new form.")
-        for melt in melts:
+
+    def work(session: Session) -> Melted:
+        for melt in progress.counted("Checking each site", melts):
             add_event(session, melt.as_dict(), by)
-        follow_up(session)
+        work_out(session)
         made = {melt.entry_id for melt in melts}
-        listed = obligations.listed_under(db, instrument_ids)
-        owed = [one for one in listed if one.found_by in made and one.outcome != "withdrawn"]
+        listed = (one for some in batches(instrument_ids, 100) for one in obligations.listed_under(session.db, some))
+        owed = sorted(
+            (one for one in listed if one.found_by in made and one.outcome != "withdrawn"), key=obligations.in_order
+        )
         owing = {one.under for one in owed}
         idle = (melt for melt in melts if melt.under not in owing)
         return Melted(owed, {melt.under: why_nothing_follows(melt, before[melt.under]) for melt in idle})
+
+    return all_at_once(town, work, not keep, len(melts) * EVENT_SIZE)
 
 
 def standing_batches(session: Session) -> dict[str, list[Melt]]:
@@ -81,19 +89,19 @@ def standing_batches(session: Session) -> dict[str, list[Melt]]:
 
 def take_back(town: Town, key: str, by: str) -> int:
     """Returns how many entries were voided."""
-    with town.change() as session:
-        void = {
-            "type": "void",
-            "reason": "The snowmelt was taken back.",
-            "at": session.now,
-            "by": by,
-            "confirmed": True,
-        }
+    with town.view() as session:
         melts = standing_batches(session).get(key, [])
-        for entry, _ in melts:
-            add_event(session, void | {"event": entry.id}, by)
-        follow_up(session)
-        return len(melts)
+    void = {"type": "void", "reason": "The snowmelt was taken back.", "by": by, "confirmed": True}
+
+    def work(session: Session) -> int:
+        gone = events.voided(session.db)
+        standing = [entry for entry, _ in melts if entry.id not in gone]
+        for entry in progress.counted("Checking each site", standing):
+            add_event(session, void | {"event": entry.id, "at": session.now}, by)
+        work_out(session)
+        return len(standing)
+
+    return all_at_once(town, work, False, len(melts) * EVENT_SIZE)
 
 
 def _batches(session: Session) -> dict[str, list[Melt]]:

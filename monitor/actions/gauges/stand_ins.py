@@ -3,8 +3,7 @@
 from datetime import datetime
 
 from monitor.actions.gauges.intake import queue_sources
-from monitor.actions.gauges.readings import find_source
-from monitor.actions.obligations.reconcile import follow_source, follow_up, make_way
+from monitor.actions.gauges.rulings import rule
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
@@ -12,8 +11,6 @@ from monitor.model.gauges.stuck import StandIn
 from monitor.reports.gauges.doubts import missed_storms
 from monitor.store.access import audit
 from monitor.store.gauges import stuck
-from monitor.store.mail import notices
-from monitor.store.obligations import obligations
 from monitor.store.session import Session
 
 _SAID = {
@@ -25,22 +22,18 @@ _SAID = {
 
 def answer_missed(town: Town, source_id: str, at: datetime, counts: bool | None, by: str, dry_run: bool) -> Imported:
     """About the missed storm, or the earlier answer, whose span holds `at`. None takes that answer back."""
-    make_way(town)
-    with town.change(keep=not dry_run) as session:
+
+    def store(session: Session) -> None:
         db, rules, now = session
-        find_source(session, source_id)
-        follow_source(session, source_id)
         start, end = _span(session, source_id, at, is_undo=counts is None)
-        last_notice = notices.newest(db)
         stuck.forget_stand_ins(db, source_id, start, end)
         if counts is not None:
             stuck.add_stand_in(db, StandIn(source_id, start, end, counts, now, by))
         span = f"{rules.calendar.words(start)} to {rules.calendar.words(end)}"
         audit.add(session, by, _SAID[counts], "source", source_id, span)
         queue_sources(session, {source_id: start})
-        with obligations.noting_changes(db) as changed:
-            follow_up(session)
-        return Imported(obligations=changed, mail=notices.stages_waiting(db, last_notice))
+
+    return rule(town, source_id, at, store, dry_run).effect
 
 
 def _span(session: Session, source_id: str, at: datetime, is_undo: bool) -> tuple[datetime, datetime]:

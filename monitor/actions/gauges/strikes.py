@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from monitor.actions.gauges.intake import queue_sources
 from monitor.actions.gauges.readings import find_source, give_verdict
-from monitor.actions.obligations.reconcile import follow_source, follow_up, make_way
+from monitor.actions.gauges.rulings import rule
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
 from monitor.model.calendar import DAY, INSTANT
@@ -14,8 +14,6 @@ from monitor.model.gauges.rain import Rain
 from monitor.model.gauges.sources import Source
 from monitor.store.access import audit
 from monitor.store.gauges import rain, readings, strikes
-from monitor.store.mail import notices
-from monitor.store.obligations import obligations
 from monitor.store.session import Session
 
 Decision = Literal["struck", "dropped", "accepted", "restored", "lifted"]
@@ -44,29 +42,17 @@ def decide(
     town: Town, source_id: str, first: datetime, last: datetime, decision: Decision, by: str, dry_run: bool = False
 ) -> Decided | None:
     """None if there was nothing to change."""
-    make_way(town)
-    with town.change(keep=not dry_run) as session:
-        db = session.db
-        source = find_source(session, source_id)
-        follow_source(session, source_id)
-        last_notice = notices.newest(db)
-        total = _total(session, source)
-        with obligations.noting_changes(db) as pairs:
-            count = _apply(session, source, first, last, decision, by)
-            if count is None:
-                return None
-            follow_up(session)
-        span = " to ".join(map(session.rules.calendar.words, dict.fromkeys([first, last])))
-        audit.add(session, by, _AUDITED[decision], "source", source_id, f"{count}, {span}")
-        effect = Imported(
-            obligations=[(old, new) for old, new in pairs if not old or replace(old, version=new.version) != new]
-        )
-        effect.mail = notices.stages_waiting(db, last_notice)
-        return Decided(count, _total(session, source) - total, effect)
 
+    def store(session: Session) -> int | None:
+        count = _apply(session, find_source(session, source_id), first, last, decision, by)
+        if count is not None:
+            span = " to ".join(map(session.rules.calendar.words, dict.fromkeys([first, last])))
+            audit.add(session, by, _AUDITED[decision], "source", source_id, f"{count}, {span}")
+        return count
 
-def _total(session: Session, source: Source) -> int:
-    return sum(wet.depth for wet in rain.believed_since(session.db, source.id))
+    count, rise, effect = rule(town, source_id, first, store, dry_run)
+    moved = [(old, new) for old, new in effect.obligations if not old or replace(old, version=new.version) != new]
+    return None if count is None else Decided(count, rise, replace(effect, obligations=moved))
 
 
 def _apply(

@@ -1,14 +1,15 @@
 """Makes letters for the post, and keeps the exact copy of each. A person asks for each, and a person mails it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+from monitor import progress
 from monitor.actions.mail.links import base_url, owner_path
 from monitor.actions.mail.reconcile import note_reminders
-from monitor.actions.obligations.reconcile import follow_up, make_way
+from monitor.actions.obligations.reconcile import follow_up, make_way, reconcile_briefly
 from monitor.actions.town import Town
 from monitor.ingest.packs import CONFIG
 from monitor.ingest.text import read_bytes, read_text
@@ -18,11 +19,12 @@ from monitor.model.records.parties import Party
 from monitor.notify.letter_pdf import Frame, as_pdf, joined, worded
 from monitor.reports.mail.letter_copies import facts_of, is_current
 from monitor.reports.mail.letter_values import Values
-from monitor.reports.mail.letters import EventLetter, corrections, of_entries, waiting
+from monitor.reports.mail.letters import EventLetter, corrections, of_entries, reminders, waiting
 from monitor.reports.mail.wanted_letters import WaitingLetter
 from monitor.reports.records.references import reference_of
 from monitor.store.access import audit
 from monitor.store.access.roster import roster
+from monitor.store.database import PATIENCE
 from monitor.store.mail import letters
 from monitor.store.obligations import reconcile_queue
 from monitor.store.records import events, files, histories, records
@@ -30,6 +32,7 @@ from monitor.store.session import Session
 
 FOLDER = "letters"
 MAX_IN_A_BATCH = 200
+_ROUNDS = 3
 
 
 def make_for_event(town: Town, event_id: str, by: str, again: bool = False, even_if_late: bool = False) -> bool:
@@ -47,7 +50,8 @@ def make_for_event(town: Town, event_id: str, by: str, again: bool = False, even
             if lateness and not even_if_late:
                 raise BadInput(f"{lateness} The entry's page can make it all the same.")
             _make(session, town.home, letter.wanted, by)
-            _note(session, [letter.wanted])
+            reconcile_queue.mark(session.db, "under", [letter.entry.under])
+            follow_up(session)
         return True
 
 
@@ -69,29 +73,59 @@ def remake_waiting(town: Town, under: str, by: str) -> int:
 def print_batch(town: Town, chosen: Collection[str] | None, by: str) -> str | None:
     """Returns the batch's id. `chosen` are letters' keys, or their copies' files; None is all that need no thought."""
     make_way(town)
-    with town.change() as session:
+    with town.view() as session:
         if chosen is None:
-            keys = [letter.key for letter in waiting(session) if not letter.lateness(session)]
+            wanted = [letter for letter in waiting(session) if not letter.lateness(session)]
         else:
             by_file = (f"event {copy.event}" for copy in letters.where(session.db, batch=None) if copy.file in chosen)
             named = {*chosen, *by_file}
-            keys = [letter.key for letter in _on_offer(session) if letter.key in named]
-    keys = keys[:MAX_IN_A_BATCH]
-    for start in range(0, len(keys), 10):  # A few at a time, to hold up no other writer.
-        with town.change() as session:
-            for letter in _on_offer(session):
-                if letter.key in keys[start : start + 10]:
-                    _current_copy(session, town.home, letter, by)
-    make_way(town)  # The facts may have changed while those were made.
+            wanted = [letter for letter in _on_offer(session) if letter.key in named]
+    wanted = wanted[:MAX_IN_A_BATCH]
+    ready: dict[str, WaitingLetter] = {}
+    unmade = wanted
+    for _ in range(_ROUNDS):  # The facts may change while the copies are made.
+        for letter in progress.counted("Making the letters", unmade):
+            _make_if_on_offer(town, letter, by)
+        make_way(town)
+        ready, unmade = _copies_of(town, {letter.key for letter in wanted})
+        if not unmade:
+            break
+    return _put_in_batch(town, ready, by)
+
+
+def _make_if_on_offer(town: Town, letter: WaitingLetter, by: str) -> None:
+    """One to a transaction, to hold up no other writer."""
     with town.change() as session:
-        ready = [letter for letter in _on_offer(session) if letter.key in keys]
-        if not ready:
+        if letter.entry:
+            found = _of_event(session, letter.entry.id)
+            offered = [found.wanted if found.is_waiting else None, *found.corrections] if found else []
+        else:
+            offered = [*(corrections(session) if letter.corrects else reminders(session))]
+        for one in offered:
+            if one and one.key == letter.key and not _current_copy(session, one):
+                _make(session, town.home, one, by)
+
+
+def _copies_of(town: Town, keys: Collection[str]) -> tuple[dict[str, WaitingLetter], list[WaitingLetter]]:
+    """Of those still on offer: the ones with a current copy, by its file, and the others."""
+    with town.view() as session:
+        found = [(_current_copy(session, letter), letter) for letter in _on_offer(session) if letter.key in keys]
+    return {file: letter for file, letter in found if file}, [letter for file, letter in found if not file]
+
+
+def _put_in_batch(town: Town, ready: Mapping[str, WaitingLetter], by: str) -> str | None:
+    with town.change() as session:
+        db = session.db
+        unsent = [file for file in ready if not letters.where(db, file=file)[0].state]  # By someone else, just now.
+        if not unsent:
             return None
         batch = uuid4().hex[:12]
-        letters.put_in_batch(session.db, [_current_copy(session, town.home, letter, by) for letter in ready], batch)
-        audit.add(session, by, "printed", "letters", batch, str(len(ready)))
-        _note(session, ready)
-        return batch
+        letters.put_in_batch(db, unsent, batch)
+        audit.add(session, by, "printed", "letters", batch, str(len(unsent)))
+        reconcile_queue.mark(db, "under", (letter.entry.under for letter in ready.values() if letter.entry))
+        note_reminders(session, (letter.party for letter in ready.values() if not letter.entry))
+    reconcile_briefly(town, PATIENCE)
+    return batch
 
 
 def print_into(session: Session, home: Path, letter: WaitingLetter, batch: str, by: str) -> None:
@@ -130,18 +164,9 @@ def _on_offer(session: Session) -> list[WaitingLetter]:
     return [*waiting(session), *corrections(session)]
 
 
-def _note(session: Session, changed: Collection[WaitingLetter]) -> None:
-    """Brings the list of what waits up to date, now that these were made or printed."""
-    reconcile_queue.mark(session.db, "under", (letter.entry.under for letter in changed if letter.entry))
-    note_reminders(session, (letter.party for letter in changed if not letter.entry))
-    follow_up(session)
-
-
-def _current_copy(session: Session, home: Path, letter: WaitingLetter, by: str) -> str:
+def _current_copy(session: Session, letter: WaitingLetter) -> str | None:
     copies = letters.where(session.db, event=letter.entry.id if letter.entry else None, party=letter.party)
-    if copies and not copies[-1].state and is_current(session, copies[-1], letter):
-        return str(copies[-1].file)
-    return _make(session, home, letter, by)
+    return copies[-1].file if copies and not copies[-1].state and is_current(session, copies[-1], letter) else None
 
 
 def _make(session: Session, home: Path, wanted: WaitingLetter, by: str) -> str:

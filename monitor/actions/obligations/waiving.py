@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import date
 from hashlib import sha256
 
-from monitor.actions.obligations.reconcile import follow_up, make_way
+from monitor import progress
+from monitor.actions.records.at_once.running import EVENT_SIZE, all_at_once, clear_backlog, work_out
 from monitor.actions.records.events import add_event
 from monitor.actions.town import Town
 from monitor.model.errors import BadInput
@@ -87,9 +88,9 @@ def undoing(waivers: Iterable[StandingWaiver], reason: str) -> list[Fields]:
 
 
 def try_out(town: Town, planned: Planned, name: str, by: str, roles: Collection[Role]) -> Effect:
-    make_way(town)
-    with town.change(keep=False) as session:
-        return _record(session, planned, name, by, roles)
+    with town.view() as session:
+        size = len(planned(session)) * EVENT_SIZE
+    return all_at_once(town, lambda session: _record(session, planned, name, by, roles), True, size)
 
 
 def record_all(town: Town, planned: Planned, name: str, seen: str, by: str, roles: Collection[Role]) -> Effect | None:
@@ -97,23 +98,29 @@ def record_all(town: Town, planned: Planned, name: str, seen: str, by: str, role
 
     The events' ids are `name` and a number, so the same form sent again has no effect.
     """
-    make_way(town)
-    with suppress(_Moved), town.change() as session:
+
+    def work(session: Session) -> Effect:
         if events.one(session.db, f"{name}-1"):
             return Effect([], [])
         effect = _record(session, planned, name, by, roles)
         if effect.fingerprint != seen:
             raise _Moved
         return effect
+
+    with town.view() as session:
+        size = 0 if events.one(session.db, f"{name}-1") else len(planned(session)) * EVENT_SIZE
+    with suppress(_Moved):
+        return all_at_once(town, work, False, size)
     return None
 
 
 def _record(session: Session, planned: Planned, name: str, by: str, roles: Collection[Role]) -> Effect:
+    clear_backlog(session)
     with obligations.noting_changes(session.db) as changes:
         entries = [
             add_event(session, {**fields, "id": f"{name}-{number}", "at": session.now}, by, roles)[0]
-            for number, fields in enumerate(planned(session), 1)
+            for number, fields in enumerate(progress.counted("Checking each waiver", planned(session)), 1)
         ]
-        follow_up(session)
+        work_out(session)
     moved = [(old, new) for old, new in changes if not old or (old.outcome, old.due) != (new.outcome, new.due)]
     return Effect(entries, moved)

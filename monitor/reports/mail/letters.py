@@ -63,7 +63,11 @@ def waiting(session: Session) -> list[WaitingLetter]:
     noted = {row.event: row.under for row in letters.unmade(session.db, out_of_reach(session))}
     found = histories.load(session.db, session.rules, noted.values()).values()
     of_events = [one.wanted for one in of_entries(session, found, noted) if one.wanted and one.is_waiting]
-    return of_events + [reminder(session, party, owed) for party, owed in _to_remind(session).items()]
+    return of_events + reminders(session)
+
+
+def reminders(session: Session) -> list[WaitingLetter]:
+    return [reminder(session, party, owed) for party, owed in _to_remind(session).items()]
 
 
 def corrections(session: Session) -> list[WaitingLetter]:

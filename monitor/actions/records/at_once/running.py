@@ -22,6 +22,8 @@ from monitor.store.session import Session
 T = TypeVar("T")
 BRIEF_SIZE = 100
 """The most records and events that one transaction takes."""
+EVENT_SIZE = 10
+"""What one counts for if it is under an agreement or permit of its own, whose history must then be replayed."""
 BRIEF_WORK = 500
 """The most that it works out, by `_WEIGHTS`."""
 _WEIGHTS = {"under": 10, "storm": 3, "source": 50, "cell": 50}
