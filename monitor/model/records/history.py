@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from monitor.model.calendar import Calendar
 from monitor.model.enforcement.ladders import Ladder
@@ -66,7 +66,7 @@ class History:
     def record(self) -> Instrument:
         return self.versions[-1].record
 
-    @property
+    @cached_property
     def calendar(self) -> Calendar:
         return self.rules.calendar
 
@@ -111,8 +111,16 @@ class History:
 
     def events(self, kind: type[E]) -> list[tuple[Entry, E]]:
         """Those not voided, in the order that they happened."""
-        found = [(entry, entry.event) for entry in self.standing if isinstance(entry.event, kind)]
-        return sorted(found, key=lambda pair: self.calendar.start(pair[1].at))
+        found = self._by_kind
+        if kind not in found:
+            found[kind] = [pair for pair in found[Event] if isinstance(pair[1], kind)]
+        return list(found[kind])
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[tuple[Entry, Any]]]:
+        """Each kind is added when it is first asked for, since some are asked for at every visit."""
+        start = self.calendar.start
+        return {Event: sorted(((entry, entry.event) for entry in self.standing), key=lambda pair: start(pair[1].at))}
 
     @cached_property
     def in_turn(self) -> list[tuple[datetime, Entry]]:
@@ -135,7 +143,11 @@ class History:
         return standing_waivers(self.standing, self.calendar)
 
     def findings(self) -> Iterator[tuple[Entry, Work, Finding]]:
-        return ((entry, work, finding) for entry, work in self.events(Work) for finding in work.findings)
+        return iter(self._findings)
+
+    @cached_property
+    def _findings(self) -> list[tuple[Entry, Work, Finding]]:
+        return [(entry, work, finding) for entry, work in self.events(Work) for finding in work.findings]
 
     def pack_rules(self, record: Instrument, day: date = date.max) -> DutyRules:
         pack = self.rules.pack_on(day)

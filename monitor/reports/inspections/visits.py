@@ -54,10 +54,12 @@ def histories_at(session: Session, sites: Sequence[str]) -> dict[str, History]:
 
 def visits_of(history: History) -> list[Visit]:
     """Those not voided, in the order that they happened."""
-    return [
-        Visit(entry, work, history, work.kind or _kind(work, history), work.done_by or _done_by(work, history))
-        for entry, work in history.events(Work)
-    ]
+    found = []
+    for entry, work in history.events(Work):
+        duties = _duties(work, history)
+        kind = work.kind or _kind(work, history, duties)
+        found.append(Visit(entry, work, history, kind, work.done_by or _done_by(work, history, duties)))
+    return found
 
 
 def ownership(facility: Facility | None, visit: Visit) -> str:
@@ -70,11 +72,11 @@ def ownership(facility: Facility | None, visit: Visit) -> str:
     return "public" if _responsible(visit.work, history) == CITY else "private"
 
 
-def _kind(work: Work, history: History) -> str:
+def _kind(work: Work, history: History, duties: Sequence[Duty]) -> str:
     looked = (
         work.checklist or work.findings or work.still_open or work.condition or history.names_a_program(work.duties)
     )
-    looked = looked or any(map(_is_inspection, _duties(work, history)))
+    looked = looked or any(map(_is_inspection, duties))
     return "inspection" if looked else "maintenance"
 
 
@@ -83,15 +85,14 @@ def _is_inspection(duty: Duty) -> bool:
     return after_rain or is_looking(duty.task or duty.id)
 
 
-def _done_by(work: Work, history: History) -> str:
+def _done_by(work: Work, history: History, duties: Sequence[Duty]) -> str:
     if work.checklist or history.names_a_program(work.duties):  # Only staff have a form with a checklist.
         return "city"
     if isinstance(history.record, Facility):
         return NOT_STATED
-    own = {duty.id: duty.party for duty in _duties(work, history)}
-    sides = {
-        "city" if (own.get(duty_id) or _responsible(work, history)) == CITY else "owner" for duty_id in work.duties
-    }
+    own = {duty.id: duty.party for duty in duties}
+    responsible = _responsible(work, history)
+    sides = {"city" if (own.get(duty_id) or responsible) == CITY else "owner" for duty_id in work.duties}
     return sides.pop() if len(sides) == 1 else NOT_STATED
 
 
