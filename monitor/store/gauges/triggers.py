@@ -40,7 +40,7 @@ _WATCHES = select(tables.watch)
 _TRIGGERS = select(*(_trigger[name] for name in Trigger._fields)).where(
     _for_rule(tables.trigger), _trigger.storm_end >= bindparam("since")
 )
-_KEYS = select(_trigger.key).where(_for_rule(tables.trigger))
+_KEYS = select(_trigger.key).where(_for_rule(tables.trigger), _trigger.key >= bindparam("least_key"))
 
 
 def rules_on(db: Connection, gauges: Iterable[str]) -> set[RainRule]:
@@ -105,15 +105,22 @@ def of_rules(db: Connection, rules: Collection[RainRule], since: datetime = LONG
     return found
 
 
-def keys_of(db: Connection, rules: Collection[RainRule]) -> dict[RainRule, set[str]]:
+def keys_of(db: Connection, rules: Collection[RainRule], since: datetime) -> dict[RainRule, set[str]]:
+    """As `keys`, in a few queries for them all."""
     found = defaultdict(set)
-    for rule, row in _rows_of(db, tables.trigger, _ALL_KEYS, rules):
+    for rule, row in _rows_of(db, tables.trigger, _ALL_KEYS.where(_trigger.key >= _least_key(since)), rules):
         found[rule].add(row.key)
     return found
 
 
-def keys(db: Connection, rule: RainRule) -> set[str]:
-    return set(db.execute(_KEYS, _key(rule)).scalars())
+def keys(db: Connection, rule: RainRule, since: datetime) -> set[str]:
+    """Those in use that a new trigger from then on might want."""
+    return set(db.execute(_KEYS, _key(rule) | {"least_key": _least_key(since)}).scalars())
+
+
+def _least_key(since: datetime) -> str:
+    """A key begins with its local date, in whatever zone the town had."""
+    return (since.date() - timedelta(days=2)).isoformat()
 
 
 def save(db: Connection, rule: RainRule, changed: Sequence[Trigger]) -> None:

@@ -79,9 +79,10 @@ def find_in_cells(session: Session, changes: Mapping[RainRule, datetime]) -> Mov
     """For rules whose gauge is a cell, in a few queries for them all."""
     db, rules, _ = session
     starts, wet = _since_dry_spells(session, changes)
-    stored = triggers.of_rules(db, changes, min(starts.values(), default=LONG_AGO))
+    earliest = min(starts.values(), default=LONG_AGO)
+    stored = triggers.of_rules(db, changes, earliest)
     found = {rule: list(storms.triggers_of(wet[rule], rule, rules.dry_gap)) for rule in changes}
-    taken = triggers.keys_of(db, [rule for rule in changes if found[rule]])
+    taken = triggers.keys_of(db, [rule for rule in changes if found[rule]], earliest)
     written = {}
     changed: Moved = {}
     for rule, start in starts.items():
@@ -100,7 +101,7 @@ def find_with_radar(session: Session, rule: RainRule, since: datetime) -> dateti
     own = triggers.of_rule(db, rule, start)
     shared = triggers.of_rule(db, rule.shared, start)
     found = list(storms.triggers_of(rain.at_site(db, rule.gauges, start), rule, rules.dry_gap))
-    kept = own_triggers(own, shared, found, rules.calendar.zone, triggers.keys(db, rule) if found else set())
+    kept = own_triggers(own, shared, found, rules.calendar.zone, triggers.keys(db, rule, start) if found else set())
     triggers.save(db, rule, list(set(kept) - set(own)))
     return storms.differ_from(laid_over(kept, shared), laid_over(own, shared), rule)
 
