@@ -1,6 +1,7 @@
 """Builds a seeded programme with years of history, up to today, in a home of its own."""
 
-import shutil
+import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -65,13 +66,6 @@ def town_in(home: Path) -> Town:
     return open_home(SettingsFile(home, {}), create=True)
 
 
-def copy_of(home: Path) -> Path:
-    """For a measurement that writes. Each takes the place of the last."""
-    copy = home.with_name(f"{home.name}-in-use")
-    shutil.rmtree(copy, ignore_errors=True)
-    return shutil.copytree(home, copy)
-
-
 def site_name(site: int) -> str:
     return f"{_FIRST[site % len(_FIRST)]} {_SECOND[site % len(_SECOND)]} {site:05}"
 
@@ -107,6 +101,12 @@ def records_of(case: Case) -> dict[str, Any]:
             for n in case.sites[::5]
         ],
     }
+
+
+def more_records(case: Case) -> dict[str, Any]:
+    """As many sites again, under other ids, on the same gauges."""
+    given = {kind: records_of(case)[kind] for kind in ("parties", "sites", "agreements", "guarantees")}
+    return json.loads(re.sub(r'"(p|s|a|b|north|south)(\d+)', r'"\1x\2', json.dumps(given)))
 
 
 def store_facts(case: Case, home: Path) -> None:

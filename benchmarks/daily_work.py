@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -11,7 +12,8 @@ from fastapi.testclient import TestClient
 from sqlalchemy import event
 
 from benchmarks import figures
-from benchmarks.case import KEY, LARGE, SMALL, STAFF, YOUNG, Case, copy_of, site_name, town_in
+from benchmarks.case import KEY, LARGE, SMALL, STAFF, YOUNG, Case, site_name, town_in
+from benchmarks.homes import copy_of
 from monitor.actions.access.accounts import start_session
 from monitor.actions.access.tokens import issue_token
 from monitor.actions.mail.deliver import tick
@@ -23,6 +25,11 @@ from monitor.web.backend import Backend
 from monitor.web.page_request import SESSION_COOKIE
 
 ROUNDS = 41
+LIST_ROUNDS = 7
+LISTS = (
+    *("/obligations", "/inspections", "/sites", "/facilities", "/agreements", "/permits", "/parties", "/gauges"),
+    *("/finance", "/enforcement", "/mail", "/letters", "/gaps", "/priorities", "/certifications", "/rounds"),
+)
 
 
 def credentials(town: Town) -> tuple[dict[str, str], dict[str, str]]:
@@ -69,6 +76,9 @@ class Desk:
     def search(self, turn: int) -> None:
         assert f"north{turn * 9}<" in self.http.get("/search", params={"for": site_name(turn * 9)}).text
 
+    def first_page(self, _: int, address: str) -> None:
+        self.http.get(address).raise_for_status()
+
     def _count(self, *_: object) -> None:
         self.queries += 1
 
@@ -79,20 +89,24 @@ def measure(homes: dict[Case, Path]) -> None:
         for name, work in (("Idle tick", Desk.tick), ("One reading", Desk.reading), ("Inspection", Desk.inspection)):
             seconds, _ = _in_turns(desks, work)
             figures.ratio(name, seconds[LARGE], seconds[SMALL], "the small case", 1.5)
-            figures.ratio(name, seconds[SMALL], seconds[YOUNG], "the small case with 1 year of readings", 1.5)
+            if YOUNG in desks:
+                figures.ratio(name, seconds[SMALL], seconds[YOUNG], "the small case with 1 year of readings", 1.5)
         for name, work in (("Today", Desk.today), ("A facility's page", Desk.facility), ("Search", Desk.search)):
             seconds, queries = _in_turns(desks, work)
             figures.ratio(name, seconds[LARGE], seconds[SMALL], "the small case", 2)
             counts = f"{queries[LARGE]:g} queries, and {queries[SMALL]:g} on the small case"
             figures.amount(name, counts, "the same number", queries[LARGE] == queries[SMALL])
+        for address in LISTS:
+            seconds, _ = _in_turns(desks, partial(Desk.first_page, address=address), LIST_ROUNDS)
+            figures.ratio(f"The list {address}", seconds[LARGE], seconds[SMALL], "the small case", 2)
 
 
 def _in_turns(
-    desks: dict[Case, Desk], work: Callable[[Desk, int], None]
+    desks: dict[Case, Desk], work: Callable[[Desk, int], None], rounds: int = ROUNDS
 ) -> tuple[dict[Case, float], dict[Case, float]]:
     """The median seconds and queries. The cases take turns, so that a busy spell on the machine slows all alike."""
     seconds, queries = ({case: list[float]() for case in desks} for _ in range(2))
-    for turn in range(ROUNDS):
+    for turn in range(rounds):
         for case, desk in desks.items():
             desk.queries, began = 0, perf_counter()
             work(desk, turn)

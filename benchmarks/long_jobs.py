@@ -1,8 +1,9 @@
-"""Times the jobs that go through everything: an import, the annual report, a storm, a million readings, copies."""
+"""Times the jobs that go through everything: an import, the annual report, a million readings, copies."""
 
 import json
 import subprocess
 import sys
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 from random import Random
@@ -11,13 +12,10 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks import figures
-from benchmarks.case import HUNDREDTH, LARGE, NOW, SMALL, Case, copy_of, records_of, town_in
-from monitor.actions.gauges.intake import store_readings
-from monitor.actions.gauges.readings import find_source
+from benchmarks.case import LARGE, NOW, SMALL, Case, records_of, town_in
+from benchmarks.homes import database_in, empty_beside
 from monitor.actions.inspections.filings import count_now
-from monitor.actions.obligations.reconcile import reconcile
 from monitor.actions.records.imports import import_file
-from monitor.model.gauges.rain import Reading
 from monitor.model.period import reporting_period
 from monitor.store.obligations import obligations
 from tests.servers import clean_environment
@@ -28,18 +26,15 @@ _PANDAS = "import pandas, sqlite3, sys; pandas.read_csv(sys.argv[1]).to_sql('rea
 
 def measure(homes: dict[Case, Path]) -> None:
     for name, work in (("Import", time_import), ("Annual report", time_report)):
-        runs = [[work(case, homes[case]) for case in (LARGE, SMALL)] for _ in range(RUNS)]
-        large, small = map(median, zip(*runs, strict=True))
+        large, small = (work(case, homes[case]) for case in (LARGE, SMALL))
         figures.ratio(name, large, small, "the small case", 12)
-    large, small = (time_storm(case, homes[case]) for case in (LARGE, SMALL))
-    figures.ratio("A storm that crosses at every gauge at once", large, small, "the small case")
 
 
-def time_import(case: Case, _: Path) -> float:
+def time_import(case: Case, home: Path) -> float:
     """The case's records into an empty home, with the obligations that they give from today."""
     with TemporaryDirectory() as folder:
         (file := Path(folder) / "records.json").write_text(json.dumps(records_of(case)))
-        town, began = town_in(Path(folder) / "home"), perf_counter()
+        town, began = town_in(empty_beside(home)), perf_counter()
         assert import_file(town, file, "the benchmark").obligations
         seconds = perf_counter() - began
         town.database.close()
@@ -54,33 +49,17 @@ def time_report(_: Case, home: Path) -> float:
     return seconds
 
 
-def time_storm(case: Case, home: Path) -> float:
-    """Until every site's obligations are issued and its notices queued."""
-    town = town_in(copy_of(home))
-    reconcile(town)
-    with town.change() as session:
-        rain = [Reading(session.now - timedelta(minutes=minutes), 70 * HUNDREDTH) for minutes in (30, 15, 0)]
-        for gauge in range(case.gauges):
-            store_readings(session, find_source(session, f"g{gauge}"), rain, "the benchmark", from_device=True)
-    began, sweep = perf_counter(), reconcile(town)
-    seconds = perf_counter() - began
-    assert sweep
-    assert len(sweep.changed) >= 2 * len(case.sites)
-    town.database.close()
-    return seconds
-
-
-def measure_readings() -> None:
+def measure_readings(home: Path) -> None:
     """Whole commands on both sides, so each pays for starting Python and importing pandas."""
     with TemporaryDirectory() as name:
         write_readings(file := Path(name) / "rain.csv")
         runs = []
         for run in range(RUNS):
             theirs = _seconds("-c", _PANDAS, file, Path(name) / f"pandas-{run}.db")
-            runs.append((*_time_readings(file, Path(name) / f"home-{run}"), theirs))
+            runs.append((*_time_readings(file, empty_beside(home)), theirs))
     stored, with_storms, theirs = map(median, zip(*runs, strict=True))
     figures.ratio("A million readings, stored", stored, theirs, "pandas")
-    figures.ratio("A million readings, storms included", with_storms, theirs, "pandas", 3)
+    figures.ratio("A million readings, storms included", with_storms, theirs, "pandas", 2)
 
 
 def measure_copies(homes: dict[Case, Path]) -> None:
@@ -119,8 +98,8 @@ def _time_readings(file: Path, home: Path) -> tuple[float, float]:
     prepare_gauge(home)
     seconds = _seconds("-m", "monitor", "readings", file, "--source", "g", "--timezone", "Etc/GMT+6", home=home)
     ticked = _seconds("-m", "monitor", "tick", home=home)
-    with town_in(home).view() as session:
-        assert len(obligations.every(session.db)) > 100
+    with closing(database_in(home)) as database, database.read() as db:
+        assert len(obligations.every(db)) > 100
     return seconds, seconds + ticked
 
 

@@ -1,29 +1,61 @@
-"""Builds the large case and a tenth of it, and prints each ratio beside its target."""
+"""Builds the large case and a tenth of it, and prints each ratio beside its target, on SQLite and on PostgreSQL."""
 
 from argparse import ArgumentParser
+from collections.abc import Collection
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from benchmarks import daily_work, figures, long_jobs, serving
-from benchmarks.case import LARGE, SMALL, YOUNG, Case, bring_up_to_date, copy_of, store_facts, town_in
+from benchmarks import daily_work, figures, long_jobs, release, serving, storm
+from benchmarks.case import LARGE, SMALL, YOUNG, Case, bring_up_to_date, store_facts, town_in
+from benchmarks.homes import copy_of, on_postgresql
 from monitor.cli.app import collect_garbage_less_often
+from tests.servers import Postgres
 
 _TABLES = ("reading", "event", "obligation", "notice")
+PARTS = ("daily", "storm", "long", "readings", "serving")
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--soak", type=float, default=3, metavar="MINUTES")
-    soak = parser.parse_args().soak
+    parser.add_argument("--cases", type=Path, help="a folder in which to keep the cases, or to find today's")
+    parser.add_argument("--on", nargs="+", choices=("SQLite", "PostgreSQL"), default=("SQLite", "PostgreSQL"))
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    asked = parser.parse_args()
     collect_garbage_less_often()  # As every command does.
-    with TemporaryDirectory() as folder:
-        homes = {case: Path(folder) / case.name for case in (YOUNG, SMALL, LARGE)}
-        _build(homes)
+    with ExitStack() as stack:
+        folder = asked.cases or Path(stack.enter_context(TemporaryDirectory()))
+        homes = {case: folder / case.name for case in (YOUNG, SMALL, LARGE)}
+        released = folder / "released"
+        if not homes[LARGE].exists():
+            _build(homes)
+        if not released.exists():
+            release.build(released)
+        if "SQLite" in asked.on:
+            print("On SQLite", flush=True)
+            measure(homes, released, asked.only, asked.soak)
+        if "PostgreSQL" in asked.on:
+            print("On PostgreSQL", flush=True)
+            server = Postgres().start(fsync="on")
+            stack.callback(server.remove)
+            moved = {case: on_postgresql(homes[case], server.new_database()) for case in (SMALL, LARGE)}
+            measure(moved, on_postgresql(released, server.new_database()), asked.only, asked.soak)
+
+
+def measure(homes: dict[Case, Path], released: Path, parts: Collection[str], soak: float) -> None:
+    if "daily" in parts:
         daily_work.measure(homes)
+    if "storm" in parts:
+        storm.measure(homes[LARGE], released)
+    if "long" in parts:
         long_jobs.measure(homes)
-        long_jobs.measure_readings()
+    if "long" in parts and YOUNG in homes:
         long_jobs.measure_copies(homes)
+    if "readings" in parts:
+        long_jobs.measure_readings(homes[SMALL])
+    if "serving" in parts:
         serving.measure(homes[LARGE], soak)
 
 

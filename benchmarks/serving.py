@@ -1,32 +1,29 @@
 """Runs `monitor serve` on the large case with Mosquitto and an SMTP server: a burst, a storm, and a soak."""
 
 import json
-import signal
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from multiprocessing import get_context
 from multiprocessing.synchronize import Event
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 
 import psutil
-from paho.mqtt.client import Client
-from paho.mqtt.enums import CallbackAPIVersion
 
 from benchmarks import figures
-from benchmarks.case import KEY, LARGE, SITES_ON_A_GAUGE, copy_of, site_name, town_in
-from benchmarks.daily_work import credentials, inspection
+from benchmarks.case import KEY, LARGE, SITES_ON_A_GAUGE, site_name
+from benchmarks.daily_work import LISTS, inspection
+from benchmarks.live import Live, client_of, held, publish
 from monitor.ingest.mqtt import TOPIC
-from tests.servers import LOOPBACK, MailServer, Mosquitto, Service, clean_environment, wait_for
+from tests.servers import wait_for
+from tests.visitor import Visitor
 
 BURST, RUNS = 50_000, 3
 _EACH = BURST // LARGE.gauges
-_LISTS = ("obligations", "inspections", "sites", "facilities", "agreements", "gauges", "finance", "mail", "gaps")
+_WHOLE = ("/obligations?format=csv", "/facilities?format=xlsx", "/reports/annual")
 
 
 def bare_loop(port: int, file: Path, subscribed: Event, stored: Event) -> None:
@@ -44,27 +41,17 @@ def bare_loop(port: int, file: Path, subscribed: Event, stored: Event) -> None:
             if next(done) == BURST:
                 stored.set()
 
-    client = _client(port)
+    client = client_of(port)
     client.on_message, client.on_subscribe = keep, lambda *_: subscribed.set()
     client.subscribe(TOPIC, qos=1)
     client.loop_forever()
 
 
-class Bench:
-    def __init__(self, home: Path, folder: Path, stack: ExitStack) -> None:
-        self.folder, self._bursts, self._storms, self._began = folder, count(), 0, datetime.now(UTC)
-        town = town_in(home := copy_of(home))
-        cookies, self._token = credentials(town)
-        town.database.close()
-        self.broker, self.mail = self._broker("broker", stack), MailServer().start()
-        stack.callback(self.mail.stop)
-        self._bare_broker = self._broker("bare-broker", stack)
-        environment = clean_environment(home=home, smtp_url=self.mail.url, mqtt_url=self.broker.url, backups_kept="0")
-        self.service = Service(folder / "log", environment).ready()
-        stack.callback(self.service.stop)
-        self.service.http.cookies.update(cookies)
-        self.process = psutil.Process(self.service.process.pid)
-        self._db = stack.enter_context(closing(sqlite3.connect(home / "monitor.db", isolation_level=None)))
+class Bench(Live):
+    def __init__(self, home: Path) -> None:
+        super().__init__(home)
+        self._bursts, self._storms, self._began = count(), 0, datetime.now(UTC)
+        self._bare_broker = self.new_broker("bare-broker")
 
     def bare_burst(self) -> float:
         spawn = get_context("spawn")
@@ -73,8 +60,8 @@ class Bench:
         loop.start()
         try:
             assert subscribed.wait(30)
-            with _held(psutil.Process(loop.pid)):
-                self._publish(self._bare_broker, self._messages(0, 0))
+            with held(psutil.Process(loop.pid)):
+                publish(self._bare_broker, self._messages(0, 0))
             began = monotonic()
             assert stored.wait(120)
             return monotonic() - began
@@ -85,11 +72,11 @@ class Bench:
         """Seconds until all are stored and worked out. If it `revises`, it brings late rain for each storm so far."""
         before, messages = self._stored("g%"), self._messages(next(self._bursts), 0 if revises else self._storms)
         last = self._stored(source := f"g{LARGE.gauges - 1}")
-        with _held(self.process):
-            self._publish(self.broker, messages)
+        with held(self.process):
+            publish(self.broker, messages)
         began = monotonic()
         meanwhile()
-        wait_for(lambda: self._stored(source) == last + _EACH and self._is_idle(), "the burst", patience=300)
+        wait_for(lambda: self._stored(source) == last + _EACH and self.is_idle(), "the burst", patience=300)
         seconds = monotonic() - began
         assert self._stored("g%") >= before + BURST
         return seconds
@@ -103,18 +90,10 @@ class Bench:
             key = {"Authorization": f"Bearer {KEY}"}
             self.service.http.post(f"/api/v1/sources/{gauge}/readings", json=readings, headers=key).raise_for_status()
         else:
-            self._publish(self.broker, [(gauge, json.dumps(readings))])
+            publish(self.broker, [(gauge, json.dumps(readings))])
         wait_for(lambda: len(self.mail.mails) > before, "the first mail")
         assert b"after rain" in self.mail.mails[before][1]
         return self.mail.accepted_at[before] - began
-
-    def settle(self) -> None:
-        wait_for(lambda: self._is_idle() and not self._any("notice WHERE state = 'waiting'"), "the mail", patience=300)
-
-    def page(self, address: str = "/") -> float:
-        began = monotonic()
-        self.service.http.get(address, timeout=300).raise_for_status()
-        return monotonic() - began
 
     def soak(self, seconds: float) -> list[int]:
         """Readings, inspections, storms and pages with no pause. Returns the resident memory after each round."""
@@ -123,8 +102,8 @@ class Bench:
             if monotonic() > until:
                 break
             site = turn * 37 % len(LARGE.sites)
-            self._publish(self.broker, [(f"g{(turn * 10 + n) % LARGE.gauges}", '{"value": 0}') for n in range(10)])
-            self.service.http.post("/api/v1/events", json=inspection(site), headers=self._token).raise_for_status()
+            publish(self.broker, [(f"g{(turn * 10 + n) % LARGE.gauges}", '{"value": 0}') for n in range(10)])
+            self.service.http.post("/api/v1/events", json=inspection(site), headers=self.token).raise_for_status()
             for address in ("/", f"/facility?id=north{site}", f"/party?id=p{site}", f"/search?for={site_name(site)}"):
                 self.page(address)
             if turn % SITES_ON_A_GAUGE == 0:
@@ -132,14 +111,6 @@ class Bench:
                 self.settle()
             sizes.append(self.process.memory_info().rss)
         return sizes
-
-    def _broker(self, name: str, stack: ExitStack) -> Mosquitto:
-        """With no log of each message, and one user who may also publish."""
-        broker, config = Mosquitto(self.folder / name), self.folder / name / "mosquitto.conf"
-        config.write_text(config.read_text().replace("log_type all", "log_type error"))
-        config.with_suffix(".acl").write_text(f"user {broker.user}\ntopic readwrite monitor/#\n")
-        stack.callback(broker.start().stop)
-        return broker
 
     def _messages(self, burst: int, dry_gauges: int) -> list[tuple[str, str]]:
         """One reading in ten is wet."""
@@ -150,33 +121,14 @@ class Bench:
             for gauge in range(LARGE.gauges)
         ]
 
-    def _publish(self, broker: Mosquitto, messages: list[tuple[str, str]]) -> None:
-        client, taken = _client(broker.port), []
-        client.on_publish = lambda *_: taken.append(None)
-        for start in range(0, len(messages), 500):
-            for source, payload in (batch := messages[start : start + 500]):
-                client.publish(TOPIC.replace("+", source), payload, qos=1)
-            while len(taken) < start + len(batch):
-                client.loop()
-        client.disconnect()
-
     def _stored(self, sources: str) -> int:
         recent = int((self._began - timedelta(days=1)).timestamp() * 1e6)
-        chosen = "SELECT id FROM record WHERE kind = 'source' AND id LIKE ?"
-        query = f"SELECT count(*) FROM reading WHERE source IN ({chosen}) AND at > ?"
-        return self._db.execute(query, (sources, recent)).fetchone()[0]
-
-    def _is_idle(self) -> bool:
-        return not self._any("rain_change")
-
-    def _any(self, rows: str) -> bool:
-        return bool(self._db.execute(f"SELECT 1 FROM {rows} LIMIT 1").fetchall())
+        chosen = f"SELECT id FROM record WHERE kind = 'source' AND id LIKE '{sources}'"
+        return self.ask(f"SELECT count(*) FROM reading WHERE source IN ({chosen}) AND at > {recent}")
 
 
 def measure(home: Path, soak_minutes: float) -> None:
-    with ExitStack() as stack:
-        bench = Bench(home, Path(stack.enter_context(TemporaryDirectory())), stack)
-        bench.settle()
+    with Bench(home) as bench:
         ours, bare = map(median, zip(*[(bench.burst(), bench.bare_burst()) for _ in range(RUNS)], strict=True))
         rates = f"{bare / ours:.2f}x the bare loop's rate ({BURST / ours:,.0f} and {BURST / bare:,.0f} a second)"
         figures.amount("MQTT burst", rates, "at least 0.8x", bare / ours >= 0.8)
@@ -202,40 +154,19 @@ def measure(home: Path, soak_minutes: float) -> None:
         figures.amount("First mail, during a burst that revises the storms so far", harsh, "under 2 s", mails[-1] < 2)
 
         sizes = bench.soak(soak_minutes * 60)
-        middle, end, most = sizes[len(sizes) // 2], sizes[-1], max(sizes)
-        figures.amount(
-            "Memory", f"{most / 1e6:.0f} MB at most over {len(sizes):,} rounds", "under 250 MB", most < 250e6
-        )
+        middle, end = sizes[len(sizes) // 2], sizes[-1]
         figures.amount("Memory at the soak's end", f"{end / middle:.3f}x its middle", "flat", end / middle < 1.05)
-        times = ", ".join(f"{name} {figures.words(bench.page(f'/{name}'))}" for name in _LISTS)
-        figures.amount("Lists", times)
-        after = bench.process.memory_info().rss
-        figures.amount("Memory after the lists", f"{after / 1e6:.0f} MB", "under 250 MB", after < 250e6)
-        bench.page("/reports/annual")
-        figures.amount("Memory after the annual report", f"{bench.process.memory_info().rss / 1e6:.0f} MB")
+        reader = Visitor(bench.service.http)
+        for address in LISTS:
+            reader.open(address)
+        bench.report_memory("the soak and every list")
+        for address in _WHOLE:
+            reader.open(address)
+        bench.service.http.get("/api/v1/status", headers=bench.token, timeout=300).raise_for_status()
+        bench.report_memory("those, two exports, the annual report and the status route")
 
 
 def _storms(bench: Bench) -> Iterator[float]:
     for _ in range(5):
         yield bench.storm()
         bench.settle()
-
-
-@contextmanager
-def _held(process: psutil.Process) -> Iterator[None]:
-    """The whole burst waits at the broker, so that the publisher's speed is no part of the figure."""
-    process.send_signal(signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        process.send_signal(signal.SIGCONT)
-
-
-def _client(port: int) -> Client:
-    client = Client(CallbackAPIVersion.VERSION2)
-    client.username_pw_set(Mosquitto.user, Mosquitto.password)
-    client.max_inflight_messages_set(500)
-    client.connect(LOOPBACK, port)
-    while not client.is_connected():
-        client.loop()
-    return client

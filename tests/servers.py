@@ -220,8 +220,8 @@ class Postgres:
             shutil.chown(self._folder, "postgres")
         self._run("initdb", "--auth=trust", "--username=monitor", "--encoding=UTF8", "--no-sync")
 
-    def start(self):
-        options = f"-p {self.port} -h {LOOPBACK} -k {self._folder} -c fsync=off -c max_connections=200"
+    def start(self, fsync="off"):
+        options = f"-p {self.port} -h {LOOPBACK} -k {self._folder} -c fsync={fsync} -c max_connections=200"
         self._run("pg_ctl", "start", "--wait", "--log", f"{self._folder}/log", "-o", options)
         return self
 

@@ -11,7 +11,7 @@ from sqlmodel.sql.sqltypes import UTCDateTime
 
 from monitor.model.errors import BadInput
 from monitor.store import schema
-from monitor.store.database import Database
+from monitor.store.database import Database, insert_plain
 
 # Starting the service writes to these, before anyone has entered anything.
 _NOBODYS_WORK = {"meta", "look", "pass", "attempt", "heard"}
@@ -90,9 +90,13 @@ def copy_rows(source: Connection, target: Connection) -> None:
     for table in _tables(target):
         if table.name in _NOBODYS_WORK:
             target.execute(table.delete())
-        with source.execute(select(originals[table.name]), execution_options={"yield_per": 10_000}) as rows:
+        columns = select(*(originals[table.name].c[column.name] for column in table.c))
+        with source.execute(columns, execution_options={"yield_per": 10_000}) as rows:
             for batch in rows.partitions():
-                target.execute(table.insert(), [row._asdict() for row in batch])
+                if target.dialect.name == "postgresql":  # Its driver takes times as they are.
+                    insert_plain(target, table, map(tuple, batch))
+                else:
+                    target.execute(table.insert(), [row._asdict() for row in batch])
         numbered = table.autoincrement_column if target.dialect.name == "postgresql" else None
         if numbered is not None:
             counter = func.pg_get_serial_sequence(table.name, numbered.name)
