@@ -100,6 +100,11 @@ def test_the_first_owner_is_told_while_the_rest_is_stored_and_each_person_once(o
     assert mail.to(STAFF)[0]["Subject"] == "Due after rain: 8 items at 8 sites"
     assert mail.to(MANAGER)[0]["Subject"] == "Due after rain: 2 items at 2 sites"
 
+    office.at("2026-01-11T12:00")  # Deadlines pass in slices too.
+    reconcile(live_town(), after_slice=after_slice)
+    assert received(mail) == EVERYONE_ONCE + EVERYONE_ONCE
+    assert mail.to(MANAGER)[1]["Subject"] == "Overdue: 2 items at 2 sites"
+
 
 def test_a_busy_town_keeps_mail_back_only_so_long_and_sends_nothing_that_is_unchecked(storm, mail, monkeypatch):
     seconds = [0]

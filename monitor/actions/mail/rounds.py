@@ -141,7 +141,8 @@ class Round:
             unrecorded = len(self._to_record) - sum(attempt.is_last_piece for attempt in recorded)
             claimed = self._secure_long(session, long) if long else self._draft_short(session, unrecorded, urgency)
             attempts.claim(session, claimed)
-            attempts.renew(session, (attempt for one in self._on_its_way.values() for attempt in one.attempts))
+            if self._on_its_way:
+                attempts.renew(session, (attempt for one in self._on_its_way.values() for attempt in one.attempts))
             if self._has_mailed and not (claimed or self._queue or self._on_its_way):
                 pacing.end_hold(session)
         self._note_recorded(recorded)
@@ -242,7 +243,7 @@ class Round:
             if isinstance(attempt.error, SenderFault) and not attempt.again:
                 rest = self._refused >= _REFUSED_IN_A_ROW or isinstance(attempt.error, SlowDown)
                 attempt.again = pacing.hold_mail(session, attempt.error, rest)
-        return attempts.settle(session, self._to_record)
+        return attempts.settle(session, self._to_record) if self._to_record else []
 
     def _note_recorded(self, recorded: Sequence[Attempt]) -> None:
         """Once that is committed."""
