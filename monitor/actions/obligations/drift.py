@@ -79,9 +79,9 @@ class Stage(NamedTuple):
 STAGES = (
     Stage("source", Source, 1),
     Stage("cell", None, 20),
-    Stage("under", Agreement, 5),
-    Stage("under", Permit, 5),
-    Stage("under", Facility, 40),
+    Stage("under", Agreement, 3),
+    Stage("under", Permit, 3),
+    Stage("under", Facility, 10),
     Stage("party", Party, 100),
     Stage("guarantee", Guarantee, 50),
     Stage("report", None, 50),

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from itertools import chain, count, islice
 
+from monitor import progress
 from monitor.ingest.export.names import file_name
 from monitor.ingest.export.writer import Writer
 from monitor.model.depth import NANOMETRES
@@ -24,7 +25,7 @@ def write_readings(out: Writer, session: Session) -> dict[str, Source]:
     zone = session.rules.calendar.zone
     tables = {}
     taken = set[str]()
-    for source in records.every(session.db, Source).values():
+    for source in progress.counted("Writing the readings", records.every(session.db, Source).values()):
         as_sent = _as_sent(source)
         used = readings.all_used(session.db, source.id)
         lines = (f"{p.at.astimezone(zone).isoformat()},{as_sent(p.value)}\n" for p in used)

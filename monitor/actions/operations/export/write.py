@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-from monitor.actions.obligations.reconcile import catch_up
+from monitor import progress
+from monitor.actions.obligations.reconcile import make_way
 from monitor.actions.operations.export.readings import write_readings
 from monitor.actions.operations.export.readme import readme
 from monitor.actions.operations.export.records import write_records
@@ -29,18 +30,20 @@ def write_export(town: Town, path: Path, by: str) -> Written:
     zone = town.rules.calendar.zone
     notes = list[str]()
     with new_export(path, town.clock().astimezone(zone)) as out:
+        make_way(town)
         with town.change() as session:
-            catch_up(session)
             audit.add(session, by, "exported", "everything", path.name.encode(errors="replace").decode())
         with town.view() as session:
             mark = Exported.parse(
                 {"format": EXPORT_FORMAT, "made": session.now, "release": version("stormwater-monitor")}
             )
-            write_records(out, session, mark)
+            with progress.step("Writing the records"):
+                write_records(out, session, mark)
             write_settings(out, session.rules, town.home, town.settings_file.pack_folder)
             tables = write_readings(out, session)
-            uploads = write_uploads(out, session, town.home, notes)
-            for name in exported_tables.TABLES:
+            with progress.step("Copying the photos and documents"):
+                uploads = write_uploads(out, session, town.home, notes)
+            for name in progress.counted("Writing the history", exported_tables.TABLES):
                 rows = uploads if name == "files" else exported_tables.rows(session.db, name, zone)
                 out.put_rows(history_file(name), rows)
             out.put("README.txt", readme(session, mark, tables, notes))
