@@ -62,7 +62,7 @@ def rule_of(duty: StormDuty) -> RainRule:
 
 def owed_from(
     cut: datetime, under: str, ready: StormDuties, storms: Mapping[RainRule, Sequence[Trigger]], calendar: Calendar
-) -> list[Draft] | None:
+) -> list[Obligation] | None:
     """What arises from `cut` on. `storms` has each that lasted until then. None if one began too early to be sure."""
     owed = []
     for duty in ready.duties:
@@ -70,20 +70,20 @@ def owed_from(
         recent = [one for one in storms[rule] if one.storm_end >= cut]
         if any(one.earliest <= ready.after for one in recent):
             return None
-        owed += [draft for draft in _drafts(under, duty, rule, recent, calendar) if draft.arises >= cut]
+        owed += [draft.frozen() for draft in _drafts(under, duty, rule, recent, calendar) if draft.arises >= cut]
     return owed
 
 
 def with_arrears(
-    new: Iterable[Draft], others: Iterable[Obligation], cut: datetime, oldest: Mapping[str, tuple[datetime, datetime]]
+    owed: Iterable[Obligation], cut: datetime, oldest: Mapping[str, tuple[datetime, datetime]]
 ) -> Iterator[Obligation]:
     """Gives all that is unclosed under a duty the same `behind_since`.
 
-    `others` are the rest that fall due from `cut` on. `oldest` has the deadline and `behind_since` of each duty's
+    `owed` are all that fall due from `cut` on. `oldest` has the deadline and `behind_since` of each duty's
     first unclosed obligation, by `duty_key`. Nothing was closed late after `cut`, so only that can reach further back.
     """
     by_duty = defaultdict[str, list[Obligation]](list)
-    for one in (*(draft.frozen() for draft in new), *others):
+    for one in owed:
         if one.outcome:
             yield one
         else:
