@@ -111,8 +111,9 @@ def undo_upload(
 
 
 def _show_progress(done: int, rows: int) -> None:
-    line = f"Read {done:,} of {rows:,} rows" + ("; storing them..." if done == rows else "")
-    print(line, end="\r" if sys.stderr.isatty() and done < rows else "\n", file=sys.stderr, flush=True)
+    """For a log. A terminal shows each step by itself."""
+    if not sys.stderr.isatty():
+        print(f"Read {done:,} of {rows:,} rows{'; storing them...' if done == rows else ''}", file=sys.stderr)
 
 
 @app.command()

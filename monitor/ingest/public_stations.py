@@ -10,7 +10,6 @@ from urllib.request import Request, urlopen
 from monitor.ingest.devices import find
 from monitor.ingest.documents import parse_json
 from monitor.ingest.files.layout import TableOptions
-from monitor.ingest.files.table import read_lines
 from monitor.ingest.text import MB
 from monitor.ingest.web_call import AGENT
 from monitor.model.calendar import Calendar
@@ -64,7 +63,9 @@ def fetch(
         text = _get(address, now).decode(errors="replace")
         if not re.match(r"station, *valid", text):
             raise BadInput("the answer is not the Mesonet's table")
-        return read_lines(text, source, TableOptions.parse({"timezone": "UTC"}), calendar, now).readings
+        from monitor.ingest.files.table import read_lines  # An idle server need not hold numpy.
+
+        return list(read_lines(text, source, TableOptions.parse({"timezone": "UTC"}), calendar, now).readings)
     readings = []
     series = set()
     for _ in range(MAX_PAGES):

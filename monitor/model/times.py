@@ -1,7 +1,7 @@
 """Dates and times as people and devices write them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -42,11 +42,22 @@ _CLOCK = re.compile(
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.]")
 _LOCAL_EPOCH = datetime(1970, 1, 1)
+_UTC_EPOCH = _LOCAL_EPOCH.replace(tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
 _EPOCH = re.compile(r"\d{9,10}(\.\d+)?")
 
 
 class AmbiguousDate(ValueError):
     """Day and month could be either way round."""
+
+
+def as_count(at: datetime) -> int:
+    """Microseconds since 1970."""
+    return (at - _UTC_EPOCH) // _MICROSECOND
+
+
+def as_instant(count: int) -> datetime:
+    return _UTC_EPOCH + count * _MICROSECOND
 
 
 def parse_zone(name: str) -> ZoneInfo:
@@ -94,7 +105,7 @@ def parse_all_iso(texts: Sequence[str], zone: tzinfo) -> list[datetime] | None:
     days = set(map(datetime.toordinal, found))
     if not days or not all(FIRST_YEAR <= date.fromordinal(day).year <= LAST_YEAR for day in (min(days), max(days))):
         return None
-    changing = {day for day in days if not _steady_epoch(day, zone)}
+    changing = {day for day in days if not steady_epoch(day, zone)}
     return None if changing and any(is_skipped(when, zone) for when in found if when.toordinal() in changing) else found
 
 
@@ -111,34 +122,45 @@ def in_utc(when: When, zone: tzinfo) -> datetime:
 
 def in_sequence(written: Sequence[When], zone: tzinfo) -> list[datetime]:
     """Instants for a run of local times, where row order tells the two autumn 01:30s apart."""
+    instants, twice = first_passes(written, zone)
+    is_newest_first = bool(twice) and sum((b > a) - (b < a) for a, b in pairwise(instants)) < 0
+    for row, instant in second_passes(twice[::-1] if is_newest_first else twice, zone):
+        instants[row] = instant
+    return instants
+
+
+def first_passes(written: Iterable[When], zone: tzinfo) -> tuple[list[datetime], list[tuple[int, datetime]]]:
+    """The earliest instant that each can mean. Also those that can mean two, with their places."""
     instants = []
     twice = []
     for when in written:
         if not isinstance(when, datetime) or when.tzinfo:
             instants.append(in_utc(when, zone))
             continue
-        epoch = _steady_epoch(when.toordinal(), zone)
+        epoch = steady_epoch(when.toordinal(), zone)
         if epoch:
             instants.append(epoch + (when - _LOCAL_EPOCH))
         else:
             if _fold_shift(when, zone) < timedelta(0):
                 twice.append((len(instants), when))
             instants.append(in_utc(when, zone))
-    if twice and sum((b > a) - (b < a) for a, b in pairwise(instants)) < 0:
-        twice.reverse()  # The newest row is first.
+    return instants, twice
+
+
+def second_passes(twice: Iterable[tuple[int, datetime]], zone: tzinfo) -> Iterator[tuple[int, datetime]]:
+    """Of the times that can mean two instants, oldest first, those that mean the later."""
     for _, rows in groupby(twice, key=lambda found: found[1].date()):
         night = list(rows)
         steps = list(enumerate(pairwise(when for _, when in night), 1))
         # A step back is surer than a repeat, which may be a doubled row.
         turns = [n for n, (a, b) in steps if b < a] or [n for n, (a, b) in steps if b == a]
         for row, when in night[turns[0] :] if turns else []:
-            instants[row] = in_utc(when.replace(fold=1), zone)
-    return instants
+            yield row, in_utc(when.replace(fold=1), zone)
 
 
 def is_skipped(when: When, zone: tzinfo) -> bool:
     """Whether this local time lies in the hour that the clocks jump over in spring."""
-    if not isinstance(when, datetime) or when.tzinfo or _steady_epoch(when.toordinal(), zone):
+    if not isinstance(when, datetime) or when.tzinfo or steady_epoch(when.toordinal(), zone):
         return False
     return _fold_shift(when, zone) > timedelta(0)
 
@@ -152,11 +174,11 @@ def date_order_shown(text: str) -> DateOrder | None:
 
 
 @lru_cache(maxsize=64)
-def _steady_epoch(ordinal: int, zone: tzinfo) -> datetime | None:
+def steady_epoch(ordinal: int, zone: tzinfo) -> datetime | None:
     """When 1970 began by this day's clocks, unless they change near it. Adding to it is far quicker than converting."""
     start = datetime.fromordinal(ordinal)
     offset, later = (zone.utcoffset(start + timedelta(days=days)) or timedelta(0) for days in (-1, 2))
-    return _LOCAL_EPOCH.replace(tzinfo=UTC) - offset if offset == later else None
+    return _UTC_EPOCH - offset if offset == later else None
 
 
 def _fold_shift(when: datetime, zone: tzinfo) -> timedelta:

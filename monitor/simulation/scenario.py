@@ -6,7 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from monitor.ingest.files.layout import Table, TableOptions
+from monitor.ingest.files.layout import TableOptions
+from monitor.ingest.files.read import Table
 from monitor.ingest.files.table import LARGEST_MB, read_table
 from monitor.ingest.packs import rules_of
 from monitor.ingest.radar import grib
@@ -147,7 +148,7 @@ def _readings(feed: Feed, file: ScenarioFile, rules: Rules, folder: Path) -> lis
         with inside("file"):
             path = folder / feed.file
             table = read_table(path, read_bytes(path, LARGEST_MB), source, feed, calendar, arrives)
-        return [Arrival(arrives, None, source, tuple(table.readings), file=(path.name, table))]
+        return [Arrival(arrives, None, source, (), file=(path.name, table))]
     zone = parse_zone(feed.timezone) if feed.timezone else calendar.zone
     arrivals = []
     for index, at in enumerate(in_sequence([source.timed(when) for when, _ in feed.values], zone)):

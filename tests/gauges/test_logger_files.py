@@ -166,8 +166,8 @@ def test_a_damaged_or_swollen_workbook_is_refused(gauge):
 
 
 def test_a_long_file_shows_its_progress(gauge, monkeypatch):
-    monkeypatch.setattr("monitor.ingest.files.instants._AT_A_TIME", 100)
-    load(gauge, "\n".join(f"{1780000000 + 60 * n},0" for n in range(250)))
+    monkeypatch.setattr("monitor.ingest.files.blocks._BLOCK", 1300)
+    load(gauge, "".join(f"{1780000000 + 60 * n},0\n" for n in range(250)))
     assert gauge.printed.err.splitlines() == [
         "Read 100 of 250 rows",
         "Read 200 of 250 rows",

@@ -42,22 +42,27 @@ def first_silent_at(session: Session, source: Source) -> datetime | None:
     )
 
 
-def derive(session: Session, source: Source, points: Sequence[Point], settled: datetime) -> datetime | None:
-    """`points` are all from `settled` on. Returns the earliest time at which its rain or gaps changed."""
+def derive(
+    session: Session, source: Source, points: Sequence[Point], settled: datetime, until: datetime = FAR_AHEAD
+) -> datetime | None:
+    """`points` are those from `settled` up to `until`. Returns the earliest time at which its rain or gaps changed."""
     db = session.db
     rows = _unusable(session, source, points)
     if source.measures == "rain":
         unusable = {row.at for row in rows}
         rows += _rain(session, source, [p for p in points if p.at not in unusable] if unusable else points, settled)
-    changed = [row.at for row in set(rows) ^ set(rain.since(db, source.id, settled + INSTANT))]
+    changed = [row.at for row in set(rows) ^ set(rain.since(db, source.id, settled + INSTANT, until))]
     if changed:
-        rain.replace_since(db, source.id, settled + INSTANT, rows)
+        rain.replace_since(db, source.id, settled + INSTANT, rows, until)
     words = stuck.stand_ins(db, source.id, settled)
     stood_in = [Gap(word.start, word.end + INSTANT) for word in words if word.counts]
-    gaps = rainfall.joined([*_silences(session, source, points, rows, settled), *stood_in])
-    moved = set(gaps) ^ set(rain.gaps_after(db, source.id, settled))
+    known = [gap for gap in rain.gaps_after(db, source.id, settled) if gap.start < until]
+    found = [gap for gap in (*_silences(session, source, points, rows, settled), *stood_in) if gap.start < until]
+    # What lies beyond stays a gap until it is looked at, or its backup's storms could be withdrawn meanwhile.
+    gaps = rainfall.joined([*found, *(Gap(until, gap.end) for gap in known if gap.end > until)])
+    moved = set(gaps) ^ set(known)
     if moved:
-        rain.replace_gaps(db, source.id, settled, gaps)
+        rain.replace_gaps(db, source.id, settled, gaps, until)
     return min([*changed, *(gap.start for gap in moved)], default=None)
 
 

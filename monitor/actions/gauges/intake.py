@@ -12,7 +12,7 @@ from monitor.model.gauges.messages import Fate
 from monitor.model.gauges.rain import DatedReading, Reading
 from monitor.model.gauges.sources import Source
 from monitor.model.times import LONG_AGO
-from monitor.store.gauges import rain, readings
+from monitor.store.gauges import hidden, rain, readings
 from monitor.store.gauges.readings import Added, Stored
 from monitor.store.obligations import reconcile_queue
 from monitor.store.records import records
@@ -79,10 +79,15 @@ class Intake:
         return fates
 
     def write(self) -> None:
+        queue_sources(self._session, self.store())
+
+    def store(self) -> dict[str, datetime]:
+        """As `write`, but asks for no reconcile. Returns the time from which each source needs one."""
         readings.append(self._session.db, self._added, self._session.now, self._by)
-        queue_sources(self._session, self._changed_since)
+        changed_since = self._changed_since
         self._added = []
         self._changed_since = {}
+        return changed_since
 
     def _is_daily(self, source: str) -> bool:
         return source in self._sources and bool(self._sources[source].daily_at)
@@ -113,9 +118,12 @@ class Intake:
         db, rules, now = self._session
         arrived = self._by_instant(source, new)
         latest = self._latest.get(source, LONG_AGO)
-        earlier: dict[datetime, list[Stored]] = defaultdict(list)
-        for row in readings.at_instants(db, source, {at for at in arrived if at <= latest}):
-            earlier[row.at].append(row)
+        instants = {at for at in arrived if at <= latest}
+        earlier = _grouped(readings.at_instants(db, source, instants))
+        # A hidden file may never be shown, so no reading is a repeat of it. But its rows have revisions.
+        unseen = hidden.origins(db, source)
+        in_table = _grouped(readings.at_instants(db, source, instants, even_hidden=True)) if unseen else earlier
+        gives_way = ("counts",) if self._by in unseen else ("counts", "waiting")
 
         fates: list[Fate] = ["repeated"] * len(new)
         added: list[Added] = []
@@ -126,11 +134,13 @@ class Intake:
             waits = bool(known) and self._from_device and at < settled_before
             if known and _is_repeat(new[places[-1]].value, known, waits):
                 continue
-            replaced += [row for row in known if row.state == "waiting" or (row.state == "counts" and not waits)]
-            for revision, place in enumerate(places, len(known)):
+            rows = in_table.get(at, [])
+            replaced += [row for row in rows if row.state in gives_way and not (waits and row.state == "counts")]
+            for revision, place in enumerate(places, len(rows)):
                 state: readings.State = "replaced" if place != places[-1] else "waiting" if waits else "counts"
                 added.append((source, at, revision, new[place].value, state, new[place].verdict))
-                fates[place] = "waiting" if state == "waiting" else "corrected" if revision else "stored"
+                is_first = not known and place == places[0]
+                fates[place] = "waiting" if state == "waiting" else "stored" if is_first else "corrected"
         readings.set_state(db, replaced, "replaced")
         return added, fates
 
@@ -166,6 +176,13 @@ class Intake:
         if self._latest.get(source, LONG_AGO) < now:
             return now
         return max(now, (readings.last_stored(db, source, now + timedelta(seconds=1)) or LONG_AGO) + INSTANT)
+
+
+def _grouped(rows: Iterable[Stored]) -> dict[datetime, list[Stored]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[row.at].append(row)
+    return found
 
 
 def _is_repeat(value: int, known: Collection[Stored], would_wait: bool) -> bool:

@@ -1,25 +1,28 @@
 """Loads a file of readings, all or nothing, or undoes that, and says what it did."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
-from monitor.actions.gauges.files.effect import noting_effect, rain_in_words
-from monitor.actions.gauges.files.overlaps import FURTHEST, doubt_of
-from monitor.actions.gauges.files.rises import totals_around
-from monitor.actions.gauges.files.storing import put_in, take_out, with_fuller_edges
-from monitor.actions.gauges.inherited import on_dates_as_stored
-from monitor.actions.gauges.intake import Tally
+from monitor.actions.gauges.files.effect import Effect, rain_in_words
+from monitor.actions.gauges.files.fitting import fit_in
+from monitor.actions.gauges.files.leaving import make_ready, take_out
+from monitor.actions.gauges.files.storing import LEASE, Storing, given_up_on_error
+from monitor.actions.gauges.files.turns import FEW_LATER, FEW_ROWS, InOne, Turns, has_few_followers, turns_for
+from monitor.actions.gauges.intake import Tally, queue_sources
 from monitor.actions.gauges.readings import find_source
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
 from monitor.ingest.files.instants import Progress
-from monitor.ingest.files.layout import Table, TableOptions
+from monitor.ingest.files.layout import TableOptions
+from monitor.ingest.files.read import Table
 from monitor.ingest.files.table import read_table
 from monitor.model.errors import BadInput, Doubtful
 from monitor.model.fields import counted
 from monitor.model.gauges.sources import Source
 from monitor.model.gauges.uploads import Upload
 from monitor.store.access import audit
-from monitor.store.gauges import rain, readings, uploads
+from monitor.store.gauges import hidden, readings, uploads
+from monitor.store.obligations import reconcile_queue
 from monitor.store.session import Session
 
 
@@ -49,99 +52,124 @@ def load_file(
     """`tell_owners`: even of storms long past. `confirmed`: even if its rain seems to be on record already."""
     calendar = town.rules.calendar
     table = read_table(name, content, source, options, calendar, town.clock(), progress)
-    with town.change(keep=not dry_run) as session:
-        db = session.db
-        upload = _upload_of(session, source, name, table, by)
-        with noting_effect(session, tell_owners) as effect:
-            before = rain.since(db, source.id, upload.first)
-            tally, number, doubt = _store(session, source, table, upload)
-            if table.questions and (tally.stored or tally.corrected):
-                raise BadInput(f"{name}: {table.questions[0]}")
-            if doubt and not confirmed:
-                raise Doubtful(f"{name}: {doubt}")
-        if effect.warnings:
-            effect.warnings.append("To mail them all the same, load the file with --tell-owners.")
-        audit.add(session, by, "loaded readings", "source", source.id, f"rows: {len(table.readings)}")
+    rows = table.totals or table.readings
+    first = rows.first
+    last = rows.last
+    with town.view() as session:
+        is_small = len(rows) <= FEW_ROWS and _has_little_effect(session, source, first)
+    del rows
+    with turns_for(town, is_small, dry_run) as turns:
+        effect = Effect(turns, source, first, tell_owners)
+        tally, number = _store(turns, source, name, table, by, effect, confirmed)
+        imported = effect.finish()
+        if effect.leaves_untold:
+            imported.warnings.append("To mail them all the same, load the file with --tell-owners.")
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in table.skipped.items() if count)
         lines = [
             f"{source.id}: {tally}, {table.skipped.total():,} skipped{f' ({reasons})' if reasons else ''}.",
-            f"The file is {table.format}, from {calendar.words(upload.first)} to {calendar.words(upload.last)}.",
+            f"The file is {table.format}, from {calendar.words(first)} to {calendar.words(last)}.",
+            *rain_in_words(turns, source, effect, last),
         ]
-        if source.kind:
-            lines += rain_in_words(session, source, before, rain.since(db, source.id, upload.first), upload.last)
-        if tally.repeated:
-            stored = readings.at_instants(db, source.id, {row.at for row in table.readings if row.at})
-            struck = sum(row.state == "counts" and row.verdict == "struck" for row in stored)
-            if struck:
-                table.notes.append(f"Repeats of struck readings: {struck:,}. They count only if you restore them.")
-    return Loaded(tally, table, lines + table.notes, effect, number)
+    return Loaded(tally, table, lines + table.notes, imported, number)
 
 
 def load_table(town: Town, source: Source, name: str, table: Table, by: str) -> None:
     """For a scenario, which cannot be asked: the source's kind decides, and a later row corrects an earlier one."""
+    table.questions.clear()
     with town.change() as session:
-        _store(session, source, table, _upload_of(session, source, name, table, by))
+        _store(InOne(session), source, name, table, by, None, confirmed=True)
 
 
 def undo_upload(town: Town, number: int, by: str, dry_run: bool = False) -> tuple[list[str], Imported]:
     """Returns a summary in words, and the effect."""
-    with town.change(keep=not dry_run) as session:
-        db = session.db
-        upload = uploads.one(db, number)
-        if not upload:
-            raise BadInput(f"no upload has the number {number}")
-        if upload.undone_at:
-            raise BadInput(f"{upload.name} was already undone, on {session.rules.calendar.words(upload.undone_at)}")
+    with town.view() as session:
+        upload = _standing(session, number)
         source = find_source(session, upload.source)
-        with noting_effect(session, tell_of_past=False) as effect:
-            before = rain.since(db, source.id, upload.first)
-            count = len(take_out(session, source, upload, by))
-        audit.add(session, by, "undid an upload to", "source", source.id, f"{number}, {upload.name}")
-        lines = [
-            f"{source.id}: {counted(count, 'reading')} of {upload.name} taken out, but for any that another file has."
-        ]
-        if source.kind:
-            lines += rain_in_words(session, source, before, rain.since(db, source.id, upload.first), upload.last)
-    return lines, effect
+        is_long = readings.time_after(session.db, source.id, FEW_ROWS, upload.first, upload.last)
+        is_small = not is_long and _has_little_effect(session, source, upload.first)
+    with turns_for(town, is_small, dry_run) as turns:
+        with turns.view() as session:
+            _standing(session, number)  # Someone else may have had the turn before.
+        effect = Effect(turns, source, upload.first, tell_of_past=False)
+        leaving = make_ready(turns, source, [upload])
+        with turns.change() as session:
+            effect.begin(session, take_out(session, source, leaving, by))
+            audit.add(session, by, "undid an upload to", "source", source.id, f"{number}, {upload.name}")
+        imported = effect.finish()
+        count = counted(leaving.count, "reading")
+        lines = [f"{source.id}: {count} of {upload.name} taken out, but for any that another file has."]
+        return lines + rain_in_words(turns, source, effect, upload.last), imported
+
+
+def _standing(session: Session, number: int) -> Upload:
+    upload = uploads.one(session.db, number)
+    if not upload:
+        raise BadInput(f"no upload has the number {number}")
+    if upload.undone_at:
+        raise BadInput(f"{upload.name} was already undone, on {session.rules.calendar.words(upload.undone_at)}")
+    return upload
+
+
+def _has_little_effect(session: Session, source: Source, first: datetime) -> bool:
+    return has_few_followers(session, source.id) and not readings.time_after(session.db, source.id, FEW_LATER, first)
+
+
+def _store(
+    turns: Turns, source: Source, name: str, table: Table, by: str, effect: Effect | None, confirmed: bool
+) -> tuple[Tally, int | None]:
+    """Returns the tally, and the upload's number if it is kept."""
+    with turns.change() as session:
+        hidden.give_up(session.db, source.id)  # With the turn at files ours, any other has lost its loader.
+        upload = _upload_of(session, source, name, table, by)
+        same = _same_file(session, source, table)
+        hidden.hide(session.db, upload, session.now + LEASE)
+        reconcile_queue.mark_for_later(session.db, "source", [source.id])
+    with given_up_on_error(turns, source):
+        leaving = make_ready(turns, source, [one for one in same if one.outline != upload.outline])
+        for earlier in leaving.uploads:
+            table.notes.append(f"It takes the place of upload {earlier.number}, the same file read another way.")
+        if leaving.struck:
+            table.notes.append(
+                f"Readings of that upload that staff had struck, and that now count: {leaving.struck:,}."
+            )
+        with turns.view() as session:
+            stored, moved, doubt = fit_in(session, source, table, upload, leaving)
+        objection = BadInput(f"{name}: {table.questions[0]}") if table.questions else None
+        objection = objection or (Doubtful(f"{name}: {doubt}") if doubt and not confirmed else None)
+        storing = Storing(source, upload, leaving, objection)
+        storing.write(turns, table.readings, stored)
+        struck = stored[stored.with_verdict("struck")]
+        del stored
+        is_kept = storing.has_news or bool(leaving.uploads) or not same
+        if is_kept:
+            storing.keep(turns, table.totals)
+        with turns.change() as session:
+            since = min(take_out(session, source, leaving, by), storing.show(session, moved))
+            if is_kept:
+                uploads.add(session.db, upload._replace(summary=str(storing.tally)))
+            if effect:
+                effect.begin(session, since)
+                audit.add(session, by, "loaded readings", "source", source.id, f"rows: {len(table.readings)}")
+            else:
+                queue_sources(session, {source.id: since})
+    repeats = table.readings.last_of_each().has(struck.times, struck.values).sum() if struck else 0
+    if repeats:
+        table.notes.append(f"Repeats of struck readings: {repeats:,}. They count only if you restore them.")
+    return storing.tally, upload.number if is_kept else None
 
 
 def _upload_of(session: Session, source: Source, name: str, table: Table, by: str) -> Upload:
     number = uploads.next_number(session.db)
     name = "".join(filter(str.isprintable, name.rpartition("/")[2]))[-100:]
-    times = list(table.totals) or [reading.at for reading in table.readings if reading.at]
-    first = min(times)
-    last = max(times)
-    outline = (first.timestamp(), last.timestamp(), table.totals_kind, sum(row.value for row in table.readings))
+    rows = table.totals or table.readings
+    first = rows.first
+    last = rows.last
+    outline = (first.timestamp(), last.timestamp(), table.totals_kind, table.readings.total)
     origin = f"{by}, from {ascii(name)[1:-1]} (upload {number})"
     return Upload(
         number, source.id, name, origin, table.digest, repr(outline), table.totals_kind, first, last, session.now, by
     )
 
 
-def _store(session: Session, source: Source, table: Table, upload: Upload) -> tuple[Tally, int | None, str | None]:
-    """Returns the tally, the upload's number if it is kept, and any doubt."""
-    db = session.db
-    same = _same_file(session, upload)
-    for earlier in same:
-        if earlier.outline != upload.outline:
-            struck = sum(row.verdict == "struck" for row in take_out(session, source, earlier, upload.made_by))
-            table.notes.append(f"It takes the place of upload {earlier.number}, the same file read another way.")
-            if struck:
-                table.notes.append(f"Readings of that upload that staff had struck, and that now count: {struck:,}.")
-    stored = readings.since(db, source.id, upload.first - FURTHEST, upload.last + FURTHEST)
-    if table.has_dates_alone and not upload.totals:
-        table.readings = on_dates_as_stored(session, source, table.readings)
-    if table.is_tip_log:
-        table.readings = with_fuller_edges(table.readings, stored)
-    tally, kept = put_in(session, source, table, upload)
-    if not tally.stored and not tally.corrected and any(one.outline == upload.outline for one in same):
-        return tally, None, None
-    uploads.add(db, upload._replace(summary=str(tally)), kept)
-    if upload.totals:  # The rows of other running totals have been fitted in among this one's.
-        fitted = {at for totals in totals_around(session, upload).values() for at in totals} - table.totals.keys()
-        stored = [point for point in stored if point.at not in fitted or not upload.first < point.at < upload.last]
-    return tally, upload.number, doubt_of(source, table.readings, stored) if tally.stored or tally.corrected else None
-
-
-def _same_file(session: Session, upload: Upload) -> list[Upload]:
-    return [one for one in uploads.standing(session.db, upload.source) if one.digest == upload.digest]
+def _same_file(session: Session, source: Source, table: Table) -> list[Upload]:
+    return [one for one in uploads.standing(session.db, source.id) if one.digest == table.digest]

@@ -1,23 +1,24 @@
 """From new readings to rain, gaps, triggers and spells past a limit, worked out once for each source and rule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import datetime
 
 from monitor.actions.gauges import stuck
-from monitor.actions.gauges.derive import derive, first_silent_at, last_settled
+from monitor.actions.gauges.derive import first_silent_at
+from monitor.actions.gauges.files.aftermath import tidy_up
 from monitor.actions.gauges.radar.triggers import follow_gauges, queue_watchers
+from monitor.actions.gauges.windows import work_out
 from monitor.actions.mail.directory import directory
 from monitor.actions.obligations.sweep import NextRuns, Sweep
 from monitor.model.calendar import DAY
-from monitor.model.gauges.levels import Limit
-from monitor.model.gauges.rain import Point, RainRule
+from monitor.model.gauges.rain import RainRule
 from monitor.model.gauges.sources import Source
 from monitor.model.mail.notices import Notice
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.notify import stages
 from monitor.reports.gauges import doubts
-from monitor.schedules import sensors, storms
-from monitor.store.gauges import levels, rain, readings, triggers, unusable
+from monitor.schedules import storms
+from monitor.store.gauges import levels, rain, readings, triggers
 from monitor.store.gauges.stuck import missed
 from monitor.store.mail import notices
 from monitor.store.obligations import reconcile_queue
@@ -30,29 +31,26 @@ def reconcile_sources(sweep: Sweep, source_ids: list[str]) -> NextRuns:
     db = session.db
     instrument_ids = sweep.queued["under"]
     sources = records.named(db, Source, source_ids)
-    changes = rain.take_changes(db, source_ids)
+    changes = rain.take_work(db, source_ids)
     limits = levels.limits_on(db, source_ids)
     rain_changed: dict[str, datetime] = {}
     silent_at: dict[str, datetime | None] = {}
-    wakes: list[tuple[str, datetime | None]] = []
+    wakes: list[tuple[str, datetime | None]] = list(tidy_up(sweep, source_ids, changes))
+    unfinished = set()
     for source_id, source in sources.items():
         if source_id not in changes and not source.silent_after:
             continue
-        settled = last_settled(session, source, changes.get(source_id, FAR_AHEAD))
-        points = readings.since(db, source_id, settled)
-        silent_at[source_id] = source.silent_at(points[-1].at if points else None)
-        if not points:
+        worked = work_out(sweep, source, changes.get(source_id), [one for one in limits if one.sensor == source_id])
+        if not worked:
+            unfinished.add(source_id)
+            continue
+        silent_at[source_id] = source.silent_at(worked.last)
+        if not worked.last:
             wakes.append((source_id, first_silent_at(session, source)))
-        since = derive(session, source, points, settled)
         if source_id in changes and source.measures == "rain":
-            stuck.follow_readings(session, source, settled)
-        if since:
-            rain_changed[source_id] = since
-        if changes.get(source_id) == LONG_AGO:  # The rules may have changed, even if the rain has not.
-            rain_changed[source_id] = LONG_AGO
-        for limit in limits:
-            if limit.sensor == source_id and source_id in changes and find_excursions(session, limit, points, settled):
-                instrument_ids.update(levels.watchers(db, limit))
+            stuck.follow_readings(session, source, worked.settled)
+        if worked.changed:
+            rain_changed[source_id] = worked.changed
     moved = {
         rule: find_triggers(session, rule, min(rain_changed.get(source_id, FAR_AHEAD) for source_id in rule.gauges))
         for rule in triggers.rules_on(db, rain_changed)
@@ -60,13 +58,17 @@ def reconcile_sources(sweep: Sweep, source_ids: list[str]) -> NextRuns:
     queue_watchers(sweep, moved | follow_gauges(session, rain_changed))
     instrument_ids.update(levels.waiting_on_rain(db, rain_changed))
     silent = {source_id for source_id, at in silent_at.items() if at and at <= session.now}
-    compared = stuck.follow_backups(session, rain_changed, {one for one in changes if changes[one] == LONG_AGO})
-    _tell_staff(session, source_ids, silent, sources)
+    compared = stuck.follow_backups(
+        session, rain_changed, {one for one in rain_changed if rain_changed[one] == LONG_AGO}
+    )
+    _tell_staff(session, [one for one in source_ids if one not in unfinished], silent, sources)
     wakes += silent_at.items()
     margin = session.rules.pack.rain.stuck_margin.length
     wakes += [(one.source, one.end + margin) for found in missed(db, source_ids).values() for one in found]
     ahead = sorted(((at, source_id) for source_id, at in wakes if at and at > session.now), reverse=True)
     next_runs = dict.fromkeys(source_ids) | {source_id: at for at, source_id in ahead}
+    unfinished |= {source_id for source_id, at in wakes if sweep.resume_at and at == sweep.resume_at}
+    next_runs |= dict.fromkeys(unfinished, sweep.resume_at)
     others = sorted(compared - set(source_ids))
     reconcile_queue.hold(db, "source", others)
     return next_runs | dict(reconcile_sources(sweep, others)) if others else next_runs
@@ -82,19 +84,6 @@ def find_triggers(session: Session, rule: RainRule, since: datetime = LONG_AGO) 
     updated = storms.keep_keys(known, found, rules.calendar.zone, taken)
     triggers.save(db, rule, list(set(updated) - set(known)))
     return storms.differ_from(updated, known, rule)
-
-
-def find_excursions(session: Session, limit: Limit, points: Sequence[Point], since: datetime = LONG_AGO) -> bool:
-    """`points` are all from `since` on. Returns whether obligations could be affected."""
-    stored = levels.excursions(session.db, limit)
-    known = [old for old in stored if old.end >= since]
-    found = list(sensors.excursions_of(unusable.left_out(session.db, limit.sensor, points), limit))
-    if known and known[0].start < since:  # It was under way before the first of these readings.
-        found[0] = found[0]._replace(start=known[0].start)
-    found = sensors.keyed(known, found, session.rules.calendar.zone, {old.key for old in stored})
-    if found != known:
-        levels.replace_since(session.db, limit, since, found)
-    return bool(found or known)
 
 
 def _tell_staff(session: Session, source_ids: list[str], silent: set[str], sources: Mapping[str, Source]) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from monitor.actions.gauges.files.effect import long_past, noting_effect
+from monitor.actions.gauges.files.effect import Effect, long_past
+from monitor.actions.gauges.files.turns import InOne, has_few_followers, trial
 from monitor.actions.gauges.readings import store_by_hand
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
@@ -23,12 +24,15 @@ _SLIP = 5
 
 def check_typed(town: Town, source: Source, at: datetime, value: int) -> None:
     """Tries it, stores nothing, and raises `Doubtful` if it should be asked about."""
-    with town.change(keep=False) as session:
+    with town.view() as session:
+        is_small = has_few_followers(session, source.id)
+    with trial(town, is_small) as session:
         last_at = readings.last_before(session.db, source.id, at)
         last = readings.first_from(session.db, source.id, last_at) if last_at else None
-        with noting_effect(session) as effect:
-            if store_by_hand(session, source, at, value, "a trial") == "repeated":
-                return
+        noted = Effect(InOne(session), source, at)
+        if store_by_hand(session, source, at, value, "a trial") == "repeated":
+            return
+        effect = noted.finish()
         doubts = [Problem(("value",), cause) for cause in _of_value(session, source, Point(at, value), last, effect)]
         if long_past(session, effect):
             days = counted((session.now - at).days, "day")

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from monitor.actions.enforcement.reconcile import note_proposals
+from monitor.actions.gauges.files.aftermath import note_untold
 from monitor.actions.gauges.forecasts.following import follow_forecasts
 from monitor.actions.gauges.radar.triggers import find_for_new, standing
-from monitor.actions.gauges.reconcile import find_excursions, find_triggers
+from monitor.actions.gauges.reconcile import find_triggers
+from monitor.actions.gauges.windows import find_excursions
 from monitor.actions.mail.reconcile import note_earlier_deadlines, note_letters
 from monitor.actions.money.reconcile import note_releasable
 from monitor.actions.obligations.facility_states import note_facilities
@@ -98,6 +100,7 @@ def write_differences(sweep: Sweep, stored: Mapping[str, Obligation], owed: Iter
         if old.outcome != "withdrawn"
     ]
     obligations.save(db, changed)
+    note_untold(sweep.session, changed)
     note_earlier_deadlines(sweep, changed)
     sweep.changed += changed
     sweep.queued["obligation"].update(new.id for _, new in changed)

@@ -201,7 +201,7 @@ def _slice(session: Session, topic: Topic, is_urgent: bool) -> Sweep | None:
     while not sweep or monotonic() < until:
         subjects = reconcile_queue.claim(db, topic, is_urgent, now, most)
         if subjects:
-            sweep = sweep or Sweep(session)
+            sweep = sweep or Sweep(session, resume_at=LONG_AGO if is_urgent else reconcile_queue.LATER)
             _run_step(sweep, topic, subjects)
             if topic in _SPREADING:
                 _leave_queued(sweep, is_urgent)

@@ -20,3 +20,5 @@ class Sweep:
     """Each obligation that was written, before and after."""
     under_review: dict[str, datetime] | None = None
     """Read once, by the first step that needs it."""
+    resume_at: datetime | None = None
+    """In a slice, a step may leave some of a subject's work, and give this as its next time."""

@@ -1,17 +1,26 @@
 """The cells of a file that matter, once its layout is known."""
 
 import io
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from monitor.ingest.files.layout import Layout, squashed
 from monitor.ingest.files.workbook import MAX_COLUMNS
 from monitor.model.errors import unknown
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 T = TypeVar("T")
 U = TypeVar("U")
-_MAX_PADDED = 20_000_000
+_MAX_PADDED = 10_000_000
+_SUM = re.compile(r"(grand |sub)?(total|sum)s?:?", re.IGNORECASE)
+_TIME_OR_NONE = re.compile(r"\d[-/.:]|^$")
 
 
 class RowError(ValueError):
@@ -28,21 +37,50 @@ class Cells(NamedTuple):
     skipped: dict[str, int]
 
 
+class _OpenQuote(ValueError):
+    def __init__(self) -> None:
+        super().__init__("has a quotation mark that is never closed; if it was cut off, remove its last row")
+
+
+def cells_in(blocks: Iterable[str], layout: Layout, station: str | None) -> Iterator[Cells]:
+    """Of each block of the text, without empty rows, comments and repeats of the header."""
+    blocks = iter(blocks)
+    stations: set[str] = set()
+    row = layout.first_row + 1
+    for place, block in enumerate(blocks):
+        body = block if place else "".join(block.split("\n", layout.first_row)[layout.first_row :])
+        if not body.strip():
+            row += body.count("\n")
+            continue
+        try:
+            frame = _frame(body, layout)
+        except _OpenQuote:  # A cell with a line break in it may go on in the next block.
+            frame = _frame(body + next(blocks, ""), layout)
+        frame.index += row
+        row += len(frame)
+        frame = frame[~frame[0].str.startswith("#")] if "#" in body else frame
+        cells = _cells(frame, layout, station, stations)
+        if station or len(stations) <= 1:
+            yield cells
+    _check_stations(sorted(stations), station)
+
+
 def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
-    """Without empty rows, comments and repeats of the header."""
+    """Of a text that is one block."""
+    return [Cells([], [], [], [], {}), *cells_in([text], layout, station)][-1]
+
+
+def _frame(body: str, layout: Layout) -> "DataFrame":
     import pandas
 
-    body = "".join(text.split("\n", layout.first_row)[layout.first_row :])
-    if not body.strip():
-        return Cells([], [], [], [], {})
-    named = max(len(layout.header), layout.value + 1)
-    width = max(named, 1 + max(map(str.count, body.split("\n"), repeat(layout.separator))))
+    most = 1 + max(map(str.count, body.split("\n"), repeat(layout.separator)))
+    width = max(len(layout.header), layout.value + 1, most)
     if width > MAX_COLUMNS:
         raise ValueError(f"has more columns than the limit of {MAX_COLUMNS}")
     if width * body.count("\n") > max(_MAX_PADDED, 2 * len(body)):  # pandas pads every row to the longest.
         raise ValueError("has a few very long rows among many short ones; remove its empty rows and columns")
     try:
-        frame = pandas.read_csv(
+        return pandas.read_csv(
             io.StringIO(body),
             sep=layout.separator,
             names=range(width),
@@ -52,49 +90,54 @@ def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
             skipinitialspace=layout.separator != "\t",
         )
     except pandas.errors.ParserError:
-        raise ValueError("has a quotation mark that is never closed; if it was cut off, remove its last row") from None
-    frame.index += layout.first_row + 1
-    frame = frame[~frame[0].str.startswith("#")] if "#" in body else frame
-    for column in range(named, width) if layout.is_plain else ():
-        spilled = frame.index[frame[column].str.strip() != ""].tolist()
-        if spilled:
-            raise RowError(spilled[0], "has more cells than the header; is there a decimal comma with no quotes?")
-    times = frame[layout.time[0]].str.strip()
-    values = frame[layout.value].str.strip()
-    for column in layout.time[1:]:
-        times = (times + " " + frame[column].str.strip()).str.strip()
+        raise _OpenQuote from None
+
+
+def _cells(frame: "DataFrame", layout: Layout, station: str | None, stations: set[str]) -> Cells:
+    """Adds to `stations` those that it has."""
+
+    def column(number: int) -> NDArray[Any]:
+        return np.fromiter(map(str.strip, frame[number].to_numpy()), object, len(frame))
+
+    rows = frame.index.to_numpy()
+    for number in range(max(len(layout.header), layout.value + 1), frame.shape[1]) if layout.is_plain else ():
+        for row in rows[column(number) != ""][:1]:
+            raise RowError(row, "has more cells than the header; is there a decimal comma with no quotes?")
+    times = column(layout.time[0])
+    values = column(layout.value)
+    for number in layout.time[1:]:
+        times = np.fromiter(map(str.strip, times + " " + column(number)), object, len(frame))
     keep = (times != "") | (values != "")
     skipped = {}
     if layout.header:
         keep &= values != layout.header[layout.value]
-    worded = times[times >= "A"]  # Few are, and matching every row would be slow.
-    sums = worded.index[worded.str.fullmatch(r"(?i)(grand |sub)?(total|sum)s?:?")].tolist()
+    worded = np.flatnonzero(times >= "A")  # Few are, and matching every row would be slow.
+    sums = [place for place in worded if _SUM.fullmatch(times[place])]
     if sums:
         keep[sums] = False
         skipped["of totals"] = len(sums)
     if not layout.is_plain:  # Its header may be several rows, and come again.
-        keep &= times.str.contains(r"\d[-/.:]|^$")
+        keep &= np.fromiter(map(bool, map(_TIME_OR_NONE.search, times)), bool, len(frame))
     if layout.station_column is not None:
-        stations = frame[layout.station_column].str.strip().str.upper()
-        chosen = _chosen(sorted(set(stations[keep]) - {""}), station)
-        if chosen:
-            skipped["from other stations"] = int((keep & (stations != chosen)).sum())
-            keep &= stations == chosen
+        named = np.fromiter(map(str.upper, column(layout.station_column)), object, len(frame))
+        stations.update(filter(None, named[keep]))
+        if station:
+            skipped["from other stations"] = int((keep & (named != station.upper())).sum())
+            keep &= named == station.upper()
     if layout.report_column is not None:
-        is_routine = frame[layout.report_column].map(squashed) == "fm15"
+        is_routine = (frame[layout.report_column].map(squashed) == "fm15").to_numpy()
         skipped["special reports or summaries"] = int((keep & ~is_routine).sum())
         keep &= is_routine
-    zones = [] if layout.zone_column is None else frame[layout.zone_column].str.strip()[keep].tolist()
-    return Cells(frame.index[keep].tolist(), times[keep].tolist(), values[keep].tolist(), zones, skipped)
+    zones = [] if layout.zone_column is None else column(layout.zone_column)[keep].tolist()
+    return Cells(rows[keep].tolist(), times[keep].tolist(), values[keep].tolist(), zones, skipped)
 
 
-def _chosen(stations: list[str], wanted: str | None) -> str | None:
+def _check_stations(stations: list[str], wanted: str | None) -> None:
     if wanted and stations and wanted.upper() not in stations:
         raise ValueError(unknown("station", wanted, stations))
     if not wanted and len(stations) > 1:
         some = ", ".join(stations[:5]) + (", ..." if stations[5:] else "")
         raise ValueError(f"holds {len(stations)} stations ({some}); choose with --station")
-    return wanted.upper() if wanted else None
 
 
 def each_row(rows: Sequence[int], cells: Iterable[T], read: Callable[[T], U]) -> list[U]:

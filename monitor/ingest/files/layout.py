@@ -1,20 +1,19 @@
 """Where a file keeps its times and values, and what its format says about them."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from dataclasses import dataclass
+from datetime import tzinfo
 from typing import Annotated, Literal
 
 from monitor.model.depth import UNIT_SPELLINGS
 from monitor.model.errors import quoted
 from monitor.model.fields import Line, SourceUnit, Value, Word
-from monitor.model.gauges.rain import Reading
 from monitor.model.gauges.sources import RainKind
 from monitor.model.pack import ZoneName
 from monitor.model.times import DateOrder
 
+LARGEST_MB = 100
 NOT_AMOUNTS = re.compile(
     r"rate|intens|_(max|min)|/ ?h|hourly_?rain|^rainin$|temp|humid|wind|batt|volt|pres\b|pressure", re.IGNORECASE
 )
@@ -30,24 +29,6 @@ class TableOptions(Value):
     station: Line | None = None
     sheet: Line | None = None
     same_time: Annotated[Literal["add", "last"] | None, Word] = None
-
-
-@dataclass
-class Table:
-    format: str
-    readings: list[Reading] = field(default_factory=list)
-    skipped: Counter[str] = field(default_factory=Counter)
-    """How many rows, for each reason. Unknown is not zero, so a row with no value is one."""
-    notes: list[str] = field(default_factory=list)
-    questions: list[str] = field(default_factory=list)
-    """Where the values tell against the way in which they were read. Each names the option that settles it."""
-    totals: dict[datetime, int] = field(default_factory=dict)
-    """In order, if `readings` are the rises of a running total."""
-    totals_kind: str | None = None
-    digest: str = ""
-    has_dates_alone: bool = False
-    is_tip_log: bool = False
-    """Whether the tips of each minute were added."""
 
 
 @dataclass(frozen=True)

@@ -2,29 +2,33 @@
 
 import csv
 import re
-from collections import Counter
-from datetime import datetime, timedelta
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from functools import lru_cache
 from hashlib import sha256
-from itertools import compress
+
+import numpy as np
 
 from monitor.ingest.files import airports, workbook
-from monitor.ingest.files.cells import Cells, cells_of, each_row
+from monitor.ingest.files.blocks import blocks_of
+from monitor.ingest.files.cells import cells_in, each_row
 from monitor.ingest.files.formats import known_format
-from monitor.ingest.files.instants import Progress, instants_of
-from monitor.ingest.files.layout import Layout, Table, TableOptions
+from monitor.ingest.files.instants import Instants, Progress
+from monitor.ingest.files.layout import LARGEST_MB as LARGEST_MB
+from monitor.ingest.files.layout import Layout, TableOptions
 from monitor.ingest.files.plain import plain_layout
+from monitor.ingest.files.read import Table
 from monitor.ingest.files.totals import fit_to_source
 from monitor.ingest.header import LINES_SEARCHED
-from monitor.ingest.text import decoded
 from monitor.model.calendar import Calendar
 from monitor.model.depth import TIPS, UNIT_SPELLINGS
 from monitor.model.errors import BadInput, quoted, unknown
-from monitor.model.gauges.rain import Reading
+from monitor.model.gauges.series import MINUTE, VERDICTS, Numbers, Series
 from monitor.model.gauges.sources import Source
-from monitor.model.times import When
+from monitor.model.times import CLOCK_DRIFT, When, as_count, as_instant
+from monitor.progress import step
 
-LARGEST_MB = 100
+_NO_VALUE = np.iinfo(np.int64).min
 _MISSING = re.compile(r"|na|n/a|m|-+|\*+|-9{3,}(\.0+)?", re.IGNORECASE)
 _MARKED_MISSING = re.compile(r"[^\d]*|-[67]999(\.0+)?")
 _WITH_UNIT = re.compile(r'([-\d.,]+) ?([A-Za-z"]+)')
@@ -41,11 +45,7 @@ def read_table(
     progress: Progress | None = None,
 ) -> Table:
     try:
-        text = (
-            _sheet(workbook.sheets(content), source, options)
-            if workbook.is_workbook(content)
-            else decoded(content, stray_nuls=True)
-        )
+        text = _sheet(workbook.sheets(content), source, options) if workbook.is_workbook(content) else content
         table = read_lines(text, source, options, calendar, now, progress)
         if not table.readings and not table.totals:
             raise ValueError("has no rows with a time and a value")
@@ -57,48 +57,94 @@ def read_table(
 
 
 def read_lines(
-    text: str,
+    text: str | bytes,
     source: Source,
     options: TableOptions,
     calendar: Calendar,
     now: datetime,
     progress: Progress | None = None,
 ) -> Table:
-    def timed(day: When) -> When:
-        table.has_dates_alone = True
-        return source.timed(day)
-
     try:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-        layout = _layout(text, source, options)
+        layout = _layout(next(blocks_of(text)), source, options)
         table = Table(layout.format)
-        cells = cells_of(text, layout, options.station)
-        written = instants_of(cells, layout, options, calendar, table.notes, progress, timed)
-        instants = written
-        if source.daily_at:
-            instants = [calendar.start(source.counts_at(at, calendar)) for at in written]
-        if max(instants, default=now) > now:
-            each_row(cells.rows, map(min, written, instants), lambda at: calendar.not_in_future(at, now))
-        values = _values(cells, layout, options, source, table)
+        rows = _rows(text, layout, source, options, calendar, now, progress, table)
     except (ValueError, csv.Error) as error:
         raise BadInput(str(error)) from None
     if table.has_dates_alone and source.kind and not source.daily_at:
         table.notes.append("Rain with a date alone counts at 23:59. If the gauge is read each morning, set its hour.")
-    rows = list(zip(instants, values, cells.values, strict=True))
     if layout.holds == "hourly":
         rows = _routine_only(rows, layout, source, table)
-    has_marks = layout.report_column is not None
-    table.readings = [
-        tuple.__new__(Reading, (at, value, None, "doubtful" if has_marks and cell.endswith("s") else None))  # Quicker.
-        for at, value, cell in rows
-        if value is not None
-    ]
-    table.skipped += Counter(cells.skipped | {"with no value": len(rows) - len(table.readings)})
-    doubtful = has_marks and sum(bool(reading.verdict) for reading in table.readings)
+    table.readings = rows[rows.values != _NO_VALUE]
+    table.skipped["with no value"] = len(rows) - len(table.readings)
+    table.skipped = +table.skipped
+    del rows
+    doubtful = table.readings.with_verdict("doubtful").sum()
     if doubtful:
         table.notes.append(f"Values that the publisher marks as doubtful, which count all the same: {doubtful}.")
     fit_to_source(table, layout, source, options)
     return table
+
+
+def _rows(
+    text: str | bytes,
+    layout: Layout,
+    source: Source,
+    options: TableOptions,
+    calendar: Calendar,
+    now: datetime,
+    progress: Progress | None,
+    table: Table,
+) -> Series:
+    """Those with no value too."""
+
+    def timed(day: When) -> When:
+        table.has_dates_alone = True
+        return source.timed(day)
+
+    def every_time() -> Iterator[Sequence[str]]:
+        return (cells.times for cells in cells_in(blocks_of(text), layout, options.station))
+
+    instants = Instants(layout, options, calendar, every_time, timed)
+    of_unit: list[str] = []
+    value_of = _value_reader(layout, options, source, _unit(layout, options, source, of_unit))
+    lines = (text.count("\n") if isinstance(text, str) else text.count(b"\n")) - layout.first_row
+    numbers = [np.empty(0, np.int32)]
+    values = [np.empty(0, np.int64)]
+    marks = [np.empty(0, bool)]
+    with step("Reading the file", lines) as reading:
+        for cells in cells_in(blocks_of(text), layout, options.station):
+            if progress and instants.count:
+                progress(instants.count, max(lines, instants.count + 1))
+            instants.read(cells)
+            numbers.append(np.array(cells.rows, np.int32))
+            values.append(_values(cells.rows, cells.values, value_of))
+            if layout.report_column is not None:
+                marks.append(np.array([cell.endswith("s") for cell in cells.values], bool))
+            table.skipped.update(cells.skipped)
+            reading.done = cells.rows[-1] if cells.rows else reading.done
+    if progress and len(values) > 2:
+        progress(instants.count, instants.count)
+    written = instants.finish(table.notes)
+    table.notes += of_unit
+    times = _at_their_hours(written, source, calendar) if source.daily_at else written
+    ahead = as_count(now + CLOCK_DRIFT)
+    for place in np.flatnonzero((written > ahead) & (times > ahead))[:1]:
+        at = as_instant(int(min(written[place], times[place])))
+        each_row(np.concatenate(numbers)[place:][:1].tolist(), [at], lambda at: calendar.not_in_future(at, now))
+    verdicts = np.concatenate(marks) * np.int8(VERDICTS.index("doubtful")) if marks[1:] else None
+    return Series(times, np.concatenate(values), verdicts)
+
+
+def _values(rows: list[int], cells: list[str], value_of: Callable[[str], int]) -> Numbers:
+    try:
+        return np.fromiter(map(value_of, cells), np.int64, len(cells))
+    except ValueError:
+        return np.array(each_row(rows, cells, value_of))  # Which names the row.
+
+
+def _at_their_hours(written: Numbers, source: Source, calendar: Calendar) -> Numbers:
+    counted = (calendar.start(source.counts_at(as_instant(int(at)), calendar)) for at in written)
+    return np.fromiter(map(as_count, counted), np.int64, len(written))
 
 
 def _layout(text: str, source: Source, options: TableOptions) -> Layout:
@@ -118,7 +164,7 @@ def _sheet(sheets: dict[str, str], source: Source, options: TableOptions) -> str
     fitting = []
     for name, text in sheets.items():
         try:
-            _layout(text.replace("\r", ""), source, options)
+            _layout(next(blocks_of(text)), source, options)
         except ValueError:
             continue
         fitting.append(name)
@@ -127,26 +173,29 @@ def _sheet(sheets: dict[str, str], source: Source, options: TableOptions) -> str
     return sheets[fitting[0]] if fitting else max(sheets.values(), key=len, default="")
 
 
-def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source, table: Table) -> list[int | None]:
+def _unit(layout: Layout, options: TableOptions, source: Source, notes: list[str]) -> str:
     unit = layout.unit or options.unit or layout.usual_unit or source.unit
     if layout.unit and options.unit not in (None, layout.unit):
         raise ValueError(f"states its unit as {layout.unit}, so --unit cannot be {options.unit}")
     converted = "" if unit == source.unit else f", and converted to {source.depth_unit}"
     values = f"Values under {quoted(layout.header[layout.value].partition(' (LGR')[0])}" if layout.header else "Values"
     if layout.unit or options.unit:
-        table.notes.append(f"{values} were read as {unit}{', as the file states' if layout.unit else ''}{converted}.")
+        notes.append(f"{values} were read as {unit}{', as the file states' if layout.unit else ''}{converted}.")
     else:
         why = "as is usual for this format" if layout.usual_unit else "like the source's"
-        table.notes.append(f"{values} were assumed to be {unit}, {why}{converted}; if not, give --unit.")
+        notes.append(f"{values} were assumed to be {unit}, {why}{converted}; if not, give --unit.")
+    return unit
 
-    @cache
-    def value_of(cell: str) -> int | None:
+
+def _value_reader(layout: Layout, options: TableOptions, source: Source, unit: str) -> Callable[[str], int]:
+    @lru_cache(maxsize=50_000)
+    def value_of(cell: str) -> int:
         is_airport_trace = layout.holds == "hourly" and cell == "0.0001"
         if source.measures == "rain" and (is_airport_trace or _TRACE.fullmatch(cell)):
             return 0
         is_impossible = source.measures == "rain" and cell.startswith("-")
         if _MISSING.fullmatch(cell) or (not layout.is_plain and (is_impossible or _MARKED_MISSING.fullmatch(cell))):
-            return None
+            return _NO_VALUE
         stated = _WITH_UNIT.fullmatch(cell)
         own = UNIT_SPELLINGS.get(stated[2].lower()) if stated else None
         if stated and own:
@@ -156,30 +205,26 @@ def _values(cells: Cells, layout: Layout, options: TableOptions, source: Source,
             raise ValueError(f"{quoted(cell)} is not a whole number of tips; say what it is with --unit")
         return source.value_of(number, unit)
 
-    return each_row(cells.rows, cells.values, value_of)
+    return value_of
 
 
-def _routine_only(
-    rows: list[tuple[datetime, int | None, str]], layout: Layout, source: Source, table: Table
-) -> list[tuple[datetime, int | None, str]]:
-    times = [at for at, _, _ in rows]
+def _routine_only(rows: Series, layout: Layout, source: Source, table: Table) -> Series:
     # LCD has named its routine reports, but a small airport sends three of them an hour.
-    if layout.report_column is not None and len(set(times)) < 1.5 * len({(at.date(), at.hour) for at in times}):
+    if layout.report_column is not None and airports.reports_an_hour(rows.times) < 1.5:
         return rows
-    keep = airports.routine(times)
-    table.skipped["special reports"] = keep.count(False)
-    kept = list(compress(rows, keep))
-    ends: dict[datetime, int] = {}
-    for at, value, _ in compress(rows, (not one for one in keep)) if kept else ():
-        end = at + timedelta(minutes=(kept[0][0].minute - at.minute) % 60)
-        ends[end] = max(ends.get(end, 0), value or 0)
-    answered = {at for at, value, _ in kept if value is not None}
-    lost = [depth for end, depth in ends.items() if depth and end not in answered]
-    if lost:
-        table.notes.append(
-            f"Hours with rain in a special report, but no routine one: {len(lost)}. "
-            f"Their {source.in_words(sum(lost))} is left out."
-        )
+    keep = airports.are_routine(rows.times)
+    table.skipped["special reports"] = int((~keep).sum())
+    kept = rows[keep]
+    special = rows[~keep & (rows.values > 0)]
+    if kept and special:
+        ends = special.times + (kept.times[0] // MINUTE - special.times // MINUTE) % 60 * MINUTE
+        deepest = Series(ends, special.values)[special.values.argsort()].last_of_each()
+        lost = deepest[~kept[kept.values != _NO_VALUE].last_of_each().has(deepest.times)]
+        if lost:
+            table.notes.append(
+                f"Hours with rain in a special report, but no routine one: {len(lost)}. "
+                f"Their {source.in_words(lost.total)} is left out."
+            )
     return kept
 
 

@@ -9,6 +9,7 @@ from monitor.model.calendar import INSTANT
 from monitor.model.gauges.levels import Excursion, Limit, SensorWatch
 from monitor.model.gauges.rain import Gauges, Point
 from monitor.model.settings import Rules
+from monitor.model.times import FAR_AHEAD
 from monitor.schedules.storms import without_dew
 from monitor.store import locks, tables
 from monitor.store.database import NAMES, insert, rows_for
@@ -27,7 +28,9 @@ _WATCHED = select(*(_watch[name] for name in ("under", *Limit._fields, *Gauges._
 _WATCHERS = select(_watch.under).where(_for_limit(tables.sensor_watch))
 _AFTER_RAIN = select(_watch.under).where(_watch.gauge.in_(NAMES) | _watch.backup.in_(NAMES))
 _SPELLS = select(_spell.start, _spell.end, _spell.key).where(_for_limit(tables.excursion)).order_by(_spell.start)
-_FORGET = delete(tables.excursion).where(_for_limit(tables.excursion), _spell.end >= bindparam("since"))
+_FORGET = delete(tables.excursion).where(
+    _for_limit(tables.excursion), _spell.end >= bindparam("since"), _spell.start <= bindparam("until")
+)
 
 
 class StoredLevels:
@@ -91,6 +94,8 @@ def excursions(db: Connection, limit: Limit) -> list[Excursion]:
     return [Excursion(*row) for row in db.execute(_SPELLS, limit._asdict())]
 
 
-def replace_since(db: Connection, limit: Limit, since: datetime, found: Iterable[Excursion]) -> None:
-    db.execute(_FORGET, limit._asdict() | {"since": since})
+def replace_since(
+    db: Connection, limit: Limit, since: datetime, found: Iterable[Excursion], until: datetime = FAR_AHEAD
+) -> None:
+    db.execute(_FORGET, limit._asdict() | {"since": since, "until": until})
     insert(db, tables.excursion, (limit._asdict() | excursion._asdict() for excursion in found))

@@ -1,28 +1,28 @@
 """The files of readings that were loaded."""
 
-from collections.abc import Mapping
 from datetime import datetime
 
 from sqlalchemy import Connection, delete, func, select, update
 
 from monitor.model.gauges.uploads import Upload
+from monitor.model.times import FAR_AHEAD
 from monitor.store import tables
-from monitor.store.database import insert, insert_plain
+from monitor.store.database import insert
 from monitor.store.session import Session
-from monitor.store.tables.columns import as_count
 
+_DELETED_AT_ONCE = 20_000
 _c = tables.upload.c
 _value = tables.upload_value.c
 _ALL = select(*(_c[name] for name in Upload._fields))
 
 
 def next_number(db: Connection) -> int:
-    return (db.execute(select(func.max(_c.number))).scalar() or 0) + 1
+    taken = (db.execute(select(func.max(table.c.number))).scalar() for table in (tables.upload, tables.hidden_upload))
+    return max(number or 0 for number in taken) + 1
 
 
-def add(db: Connection, upload: Upload, kept: Mapping[datetime, int]) -> None:
+def add(db: Connection, upload: Upload) -> None:
     insert(db, tables.upload, [upload._asdict()])
-    insert_plain(db, tables.upload_value, ((upload.number, as_count(at), value) for at, value in kept.items()))
 
 
 def one(db: Connection, number: int) -> Upload | None:
@@ -40,12 +40,15 @@ def standing(db: Connection, source: str) -> list[Upload]:
     return [upload for upload in reversed(newest_first(db, source)) if not upload.undone_at]
 
 
-def values(db: Connection, upload: Upload) -> dict[datetime, int]:
-    """Its running totals, or else those of its rows that were repeats."""
-    rows = db.execute(select(_value.at, _value.value).where(_value.upload == upload.number))
-    return {row.at: row.value for row in rows}
-
-
 def mark_undone(session: Session, number: int, by: str) -> None:
     session.db.execute(update(tables.upload).where(_c.number == number).values(undone_at=session.now, undone_by=by))
-    session.db.execute(delete(tables.upload_value).where(_value.upload == number))
+
+
+def end_of_some(db: Connection, number: int) -> datetime:
+    """The time up to which its values are few enough to delete in a slice."""
+    times = select(_value.at).where(_value.upload == number).order_by(_value.at)
+    return db.execute(times.offset(_DELETED_AT_ONCE).limit(1)).scalar() or FAR_AHEAD
+
+
+def forget_values(db: Connection, number: int, last: datetime) -> None:
+    db.execute(delete(tables.upload_value).where(_value.upload == number, _value.at <= last))

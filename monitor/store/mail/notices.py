@@ -1,7 +1,7 @@
 """The outbox as reconcile sees it: what each person has been told, and what waits to be said."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -120,6 +120,16 @@ def stages_waiting(db: Connection, after: int) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for notice in in_state(db, "waiting", after=after):
         found.setdefault(notice.recipient, []).append(notice.stage)
+    return found
+
+
+def stages_about(db: Connection, after: int, subjects: Collection[str]) -> dict[str, list[str]]:
+    """As `stages_waiting`, for these obligations or sources, and even if they have gone out meanwhile."""
+    newer = select(_c.recipient, _c.stage, _c.subject, _c.obligation).where(_c.seq > after, _c.state != "dropped")
+    found: dict[str, list[str]] = {}
+    for notice in db.execute(newer.order_by(_c.seq)):
+        if notice.subject in subjects or notice.obligation in subjects:
+            found.setdefault(notice.recipient, []).append(notice.stage)
     return found
 
 

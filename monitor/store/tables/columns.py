@@ -1,22 +1,13 @@
 """Kinds of column and index that the tables share."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, Index, String, TypeDecorator, text, type_coerce
 
 from monitor.model.times import When
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
-
-
-def as_count(at: datetime) -> int:
-    return (at - _EPOCH) // _MICROSECOND
-
-
-def as_instant(count: int) -> datetime:
-    return _EPOCH + count * _MICROSECOND
+from monitor.model.times import as_count as as_count
+from monitor.model.times import as_instant as as_instant
 
 
 def counted(column: ColumnElement[datetime]) -> ColumnElement[int]:

@@ -6,6 +6,7 @@ from itertools import accumulate
 
 import pytest
 
+from tests.gauges.files.test_slices import cut_fine
 from tests.gauges.files.test_totals import SHOWER, TOTAL, table, total
 from tests.gauges.test_logger_files import load
 from tests.office import ASSOCIATION, FINANCE, STAFF, rows
@@ -133,9 +134,13 @@ def test_a_typed_date_long_past_and_a_total_that_falls_are_asked_about(june):
     assert total(june, "c") == 0.3
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kind", ["counter", "increment"])
-def test_the_total_follows_from_the_uploads_that_stand_in_any_order_of_loading_and_undoing(terminal, kind, seed):
+def test_the_total_follows_from_the_uploads_that_stand_in_any_order_of_loading_and_undoing(
+    terminal, kind, seed, monkeypatch
+):
+    if seed % 2:
+        cut_fine(monkeypatch)
     office = terminal.init_usual().at("2026-12-01T09:00")
     chance = random.Random(seed)
     tips = [chance.choice([0, 0, 1, 7]) for _ in range(20)]

@@ -1,71 +1,125 @@
 """What a change to a source's readings does: to its rain, to obligations, and to the mail."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from heapq import nlargest
 
-from monitor.actions.obligations.reconcile import catch_up
+from monitor.actions.gauges.files.aftermath import are_followers_behind, is_new
+from monitor.actions.gauges.files.turns import InOne, Turns
+from monitor.actions.obligations.reconcile import follow_up, reconcile
 from monitor.actions.records.imports import Imported
+from monitor.actions.town import Town
 from monitor.model.fields import counted
-from monitor.model.gauges.rain import Rain
 from monitor.model.gauges.sources import Source
-from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.times import FAR_AHEAD, LONG_AGO
+from monitor.progress import step
 from monitor.schedules.storms import storms_of
-from monitor.store.mail import notices, untold
+from monitor.store import locks
+from monitor.store.database import Busy
+from monitor.store.gauges import followers, rain
+from monitor.store.mail import notices
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.session import Session
 
 _LARGEST = 3
 
 
-@contextmanager
-def noting_effect(session: Session, tell_of_past: bool = True) -> Iterator[Imported]:
-    """It is filled in afterwards, with only what was done meanwhile."""
-    db = session.db
-    catch_up(session)
-    last_notice = notices.newest(db)
-    effect = Imported()
-    with obligations.noting_changes(db) as changes:
-        yield effect
-        catch_up(session)
-    effect.obligations = [(old, new) for old, new in changes if not old or _gist(old) != _gist(new)]
-    untold.forget(db, [new.id for old, new in changes if new.outcome == "withdrawn" or _is_new(old)])
-    past = [] if tell_of_past else long_past(session, effect)
-    if past:
-        untold.add(db, [owed.id for owed in past], session.now)
-        reconcile_queue.mark(db, "obligation", [owed.id for owed in past])
-        reconcile_queue.mark(db, "duty", {duty_key(owed.under, owed.duty) for owed in past})
-        catch_up(session)
-        effect.warnings.append(
-            f"Owners are told nothing of {counted(len(past), 'obligation')} that fell due more than "
-            f"{session.rules.pack.notices.long_past} ago."
-        )
-    effect.mail = notices.stages_waiting(db, last_notice)
+class Effect:
+    """Made before the change. It compares what is stored, since another process may do some of the working out."""
+
+    def __init__(self, turns: Turns, source: Source, first: datetime, tell_of_past: bool = True) -> None:
+        """`first` is the earliest reading that is to change."""
+        self._turns = turns
+        self._source = source.id
+        self._tell_of_past = tell_of_past
+        self.first = first
+        self.leaves_untold = False
+        with turns.view() as session:
+            db = session.db
+            self._followers = followers.of_source(db, source.id)
+            if isinstance(turns, InOne):
+                reconcile_queue.mark(db, "source", [source.id])
+                follow_up(session, *self._followers)
+            self._gists = dict(followers.gists(db, self._followers))
+            self._last_notice = notices.newest(db)
+            self.rain_before = rain.total_since(db, source.id, first)
+
+    def begin(self, session: Session, since: datetime) -> None:
+        """In the transaction that changes the readings, from this time on."""
+        db = session.db
+        if since < FAR_AHEAD:
+            rain.note_change(db, [self._source], since)
+            followers.leave_untold(db, self._source, LONG_AGO if self._tell_of_past else _long_ago(session))
+        mark = reconcile_queue.mark if isinstance(self._turns, InOne) else reconcile_queue.mark_for_later
+        mark(db, "source", [self._source])
+
+    def finish(self) -> Imported:
+        effect = Imported()
+        if isinstance(self._turns, InOne):
+            follow_up(self._turns.session)
+            followers.tell_again(self._turns.session.db, self._source)
+        elif not self._work_out(self._turns):
+            effect.warnings.append("It is saved, but the service is busy, so not all that follows from it is shown.")
+        with self._turns.view() as session:
+            db = session.db
+            changed = [one for one, gist in followers.gists(db, self._followers) if self._gists.get(one) != gist]
+            found = sorted(obligations.named(db, changed).values(), key=obligations.in_order)
+            effect.obligations = [(self._as_it_was(new), new) for new in found]
+            effect.mail = notices.stages_about(db, self._last_notice, {self._source, *changed})
+            past = [] if self._tell_of_past else long_past(session, effect)
+            if past:
+                self.leaves_untold = True
+                effect.warnings.append(
+                    f"Owners are told nothing of {counted(len(past), 'obligation')} that fell due more than "
+                    f"{session.rules.pack.notices.long_past} ago."
+                )
+        return effect
+
+    def _as_it_was(self, new: Obligation) -> Obligation | None:
+        gist = self._gists.get(new.id)
+        return replace(new, due=gist[0], outcome=gist[1]) if gist else None
+
+    def _work_out(self, town: Town) -> bool:
+        """Returns False if it could not get its turn. The change is saved, so that is no error."""
+
+        def is_done() -> bool:
+            with town.view() as session:
+                is_due = reconcile_queue.due_among(session.db, "source", [self._source], session.now)
+                return not is_due and not are_followers_behind(session)
+
+        with suppress(Busy), step("Working out the storms and obligations"):
+            reconcile(town, is_done, lambda _: None)
+            with town.change(about=locks.sources([self._source])) as session:
+                followers.tell_again(session.db, self._source)
+            return True
+        return False
 
 
 def long_past(session: Session, effect: Imported) -> list[Obligation]:
     """Those of its new obligations."""
-    before = session.now - session.rules.pack.notices.long_past.length
-    arisen = (new for old, new in effect.obligations if _is_new(old) and new.is_triggered and not new.outcome)
-    return [owed for owed in arisen if owed.deadline < before]
+    before = _long_ago(session)
+    return [new for old, new in effect.obligations if is_new(old) and not new.outcome and new.deadline < before]
 
 
-def rain_in_words(session: Session, source: Source, before: list[Rain], after: list[Rain], last: datetime) -> list[str]:
-    """Both are the source's rain from a file's first reading on. `last` is its last."""
-    within = [wet for wet in after if wet.at <= last]
+def rain_in_words(turns: Turns, source: Source, effect: Effect, last: datetime) -> list[str]:
+    """After the change. `last` is a file's last reading."""
+    if not source.kind:
+        return []
+    with turns.view() as (db, rules, _):
+        within = rain.since(db, source.id, effect.first, last)
+        added = rain.total_since(db, source.id, effect.first) - effect.rain_before
     believed = [wet for wet in within if not wet.fault]
-    added = sum(wet.depth for wet in after if not wet.fault) - sum(wet.depth for wet in before if not wet.fault)
     change = f"{source.in_words(abs(added))} {'more' if added > 0 else 'less'} than" if added else "the same as"
     lines = [f"Total for that time: {source.in_words(sum(wet.depth for wet in believed))}, {change} before."]
-    storms = sorted(storms_of(believed, session.rules.dry_gap), key=lambda storm: -storm.depth)
-    if storms:
-        calendar = session.rules.calendar
-        some = (
-            f"{source.in_words(one.depth)} on {calendar.words(calendar.day(one.start))}" for one in storms[:_LARGEST]
-        )
-        lines.append(
-            f"{counted(len(storms), 'storm')}{', the largest' if storms[_LARGEST:] else ''}: {'; '.join(some)}."
-        )
+    storms = list(storms_of(believed, rules.dry_gap))
+    count = len(storms)
+    if count:
+        largest = nlargest(_LARGEST, storms, key=lambda storm: storm.depth)
+        calendar = rules.calendar
+        some = (f"{source.in_words(one.depth)} on {calendar.words(calendar.day(one.start))}" for one in largest)
+        lines.append(f"{counted(count, 'storm')}{', the largest' if count > _LARGEST else ''}: {'; '.join(some)}.")
     for fault, why in (("spike", "as more than can fall"), ("struck", "since staff struck the rain of that time")):
         depths = [wet.depth for wet in within if wet.fault == fault]
         if depths:
@@ -73,9 +127,5 @@ def rain_in_words(session: Session, source: Source, before: list[Rain], after: l
     return lines
 
 
-def _is_new(old: Obligation | None) -> bool:
-    return not old or old.outcome == "withdrawn"
-
-
-def _gist(owed: Obligation) -> tuple[object, ...]:
-    return owed.due, owed.outcome
+def _long_ago(session: Session) -> datetime:
+    return session.now - session.rules.pack.notices.long_past.length

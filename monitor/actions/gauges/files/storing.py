@@ -1,113 +1,141 @@
-"""Puts a file's readings in, and takes them out again so that all is as if it had never been loaded."""
+"""Puts a file's readings in. They are hidden while they are written, and then all shown at once."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from datetime import datetime
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from itertools import pairwise
 
-from monitor.actions.gauges.files.rises import Rise, rises_of, totals_around
-from monitor.actions.gauges.intake import Tally, queue_sources, store_readings
-from monitor.ingest.files.layout import Table
-from monitor.model.calendar import DAY
-from monitor.model.gauges.rain import Point, Reading
+import numpy as np
+from sqlalchemy.exc import DBAPIError
+
+from monitor.actions.gauges.files.leaving import PART, Leaving, store
+from monitor.actions.gauges.files.turns import InOne, Turns, in_slices
+from monitor.actions.gauges.intake import Intake, Tally
+from monitor.model.errors import BadInput
+from monitor.model.gauges.series import Series, starts_of_runs
 from monitor.model.gauges.sources import Source
 from monitor.model.gauges.uploads import Upload
-from monitor.store.gauges import readings, uploads
-from monitor.store.gauges.readings import Stored
+from monitor.model.times import FAR_AHEAD
+from monitor.store import locks
+from monitor.store.database import Busy
+from monitor.store.gauges import hidden, readings, series
+from monitor.store.obligations import reconcile_queue
 from monitor.store.session import Session
 
-
-def put_in(session: Session, source: Source, table: Table, upload: Upload) -> tuple[Tally, Mapping[datetime, int]]:
-    """Also returns the values that must be kept with the upload. A table's rises are brought up to date."""
-    if upload.totals:
-        _join_totals(session, source, table, upload)
-    fates = store_readings(session, source, table.readings, upload.origin, from_device=False)
-    tally = Tally.of(fates)
-    if upload.totals or not tally.repeated:
-        return tally, table.totals
-    last = {row.at: (row.value, fate) for row, fate in zip(table.readings, fates, strict=True) if row.at}
-    return tally, {at: value for at, (value, fate) in last.items() if fate == "repeated"}
+LEASE = timedelta(minutes=10)
+"""If nothing more of a file is written for this long, whoever was loading it has died."""
 
 
-def with_fuller_edges(rows: list[Reading], stored: Iterable[Point]) -> list[Reading]:
-    """A log of tips may start or end within a minute, and so is no correction of one that has more of that minute."""
-    times = [row.at for row in rows if row.at]
-    ends = (min(times), max(times))
-    edges: dict[datetime | None, int] = {point.at: point.value for point in stored if point.at in ends}
-    return [row._replace(value=max(row.value, edges[row.at])) if row.at in edges else row for row in rows]
+@contextmanager
+def given_up_on_error(turns: Turns, source: Source) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        if not isinstance(turns, InOne):
+            with suppress(OSError, DBAPIError), turns.change(about=locks.sources([source.id])) as session:
+                hidden.give_up(session.db, source.id)
+                reconcile_queue.mark_for_later(session.db, "source", [source.id])
+        raise
 
 
-def _join_totals(session: Session, source: Source, table: Table, upload: Upload) -> None:
-    others = totals_around(session, upload)
-    before = rises_of(session, source, others)
-    after = rises_of(session, source, others | {upload: table.totals})
-    table.readings = [Reading(at, after[at].depth) for at in table.totals if at in after]
-    if upload.first not in after and _was_taken_as_rain(session, source, table.totals):
-        table.readings.insert(0, Reading(upload.first, 0))
-    table.skipped["that only start the count"] = len(table.totals) - len(table.readings)
-    moved = {at: rise for at, rise in after.items() if at not in table.totals and rise != before.get(at)}
-    _store_rises(session, source, moved, {})
-    words = session.rules.calendar.words
-    joins = {at: after[at] for at in (upload.first, *moved) if at in after and after[at].depth}
-    table.notes += [
-        f"The total rose by {source.in_words(rise.depth)} between this file and another, from {words(rise.since)} "
-        f"to {words(at)}. That counts at the later time."
-        for at, rise in joins.items()
-        if at > upload.last or (at == upload.first and at not in before)
-    ]
+class Storing:
+    def __init__(self, source: Source, upload: Upload, leaving: Leaving, objection: BadInput | None) -> None:
+        """`objection` is raised if any row proves to be news."""
+        self._source = source
+        self._upload = upload
+        self._leaving = leaving
+        self._objection = objection
+        self._fates: Counter[str] = Counter()
+        self._repeats: list[Series] = []
+        self._late = Series.of([])
+        self._changed = FAR_AHEAD
+        self._held_in: Session | None = None
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(**self._fates)
+
+    @property
+    def has_news(self) -> bool:
+        return self._changed < FAR_AHEAD
+
+    def write(self, turns: Turns, rows: Series, stored: Series) -> None:
+        """`stored` is what counts around them now."""
+        rows = self._without_doubles(rows.in_order())
+        starts = starts_of_runs(rows.times)
+        is_late = np.isin(rows.times, self._leaving.times)
+        is_known = starts & np.roll(starts, -1) & ~is_late & stored.has(rows.times, rows.values)
+        is_known &= not self._source.daily_at  # Its rows may be stored at other hours.
+        self._late = rows[is_late]
+        self._repeats.append(rows[is_known])
+        self._fates["repeated"] += int(is_known.sum())
+        parts = _parts(rows[~is_known & ~is_late])
+        in_slices(turns, self._source.id, "Storing the readings", parts, self._write_hidden)
+
+    def keep(self, turns: Turns, totals: Series) -> None:
+        """What its readings do not show, so that it can be joined to other files and outlast them."""
+
+        def write(session: Session, part: Series) -> None:
+            self._hold_on(session)
+            series.keep(session.db, self._upload, part)
+
+        parts = _parts(totals or Series.joined(self._repeats).last_of_each())
+        in_slices(turns, self._source.id, "Noting what the file held", parts, write)
+
+    def show(self, session: Session, moved: dict[str, Series]) -> datetime:
+        """After what it replaces is taken out. `moved` is of other files. Returns the earliest time that changed."""
+        self._hold_on(session)
+        hidden.show(session.db, self._upload)
+        known = len(self._repeats)
+        self._take(session, self._late)
+        for repeats in self._repeats[known:] if not self._upload.totals else ():
+            series.keep(session.db, self._upload, repeats)
+        readings.replace_waiting(session.db, self._source.id, self._upload.origin)
+        return min([self._changed, *(store(session, self._source, rows, origin) for origin, rows in moved.items())])
+
+    def _without_doubles(self, rows: Series) -> Series:
+        kept = rows[starts_of_runs(rows.times) | starts_of_runs(rows.values)]
+        self._fates["repeated"] += len(rows) - len(kept)
+        if (kept.times[PART:] == kept.times[:-PART]).any():
+            raise BadInput(
+                f"{self._upload.name}: has more than {PART:,} values for one time; is that the time's column?"
+            )
+        return kept
+
+    def _hold_on(self, session: Session) -> None:
+        if session is not self._held_in and not hidden.keep(session.db, self._upload, session.now + LEASE):
+            raise Busy
+        self._held_in = session
+
+    def _write_hidden(self, session: Session, rows: Series) -> None:
+        db, _, now = session
+        self._hold_on(session)
+        is_simple = not self._source.daily_at and starts_of_runs(rows.times).all() and not rows.verdicts.any()
+        if is_simple and not readings.time_after(db, self._source.id, 0, rows.first, rows.last):
+            self._note_news(rows.first)
+            series.append(db, self._source.id, rows, now, self._upload.origin)
+            self._fates["stored"] += len(rows)
+        else:
+            with hidden.as_if_undone(db, self._leaving.uploads):
+                self._take(session, rows)
+
+    def _take(self, session: Session, rows: Series) -> None:
+        intake = Intake(session, [self._source.id], self._upload.origin, from_device=False)
+        fates = intake.take(self._source.id, list(rows))
+        for since in intake.store().values():
+            self._note_news(since)
+        self._fates.update(fates)
+        is_repeat = np.array([fate == "repeated" for fate in fates], bool)
+        self._repeats.append(rows[is_repeat & np.roll(starts_of_runs(rows.times), -1)])
+
+    def _note_news(self, since: datetime) -> None:
+        if self._objection:
+            raise self._objection
+        self._changed = min(self._changed, since)
 
 
-def _was_taken_as_rain(session: Session, source: Source, totals: Mapping[datetime, int]) -> bool:
-    """Whether these totals are on record as new rain. Their rises correct all but the first."""
-    start = dict(islice(totals.items(), 2))
-    stored = {point.at: point.value for point in readings.since(session.db, source.id, min(start), max(start))}
-    return len(start) == 2 and stored == start and bool(stored[min(start)])
-
-
-def take_out(session: Session, source: Source, upload: Upload, by: str) -> list[Stored]:
-    """What it corrected counts again, and what another file also gave stays. Returns the rows that had counted."""
-    db = session.db
-    others = totals_around(session, upload)
-    own = {upload: uploads.values(db, upload)} if upload.totals else {}
-    before = rises_of(session, source, dict(sorted((others | own).items()))) if own else {}
-    # A gauge that is read once a day may have stored a row at another hour of its date.
-    gone = readings.remove(db, source.id, upload.first - DAY, upload.last + DAY, upload.origin)
-    uploads.mark_undone(session, upload.number, by)
-    after = rises_of(session, source, others)
-    for other in others:
-        if other.first in before and other.first not in after:  # That row now only starts the count.
-            readings.remove(db, source.id, other.first, other.first, other.origin)
-    moved = {at: rise for at, rise in after.items() if at in gone or (own and rise != before.get(at))}
-    _store_rises(session, source, moved, gone)
-    for other in uploads.standing(db, source.id):
-        if not other.totals and other.first <= upload.last and upload.first <= other.last:
-            repeats = uploads.values(db, other).items()
-            again = [(at, value) for at, value in repeats if at in gone and gone[at].value == value]
-            _store_again(session, source, again, other.origin, gone)
-    queue_sources(session, {source.id: upload.first - DAY})
-    return list(gone.values())
-
-
-def _store_rises(
-    session: Session, source: Source, rises: Mapping[datetime, Rise], gone: Mapping[datetime, Stored]
-) -> None:
-    by_origin = defaultdict(list)
-    for at, rise in rises.items():
-        by_origin[rise.origin].append((at, rise.depth))
-    for origin, values in by_origin.items():
-        _store_again(session, source, values, origin, gone)
-
-
-def _store_again(
-    session: Session,
-    source: Source,
-    values: Iterable[tuple[datetime, int]],
-    origin: str,
-    gone: Mapping[datetime, Stored],
-) -> None:
-    """What staff said of a value stays with it."""
-    rows = [
-        Reading(at, value, None, gone[at].verdict if at in gone and gone[at].value == value else None)
-        for at, value in sorted(values)
-    ]
-    store_readings(session, source, rows, origin, from_device=False)
+def _parts(rows: Series) -> Sequence[Series]:
+    """Of rows that are in order. Those of one time stay together."""
+    cuts = rows.times.searchsorted(rows.times[::PART]).tolist()
+    return [rows[start:end] for start, end in pairwise([*cuts, len(rows)]) if start < end]

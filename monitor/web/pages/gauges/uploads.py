@@ -5,9 +5,7 @@ from dataclasses import replace
 
 from fastapi import Response
 
-from monitor.actions.gauges.reading_files import load_file, undo_upload
-from monitor.ingest.files.layout import TableOptions
-from monitor.ingest.files.table import LARGEST_MB
+from monitor.ingest.files.layout import LARGEST_MB, TableOptions
 from monitor.model.depth import NANOMETRES, TIPS
 from monitor.model.errors import BadInput, Doubtful
 from monitor.model.fields import sentence
@@ -47,6 +45,8 @@ def upload(request: CurrentRequest) -> Response:
     carried: dict[str, str] = {}
 
     def save(entered: Entered) -> Response | Preview:
+        from monitor.actions.gauges.reading_files import load_file  # An idle server need not hold numpy.
+
         content, is_new = _file(request, carried)
         options = TableOptions.parse({option.name: entered[option.name] for option in _OPTIONS})
         state = _state_of_uploads(request, source)
@@ -127,6 +127,8 @@ def undo(request: CurrentRequest) -> Response:
     back = url("gauge/uploads", chosen.source)
 
     def save(_: Entered) -> Response | Preview:
+        from monitor.actions.gauges.reading_files import undo_upload
+
         lines, effect = undo_upload(request.town, chosen.number, request.by, not form.is_previewed)
         return request.redirect(back, "The upload is undone.") if form.is_previewed else effect_preview(effect, lines)
 
