@@ -5,15 +5,18 @@ may have outdated it: the subjects are queued, and reconcile works them out in s
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, Literal
 
 from sqlalchemy import Connection, event
+from sqlalchemy.exc import OperationalError
 
 from monitor.model.times import LONG_AGO
 from monitor.store import rehearsal, tables
 from monitor.store.database import AnyRow, batches
 from monitor.store.mail import notices
 from monitor.store.obligations.reconcile_queue import LATER
+from monitor.store.records.histories import INSTRUMENTS
 from monitor.store.tables.columns import as_count
 
 Fate = Literal["new", "changed", "gone"]
@@ -25,7 +28,6 @@ _KEYS = {
     "audit": ("seq",),
 }
 """The tables that go over as whole rows, and what tells their rows apart."""
-_IS_NEW = "topic = 'under' AND subject IN (SELECT id FROM new_record WHERE kind IN ('agreement', 'permit', 'facility'))"
 _TOLD = "topic, subject, recipient, stage"
 
 
@@ -64,6 +66,9 @@ class Publication:
         self._keep("risen", f"SELECT * FROM releasable WHERE guarantee IN ({risen})")
         self._keep_marks()
         rehearsal.drop_copies(db, copied)
+        if db.dialect.name == "sqlite":  # Each page is written once, and copied out of the log only afterwards.
+            db.exec_driver_sql("PRAGMA main.cache_size = -64000")
+            db.exec_driver_sql("PRAGMA wal_autocheckpoint = 0")
 
     def _compare(self, name: str) -> None:
         real = rehearsal.real_name(self._db, name)
@@ -82,8 +87,13 @@ class Publication:
         for batch in batches(sorted(self._marks)):
             values = tuple(part for mark in batch for part in mark)
             self._db.exec_driver_sql(f"INSERT INTO marks VALUES {', '.join([pair] * len(batch))}", values)
+        kinds = ", ".join(f"'{kind.noun}'" for kind in INSTRUMENTS)
+        is_listed = f"EXISTS (SELECT 1 FROM record WHERE id = subject AND kind IN ({kinds}))"
+        self._db.exec_driver_sql(f"DELETE FROM marks WHERE topic = 'under' AND NOT {is_listed}")
         # Nobody else can be at work on a record that is new, so its mark needs no lock.
-        is_new = _IS_NEW if "record" in self._tables else "false"
+        is_new = "false"
+        if "record" in self._tables:
+            is_new = f"topic = 'under' AND subject IN (SELECT id FROM new_record WHERE kind IN ({kinds}))"
         self._keep("new_marks", f"SELECT * FROM marks WHERE {is_new}")
         self._db.exec_driver_sql(f"DELETE FROM marks WHERE {is_new}")
 
@@ -124,6 +134,12 @@ class Publication:
         run("DELETE FROM releasable WHERE guarantee IN (SELECT guarantee FROM risen)")
         self._copy("risen", "releasable")
         run(_mark("(SELECT 'guarantee' AS topic, guarantee AS subject FROM risen) held"))
+
+    def tidy(self) -> None:
+        """After the commit. Otherwise the next writer would do this during its turn."""
+        if self._db.dialect.name == "sqlite":
+            with suppress(OperationalError):
+                self._db.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)").close()
 
     def _copy(self, source: str, name: str, condition: str = "true") -> None:
         """In their order, under new numbers: others have used the rehearsal's."""

@@ -271,9 +271,10 @@ def store_versions(
         result.warnings[:0] = [doubt.cause for doubt in result.doubts]
     records.append(session.db, new)
     search.index_changed(session, [version.record for version in new])
-    for change in changes:
-        action = "added" if change.fields is None else "changed"
-        audit.add(session, by, action, change.noun, change.id, ", ".join(change.fields or ()))
+    deeds = (
+        ("added" if one.fields is None else "changed", one.noun, one.id, ", ".join(one.fields or ())) for one in changes
+    )
+    audit.add_each(session, by, deeds)
     _queue_for_reconcile(session, new)
     return changes
 

@@ -1,6 +1,6 @@
 """Who did what, and when. Rows are written in the transaction that does it, and the database refuses to change them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from sqlalchemy import Connection, func, select, true
@@ -13,8 +13,12 @@ from monitor.store.texts import naturally
 
 
 def add(session: Session, who: str, action: str, kind: str, subject: str = "", detail: str = "") -> None:
-    row = {"at": session.now, "who": who, "action": action, "kind": kind, "subject": subject, "detail": detail}
-    insert(session.db, tables.audit, [row])
+    add_each(session, who, [(action, kind, subject, detail)])
+
+
+def add_each(session: Session, who: str, deeds: Iterable[tuple[str, str, str, str]]) -> None:
+    names = ("action", "kind", "subject", "detail")
+    insert(session.db, tables.audit, (dict(zip(names, deed, strict=True), at=session.now, who=who) for deed in deeds))
 
 
 def newest_first(db: Connection) -> Iterator[AnyRow]:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import TypeVar
 
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import IntegrityError, OperationalError
 
 from monitor import progress
 from monitor.actions.obligations.reconcile import catch_up, follow_up, make_way, reconcile
 from monitor.actions.records.at_once.conflicts import Crossed, Footprint
 from monitor.actions.town import Town, adopt_rules
-from monitor.store.database import PATIENCE, Busy, of_transaction
+from monitor.store.database import PATIENCE, cause_of, of_transaction
 from monitor.store.gauges import readings
 from monitor.store.obligations import reconcile_queue
 from monitor.store.publishing import Publication
@@ -92,6 +92,7 @@ def _publish(town: Town, rehearsed: Session, publication: Publication, footprint
                 publication.finish()
         except (IntegrityError, Crossed):
             return False
+        publication.tidy()
     return True
 
 
@@ -105,9 +106,12 @@ def finish_bulk(town: Town) -> None:
         step.done = step.total - left
         return step.total > 0 and not left  # Readings may never stop coming.
 
-    with progress.step("Working out what is owed") as step, suppress(Busy):
-        adopt_rules(town)
-        reconcile(town, is_done, lambda _: None)
+    try:
+        with progress.step("Working out what is owed") as step:
+            adopt_rules(town)
+            reconcile(town, is_done, lambda _: None)
+    except (OSError, OperationalError) as error:  # The change is stored, so its sender must not hear that it failed.
+        log.warning("What follows from the change is left for the next reconcile: %s", cause_of(error))
 
 
 def clear_backlog(session: Session, wholly: bool = False) -> None:
