@@ -66,7 +66,7 @@ def filed_report(
     from monitor.actions.obligations.reconcile import reconcile
     from monitor.reports.inspections.annual import files
     from monitor.reports.inspections.annual.changes import changed_counts
-    from monitor.reports.inspections.annual.report import Report
+    from monitor.reports.inspections.annual.report import read_filed
     from monitor.store.inspections import filings
     from monitor.store.records import files as kept
 
@@ -92,7 +92,7 @@ def filed_report(
     if out and kind:
         out.write_bytes(kept.path_of(town.home, stored[getattr(filing, kind)].digest).read_bytes())
     reconcile(town)
-    report = Report.model_validate_json(filing.body)
+    report = read_filed(filing.body)
     changes = changed_counts(report, count_now(town, report.period))
     if as_json:
         differences = {

@@ -12,6 +12,7 @@ from monitor.model.mail.notices import CHANNEL
 from monitor.store import meta, tables
 from monitor.store.database import NAMES, AnyRow, rows_for, run_for, streamed, upsert
 from monitor.store.mail import backlog
+from monitor.store.mail.sent import messages
 from monitor.store.session import Session
 
 
@@ -157,11 +158,7 @@ def update_messages(db: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 def sent(db: Connection) -> list[AnyRow]:
-    """In the same order on any database, whatever its collation."""
-    first = select(_c.message, func.min(_c.seq).label("seq")).group_by(_c.message).subquery()
-    query = select(_mail.id, _mail.recipient, _mail.subject, _mail.sent_at).where(_mail.state == "sent")
-    found = db.execute(query.outerjoin(first, first.c.message == _mail.id).order_by(first.c.seq))
-    return sorted(found, key=lambda mail: (mail.sent_at, mail.recipient))
+    return list(messages(db))
 
 
 def last_sent_to(db: Connection, recipients: Iterable[str]) -> dict[str, datetime]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import fields
 from datetime import datetime
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Executable, bindparam, func, select
 from monitor.model.mail.notices import Overdue
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.store import tables
-from monitor.store.database import NAMES, rows_for, streamed, upsert
+from monitor.store.database import NAMES, batches, rows_for, streamed, upsert
 
 Change = tuple[Obligation | None, Obligation]
 """Before, and after."""
@@ -66,12 +66,14 @@ def every(db: Connection) -> list[Obligation]:
     return sorted(fetch(db, _EVERY), key=in_order)
 
 
-def each(db: Connection, due: tuple[datetime, datetime] | None = None) -> Iterator[Obligation]:
+def each(db: Connection, due: tuple[datetime, datetime] | None = None, kind: str = "") -> Iterator[Obligation]:
     """In order, a few at a time: all, or those due between two times. Ids are sorted here, as collations differ."""
     query = _EVERY.where(_c.deadline.between(*due)) if due else _EVERY
-    found = (Obligation(*row) for row in streamed(db, query.order_by(_c.deadline)))
-    for _, together in groupby(found, attrgetter("deadline")):
-        yield from sorted(together, key=in_order)
+    query = query.where(_c.kind == kind) if kind else query
+    found = streamed(db, query.with_only_columns(_c.deadline, _c.id).order_by(_c.deadline))
+    ids = (one for _, together in groupby(found, itemgetter(0)) for one in sorted(row.id for row in together))
+    for batch in batches(ids):
+        yield from map(named(db, batch).__getitem__, batch)
 
 
 def facilities_due(db: Connection, first: datetime, last: datetime) -> list[str]:

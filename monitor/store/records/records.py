@@ -208,7 +208,7 @@ def _read(kind: type[R], body: str) -> R:
 
 
 def _parse(kind: Any, body: str) -> object:
-    return kind.model_validate_json(body)
+    return kind.model_validate_json(body).slimmed()
 
 
 # With its duties, an agreement takes ten times the memory of any other record. So few are kept, and none on a shelf.

@@ -4,6 +4,7 @@ Records and readings go in together. If one came first, a tick between them woul
 obligations and tell the owners so.
 """
 
+from collections import deque
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -29,7 +30,7 @@ from monitor.model.events.entries import Entry
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.base import Record, Version
 from monitor.model.records.records_file import EXPORT_FORMAT, KINDS, Exported
-from monitor.reports.status import report
+from monitor.reports.status import report_as_json
 from monitor.store import meta
 from monitor.store.access import audit
 from monitor.store.gauges import readings
@@ -163,7 +164,7 @@ def _work_out(session: Session, export: Reader) -> list[tuple[Obligation | None,
     with obligations.noting_changes(db) as changed:
         work_out_again(session)  # An earlier release may have made the export, by rules that have been corrected.
     try:  # Better refused now than found by a page later.
-        report(session)
+        deque(report_as_json(session), maxlen=0)
         submissions.where(db)
         merges.every(db)
         announcements.named(db, (notice.subject for notice in notices.in_state(db, "waiting", "failed")))

@@ -23,20 +23,6 @@ _SIDES = {"city": "By the city", "owner": "By the owner"}
 
 
 def annual_report(session: Session, period: Period) -> Report:
-    facts = Facts(session, period)
-    inventory = Inventory(session, period, facts.names)
-    tallies = [
-        _visits(_Tally("inspections", "Inspections", _VISIT, facts.visits("inspection"))),
-        _places(_Tally("facilities", "Facilities inspected", ("Facility", *_PLACE), facts.facilities())),
-        *_coverage(inventory),
-        *_acres_treated(inventory),
-        _places(_Tally("sites", "Construction sites inspected", ("Site", *_PLACE), facts.sites())),
-        _visits(_Tally("maintenance", "Maintenance visits", _VISIT, facts.visits("maintenance"))),
-        _deadlines(facts),
-        _findings(facts),
-        _enforcement(facts, session.rules),
-        _permits(facts),
-    ]
     unfinished = ["The period had not ended when this was counted."] if period.last >= session.today else []
     return Report(
         first=period.first,
@@ -44,12 +30,28 @@ def annual_report(session: Session, period: Period) -> Report:
         as_of=session.now,
         office=session.rules.settings.office,
         notes=NOTES + unfinished,
-        sections=[tally.section() for tally in tallies],
+        sections=[tally.section() for tally in _tallies(session, period)],
     )
 
 
+def _tallies(session: Session, period: Period) -> Iterator["_Tally"]:
+    facts = Facts(session, period)
+    inventory = Inventory(session, period, facts.names)
+    yield _visits(_Tally("inspections", "Inspections", _VISIT, facts.visits("inspection")))
+    yield _places(_Tally("facilities", "Facilities inspected", ("Facility", *_PLACE), facts.facilities()))
+    yield from _coverage(inventory)
+    yield from _acres_treated(inventory)
+    yield _places(_Tally("sites", "Construction sites inspected", ("Site", *_PLACE), facts.sites()))
+    yield _visits(_Tally("maintenance", "Maintenance visits", _VISIT, facts.visits("maintenance")))
+    facts.forget_visits()
+    yield _deadlines(facts)
+    yield _findings(facts)
+    yield _enforcement(facts, session.rules)
+    yield _permits(facts)
+
+
 class _Tally:
-    """A choice of rows is the set of their places."""
+    """A choice of rows is the set of their places. Counts are not validated, which would copy every place."""
 
     def __init__(self, key: str, title: str, columns: Iterable[str], facts: Iterable[Fact]) -> None:
         self.key = key
@@ -60,8 +62,8 @@ class _Tally:
         self.rows = list[Row]()
         once: dict[str | int, str | int] = {}  # Most cells repeat others.
         for fact in facts:
-            cells = (fact.get(column, "") for column in self.columns)
-            self.rows.append(Row(str(fact["id"]), str(fact["page"]), [once.setdefault(cell, cell) for cell in cells]))
+            cells = tuple(once.setdefault(cell, cell) for cell in (fact.get(column, "") for column in self.columns))
+            self.rows.append(Row(str(fact["id"]), str(fact["page"]), list(cells)))
         self.all = set(range(len(self.rows)))
         stages = (CONSTRUCTION, POST_CONSTRUCTION) if "Stage" in self.columns else ()
         self._stages = {stage.replace("-", "_"): self.having("Stage", stage) for stage in stages}
@@ -81,25 +83,27 @@ class _Tally:
 
     def count(self, key: str, label: str, chosen: set[int], if_any: bool = False) -> None:
         if chosen or not if_any:
-            counts = {column: Count(rows=sorted(found)) for column, found in self._by_stage(chosen).items()}
+            counts = {
+                column: Count.model_construct(rows=sorted(found)) for column, found in self._by_stage(chosen).items()
+            }
             self.lines.append(Line(key=key, label=label, counts=counts))
 
     def rate(self, key: str, label: str, chosen: set[int], if_any: bool = False) -> None:
         if chosen or not if_any:
             done = self.having("Status", "done")
             counts = {
-                column: Count(rows=sorted(found), on_time=len(found & done))
+                column: Count.model_construct(rows=sorted(found), on_time=len(found & done))
                 for column, found in self._by_stage(chosen & self.having("Status", *_JUDGED)).items()
             }
             self.lines.append(Line(key=key, label=label, counts=counts))
 
     def share(self, key: str, label: str, chosen: Collection[int]) -> None:
-        count = Count(rows=sorted(self.all), on_time=len(chosen))
+        count = Count.model_construct(rows=sorted(self.all), on_time=len(chosen))
         self.lines.append(Line(key=key, label=label, counts={"total": count}))
 
     def acres(self, key: str, label: str, chosen: set[int]) -> None:
         found = sorted(chosen & self.filled("Acres"))
-        count = Count(rows=found, acres=sum(map(Decimal, self.cells("Acres", found)), Decimal()))
+        count = Count.model_construct(rows=found, acres=sum(map(Decimal, self.cells("Acres", found)), Decimal()))
         self.lines.append(Line(key=key, label=label, counts={"total": count}))
 
     def section(self) -> Section:

@@ -11,6 +11,7 @@ from monitor.model.records.places import Facility
 from monitor.reports.inspections.annual.rows import Fact
 from monitor.reports.inspections.coverage import cycle_start, state_of
 from monitor.reports.printouts import stamp
+from monitor.store.database import batches
 from monitor.store.records import events, histories, records
 from monitor.store.session import Session
 
@@ -31,7 +32,8 @@ class Inventory:
                 self.programs.append(program)
         self._last: dict[tuple[str, str], date] = {}
         visited = [one for one in events.instruments_with(db, ["work"]) if one in names.facilities]
-        for history in histories.each(db, rules, visited if self.programs else ()):
+        some = batches(visited if self.programs else (), 100)
+        for history in (one for batch in some for one in histories.each(db, rules, batch)):
             for _entry, work in history.events(Work):
                 day = self.calendar.day(work.at)
                 self._last |= {(history.record.id, duty): day for duty in work.duties if day <= self.day}

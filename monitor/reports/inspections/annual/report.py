@@ -3,11 +3,14 @@
 Filed reports are stored as this JSON. A field that is added needs a default.
 """
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from hashlib import sha256
+from sys import intern
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 from pydantic_core import to_json
@@ -117,10 +120,28 @@ class Report(_Frozen):
         """The same for the same counts and rows, whenever they were counted."""
         digest = sha256(self.model_dump_json(exclude={"as_of", "sections"}).encode())
         for section in self.sections:
-            digest.update(to_json(section))
+            digest.update(to_json(section, exclude={"table": {"rows"}}))
+            for start in range(0, len(section.table.rows), 1000):
+                digest.update(to_json(section.table.rows[start : start + 1000]))
         return digest.hexdigest()
 
     def counts(self) -> Iterator[Placed]:
         for section in self.sections:
             for line in section.lines:
                 yield from (Placed(section, line, column, count) for column, count in line.counts.items())
+
+
+def read_filed(body: str) -> Report:
+    """As `Report.model_validate_json`, in a quarter of the memory: what repeats is kept once."""
+    once: dict[object, Any] = {}
+
+    def compact(fields: dict[str, Any]) -> object:
+        if "cells" in fields:
+            return Row(fields["id"], intern(fields["page"]), [once.setdefault(one, one) for one in fields["cells"]])
+        if "on_time" in fields:
+            count = Count.model_validate(fields)
+            count.rows[:] = [once.setdefault(place, place) for place in count.rows]
+            return count
+        return fields
+
+    return Report.model_validate(json.loads(body, object_hook=compact))

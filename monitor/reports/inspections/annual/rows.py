@@ -44,6 +44,8 @@ SCHEDULES = {
     "program": "the city's programs",
 }
 _AT_A_TIME = 100
+_Covered = tuple[tuple[str, str], ...]
+"""The id and ownership of each facility."""
 
 
 class _Under(NamedTuple):
@@ -67,8 +69,7 @@ class _Visited(NamedTuple):
     findings: int
     by_rule: str
     ownership: str
-    covered: tuple[tuple[str, str], ...]
-    """The id and ownership of each facility."""
+    covered: _Covered
 
 
 class Facts:
@@ -83,6 +84,7 @@ class Facts:
             self.at_site[facility.site].append(facility)
         self._instruments: dict[str, _Under] = {}
         self._visited: list[_Visited] = []
+        self._coverings: dict[_Covered, _Covered] = {}
         self._enforcement: list[Fact] = []
         self._permits: list[Fact] = []
         instrument_ids = {*self.names.agreements, *self.names.permits, *events.instruments_with(self._db, ["work"])}
@@ -125,13 +127,19 @@ class Facts:
             place = {"Site": self.names.site(site), "Id": site}
             yield {"id": site, "page": "site"} | place | self._inspected(visits[-1].ownership, visits)
 
+    def forget_visits(self) -> None:
+        """Once their rows are made, to leave room for the rest."""
+        self._visited = []
+        self._coverings = {}
+
     def deadlines(self) -> Iterator[Fact]:
         due = (o for o in obligations.each(self._db, self._span) if o.outcome != "withdrawn" and o.kind != "finding")
         for owed, fact in self._obligations(o for o in due if o.duty not in self._instruments[o.under].recurring_fees):
             yield fact | {"Schedule": SCHEDULES[owed.kind], "Owed by": "city" if owed.party == CITY else "owner"}
 
     def findings(self) -> Iterator[Fact]:
-        found = (o for o in obligations.repairs(self._db) if o.outcome != "withdrawn" and self._holds(o.opens))
+        repairs = obligations.each(self._db, kind="finding")
+        found = (o for o in repairs if o.outcome != "withdrawn" and self._holds(o.opens))
         for owed, fact in self._obligations(found):
             yield fact | {"Found": stamp(owed.opens, self.calendar)}
 
@@ -150,6 +158,7 @@ class Facts:
         self._permits += self._stages(history) if isinstance(record, Permit) else ()
 
     def _kept(self, visit: Visit) -> _Visited:
+        covered = tuple((facility.id, ownership(facility, visit)) for facility in self._covered(visit))
         return _Visited(
             id=visit.entry.id,
             under=visit.history.record.id,
@@ -157,11 +166,11 @@ class Facts:
             kind=visit.kind,
             is_construction=visit.history.is_construction,
             done_by=visit.done_by,
-            by=visit.work.by,
+            by=intern(visit.work.by),
             findings=len(visit.work.findings),
             by_rule=intern(", ".join(visit.by_rule)),
             ownership=ownership(None, visit),
-            covered=tuple((facility.id, ownership(facility, visit)) for facility in self._covered(visit)),
+            covered=self._coverings.setdefault(covered, covered),
         )
 
     def _steps(self, history: History) -> Iterator[Fact]:

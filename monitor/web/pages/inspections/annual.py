@@ -8,7 +8,7 @@ from monitor.model.period import Period, reporting_period
 from monitor.model.records.places import Site
 from monitor.reports.inspections.annual.changes import changed_counts, changed_rows
 from monitor.reports.inspections.annual.files import file_name, report_file
-from monitor.reports.inspections.annual.report import COLUMNS, Report
+from monitor.reports.inspections.annual.report import COLUMNS, Report, read_filed
 from monitor.reports.printouts import FORMATS
 from monitor.store.database import AnyRow
 from monitor.store.inspections import filings
@@ -103,8 +103,8 @@ def _period(request: PageRequest, first: str = "from", last: str = "to") -> Peri
 
 def _filed(request: PageRequest, filing_id: str) -> tuple[AnyRow, Report]:
     with request.town.view() as session:
-        filing = found(filings.one(session.db, filing_id))
-    return filing, Report.model_validate_json(filing.body)
+        filing = found(next((row for row in filings.every(session.db) if row.id == filing_id), None))
+        return filing, read_filed(found(filings.one(session.db, filing_id)).body)
 
 
 def _cell(column: str, value: str | int) -> Cell:
