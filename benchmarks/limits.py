@@ -267,7 +267,7 @@ def _readings() -> bytes:
 
 _EXHIBIT = partial(_command, ["exhibit", "exhibit"])
 _MOST = uploads.MAX_MEGAPIXELS
-_WEBP, _CMYK, _DEEP = uploads.FEWER_MEGAPIXELS.values()
+_WEBP, _CMYK, _PROGRESSIVE, _DEEP = uploads.FEWER_MEGAPIXELS.values()
 INPUTS = {
     "CSV of facilities, 6 columns": _table("facilities", _facility),
     "CSV of facilities, 200 columns": _table("facilities", partial(_facility, own_columns=194)),
@@ -283,7 +283,8 @@ INPUTS = {
     "YAML of agreements": (_agreements, partial(_command, ["import", "records.yaml"])),
     "YAML past the limit": (lambda: _agreements(90_000), partial(_command, ["import", "records.yaml"])),
     "JSON of sites": (lambda: _sites(MAX_LISTED), partial(_command, ["import", "records.json"])),
-    "JPEG photo, progressive": _photo("JPEG", "RGB", _MOST, progressive=True, subsampling=0),
+    "JPEG photo, progressive": _photo("JPEG", "RGB", _PROGRESSIVE, progressive=True, subsampling=0),
+    "JPEG photo": _photo("JPEG", "RGB", _MOST),
     "JPEG photo, CMYK": _photo("JPEG", "CMYK", _CMYK, progressive=True),
     "PNG photo": _photo("PNG", "RGBA", _MOST, compress_level=1),
     "WebP photo": _photo("WEBP", "RGBA", _WEBP, method=0),

@@ -40,7 +40,12 @@ def _check_size(photo: Image.Image, most: int, fewer: Mapping[str, int]) -> None
     if max(photo.size) > LONGEST_SIDE:
         raise Image.DecompressionBombError(f"has a side that is longer than the limit of {LONGEST_SIDE:,} pixels")
     is_deep = photo.format == "HEIF" and (photo.has_transparency_data or photo.info.get("bit_depth", 8) > 8)
-    kinds = {"WebP": photo.format == "WEBP", "CMYK JPEG": photo.mode == "CMYK", "HDR or transparent HEIC": is_deep}
+    kinds = {
+        "WebP": photo.format == "WEBP",
+        "CMYK JPEG": photo.mode == "CMYK",
+        "progressive JPEG": photo.info.get("progressive"),
+        "HDR or transparent HEIC": is_deep,
+    }
     kind = next((name for name, is_so in kinds.items() if is_so), "")
     if megapixels > fewer.get(kind, most):
         raise _too_many(fewer[kind], f" for {kind}; send it as an ordinary JPEG")

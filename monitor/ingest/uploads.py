@@ -8,7 +8,7 @@ from monitor.model.errors import BadInput, quoted
 
 LARGEST_MB = 25
 MAX_MEGAPIXELS = 64
-FEWER_MEGAPIXELS = {"WebP": 20, "CMYK JPEG": 40, "HDR or transparent HEIC": 25}
+FEWER_MEGAPIXELS = {"WebP": 20, "CMYK JPEG": 40, "progressive JPEG": 50, "HDR or transparent HEIC": 25}
 """Their decoders take several times the memory."""
 DISPLAY_PIXELS = 1600
 PDF = "application/pdf"
