@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from monitor.actions.obligations import drift
+from monitor.actions.obligations.reconcile import reconcile
 from monitor.actions.operations import rebuild
 from monitor.actions.operations.doctor import examine
 from monitor.actions.operations.home import open_home
@@ -96,6 +97,24 @@ def test_a_rebuild_that_is_cut_short_goes_on_from_where_it_was(town, mail, monke
     assert not mail.mails
     put_right = [line for line in town.user(DIRECTOR).open("/audit").column(-1) if "Put right" in line]
     assert [line.count(":inspect:") for line in put_right] == [1, 1]
+
+
+def test_a_long_source_is_rebuilt_over_several_slices_and_its_old_storm_is_not_mailed(town, mail, monkeypatch):
+    town.at("2026-04-20T09:00").rain(*(f"2026-03-{day:02}T10:00,{0.8 if day == 25 else 0.01}" for day in range(1, 29)))
+    right = town.status()["obligations"]
+    storm = tables.obligation.c.duty == "storm"
+    spoil(
+        tables.notice.delete(), tables.obligation.delete().where(storm), tables.trigger.delete(), tables.rain.delete()
+    )
+    monkeypatch.setattr(rebuild, "SLICE_SECONDS", 0)
+    monkeypatch.setattr("monitor.actions.gauges.windows.WINDOW", 6)
+    between = []
+    monkeypatch.setattr(rebuild, "_let_urgent_work_by", lambda served, _: between.append(reconcile(served)))
+    assert "a1:storm:" in town.run("rebuild")
+    town.run("tick")
+    assert len(between) > 7 and not any(between)
+    assert town.status()["obligations"] == right
+    assert not mail.mails
 
 
 def test_a_storm_that_waits_when_a_rebuild_begins_is_mailed_and_is_no_drift(town, mail):

@@ -20,6 +20,7 @@ from monitor.model.errors import BadInput, Doubtful
 from monitor.model.fields import counted
 from monitor.model.gauges.sources import Source
 from monitor.model.gauges.uploads import Upload
+from monitor.progress import step
 from monitor.store.access import audit
 from monitor.store.gauges import hidden, readings, uploads
 from monitor.store.obligations import reconcile_queue
@@ -51,7 +52,8 @@ def load_file(
 ) -> Loaded:
     """`tell_owners`: even of storms long past. `confirmed`: even if its rain seems to be on record already."""
     calendar = town.rules.calendar
-    table = read_table(name, content, source, options, calendar, town.clock(), progress)
+    with step("Reading the file"):
+        table = read_table(name, content, source, options, calendar, town.clock(), progress)
     rows = table.totals or table.readings
     first = rows.first
     last = rows.last

@@ -7,7 +7,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from math import inf
 from time import monotonic
@@ -46,6 +46,8 @@ from monitor.store.session import Session
 Due = Mapping[tuple[str, str], datetime]
 """What reconcile had yet to look at, by topic and subject, and since when."""
 DOING = "Working everything out again"
+_RESUME_AFTER = timedelta(hours=1, microseconds=7)
+"""Reconcile leaves the rest of a long source to the rebuild for so long. No other plan falls on such an odd time."""
 _OF_THE_PRESENT = ("reminder", "expiring", "silent", "correction")
 
 
@@ -97,6 +99,8 @@ class Place:
     stage: int = 0
     after: str = ""
     done: int = 0
+    begun: str = ""
+    """The source that was too long for one slice."""
 
     @property
     def is_end(self) -> bool:
@@ -117,6 +121,7 @@ def work_on(session: Session, place: Place, step: progress.Step, seconds: float)
     """Moves `place` on. What was due for reconcile anyway is no drift, and is mailed as usual."""
     until = monotonic() + seconds
     due = cache(lambda: reconcile_queue.due_since(session.db, session.now))
+    resume_at = session.now + _RESUME_AFTER
     drift = Drift([], [])
     while not place.is_end:
         stage = STAGES[place.stage]
@@ -125,18 +130,26 @@ def work_on(session: Session, place: Place, step: progress.Step, seconds: float)
             place.stage += 1
             place.after = ""
             continue
-        if stage.topic in ("source", "cell", "party"):
+        is_spreading = stage.topic in ("source", "cell", "party")
+        if stage.topic and is_spreading:
             settle(session, stage.topic, subjects)
             due.cache_clear()
-            drift.add(_redo(session, stage, subjects, {}))
+        if stage.topic in ("source", "cell") and subjects != [place.begun]:
+            rain.note_change(session.db, subjects, LONG_AGO)
+        drift.add(_redo(Sweep(session, resume_at=resume_at), stage, subjects, {} if is_spreading else due()))
+        if stage.topic == "source" and _is_left(session.db, subjects, resume_at):
+            place.begun = subjects[0]
         else:
-            drift.add(_redo(session, stage, subjects, due()))
-        place.after = subjects[-1]
-        place.done += len(subjects) if stage.kind else 0
+            place.after = subjects[-1]
+            place.done += len(subjects) if stage.kind else 0
         step.done = place.done
         if monotonic() >= until:
             break
     return drift
+
+
+def _is_left(db: Connection, source_ids: list[str], resume_at: datetime) -> bool:
+    return resume_at in reconcile_queue.due_among(db, "source", source_ids, resume_at).values()
 
 
 def _subjects(db: Connection, stage: Stage, after: str) -> list[str]:
@@ -146,7 +159,8 @@ def _subjects(db: Connection, stage: Stage, after: str) -> list[str]:
     return sorted(one for one in every if one > after)[: stage.at_once]
 
 
-def _redo(session: Session, stage: Stage, subjects: list[str], due: Due) -> Drift:
+def _redo(sweep: Sweep, stage: Stage, subjects: list[str], due: Due) -> Drift:
+    session = sweep.session
     db = session.db
     noun = stage.kind.noun if stage.kind else ""
     instrument_ids = subjects if stage.topic == "under" else []
@@ -154,12 +168,9 @@ def _redo(session: Session, stage: Stage, subjects: list[str], due: Due) -> Drif
     guarantee_ids = _guarantees_under(db, instrument_ids)
     money = releasable.named(db, guarantee_ids)
     answers = ready_answers.read(db, stage.topic, noun, subjects)
-    sweep = Sweep(session)
     for owed in obligations.unclosed_under(db, instrument_ids):
         sweep.queued["obligation"].add(owed.id)
         sweep.queued["duty"].add(duty_key(owed.under, owed.duty))
-    if stage.topic in ("source", "cell"):
-        rain.note_change(db, subjects, LONG_AGO)
     if stage.topic:
         redo(sweep, stage.topic, subjects)
     if stage.kind:
