@@ -173,6 +173,11 @@ def each_history(db: Connection, kinds: Mapping[str, type[Record]]) -> Iterator[
 
 
 def append(db: Connection, new: Sequence[Version[Record]]) -> None:
+    for start in range(0, len(new), 10 * BATCH):  # As rows, they take nearly as much memory again.
+        _append(db, new[start : start + 10 * BATCH])
+
+
+def _append(db: Connection, new: Sequence[Version[Record]]) -> None:
     added = []
     replaced = []
     kept = []
