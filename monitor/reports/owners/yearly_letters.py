@@ -9,19 +9,20 @@ from monitor.model.calendar import DAY
 from monitor.model.fields import counted
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.owners.periods import by_duty
-from monitor.model.records.agreements import Agreement
+from monitor.model.records.agreements import SIGNS_OF_AN_ENGINEER, Agreement
 from monitor.model.records.context import Context
 from monitor.model.records.parties import CITY, Party
 from monitor.reports.mail.refused import out_of_reach
-from monitor.reports.owners.certifying import needs_engineer
 from monitor.store.mail import announcements, letters
 from monitor.store.obligations import obligations, upcoming
 from monitor.store.obligations.upcoming import Upcoming
 from monitor.store.owners import submissions
-from monitor.store.records import context, histories
+from monitor.store.records import context, histories, records
 from monitor.store.session import Session
 
 _AHEAD = 366 * DAY
+_Duties = set[tuple[str, str]]
+"""Each as its agreement and its id."""
 Way = Literal["email", "post", "nowhere"]
 
 
@@ -48,7 +49,13 @@ def yearly_letters(session: Session) -> list[YearlyLetter]:
     year = session.today.year
     names = context.whole(db, rules)
     kept = _kept_by(session, names)
-    due = _due(session, names)
+    signed = {
+        (agreement.id, duty.id)
+        for agreement in records.holding(db, Agreement, *SIGNS_OF_AN_ENGINEER)
+        for duty in agreement.duties
+        if duty.needs_engineer
+    }
+    due = _due(session, names, signed)
     parties = [names.parties[one] for one in sorted({*kept, *due} - {CITY}) if one in names.parties]
     unreached = set(out_of_reach(session))
     mailed = announcements.named(db, (_key(party.id, year) for party in parties))
@@ -65,8 +72,8 @@ def yearly_letters(session: Session) -> list[YearlyLetter]:
                 "email" if has_email else "post" if party.address else "nowhere",
                 key in posted or (key in mailed and party.id not in unreached),
                 list(kept[party.id].values()),
-                [(_task(owed, names), when) for owed, when in own],
-                any(needs_engineer(names.agreements.get(owed.under), owed.duty) for owed, _ in own),
+                [(_task(owed, names, signed), when) for owed, when in own],
+                any((owed.under, owed.duty) in signed for owed, _ in own),
                 [owed for owed, _ in own if isinstance(owed, Obligation)],
             )
         )
@@ -100,7 +107,7 @@ def _kept_by(session: Session, names: Context) -> dict[str, dict[str, str]]:
     return kept
 
 
-def _due(session: Session, names: Context) -> dict[str, list[tuple[Obligation | Upcoming, str]]]:
+def _due(session: Session, names: Context, signed: _Duties) -> dict[str, list[tuple[Obligation | Upcoming, str]]]:
     """Each duty once, by party. A certification is told however far off, since an engineer must be found."""
     db, rules, now = session
     calendar = rules.calendar
@@ -117,11 +124,11 @@ def _due(session: Session, names: Context) -> dict[str, list[tuple[Obligation | 
     due = defaultdict(list)
     for owed, when in sorted(next_up, key=lambda pair: calendar.day(pair[0].due)):
         is_near = calendar.day(owed.due) <= session.today + _AHEAD
-        if is_near or needs_engineer(names.agreements.get(owed.under), owed.duty):
+        if is_near or (owed.under, owed.duty) in signed:
             due[owed.party].append((owed, when))
     return due
 
 
-def _task(owed: Obligation | Upcoming, names: Context) -> str:
-    signed = ", signed by an engineer" if needs_engineer(names.agreements.get(owed.under), owed.duty) else ""
-    return f"{' '.join(owed.task.split())} ({names.place(owed.under, owed.facility)}){signed}"
+def _task(owed: Obligation | Upcoming, names: Context, signed: _Duties) -> str:
+    by = ", signed by an engineer" if (owed.under, owed.duty) in signed else ""
+    return f"{' '.join(owed.task.split())} ({names.place(owed.under, owed.facility)}){by}"

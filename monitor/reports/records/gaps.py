@@ -54,11 +54,11 @@ class Gap(NamedTuple):
 
 def gaps(session: Session) -> list[Gap]:
     db, rules, _ = session
-    names = context.whole(db, rules)
+    town = context.whole(db, rules)
     today = session.today
-    found = list(_facilities(session, names))
+    found = []
     for guarantee, detail in finance.lapsed(session):
-        title = f"{guarantee.id}, {names.site_of(guarantee.under)}"
+        title = f"{guarantee.id}, {town.site_of(guarantee.under)}"
         found.append(Gap("Lapsed guarantee", "guarantee", guarantee.id, title, detail))
     for one in waiting(session):
         found += [Gap("Row to mend", "import", str(one.run.number), one.title(row), row.causes) for row in one.rows]
@@ -66,20 +66,22 @@ def gaps(session: Session) -> list[Gap]:
     cover = RainCover(session)
     ever = set()
     current = set()
-    agreements = histories.each(db, rules, names.agreements, visits=False)
-    for history in chain(agreements, histories.each(db, rules, names.permits)):
-        ever |= {party for _, party in history.responsibility()}
-        record = history.record
-        is_current = _binds(record, names, today) if isinstance(record, Agreement) else _is_open(history, session)
-        if is_current:
-            current |= {history.responsible(today, record), *(duty.party or "" for duty in history.duties(record))}
-            found += [
-                *_gauge(history, names, cover),
-                *_forecast(history, names, served),
-                *_conditions(session, history, names),
-                *_agreement(session, history, names),
-            ]
-    found += _parties(session, names, ever - current - obligations.parties_owing(db))
+    for names in context.by_sites(db, town):
+        found += _facilities(session, names)
+        agreements = histories.each(db, rules, names.agreements, visits=False)
+        for history in chain(agreements, histories.each(db, rules, names.permits)):
+            ever |= {party for _, party in history.responsibility()}
+            record = history.record
+            is_current = _binds(record, names, today) if isinstance(record, Agreement) else _is_open(history, session)
+            if is_current:
+                current |= {history.responsible(today, record), *(duty.party or "" for duty in history.duties(record))}
+                found += [
+                    *_gauge(history, names, cover),
+                    *_forecast(history, names, served),
+                    *_conditions(session, history, names),
+                    *_agreement(session, history, names),
+                ]
+    found += _parties(session, town, ever - current - obligations.parties_owing(db))
     # Rows stay in the order of their file.
     return sorted(found, key=lambda gap: (KINDS.index(gap.kind), "" if gap.noun == "import" else gap.name.casefold()))
 

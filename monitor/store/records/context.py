@@ -1,6 +1,8 @@
 """Loads the records that are needed to put obligations in words."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import TypeVar
 
 from sqlalchemy import Connection
 
@@ -8,11 +10,16 @@ from monitor.model.gauges.sources import Source
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
+from monitor.model.records.base import Named
 from monitor.model.records.context import Context
 from monitor.model.records.parties import Party
 from monitor.model.records.places import Facility, Site
 from monitor.model.settings import Rules
+from monitor.store.database import batches
 from monitor.store.records import records, retirements
+
+R = TypeVar("R", bound=Named)
+_SITES_AT_ONCE = 200
 
 
 def load(
@@ -57,3 +64,13 @@ def whole(db: Connection, rules: Rules) -> Context:
         records.every(db, Permit),
         retirements.every(db, rules.calendar),
     )
+
+
+def by_sites(db: Connection, town: Context) -> Iterator[Context]:
+    """The town a few sites at a time, so that each agreement is parsed once and then let go."""
+
+    def at(kind: type[R], site_ids: list[str]) -> dict[str, R]:
+        return {one.id: one for there in records.belonging_to(db, kind, site_ids).values() for one in there}
+
+    for some in batches(town.sites, _SITES_AT_ONCE):
+        yield replace(town, facilities=at(Facility, some), agreements=at(Agreement, some), permits=at(Permit, some))
