@@ -50,7 +50,7 @@ def test_an_upgrade_keeps_the_rain_and_the_keys_of_its_triggers(database_url, te
     with live_town().view() as (db, _, _):
         (rule,) = triggers.rules_on(db, ["g"])
         assert [(wet.depth, wet.fault) for wet in rain.since(db, "g")] == [(5, None), (9, "spike")]
-        assert (triggers.watching(db, [rule]), triggers.of_rule(db, rule)[0].key) == ([(rule, "a1")], "first")
+        assert (triggers.watchers(db, rule), triggers.of_rule(db, rule)[0].key) == (["a1"], "first")
 
 
 def test_a_database_from_a_newer_release_is_left_alone(office):

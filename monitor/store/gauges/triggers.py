@@ -76,6 +76,10 @@ def count_following(db: Connection, gauge: str) -> int:
     return db.execute(select(func.count(_watch.under.distinct())).where(following)).scalar_one()
 
 
+def watchers(db: Connection, rule: RainRule) -> list[str]:
+    return [under for _, under in watching(db, [rule])]
+
+
 def watch(db: Connection, rules: Mapping[str, set[RainRule]]) -> set[RainRule]:
     """Note which rules each agreement or permit follows. Returns those that nobody followed before."""
     watching = [under for under, followed in rules.items() if followed]
