@@ -1,6 +1,6 @@
 """The town's money: every ledger, the register as of a day, the statement of entries, and the tax roll."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -44,10 +44,11 @@ class Line(NamedTuple):
     party: str | None = None
 
 
-def ledgers(session: Session, as_of: date = date.max) -> dict[str, Ledger]:
+def ledgers(session: Session, as_of: date = date.max, among: Container[str] | None = None) -> dict[str, Ledger]:
     """Of each agreement, permit or facility that has a guarantee or a cost."""
     secured = (guarantee.under for guarantee in records.every(session.db, Guarantee).values())
-    instrument_ids = dict.fromkeys([*secured, *events.instruments_with(session.db, ["cost"])])
+    every = dict.fromkeys([*secured, *events.instruments_with(session.db, ["cost"])])
+    instrument_ids = [one for one in every if among is None or one in among]
     found = histories.load(session.db, session.rules, instrument_ids, visits=False)
     return {instrument_id: Ledger.of(found[instrument_id], as_of, session.today) for instrument_id in instrument_ids}
 

@@ -29,6 +29,8 @@ class Queued(NamedTuple):
 
 def described(session: Session, rows: Sequence[AnyRow]) -> list[Queued]:
     """A match is worked out afresh, so that an agreement which is entered later is found."""
+    if not rows:
+        return []
     agreements = records.every(session.db, Agreement)
     matcher = Matcher(agreements.values(), _site_names(session))
     found = []

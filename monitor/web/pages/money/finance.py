@@ -12,6 +12,7 @@ from monitor.model.records.context import Context
 from monitor.model.times import parse_when
 from monitor.reports.money import finance
 from monitor.reports.money.fees import overdue_years
+from monitor.store.records import events
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, Row, dated, dollars, status
 from monitor.web.templating import spaced, url
@@ -108,7 +109,8 @@ def _account(line: finance.Line, names: Context) -> str:
 @router.page("/finance/tax-roll", ANY_ROLE)
 def show_tax_roll(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        found = finance.ledgers(session)
+        charged = set(events.instruments_with(session.db, ["tax_roll"]))
+        found = finance.ledgers(session, among=charged) if charged else {}
         names = finance.names_for(session, found)
     rows = [
         (
