@@ -243,6 +243,7 @@ NAMES: dict[str, str] = {
     "actions.gate:TEXT_KEPT": "actions.gauges.message_log:TEXT_KEPT",
     "actions.gate:as_heard": "actions.gauges.message_log:as_logged",
     "actions.intake:ask_for_looks": "actions.gauges.intake:queue_sources",
+    "actions.reconcile.gauges:find_excursions": "actions.gauges.windows:find_excursions",
     "actions.papers:MOST_IN_A_BATCH": "actions.mail.letters:MAX_IN_A_BATCH",
     "actions.paperwork:record_with": "actions.records.event_documents:record_with_documents",
     "actions.reconcile.chase:look_at_duties": "actions.mail.reconcile:reconcile_duties",

@@ -86,21 +86,23 @@ def test_a_file_comes_and_goes_at_one_commit_however_many_it_takes(town, monkeyp
     assert left_over() == [4, 0, 0, 0]
 
 
-@pytest.mark.parametrize("changes", [3, 7, 9])
-def test_after_a_kill_all_or_none_is_there_and_no_owner_hears_of_the_past(town, mail, monkeypatch, changes):
+@pytest.mark.parametrize("moment", ["half stored", "just shown", "half worked out"])
+def test_after_a_kill_all_or_none_is_there_and_no_owner_hears_of_the_past(town, mail, monkeypatch, moment):
     load(town.at("2026-10-01T09:00"), table([0.1, 0.1]))
     with monkeypatch.context() as patch, suppress(Killed):
         cut_fine(patch)
-        made = count()
 
         def die():
-            if next(made) >= changes:
+            with live_town().view() as session:
+                is_begun = any(session.db.execute(select(tables.rain_change.c.began)).scalars())
+            has_come = {"half stored": left_over()[0] > 2, "just shown": len(tenths()) > 2, "half worked out": is_begun}
+            if has_come[moment]:
                 raise Killed
 
         before_each_change(patch, die)
         load(town, table([*SHOWER, 0, 0, 0, 0, 0]))
         pytest.fail("It was not killed")
-    is_there = changes > 3
+    is_there = moment != "half stored"
     for time in ("09:01", "09:11"):
         town.at(f"2026-10-01T{time}").run("tick")
         assert total(town) == (0.6 if is_there else 0.2)
