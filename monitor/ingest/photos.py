@@ -6,7 +6,8 @@ from io import BytesIO
 from PIL import ExifTags, Image, ImageOps
 from pillow_heif import open_heif, register_heif_opener
 
-LONGEST_SIDE = 65_535
+from monitor.ingest.uploads import LONGEST_SIDE
+
 _FORMATS = {"JPEG": "image/jpeg", "PNG": "image/png", "WEBP": "image/webp", "HEIF": "image/heic"}
 _PIXELS_TO_A_STRIP = 1_000_000
 _Box = tuple[int, int, int, int]

@@ -10,6 +10,7 @@ LARGEST_MB = 25
 MAX_MEGAPIXELS = 64
 FEWER_MEGAPIXELS = {"WebP": 20, "CMYK JPEG": 40, "progressive JPEG": 50, "HDR or transparent HEIC": 25}
 """Their decoders take several times the memory."""
+LONGEST_SIDE = 65_535
 DISPLAY_PIXELS = 1600
 PDF = "application/pdf"
 DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"

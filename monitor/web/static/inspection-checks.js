@@ -94,15 +94,58 @@ const inspectionChecks = (() => {
     return errors;
   }
 
-  // By its content, as the server judges it. A file that was cut short lacks its end.
-  function formatIfWhole(buffer) {
-    const view = new DataView(buffer);
-    const text = new TextDecoder("latin1").decode(buffer);
-    if (text.startsWith("ÿØÿ")) {
-      let at = 2; // Past the headers, which may hold a whole thumbnail.
-      while (at + 4 <= text.length && text[at] === "ÿ" && text[at + 1] !== "Ú") at += text[at + 1] === "ÿ" ? 1 : 2 + view.getUint16(at + 2);
-      return text.includes("ÿÙ", at) && "jpeg";
+  // Where each starts, and then where the picture does. One may hold a whole thumbnail.
+  function jpegHeaders(view, text) {
+    const starts = [2];
+    for (let at = 2; at + 4 <= text.length && text[at] === "ÿ" && text[at + 1] !== "Ú"; starts.push(at)) {
+      at += text[at + 1] === "ÿ" ? 1 : 2 + view.getUint16(at + 2);
     }
+    return starts;
+  }
+
+  // The boxes that describe a HEIC's main picture, by type, and all of them as text. Its thumbnail has its own.
+  function heicBoxes(view, text) {
+    const list = text.indexOf("ipco") - 4;
+    const end = list + view.getUint32(list);
+    const starts = [];
+    for (let at = list + 8; at < end; at += Math.max(view.getUint32(at), 8)) starts.push(at);
+    let at = text.indexOf("pitm") + 4;
+    const next = (bytes) => view[`getUint${8 * bytes}`]((at += bytes) - bytes);
+    const main = next(next(4) >> 24 ? 4 : 2);
+    at = text.indexOf("ipma") + 4;
+    const flags = next(4);
+    const own = {};
+    for (let left = next(4); left > 0; left--) {
+      const item = next(flags >> 24 ? 4 : 2);
+      for (let count = next(1); count > 0; count--) {
+        const start = starts[(flags & 1 ? next(2) & 0x7fff : next(1) & 0x7f) - 1];
+        if (item === main) own[text.slice(start + 4, start + 8)] = start + 12;
+      }
+    }
+    return { own, all: text.slice(list, end) };
+  }
+
+  // As `_check_size` in photos.py. `kind` names a format that has a lower limit.
+  function measured(format, view, text, image) {
+    const sides = [image.naturalWidth, image.naturalHeight];
+    if (format === "jpeg") {
+      const frame = jpegHeaders(view, text).find((at) => "ÀÁÂÉÊ".includes(text[at + 1]));
+      if (view.getUint8(frame + 9) === 4) return { sides, kind: "CMYK JPEG" };
+      return { sides, kind: "ÂÊ".includes(text[frame + 1]) && "progressive JPEG" };
+    }
+    if (format !== "heic") return { sides, kind: format === "webp" && "WebP" };
+    try {
+      const { own, all } = heicBoxes(view, text);
+      const isDeep = (own.pixi && view.getUint8(own.pixi + 1) > 8) || /auxid:1\0|auxiliary:alpha/.test(all);
+      return { sides: own.ispe ? [view.getUint32(own.ispe), view.getUint32(own.ispe + 4)] : sides, kind: isDeep && "HDR or transparent HEIC" };
+    } catch {
+      return { sides }; // The server will judge it.
+    }
+  }
+
+  // By its content, as the server judges it. A file that was cut short lacks its end.
+  function formatIfWhole(view, text) {
+    if (text.startsWith("ÿØÿ")) return text.includes("ÿÙ", jpegHeaders(view, text).pop()) && "jpeg";
     if (text.startsWith("PNG", 1)) return text.includes("IEND") && "png";
     if (text.startsWith("WEBP", 8)) return view.getUint32(4, true) + 8 <= text.length && "webp";
     if (!/^ftyp(he|mif1|msf1)/.test(text.slice(4, 12))) return false;
@@ -114,7 +157,9 @@ const inspectionChecks = (() => {
   async function readPhoto(file) {
     if (file.size > limits.photo_mb * 2 ** 20) throw new RangeError(`is larger than the limit of ${limits.photo_mb} MB`);
     const bytes = await file.arrayBuffer();
-    const format = formatIfWhole(bytes);
+    const view = new DataView(bytes);
+    const text = new TextDecoder("latin1").decode(bytes);
+    const format = formatIfWhole(view, text);
     const image = new Image();
     const opens = format && (await new Promise((resolve) => {
       image.onload = () => resolve(true);
@@ -123,10 +168,12 @@ const inspectionChecks = (() => {
     }));
     URL.revokeObjectURL(image.src);
     if (!opens) throw new RangeError("is not a whole JPEG, PNG, WebP or HEIC photo");
-    const most = format === "webp" ? limits.webp_megapixels : limits.megapixels;
-    if (image.naturalWidth * image.naturalHeight > most * 1e6) {
-      throw new RangeError(`has more than the limit of ${most} megapixels`);
-    }
+    const { sides, kind } = measured(format, view, text, image);
+    const megapixels = (sides[0] * sides[1]) / 1e6;
+    const fewer = limits.fewer_megapixels?.[kind];
+    if (megapixels > limits.megapixels) throw new RangeError(`has more than the limit of ${limits.megapixels} megapixels`);
+    if (Math.max(...sides) > limits.longest_side) throw new RangeError(`has a side that is longer than the limit of ${limits.longest_side.toLocaleString("en")} pixels`);
+    if (megapixels > fewer) throw new RangeError(`has more than the limit of ${fewer} megapixels for ${kind}; send it as an ordinary JPEG`);
     return { bytes, type: `image/${format}` };
   }
 

@@ -1,6 +1,7 @@
 """A day with no signal, on a phone, against the running service."""
 
 import re
+import struct
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
 
@@ -33,6 +34,19 @@ IDBFactory.prototype.open = function (...given) { return window.isSilent ? {} : 
 
 def picture(name, content):
     return {"name": name, "mimeType": "image/jpeg", "buffer": content}
+
+
+def in_mode(mode, kind):
+    file = BytesIO()
+    Image.new(mode, (64, 64)).save(file, kind)
+    return file.getvalue()
+
+
+def claiming(content, before, layout, side):
+    """A small photo whose header says that it is a large square."""
+    sides = struct.pack(layout, side, side)
+    start = content.index(before) + len(before)
+    return content[:start] + sides + content[start + len(sides) :]
 
 
 def visits(*under):
@@ -125,10 +139,16 @@ def test_the_time_is_that_of_the_marks_and_what_would_be_refused_is_never_queued
     Image.new("1", (9000, 9000)).save(huge, "PNG")
     refused = {"cut.jpg": photo(size=(640, 480))[:700], "a.gif": photo(format="GIF"), "huge.png": huge.getvalue()}
     refused["cut.heic"] = photo(format="HEIF")[:-40]
+    refused["progressive.jpg"] = claiming(photo(progressive=True), b"\xff\xc2\0\x11\x08", ">HH", 7500)
+    refused["cmyk.jpg"] = claiming(in_mode("CMYK", "JPEG"), b"\xff\xc0\0\x14\x08", ">HH", 6500)
+    refused["clear.heic"] = claiming(in_mode("RGBA", "HEIF"), b"ispe\0\0\0\0", ">II", 5500)
+    refused["huge.heic"] = claiming(photo(format="HEIF"), b"ispe\0\0\0\0", ">II", 9000)
     taken = {f"a.{kind}": photo(format=kind) for kind in ("HEIF", "PNG", "WEBP")}
     page.locator("#photos").set_input_files([picture(*one) for one in (refused | taken).items()])
     expect(page.locator("#form .photos img")).to_have_count(3)
     assert re.findall(r"(\S+) (?:is not a whole|has more than)", page.inner_text("#error-photos")) == list(refused)
+    kinds = re.findall(r"megapixels for (.+?);", page.inner_text("#error-photos"))
+    assert kinds == ["progressive JPEG", "CMYK JPEG", "HDR or transparent HEIC"]
 
     def is_refused(cause, entries):
         fill(page, SAVE, entries)

@@ -7,7 +7,7 @@ from fastapi import Response
 from fastapi.responses import JSONResponse
 
 from monitor.actions.records.uploads import MAX_FILES
-from monitor.ingest.uploads import FEWER_MEGAPIXELS, LARGEST_MB, MAX_MEGAPIXELS
+from monitor.ingest.uploads import FEWER_MEGAPIXELS, LARGEST_MB, LONGEST_SIDE, MAX_MEGAPIXELS
 from monitor.model.depth import LARGEST_NUMBER, NUMBER_PATTERN
 from monitor.model.fields import LONGEST_TEXT
 from monitor.model.inspections.cure_periods import cure_periods
@@ -60,7 +60,8 @@ def form_limits(
         "photos": MAX_FILES,
         "photo_mb": LARGEST_MB,
         "megapixels": MAX_MEGAPIXELS,
-        "webp_megapixels": FEWER_MEGAPIXELS["WebP"],
+        "fewer_megapixels": FEWER_MEGAPIXELS,
+        "longest_side": LONGEST_SIDE,
         "cures": {one.id: str(one.within) for one in (cures.usual, *cures.kinds.values()) if one.within.is_elapsed},
         "agreement": cover[0].id if cover else "",
         "programs": [one.id for one in unclosed if one.kind == "program"],
