@@ -5,6 +5,7 @@ obligations and tell the owners so.
 """
 
 from collections import deque
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -16,8 +17,9 @@ from monitor.actions.access.staff_ids import with_homes_ids
 from monitor.actions.gauges import inherited
 from monitor.actions.obligations.drift import work_out_again
 from monitor.actions.obligations.rebuild import queue_everything
+from monitor.actions.obligations.reconcile import catch_up
 from monitor.actions.operations.clock_rollback import check_made_earlier
-from monitor.actions.operations.export.records import read_records
+from monitor.actions.operations.export.records import stream_records
 from monitor.actions.operations.export.settings import adopt, read_settings
 from monitor.actions.operations.export.uploads import load_uploads
 from monitor.actions.town import Town
@@ -33,6 +35,7 @@ from monitor.model.records.records_file import EXPORT_FORMAT, KINDS, Exported
 from monitor.reports.status import report_as_json
 from monitor.store import meta
 from monitor.store.access import audit
+from monitor.store.database import batches
 from monitor.store.gauges import readings
 from monitor.store.mail import announcements, notices
 from monitor.store.obligations import obligations, reconcile_queue
@@ -72,7 +75,7 @@ def load_export(town: Town, path: Path, by: str, dry_run: bool, named: Document 
             return Loaded(notes=["This export was loaded before, so nothing was changed."])
         adopted = read_settings(export, town.settings_file)
         calendar = adopted.rules.calendar
-        versions, entries = read_records(export, document, calendar.zone)
+        versions, entries = stream_records(export, document, calendar.zone)
         with replace(town, settings=adopted.rules).change(keep=not dry_run) as session:
             if _is_repeat(session, export):  # Again, now that no other writer can come between.
                 return Loaded()
@@ -122,7 +125,7 @@ def _check_clock(session: Session, made: datetime, path: Path) -> None:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _store(session: Session, export: Reader, versions: list[Version[Record]], entries: list[Entry]) -> Loaded:
+def _store(session: Session, export: Reader, versions: list[Version[Record]], entries: Iterable[Entry]) -> Loaded:
     db, rules, _ = session
     users = records.every(db, Staff)
     new = [
@@ -130,10 +133,16 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
         for version in with_homes_ids(session, versions)
         if not (isinstance(version.record, Staff) and version.record.id_in_store in users)
     ]
+    added = [(version.record.noun, version.record.id_in_store) for version in new if version.number == 1]
+    loaded = Loaded(added, unchanged=sum(version.number == 1 for version in versions) - len(added))
     name = "events"
     try:
         records.append(db, new)
-        events.append_all(db, ((entry, rules.calendar.start(entry.event.at)) for entry in entries))
+        new.clear()  # What follows needs their room.
+        versions.clear()
+        for batch in batches(entries):
+            events.append_all(db, ((entry, rules.calendar.start(entry.event.at)) for entry in batch))
+            loaded.added += [("event", entry.id) for entry in batch]
         for name in exported_tables.TABLES:
             if name not in exported_tables.ADDED_LATER or history_file(name) in export.checksums:
                 exported_tables.store(db, name, export.rows(history_file(name), exported_tables.reader(name)))
@@ -145,9 +154,6 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
     if history_file("stand-ins") not in export.checksums:
         inherited.mark_all(session)
     meta.put(db, _LOADED, export.identity)
-    added = [(version.record.noun, version.record.id_in_store) for version in new if version.number == 1]
-    loaded = Loaded(added + [("event", entry.id) for entry in entries])
-    loaded.unchanged = sum(version.number == 1 for version in versions) - len(added)
     loaded.obligations = _work_out(session, export)
     loaded.waiting = [(notice.recipient, notice.stage) for notice in notices.in_state(db, "waiting")]
     loaded.notes.append(f"Readings: {sum(readings.counts(db).values()):,}, with their corrections.")
@@ -160,9 +166,11 @@ def _store(session: Session, export: Reader, versions: list[Version[Record]], en
 def _work_out(session: Session, export: Reader) -> list[tuple[Obligation | None, Obligation]]:
     db = session.db
     queue_everything(session)
-    reconcile_queue.mark(db, "obligation", (owed.id for owed in obligations.every(db)))
+    reconcile_queue.mark(db, "obligation", db.scalars(obligations.UNCLOSED_IDS))
     with obligations.noting_changes(db) as changed:
         work_out_again(session)  # An earlier release may have made the export, by rules that have been corrected.
+        reconcile_queue.mark_found_for_later(db, "obligation", obligations.CLOSED_IDS)  # One may have news untold.
+        catch_up(session)
     try:  # Better refused now than found by a page later.
         deque(report_as_json(session), maxlen=0)
         submissions.where(db)

@@ -48,6 +48,7 @@ _SECTIONS: dict[type[Record], str] = {
     Inspector: "inspectors",
 }
 _Name = tuple[str, str]
+_Part = tuple[dict[_Name, Record], list[AnyEvent]]
 
 
 class _Stamp(Value):
@@ -87,26 +88,61 @@ def write_records(out: Writer, session: Session, mark: Exported) -> None:
 
 
 def read_records(export: Reader, opened: Document, zone: tzinfo) -> tuple[list[Version[Record]], list[Entry]]:
-    """Nothing is judged again: each was judged when it was recorded, by facts and rules that may since have changed."""
+    versions, entries = stream_records(export, opened, zone)
+    return versions, list(entries)
+
+
+def stream_records(export: Reader, opened: Document, zone: tzinfo) -> tuple[list[Version[Record]], Iterator[Entry]]:
+    """Nothing is judged again: each was judged when it was recorded, by facts and rules that may since have changed.
+
+    The events come after every record, so the rest of them are read a file at a time, as they are asked for.
+    """
+    names = takewhile(export.checksums.__contains__, map(_part_name, count(1)))
+    parts = (_read_part(opened if name == opened.path.name else export.document(name), zone) for name in names)
     current: dict[_Name, Record] = {}
-    happened: list[AnyEvent] = []
-    for name in takewhile(export.checksums.__contains__, map(_part_name, count(1))):
-        document = opened if name == opened.path.name else export.document(name)
-        with document.blamed():
-            file = Records.parse({key: value for key, value in document.data.items() if key != "export"}, zone)
-            current |= {(record.noun, record.id_in_store): record for _, record in listed(file)}
-            for index, given in enumerate(file.events):
-                with inside("events", index):
-                    happened.append(parse_event(given, zone))
+    first: list[AnyEvent] = []
+    for found, first in parts:
+        current |= found
+        if first:
+            break
     numbers: dict[_Name, int] = {}
     versions = list(export.rows(VERSIONS, lambda row: _version(_VersionRow.parse(row), current, numbers, zone)))
-    stamps = list(export.rows(EVENTS, _EventRow.parse))
-    if len(stamps) != len(happened) or current.keys() - numbers.keys():
-        raise BadInput(f"{export.path}: its history does not cover all its records and events")
-    return versions, [
-        Entry(row.id, row.under, event, in_utc(row.recorded_at, zone), row.recorded_by)
-        for row, event in zip(stamps, happened, strict=True)
-    ]
+    if current.keys() - numbers.keys():
+        raise _not_covered(export)
+    return versions, _entries(export, chain([({}, first)], parts), zone)
+
+
+def _read_part(document: Document, zone: tzinfo) -> _Part:
+    """Empties the document, which takes twenty times the room of its text."""
+    happened = []
+    with document.blamed():
+        file = Records.parse({key: value for key, value in document.data.items() if key != "export"}, zone)
+        found = {(record.noun, record.id_in_store): record for _, record in listed(file)}
+        for index, given in enumerate(file.events):
+            with inside("events", index):
+                happened.append(parse_event(given, zone))
+    document.data = {}
+    document.lines = {}
+    return found, happened
+
+
+def _entries(export: Reader, parts: Iterable[_Part], zone: tzinfo) -> Iterator[Entry]:
+    stamps = export.rows(EVENTS, _EventRow.parse)
+    for late_records, happened in parts:
+        if late_records:
+            raise _not_covered(export)
+        for event in happened:
+            row = next(stamps, None)
+            if not row:
+                raise _not_covered(export)
+            yield Entry(row.id, row.under, event, in_utc(row.recorded_at, zone), row.recorded_by)
+        happened.clear()
+    if next(stamps, None):
+        raise _not_covered(export)
+
+
+def _not_covered(export: Reader) -> BadInput:
+    return BadInput(f"{export.path}: its history does not cover all its records and events")
 
 
 def _items(session: Session, merged: Container[_Name]) -> Iterator[tuple[str, dict[str, Any]]]:
