@@ -24,7 +24,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
 from PIL import Image, ImageDraw, ImageFont
-from pillow_heif import register_heif_opener
+from pillow_heif import encode, register_heif_opener
 
 from benchmarks import figures
 from benchmarks.case import KEY, STAFF, town_in
@@ -225,6 +225,14 @@ def _picture(kind: str, mode: str, megapixels: float, **options: object) -> byte
     return file.getvalue()
 
 
+def _deep_heic(megapixels: float = 50) -> bytes:
+    width = int(math.sqrt(megapixels * 1e6 * 3 / 4)) // 2 * 2
+    size = width, width * 4 // 3 // 2 * 2
+    file = BytesIO()
+    encode("RGB;16", size, bytes(6 * math.prod(size)), file, tile_size=512, enc_params={"preset": "ultrafast"})
+    return file.getvalue()
+
+
 def _photo(kind: str, mode: str, megapixels: float, **options: object) -> tuple[Callable[[], bytes], Callable]:
     def make() -> bytes:
         content = _picture(kind, mode, megapixels, **options)
@@ -270,6 +278,7 @@ _MOST = uploads.MAX_MEGAPIXELS
 _WEBP, _CMYK, _PROGRESSIVE, _DEEP = uploads.FEWER_MEGAPIXELS.values()
 INPUTS = {
     "CSV of facilities, 6 columns": _table("facilities", _facility),
+    "CSV of facilities, 10 columns": _table("facilities", partial(_facility, own_columns=4, width=16)),
     "CSV of facilities, 200 columns": _table("facilities", partial(_facility, own_columns=194)),
     "CSV of facilities, long cells": _table("facilities", partial(_facility, own_columns=2, width=300)),
     "CSV of parties": _table("parties", _party),
@@ -289,6 +298,7 @@ INPUTS = {
     "PNG photo": _photo("PNG", "RGBA", _MOST, compress_level=1),
     "WebP photo": _photo("WEBP", "RGBA", _WEBP, method=0),
     "HEIC photo": _photo("HEIF", "RGB", _MOST, tile_size=512, enc_params={"preset": "ultrafast"}),
+    "HEIC photo, HDR": (_deep_heic, partial(_posted, "/inspect/photo", "photo")),
     "HEIC photo, transparent": _photo("HEIF", "RGBA", _DEEP, enc_params={"preset": "ultrafast"}),
     "Scan, PNG": (partial(_picture, "PNG", "RGBA", _MOST, compress_level=1), _EXHIBIT),
     "Scan, PDF": (partial(_picture, "PDF", "RGB", _MOST, resolution=260), _EXHIBIT),

@@ -233,6 +233,11 @@ def _at_most_all(percent: Decimal) -> Decimal:
     return percent
 
 
+def _line(text: str) -> str:
+    line = " ".join(text.split())
+    return text if line == text else line  # A column's name is then held once, and not for each record.
+
+
 def _whole_days(span: Span) -> Span:
     if span.is_elapsed:
         raise ValueError(f"'{span}' should be in days, business days, weeks, months or years")
@@ -245,7 +250,7 @@ Many = Annotated[tuple[T, ...], BeforeValidator(lambda given: [given] if isinsta
 
 Id = Annotated[str, written(_id, "a1")]
 Text = Annotated[str, written(str, "Some words")]
-Line = Annotated[str, written(lambda text: " ".join(text.split()), "A few words")]
+Line = Annotated[str, written(_line, "A few words")]
 Email = Annotated[str, written(parse_email, "name@example.org")]
 Day = Annotated[date, written(_day, "2026-06-01")]
 Moment = Annotated[When, _written(_when, "2026-06-01T14:30", lambda when: when.isoformat())]

@@ -67,6 +67,7 @@ class Publication:
         self._keep_marks()
         rehearsal.drop_copies(db, copied)
         if db.dialect.name == "sqlite":  # Each page is written once, and copied out of the log only afterwards.
+            db.exec_driver_sql("PRAGMA temp.cache_size = -2000")  # Its room is needed, and it is now read in order.
             db.exec_driver_sql("PRAGMA main.cache_size = -64000")
             db.exec_driver_sql("PRAGMA wal_autocheckpoint = 0")
 

@@ -359,11 +359,11 @@ def bomb():
     [
         (lambda: b"", "has no rows"),
         (lambda: b"id\n" + b"a" * 25 * 2**20, "limit of 25 MB"),
-        (lambda: "id\n" + "\n".join(map(str, range(100_001))), "limit of 100,000"),
+        (lambda: "id\n" + "\n".join(map(str, range(100_001))), "the limit is about 68,000"),
         (lambda: "id" + "".join(f",c{n}" for n in range(200)) + "\na", "limit of 200"),
         (
             lambda: "id" + "".join(f",c{n}" for n in range(199)) + ("\na" + ",1" * 199) * 7500,
-            "the limit is about 6,800",
+            "the limit is about 6,900",
         ),
         (lambda: "id,name\n" + "ab," * 900_000, "row 2 is longer than the limit"),
         (lambda: "id" + "," * 250_000 + "\na", "more columns than the limit"),
@@ -388,9 +388,9 @@ def test_the_limit_that_a_refusal_names_holds_for_that_kind(terminal, monkeypatc
     terminal.init()
     monkeypatch.setattr("monitor.ingest.sheets.table.MAX_WEIGHT", 1000)
     lines = ["id,name", *(f"f{n},Pond {n}" for n in range(200))]
-    assert "the limit is about 17;" in refusal(terminal, "inventory", "\n".join(lines))
-    assert "the limit is about 58;" in refusal(terminal, "facilities", "\n".join(lines[:60]))
-    assert len(open_table("\n".join(lines[:59]).encode(), "facilities").rows) == 58
+    assert "the limit is about 15;" in refusal(terminal, "inventory", "\n".join(lines))
+    assert "the limit is about 45;" in refusal(terminal, "facilities", "\n".join(lines[:47]))
+    assert len(open_table("\n".join(lines[:46]).encode(), "facilities").rows) == 45
 
 
 def with_a_long_comment():

@@ -59,7 +59,7 @@ Dated = Literal["typed", "listed"] | None
 """Where the records' `amended` comes from: a form, a records file, or else the version before."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Change:
     noun: str
     id: str
@@ -143,7 +143,7 @@ def note_import(session: Session, name: str, result: Imported, by: str, also: St
         return
     stored = Stored(
         versions=tuple(
-            StoredVersion(kind=one.noun, id=one.id, number=one.number) for one in result.changes if one.number
+            StoredVersion(kind=one.noun, id=one.id, number=one.number).slimmed() for one in result.changes if one.number
         ),
         events=tuple(change.id for change in result.changes if change.noun == "event"),
     ).model_copy(update=more)

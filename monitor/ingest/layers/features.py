@@ -13,7 +13,6 @@ from monitor.ingest.header import clean
 from monitor.ingest.layers.systems import DEGREES, XY, System, is_on_a_grid, system_of
 from monitor.ingest.sheets.columns import folded
 from monitor.ingest.sheets.table import MAX_ROWS, Table
-from monitor.ingest.text import MB
 
 LARGEST_LAYER_MB = 64
 Layers = dict[str, Callable[[], Table]]
@@ -68,14 +67,10 @@ def table_of_features(features: Iterable[Feature], named_system: str = "") -> Ta
     table = Table([], {}, "feature")
     header = dict[str, None]()
     spots = {}
-    size = 0
     for number, feature in enumerate(islice(features, MAX_ROWS + 1), 1):
         cells = {_heading(name): as_cell(value) for name, value in feature.values.items() if name.strip()}
         header |= dict.fromkeys(cells)
         table.add(number, {name: cell for name, cell in cells.items() if cell})
-        size += sum(map(len, cells.values()))
-        if size > LARGEST_LAYER_MB * MB:
-            raise ValueError(f"holds more text than the limit of {LARGEST_LAYER_MB} MB; split it")
         if feature.fault:
             table.faults[number] = feature.fault
         if feature.spot and any(feature.spot):  # A GIS writes 0, 0 for a place that it does not know.

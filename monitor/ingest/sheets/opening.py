@@ -15,7 +15,7 @@ from monitor.model.errors import BadInput, quoted, unknown
 
 LARGEST_MB = 25
 LARGEST_UNPACKED_MB = 50
-ROW_WEIGHTS = dict.fromkeys(KINDS, 15) | dict.fromkeys(("inventory", "agreements", "duties", "permits"), 55)
+ROW_WEIGHTS = dict.fromkeys(KINDS, 12) | dict.fromkeys(("inventory", "agreements", "duties", "permits"), 55)
 """In cells: what a row of each kind makes, such as a site, a party and a year of obligations."""
 
 

@@ -15,6 +15,8 @@ MAX_WEIGHT = 1_500_000
 """What an import holds in memory, in cells. The weights were measured by benchmarks/limits.py."""
 LIGHTEST_ROW = 10
 _CHARACTERS_TO_A_CELL = 40
+_FEWEST_CELLS = 10
+"""A row with fewer still makes whole records."""
 
 
 class TooHeavy(ValueError):
@@ -55,7 +57,7 @@ class Table:
     def add(self, number: int, cells: dict[str, str]) -> None:
         """Refuses as soon as there is too much, and not after reading it all."""
         self.rows[number] = cells
-        self.weight += len(cells) + sum(map(len, cells.values())) // _CHARACTERS_TO_A_CELL
+        self.weight += max(len(cells) + sum(map(len, cells.values())) // _CHARACTERS_TO_A_CELL, _FEWEST_CELLS)
         self.check_weight(LIGHTEST_ROW)
 
     def check_weight(self, row_weight: int) -> None:

@@ -168,8 +168,8 @@ ENDLESS = """DROP TABLE ponds; CREATE VIEW ponds AS
         (lambda: geopackage()[:5000], "not a whole GeoPackage"),
         (lambda: geopackage(more="DROP TABLE gpkg_contents"), "not a GeoPackage"),
         (lambda: geopackage(more="DELETE FROM ponds"), "has no features"),
-        (lambda: geopackage(more=ENDLESS.format("n", "")), "limit of 100,000"),
-        (lambda: geopackage(more=ENDLESS.format("hex(zeroblob(1000000))", "")), "limit of 64 MB"),
+        (lambda: geopackage(more=ENDLESS.format("n", "")), "the limit is about 68,000"),
+        (lambda: geopackage(more=ENDLESS.format("hex(zeroblob(1000000))", "")), "the limit is about 29;"),
         pytest.param(
             lambda: geopackage(more=ENDLESS.format("n", "WHERE n < 0")), "not a whole", marks=pytest.mark.thorough
         ),

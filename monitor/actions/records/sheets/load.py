@@ -84,6 +84,7 @@ def _load(town: Town, rows: Rows, faults: Sequence[Fault], by: str, name: str, s
         owners.finish()
     found = [((n,), register.every(kind)[record_id]) for n, (kind, record_id) in enumerate(register.changed)]
     kept = guard.keeping_corrections(found, known_faults)
+    register.forget_rows()
     try:
         result = store_records(session, kept, by, [event for _, event in work.events], finds_all=True)
     except BadInput as error:

@@ -58,9 +58,8 @@ class Register:
         self.notes: list[str] = []
         self.causes = Causes(session)
         self.origins = Origins(session)
-        self.edits = Edits(
-            session, self.origins, answers or Answers(), lambda key, field: field in self._said.get(key, ())
-        )
+        said: dict[object, _Said] = defaultdict(_Said)  # Through `self`, all this would outlast the import.
+        self.edits = Edits(session, self.origins, answers or Answers(), lambda key, field: field in said.get(key, ()))
         self.respelled: dict[str, str] = {}
         """Each cell that was taken for an id in another spelling, with that id."""
         self._stored: dict[type[Named], dict[str, Named]] = {}
@@ -69,10 +68,10 @@ class Register:
         self._former_names: dict[type[Named], dict[str, set[str]]] = {}
         self._old = merges.old_records(session.db)
         self._records: dict[type[Named], dict[str, Named]] = {}
-        self._spellings: dict[tuple[type[Named], str], dict[str, list[str]]] = defaultdict(dict)
+        self._spellings: dict[tuple[type[Named], str], dict[str, tuple[str, ...]]] = defaultdict(dict)
         """For each kind and field, the ids by the folded text."""
         self._at_site: dict[str, dict[str, None]] = defaultdict(dict)
-        self._said: dict[object, _Said] = defaultdict(_Said)
+        self._said = said
 
     def every(self, kind: type[N]) -> Mapping[str, N]:
         if kind not in self._records:
@@ -141,7 +140,7 @@ class Register:
         if "id" in by and (text in known or (kind.noun, text) in self._old):
             return known[text] if text in known else known[self._old[kind.noun, text][1]]
         for way in by:
-            record_ids = self._spellings[kind, way].get(_folded(text), [])
+            record_ids = list(self._spellings[kind, way].get(_folded(text), ()))
             record_ids = [one for one in record_ids if not _is_only_a_name(known[one])] or record_ids
             if record_ids[1:]:
                 raise BadInput(
@@ -244,6 +243,14 @@ class Register:
             extra[name.casefold()] = (extra.get(name.casefold(), (name,))[0], "; ".join(values))
         return kind.parse(stored | {"extra": dict(extra.values())}).slimmed()
 
+    def forget_rows(self) -> None:
+        """Once no more are to come. What matched them is a quarter of an import's memory."""
+        self._spellings.clear()
+        self._altered.clear()
+        self._at_site.clear()
+        for key in self.changed:  # A duty's row may yet be blamed.
+            self._said.pop(key, None)
+
     def row_of(self, key: object) -> int | None:
         return self._said[key].row_of("id") if "id" in self._said.get(key, ()) else None
 
@@ -275,10 +282,12 @@ class Register:
         for way in ("id", "name"):
             was = getattr(old, way, None)
             text = getattr(record, way, None)
+            spellings = self._spellings[kind, way]
             if was and was != text:
-                self._spellings[kind, way][_folded(was)].remove(record.id)
+                spellings[_folded(was)] = tuple(one for one in spellings[_folded(was)] if one != record.id)
             if text and was != text:
-                self._spellings[kind, way].setdefault(_folded(text), []).append(record.id)
+                folded = intern(_folded(text))  # A site of a facility's own has the same id and name.
+                spellings[folded] = (*spellings.get(folded, ()), record.id)
         if isinstance(record, Agreement):
             self._at_site[record.site][record.id] = None
 
