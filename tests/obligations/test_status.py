@@ -68,6 +68,7 @@ def test_one_agreement_that_fails_is_reported_and_the_others_go_on(town, monkeyp
     with monkeypatch.context() as patch:
         broken = lambda history, *more: 1 / 0 if history.record.id == "a1" else derive(history, *more)  # noqa: E731
         patch.setattr("monitor.actions.obligations.issue.derive", broken)
+        patch.setattr("monitor.actions.obligations.storms.owed_from", lambda *_: None)  # So both are replayed.
         town.at("2026-01-02T12:00").rain("2026-01-02T11:00,0.5")
         assert town.owed("storm", "under") == ["a2"]
         assert rows(town.status()["problems"], "subject") == ["a1"]
