@@ -38,9 +38,8 @@ def note_releasable(sweep: Sweep, found: Collection[History]) -> dict[str, list[
     for ledger in (Ledger.of(history, today=today) for history in found if history.guarantees):
         balances = ledger.balances()
         for guarantee_id in ledger.guarantees:
-            cents = {
-                balance.portion: balance.releasable for balance in balances if balance.guarantee.id == guarantee_id
-            }
+            own = [balance for balance in balances if balance.guarantee.id == guarantee_id]
+            cents = {balance.portion: balance.releasable for balance in own}
             old = before.get(guarantee_id, Releasable(guarantee_id))
             rose = any(amount > getattr(old, portion) for portion, amount in cents.items())
             held = ledger.holds(guarantee_id)
@@ -48,7 +47,8 @@ def note_releasable(sweep: Sweep, found: Collection[History]) -> dict[str, list[
             if expiry.lapses and not expiry.is_past(today) and ledger.debts.unpaid:
                 lapses[ledger.history.record.id].append(rules.calendar.start(expiry.lapses + DAY))
             free = cents.get("construction", 0), cents.get("maintenance", 0)
-            new = Releasable(guarantee_id, *free, old.rose_at, expiry.lapses, held, expiry.is_unknown)
+            paid_out = sum(one.released for one in own), sum(one.drawn for one in own)
+            new = Releasable(guarantee_id, *free, old.rose_at, expiry.lapses, held, expiry.is_unknown, *paid_out)
             if new != old:
                 changed.append(new._replace(rose_at=now) if rose else new)
     releasable.save(db, changed)

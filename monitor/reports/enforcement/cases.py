@@ -1,8 +1,9 @@
 """The town's cases, and what is overdue with no open case."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
+from itertools import chain, islice
 
 from monitor.enforcement.cases import Case, cases_of
 from monitor.enforcement.proposals import proposal
@@ -13,18 +14,35 @@ from monitor.reports import status_schema
 from monitor.schedules import permits
 from monitor.schedules.appeals.course import appeal_status
 from monitor.store.enforcement import cases
+from monitor.store.obligations import obligations
 from monitor.store.session import Session
 
 
 def without_a_case(now: datetime, unclosed: Iterable[Obligation], found: Iterable[Case]) -> list[list[Obligation]]:
     """One list for each agreement, permit or facility, and party."""
-    taken_up = {obligation.id for case in found if not case.closed for obligation in case.owed}
+    taken_up = _taken_up(found)
     overdue = [o for o in unclosed if o.deadline < now and o.id not in taken_up and o.party != CITY]
 
     groups = defaultdict(list)
     for obligation in overdue:
         groups[obligation.under, obligation.party].append(obligation)
     return list(groups.values())
+
+
+def longest_without_a_case(session: Session, found: Collection[Case], most: int) -> tuple[list[list[Obligation]], int]:
+    """The first of those lists, and how many there are in all."""
+    db, _, now = session
+    taken_up = _taken_up(found)
+    groups = defaultdict(list)
+    for obligation_id, under, party in obligations.overdue_by_party(db, now):
+        if obligation_id not in taken_up and party != CITY:
+            groups[under, party].append(obligation_id)
+    first = obligations.named(db, chain.from_iterable(islice(groups.values(), most))).values()
+    return without_a_case(now, sorted(first, key=obligations.in_order), found), len(groups)
+
+
+def _taken_up(found: Iterable[Case]) -> set[str]:
+    return {obligation.id for case in found if not case.closed for obligation in case.owed}
 
 
 def permit_status(history: History, now: datetime) -> str:

@@ -11,13 +11,13 @@ from monitor.model.money.cents import as_dollars
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.history import History
 from monitor.model.records.places import Facility
-from monitor.store.obligations import obligations
+from monitor.store.enforcement.cases import enforced
 from monitor.store.records import context
 from monitor.store.session import Session
 
 
 def case_of(session: Session, entry: Entry, history: History) -> tuple[Case, Taken]:
-    cases = cases_of(history, obligations.under(session.db, [entry.under])).values()
+    cases = cases_of(history, enforced(session.db, [history])).values()
     return next((case, taken) for case in cases for taken in case.steps if taken.entry.id == entry.id)
 
 

@@ -10,7 +10,6 @@ from monitor.model.calendar import DAY, INSTANT
 from monitor.model.gauges.radar import Estimate, is_cell
 from monitor.model.gauges.rain import Gauges, Rain, Storm
 from monitor.model.gauges.sources import Source
-from monitor.model.obligations.obligation import Obligation
 from monitor.model.records.places import Facility, Site
 from monitor.model.times import FAR_AHEAD, When
 from monitor.reports.gauges.amounts import Amount, at_gauge, hours_of, in_cell
@@ -30,7 +29,7 @@ class AtSite(NamedTuple):
     sources: list[str]
     """The gauges or the cell from which that came. Empty if the site has none."""
     by_radar: Amount | None
-    owed: list[Obligation]
+    owed: list[town_rain.Triggered]
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,8 @@ def town_storm(session: Session, at: When | None) -> TownStorm | None:
     owed = defaultdict(list)
     for obligation in town_rain.triggered(db, first, last):
         owed[obligation.site].append(obligation)
-    places = {one.site: one for one in records.every(db, Facility).values() if one.latitude is not None}
+    unplaced = records.belonging_to(db, Facility, (site.id for site, _ in sites if not site.point))
+    places = {one.site: one for there in unplaced.values() for one in there if one.latitude is not None}
     rows = [
         AtSite(site, _place(site, places.get(site.id)), *found[pair], by_radar.get(site.cell or ""), owed[site.id])
         for site, pair in sites

@@ -1,7 +1,8 @@
 """The town's money: every ledger, the register as of a day, the statement of entries, and the tax roll."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from monitor.enforcement.cases import ladder_of
@@ -22,9 +23,13 @@ from monitor.model.records.history import History
 from monitor.model.times import When
 from monitor.reports.money.rows import AccountRow, ChargeRow, GuaranteeRow, StatementRow
 from monitor.reports.records.event_words import TITLES
+from monitor.store.money import releasable
 from monitor.store.obligations import obligations
 from monitor.store.records import context, events, histories, records
 from monitor.store.session import Session
+
+STATUSES = ("expired", "held", "nothing held", "replaced")
+_MAY_LEAVE_A_DEBT = ("cost", "enforcement", "bill", "decision", "payment", "tax_roll", "draw", "refund")
 
 
 class Line(NamedTuple):
@@ -46,11 +51,35 @@ class Line(NamedTuple):
 
 def ledgers(session: Session, as_of: date = date.max, among: Container[str] | None = None) -> dict[str, Ledger]:
     """Of each agreement, permit or facility that has a guarantee or a cost."""
-    secured = (guarantee.under for guarantee in records.every(session.db, Guarantee).values())
-    every = dict.fromkeys([*secured, *events.instruments_with(session.db, ["cost"])])
-    instrument_ids = [one for one in every if among is None or one in among]
+    every = dict.fromkeys([*records.parents(session.db, Guarantee), *events.instruments_with(session.db, ["cost"])])
+    return ledgers_of(session, [one for one in every if among is None or one in among], as_of)
+
+
+def ledgers_of(session: Session, instrument_ids: Collection[str], as_of: date = date.max) -> dict[str, Ledger]:
     found = histories.load(session.db, session.rules, instrument_ids, visits=False)
     return {instrument_id: Ledger.of(found[instrument_id], as_of, session.today) for instrument_id in instrument_ids}
+
+
+def desk(session: Session, most: int) -> tuple[dict[str, Ledger], list[tuple[Ledger, Balance]], int]:
+    """The ledgers that may need finance, the first portions that can be released, and how many can be in all."""
+    db, _, now = session
+    freed = dict(releasable.freed(db))
+    wanted = {*releasable.stale(db, now), *releasable.instruments_lapsing(db, first_warning(session))}
+    wanted.update(events.instruments_with(db, _MAY_LEAVE_A_DEBT), islice(freed, most))
+    found = ledgers(session, among=wanted)
+    free = [(ledger, one) for ledger in found.values() for one in ledger.balances() if one.releasable]
+    return found, free[:most], len(free) + sum(count for under, count in freed.items() if under not in found)
+
+
+def register_sums(session: Session) -> list[int]:
+    """Posted, released, drawn, held and releasable, in the whole town."""
+    released, drawn, held, free = releasable.fresh_sums(session.db, session.now)
+    for _, balance in register(ledgers_of(session, releasable.stale(session.db, session.now)), date.max):
+        released += balance.released
+        drawn += balance.drawn
+        held += balance.held
+        free += balance.releasable
+    return [released + drawn + held, released, drawn, held, free]
 
 
 def names_for(session: Session, found: dict[str, Ledger]) -> Context:
@@ -255,7 +284,9 @@ def expiring(found: dict[str, Ledger], session: Session) -> list[tuple[Guarantee
 
 def lapsed(session: Session) -> Iterator[tuple[Guarantee, str]]:
     """Those that expired with money still held, each with a sentence that says so."""
-    for ledger in ledgers(session).values():
+    db, _, now = session
+    likely = {*releasable.stale(db, now), *releasable.instruments_lapsing(db, session.today)}
+    for ledger in ledgers(session, among=likely).values():
         for guarantee in ledger.guarantees.values():
             expiry = ledger.expiry(guarantee.id, session.today)
             held = ledger.holds(guarantee.id)

@@ -2,21 +2,28 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, select, text
 
-from monitor.model.obligations.obligation import Obligation
 from monitor.store import tables
-from monitor.store.obligations import obligations
 
 _rain = tables.rain.c
 _radar = tables.radar_value.c
 _owed = tables.obligation.c
 _AT_GAUGE = select(_rain.at).where(_rain.source == bindparam("source"), _rain.fault.is_(None))
 _BY_RADAR = select(_radar.at).where(_radar.depth > 0, ~_radar.is_doubted)
-_TRIGGERED = select(_owed.id).where(
-    _owed.kind == "rain", _owed.snow.is_(None), _owed.arises.between(bindparam("first"), bindparam("last"))
+_TRIGGERED = select(_owed.id, _owed.site, _owed.outcome).where(
+    text("kind = 'rain'"), _owed.snow.is_(None), _owed.arises.between(bindparam("first"), bindparam("last"))
 )
+
+
+class Triggered(NamedTuple):
+    """An obligation."""
+
+    id: str
+    site: str
+    outcome: str | None
 
 
 def wet_times(db: Connection, gauges: Iterable[str], first: datetime, last: datetime) -> set[datetime]:
@@ -37,6 +44,5 @@ def first_after(db: Connection, gauges: Iterable[str], after: datetime) -> datet
     return min(filter(None, [by_radar, *(db.execute(query, {"source": one}).scalar() for one in gauges)]), default=None)
 
 
-def triggered(db: Connection, first: datetime, last: datetime) -> list[Obligation]:
-    found = obligations.named(db, db.execute(_TRIGGERED, {"first": first, "last": last}).scalars().all())
-    return sorted(found.values(), key=obligations.in_order)
+def triggered(db: Connection, first: datetime, last: datetime) -> list[Triggered]:
+    return [Triggered(*row) for row in db.execute(_TRIGGERED, {"first": first, "last": last}).all()]

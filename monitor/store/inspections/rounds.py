@@ -11,6 +11,7 @@ from monitor.model.obligations.obligation import Obligation
 from monitor.store import tables
 from monitor.store.database import NAMES, rows_for, run_for, upsert
 from monitor.store.obligations import obligations
+from monitor.store.records.histories import INSTRUMENTS
 from monitor.store.selection import Part, Selection, not_among
 
 _c = tables.assignment.c
@@ -71,6 +72,15 @@ def to_visit(now: datetime, party: str | None, only_overdue: bool, without: Coll
     query = query.where(_owed.party == party) if party else query
     query = query.where(not_among(_owed.id, without))
     return Selection(query, [Part(_owed.deadline < now if only_overdue else true(), [_owed.deadline, _owed.id])])
+
+
+def sites_visited(db: Connection, since: datetime) -> set[str]:
+    """By anyone, and perhaps a few more."""
+    event = tables.event.c
+    record = tables.record.c
+    visited = select(event.under).where(event.type == "work", event.at >= since)
+    kinds = [kind.noun for kind in INSTRUMENTS]
+    return set(db.execute(select(record.parent).where(record.kind.in_(kinds), record.id.in_(visited))).scalars())
 
 
 def after_rain(db: Connection, now: datetime, since: datetime) -> list[Obligation]:

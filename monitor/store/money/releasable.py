@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, case, func, select, union
 
 from monitor.store import tables
 from monitor.store.database import NAMES, rows_for, upsert
@@ -26,6 +26,15 @@ _LAPSING = (
     .order_by(_c.lapses.nulls_last(), _c.guarantee)
     .limit(bindparam("most"))
 )
+_queue = tables.reconcile_queue.c
+_GUARANTEES = select(_record.parent).outerjoin_from(tables.record, tables.releasable, _c.guarantee == _record.id)
+_GUARANTEES = _GUARANTEES.where(_record.kind == "guarantee")
+_IS_STALE = _c.drawn.is_(None) | _record.parent.in_(
+    union(
+        select(_queue.subject).where(_queue.topic == "under", _queue.at <= bindparam("now")),
+        select(_queue.subject).where(_queue.topic == "under", _queue.error.is_not(None)),
+    )
+)
 
 
 class Releasable(NamedTuple):
@@ -38,6 +47,9 @@ class Releasable(NamedTuple):
     held: int = 0
     is_undated: bool = False
     """It holds money and will lapse, but nobody has said when."""
+    released: int | None = None
+    drawn: int | None = None
+    """Both are None until the first reconcile that notes them."""
 
 
 def named(db: Connection, guarantee_ids: Iterable[str]) -> dict[str, Releasable]:
@@ -53,6 +65,30 @@ def totals(db: Connection) -> tuple[int, int]:
 def instruments_with_some(db: Connection, most: int) -> list[str]:
     """What the first guarantees with something to release are under."""
     return list(db.execute(_FREE, {"most": most}).scalars())
+
+
+def stale(db: Connection, now: datetime) -> list[str]:
+    """The instruments whose rows wait for reconcile. A page folds their ledgers for itself."""
+    return list(db.execute(_GUARANTEES.where(_IS_STALE).distinct(), {"now": now}).scalars())
+
+
+def fresh_sums(db: Connection, now: datetime) -> list[int]:
+    """Released, drawn, held and releasable, without what is `stale`."""
+    sums = map(func.sum, (_c.released, _c.drawn, _c.held, _c.construction + _c.maintenance))
+    return [
+        int(one or 0) for one in db.execute(_GUARANTEES.with_only_columns(*sums).where(~_IS_STALE), {"now": now}).one()
+    ]
+
+
+def freed(db: Connection) -> list[tuple[str, int]]:
+    """The instruments with something to release, in the order listed, each with how many such portions it has."""
+    portions = func.sum(case((_c.construction > 0, 1), else_=0) + case((_c.maintenance > 0, 1), else_=0))
+    query = _GUARANTEES.add_columns(portions).group_by(_record.parent).having(portions > 0)
+    return [(under, count) for under, count in db.execute(query.order_by(func.min(_record.seq)))]
+
+
+def instruments_lapsing(db: Connection, by: date) -> list[str]:
+    return list(db.execute(_GUARANTEES.where((_c.lapses <= by) | _c.is_undated)).scalars())
 
 
 def lapsing(db: Connection, by: date, most: int) -> list[tuple[str, date | None]]:

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Executable, bindparam, func, select
 from monitor.model.mail.notices import Overdue
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.store import tables
-from monitor.store.database import NAMES, batches, rows_for, streamed, upsert
+from monitor.store.database import NAMES, AnyRow, batches, rows_for, streamed, upsert
 
 Change = tuple[Obligation | None, Obligation]
 """Before, and after."""
@@ -89,6 +89,12 @@ def unclosed(db: Connection) -> list[Obligation]:
 
 def overdue(db: Connection, now: datetime) -> list[Obligation]:
     return sorted(fetch(db, UNCLOSED.where(_c.deadline < now)), key=in_order)
+
+
+def overdue_by_party(db: Connection, now: datetime) -> list[AnyRow]:
+    """Only the `id`, `under` and `party` of each, in order."""
+    query = UNCLOSED.with_only_columns(_c.id, _c.under, _c.party).where(_c.deadline < now)
+    return list(db.execute(query.order_by(_c.deadline, _c.id)))
 
 
 def behind_with(db: Connection, duties: Iterable[str], now: datetime) -> set[str]:

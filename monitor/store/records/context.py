@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
+from monitor import progress
 from monitor.model.gauges.sources import Source
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.permits.permit import Permit
@@ -72,5 +73,5 @@ def by_sites(db: Connection, town: Context) -> Iterator[Context]:
     def at(kind: type[R], site_ids: list[str]) -> dict[str, R]:
         return {one.id: one for there in records.belonging_to(db, kind, site_ids).values() for one in there}
 
-    for some in batches(town.sites, _SITES_AT_ONCE):
+    for some in progress.counted("Going through the sites", list(batches(town.sites, _SITES_AT_ONCE))):
         yield replace(town, facilities=at(Facility, some), agreements=at(Agreement, some), permits=at(Permit, some))

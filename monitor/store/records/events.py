@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import date, datetime
 from functools import lru_cache
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from monitor.model.events.any_event import EVENT_TYPES, AnyEvent
 from monitor.model.events.base import Void
@@ -14,6 +14,7 @@ from monitor.model.events.entries import Entry, standing
 from monitor.model.times import When
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, streamed
+from monitor.store.tables.records import IS_NOT_VISIT
 
 Visits = bool | tuple[datetime, datetime]
 """Which to load: all, none, or those between two times along with any that has findings."""
@@ -21,7 +22,7 @@ _c = tables.event.c
 _ENTRIES = select(_c.id, _c.under, _c.type, _c.body, _c.recorded_at, _c.recorded_by).order_by(_c.seq)
 _NAMED = _ENTRIES.where(_c.id.in_(NAMES))
 _UNDER = _ENTRIES.where(_c.under.in_(NAMES))
-_WITHOUT_VISITS = _UNDER.where(_c.type != "work")
+_WITHOUT_VISITS = _UNDER.where(text(IS_NOT_VISIT))
 
 
 def one(db: Connection, event_id: str) -> Entry | None:

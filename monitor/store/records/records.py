@@ -107,6 +107,10 @@ def ids(db: Connection, kind: type[R]) -> list[str]:
     return list(db.execute(_EVERY.with_only_columns(_now.id), {"kind": kind.noun}).scalars())
 
 
+def parents(db: Connection, kind: type[R]) -> list[str]:
+    return list(db.execute(_EVERY.with_only_columns(_now.parent), {"kind": kind.noun}).scalars())
+
+
 def ids_query(*kinds: type[Record]) -> Select[str]:
     return select(_now.id).where(_now.kind.in_([kind.noun for kind in kinds])).distinct()
 

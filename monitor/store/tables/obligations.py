@@ -99,6 +99,7 @@ class ObligationRow(SQLModel, table=True):
         only("ix_obligation_owed", "outcome IS NULL", "party", "deadline"),
         only("ix_obligation_closed", "outcome IS NOT NULL", "deadline", "id", "kind", "outcome"),
         only("ix_obligation_repairs", "kind = 'finding'", "duty"),
+        only("ix_obligation_triggered", "kind = 'rain'", "arises"),
         Index("ix_obligation_site", "site", "outcome", "deadline"),
     )
     id: str = Field(primary_key=True)

@@ -8,6 +8,7 @@ from sqlmodel import Field, SQLModel
 from monitor.store.tables.columns import Bytewise, only
 
 IS_FACILITY = "kind = 'facility'"
+IS_NOT_VISIT = "type <> 'work'"
 HAS_MEASUREMENTS = """replace(body, '"measurements"', '') <> body"""
 
 
@@ -68,7 +69,11 @@ class RecordVersion(SQLModel, table=True):
 
 class EventRow(SQLModel, table=True):
     __tablename__ = "event"
-    __table_args__ = (Index("ix_event_type_at", "type", "at"), only("ix_event_measured", HAS_MEASUREMENTS, "under"))
+    __table_args__ = (
+        Index("ix_event_type_at", "type", "at"),
+        only("ix_event_measured", HAS_MEASUREMENTS, "under"),
+        only("ix_event_not_visit", IS_NOT_VISIT, "under", "seq"),
+    )
     seq: int | None = Field(None, primary_key=True)
     id: str = Field(unique=True, index=True)
     under: str = Field(index=True)

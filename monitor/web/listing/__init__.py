@@ -85,6 +85,8 @@ class Paged:
     """Whether the page needs every row that matches, in `Listing.rows`."""
     is_cut: bool = False
     """Whether to stop at `MAX_LISTED`, as for what grows with the years."""
+    totals: Mapping[str, int] = field(default_factory=dict)
+    """The cents in each totalled column, with no filter."""
 
     def drawn(self, found: Iterable[Any]) -> Iterator[tuple[Row, Extra]]:
         for batch in batches(found):
@@ -165,7 +167,8 @@ class Listing:
             self._sort = None
         found = paged.arrange(selection) if paged.arrange else selection.each(db)
         most = MAX_LISTED + 1 if paged.is_cut else None
-        if self._format or self._sort or not is_settled or paged.is_whole:
+        is_filtered = self._wanted or self._is_bounded
+        if self._format or self._sort or not is_settled or paged.is_whole or (self.totalled and is_filtered):
             self._go_through(paged.drawn(found), most)
         else:
             self._note_count(selection.count(db, most), most)
@@ -256,6 +259,8 @@ class Listing:
 
     def total(self, name: str) -> str:
         """Of all the rows that match, on whichever page."""
+        if isinstance(self.given, Paged) and self._shown is not None:
+            return as_dollars(self.given.totals[name])
         column = self.columns.index(name)
         return as_dollars(sum(int(row[column].order or 0) for row in self.rows))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from monitor.model.inspections.driving import Point
 from monitor.model.inspections.rounds import Assignment
 from monitor.model.obligations.obligation import Obligation
+from monitor.model.permits.permit import Permit
 from monitor.model.records.parties import CITY
 from monitor.reports.inspections.rounds.city_visits import CityVisits
 from monitor.reports.inspections.rounds.places import Place, places_of
@@ -16,7 +17,7 @@ from monitor.reports.inspections.rounds.reported import assignable, to_inspect
 from monitor.reports.inspections.rounds.stops import is_met_by_visit, pending
 from monitor.store.inspections import rounds
 from monitor.store.obligations import obligations
-from monitor.store.records import context
+from monitor.store.records import context, records
 from monitor.store.session import Session
 
 SHOWN = {
@@ -99,12 +100,15 @@ def after_storm(session: Session) -> list[Obligation]:
     owed = [one for one in owed if one.id not in assigned]
     if not owed:
         return []
-    names = context.load(db, rules, owed)
-    visits = CityVisits(session, owed, names, min(one.arises for one in owed))
+    earliest = min(one.arises for one in owed)
+    visited = rounds.sites_visited(db, rules.calendar.start(rules.calendar.day(earliest)))
+    maybe_seen = [one for one in owed if one.site in visited]
+    visits = CityVisits(session, maybe_seen, context.load(db, rules, maybe_seen), earliest)
+    permits = records.named(db, Permit, (one.under for one in owed))
     unseen = [one for one in owed if is_met_by_visit(one) or not visits.since(one, one.arises)]
     return sorted(
         unseen,
-        key=lambda o: (o.party != CITY, o.under not in names.permits, -(o.rain_depth or 0), o.deadline, o.id),
+        key=lambda o: (o.party != CITY, o.under not in permits, -(o.rain_depth or 0), o.deadline, o.id),
     )
 
 

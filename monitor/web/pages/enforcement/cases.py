@@ -1,5 +1,7 @@
 """Enforcement cases: those that wait for a decision, and each one's page."""
 
+import sys
+
 from fastapi import Response
 
 from monitor.enforcement.cases import Case, rungs_after
@@ -7,10 +9,9 @@ from monitor.enforcement.proposals import Proposal, proposal
 from monitor.guarantees.ledger import Ledger
 from monitor.model.enforcement.ladders import BILL
 from monitor.model.events.any_event import EVENT_TYPES
-from monitor.reports.enforcement.cases import without_a_case
+from monitor.reports.enforcement.cases import longest_without_a_case
 from monitor.reports.mail.letters import shown_for
 from monitor.store.enforcement import cases
-from monitor.store.obligations import obligations
 from monitor.store.records import context, histories
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import PAGE, Cell, Listing, dated, status
@@ -25,9 +26,8 @@ def list_cases(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         db, rules, now = session
         every = list(cases.every(session).values())
-        overdue = without_a_case(now, obligations.overdue(db, now), every)
-        overdue_count = len(overdue)
-        overdue = overdue if request.query("overdue") == "all" else overdue[:PAGE]
+        most = sys.maxsize if request.query("overdue") == "all" else PAGE
+        overdue, overdue_count = longest_without_a_case(session, every, most)
         overdue_histories = histories.load(db, rules, (group[0].under for group in overdue), visits=False)
         instrument_ids = (case.history.record.id for case in every)
         names = context.load(

@@ -1,16 +1,19 @@
 """A storm's page, which maps the depth at each site."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from itertools import pairwise
 
 from fastapi import Response
+from fastapi.responses import JSONResponse
 
 from monitor.model.depth import NANOMETRES, in_unit, in_words
 from monitor.model.gauges.radar import is_cell
 from monitor.reports.gauges.amounts import Amount
-from monitor.reports.gauges.town_storm import AtSite, TownStorm, basis_of, town_storm
+from monitor.reports.gauges.town_storm import AtSite, basis_of, town_storm
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, Row
+from monitor.web.listing import Cell, Drawn, Listing, Row
+from monitor.web.listing.places import MAX_SENT_WITH_PAGE, wants_places
 from monitor.web.templating import counted, url
 
 router = Pages()
@@ -29,11 +32,17 @@ def show_storm(request: CurrentRequest) -> Response:
         return Listing(request, "Storms", (), [], lead="No rain is on record yet, from a gauge or from radar.").show()
     has_radar = any(row.by_radar for row in storm.sites)
     columns = ["Site", "Rain", "Basis", "From", *(["By radar"] if has_radar else []), "Triggered"]
-    rows = [_row(storm, row, has_radar) for row in storm.sites]
+    names = {gauge.id: gauge.name or gauge.id for gauge in storm.gauges}
+    drawn = Drawn(storm.sites, lambda row: _row(row, names, storm.unit, has_radar))
+    is_whole = wants_places(request) or len(storm.sites) <= MAX_SENT_WITH_PAGE
+    rows = list(map(drawn.draw, storm.sites)) if is_whole else drawn
     span = " to ".join(map(calendar.words, dict.fromkeys([storm.start, storm.end])))
     title = f"Storm of {calendar.words(calendar.day(storm.start))}"
-    listing = Listing(request, title, columns, rows, ["Basis"], lead=span)
-    shown = {row[0].link for row in listing.rows}
+    listing = Listing(
+        request, title, columns, rows, ["Basis"], lead=span, choices={"Basis": sorted(set(map(basis_of, storm.sites)))}
+    )
+    later = None if is_whole or listing.count == len(listing.rows) <= MAX_SENT_WITH_PAGE else listing.link(places=1)
+    shown = set() if later else {row[0].link for row in listing.rows}
     dots = [
         {
             "name": row.site.name or row.site.id,
@@ -44,25 +53,34 @@ def show_storm(request: CurrentRequest) -> Response:
             "at": row.place,
         }
         for row in reversed(storm.sites)  # So that the wettest are drawn on top.
-        if row.place and url("site", row.site.id) in shown
+        if shown and row.place and url("site", row.site.id) in shown
     ]
+    missing = len(shown) - len(dots)
+    if wants_places(request):
+        return JSONResponse({"dots": dots, "missing": missing})
     is_elsewhere = asked and not (storm.start <= calendar.end(asked) and calendar.start(asked) <= storm.end)
     return listing.show(
-        "gauges/storm.html", storm=storm, dots=dots, legend=_legend(storm.unit), dry_at=asked if is_elsewhere else None
+        "gauges/storm.html",
+        storm=storm,
+        dots=dots,
+        later=later,
+        missing=missing,
+        is_owed=any(not one.outcome for row in storm.sites for one in row.owed),
+        legend=_legend(storm.unit),
+        dry_at=asked if is_elsewhere else None,
     )
 
 
-def _row(storm: TownStorm, row: AtSite, has_radar: bool) -> Row:
-    names = {gauge.id: gauge.name or gauge.id for gauge in storm.gauges}
+def _row(row: AtSite, names: Mapping[str, str], unit: str, has_radar: bool) -> Row:
     sources = " and ".join("Radar" if is_cell(one) else names.get(one, one) for one in row.sources)
     owed = [one for one in row.owed if one.outcome != "withdrawn"]
     link = url("obligation", owed[0].id) if len(owed) == 1 else url("site", row.site.id)
     return [
         Cell(row.site.name or row.site.id, url("site", row.site.id)),
-        _depth(row.amount, storm.unit) if row.sources else Cell("", style="sum", order=-1),
+        _depth(row.amount, unit) if row.sources else Cell("", style="sum", order=-1),
         basis_of(row),
         sources or "No gauge",
-        *([_depth(row.by_radar or Amount(None), storm.unit)] if has_radar else []),
+        *([_depth(row.by_radar or Amount(None), unit)] if has_radar else []),
         Cell(counted(len(owed), "obligation") if owed else "", link, order=len(owed)),
     ]
 

@@ -1,40 +1,46 @@
 """Finance's desk, the register, the statement and the tax roll."""
 
+import sys
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from fastapi import Response
 
+from monitor.guarantees.ledger import Balance, Ledger
 from monitor.guarantees.tax_roll import taken_off_roll
 from monitor.model.errors import inside
-from monitor.model.fields import sentence
+from monitor.model.fields import PORTIONS, sentence
 from monitor.model.money.cents import parse_cents
+from monitor.model.money.guarantee import Guarantee
 from monitor.model.records.context import Context
 from monitor.model.times import parse_when
 from monitor.reports.money import finance
 from monitor.reports.money.fees import overdue_years
+from monitor.reports.obligations.today import SHOWN
+from monitor.store.database import AnyRow
+from monitor.store.money import listed
 from monitor.store.records import events
+from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, Row, dated, dollars, status
+from monitor.web.jobs.running import may_take_long
+from monitor.web.listing import Cell, Listing, Paged, Row, dated, dollars, status
 from monitor.web.templating import spaced, url
 
 router = Pages()
+_SUMS = ("Posted", "Released", "Drawn", "Held", "Releasable")
 
 
 @router.page("/finance", ANY_ROLE)
 def show_desk(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        found = finance.ledgers(session)
-        releasable = [
-            (balance, finance.warnings(session, ledger, balance))
-            for ledger in found.values()
-            for balance in ledger.balances()
-            if balance.releasable
-        ]
+        found, free, count = finance.desk(session, sys.maxsize if request.query("releasable") == "all" else SHOWN)
+        releasable = [(balance, finance.warnings(session, ledger, balance)) for ledger, balance in free]
         names = finance.names_for(session, found)
         overdue_fees = overdue_years(session)
     values = {
         "overdue_fees": overdue_fees,
         "releasable": releasable,
+        "releasable_count": count,
         "expiring": finance.expiring(found, session),
         "accounts": [ledger for ledger in found.values() if ledger.debts.unpaid or ledger.debts.refundable],
         "ledgers": found,
@@ -47,32 +53,57 @@ def show_register(request: CurrentRequest) -> Response:
     calendar = request.town.rules.calendar
     with inside("as_of"):
         as_of = calendar.day(parse_when(request.query("as_of"), calendar.zone)) if request.query("as_of") else date.max
+    columns = ("Id", "Site", "Portion", "Expires", *_SUMS, "Status")
     with request.town.view() as session:
-        found = finance.ledgers(session, as_of)
-        names = finance.names_for(session, found)
-    day = session.today if as_of == date.max else as_of
-    register = list(finance.register(found, as_of))
-    rows: list[Row] = [
-        (
-            Cell(balance.guarantee.id, url("guarantee", balance.guarantee.id)),
-            names.site_of(balance.guarantee.under),
-            spaced(balance.portion),
-            dated(ledger.expiry(balance.guarantee.id, day).day, calendar),
-            *map(dollars, (balance.posted, balance.released, balance.drawn, balance.held, balance.releasable)),
-            status(finance.status_of(ledger, balance, day)),
+        day = session.today if as_of == date.max else as_of
+        rows: Paged | list[Row]
+        if as_of == date.max:
+            rows = Paged(session, listed.portions(session.db), lambda batch: _register_rows(session, batch), Guarantee)
+            rows.totals = dict(zip(_SUMS, finance.register_sums(session), strict=True))
+            extras = []
+        else:
+            found = finance.ledgers(session, as_of)
+            names = finance.names_for(session, found)
+            register = list(finance.register(found, as_of))
+            rows = [_register_row(ledger, balance, names, day) for ledger, balance in register]
+            extras = [balance.guarantee.extra for _, balance in register]
+        listing = Listing(
+            request,
+            f"Guarantees as of {calendar.words(day)}",
+            columns,
+            rows,
+            ["Portion", "Status"],
+            actions={"Add a guarantee": "/guarantee/edit"},
+            choices={"Portion": [*map(spaced, PORTIONS)], "Status": [*map(sentence, finance.STATUSES)]},
+            totalled=_SUMS,
+            extras=extras,
         )
-        for ledger, balance in register
-    ]
-    sums = ("Posted", "Released", "Drawn", "Held", "Releasable")
-    columns = ("Id", "Site", "Portion", "Expires", *sums, "Status")
-    title = f"Guarantees as of {calendar.words(day)}"
-    add = {"Add a guarantee": "/guarantee/edit"}
-    extras = [balance.guarantee.extra for _, balance in register]
-    listing = Listing(request, title, columns, rows, ["Portion", "Status"], actions=add, totalled=sums, extras=extras)
-    return listing.show("money/register.html", day=day)
+        count = rows.selection.count(session.db) if isinstance(rows, Paged) else len(rows)
+    return listing.show("money/register.html", day=day, is_all=listing.count == count)
+
+
+def _register_rows(session: Session, batch: Sequence[AnyRow]) -> Iterator[Row]:
+    found = finance.ledgers_of(session, {row.parent for row in batch})
+    names = finance.names_for(session, found)
+    for row in batch:
+        balance = found[row.parent].balance(row.id, row.portion)
+        assert balance
+        yield _register_row(found[row.parent], balance, names, session.today)
+
+
+def _register_row(ledger: Ledger, balance: Balance, names: Context, day: date) -> Row:
+    return (
+        Cell(balance.guarantee.id, url("guarantee", balance.guarantee.id)),
+        names.site_of(balance.guarantee.under),
+        spaced(balance.portion),
+        dated(ledger.expiry(balance.guarantee.id, day).day, names.rules.calendar),
+        *map(dollars, (balance.posted, balance.released, balance.drawn, balance.held, balance.releasable)),
+        status(finance.status_of(ledger, balance, day)),
+    )
 
 
 @router.page("/finance/statement", ANY_ROLE)
+@may_take_long("Statement", to_open=True)
 def show_statement(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         found = finance.ledgers(session)

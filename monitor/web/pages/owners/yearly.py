@@ -45,7 +45,7 @@ def list_certifications(request: CurrentRequest) -> Response:
 
 
 @router.form("/yearly-letter", STAFF_OR_DIRECTOR)
-@may_take_long("Yearly letters")
+@may_take_long("Yearly letters", to_open=True)
 def yearly_letter(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         year = session.today.year

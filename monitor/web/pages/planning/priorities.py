@@ -15,6 +15,7 @@ from monitor.reports.planning.silting_chart import silting_chart
 from monitor.reports.records.event_words import tasks_of
 from monitor.store.records import context, histories, records
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Drawn, Listing, Row, dated, dollars, number
 from monitor.web.templating import spaced, url
 
@@ -22,6 +23,7 @@ router = Pages()
 
 
 @router.page("/priorities", ANY_ROLE)
+@may_take_long("Which is next?", to_open=True)
 def list_priorities(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)

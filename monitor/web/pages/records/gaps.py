@@ -7,6 +7,7 @@ from fastapi import Response
 from monitor.actions.gauges.radar.locating import locatable
 from monitor.reports.records.gaps import KINDS, Gap, gaps
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
+from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Drawn, Listing
 from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
@@ -15,6 +16,7 @@ router = Pages()
 
 
 @router.page("/gaps", ANY_ROLE)
+@may_take_long("Gaps", to_open=True)
 def list_gaps(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         found = gaps(session)

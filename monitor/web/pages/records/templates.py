@@ -27,6 +27,7 @@ MAX_AT_ONCE = 1000
 
 
 @router.page("/templates", STAFF_OR_DIRECTOR)
+@may_take_long("Templates", to_open=True)
 def list_templates(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         of_type = candidates(context.whole(session.db, session.rules), session.today)
@@ -47,7 +48,7 @@ def list_templates(request: CurrentRequest) -> Response:
 
 
 @router.form("/template", STAFF_OR_DIRECTOR)
-@may_take_long("Changing a template")
+@may_take_long("Changing a template", to_open=True)
 def use_template(request: CurrentRequest) -> Response:
     kind = request.query("id")
     template = found(read_templates(request.town.home).get(kind))

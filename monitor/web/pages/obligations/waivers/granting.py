@@ -46,7 +46,7 @@ class _Choice:
 
 
 @router.form("/waivers/new", STAFF_OR_DIRECTOR)
-@may_take_long("Granting waivers")
+@may_take_long("Granting waivers", to_open=True)
 def grant_waivers(request: CurrentRequest) -> Response:
     only = request.query("under")
     kind = "agreement" if request.query("of") == "agreements" else "permit"
