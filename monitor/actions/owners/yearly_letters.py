@@ -1,5 +1,6 @@
 """Sends each owner its yearly letter: by email, or else as one batch for the post."""
 
+from dataclasses import replace
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -11,7 +12,7 @@ from monitor.model.errors import BadInput, inside
 from monitor.model.fields import as_text
 from monitor.notify.owners.wording import yearly
 from monitor.reports.mail.wanted_letters import WaitingLetter
-from monitor.reports.owners.yearly_letters import Way, YearlyLetter, yearly_letters
+from monitor.reports.owners.yearly_letters import Way, YearlyLetter, each_letter
 from monitor.store.access import audit
 from monitor.store.database import batches
 from monitor.store.mail import announcements, letters
@@ -31,10 +32,11 @@ def send_yearly_letters(town: Town, year: int, note: str, by: str) -> Sent:
     with inside("note"):
         note = as_text(note) if note else ""
     make_way(town)
-    with progress.step("Listing what each owner owes"), town.view() as session:
+    with town.view() as session:
         if year != session.today.year:
             raise BadInput("The year has changed since this page was opened. Open it again.")
-        every = yearly_letters(session)
+        # Only a letter for the post keeps the obligations that it lists.
+        every = [one if one.way == "post" else replace(one, listed=[]) for one in each_letter(session)]
     mailed = 0
     for some in progress.counted("Queueing the mails", list(batches(_unsent(every, "email"), _AT_ONCE))):
         mailed += _mail(town, some, note, by)

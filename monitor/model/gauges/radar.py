@@ -19,6 +19,7 @@ CELL_PREFIX = "radar/"
 
 
 @lru_cache(maxsize=8192)
+@lru_cache(8192)
 def cell_at(latitude: float, longitude: float) -> str | None:
     """None off the grid. In decimals, since floats would put a site on a cell's edge on either side of it."""
     row = floor((NORTH - Decimal(str(latitude))) * CELLS_PER_DEGREE)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 from monitor.model.calendar import DAY, INSTANT
@@ -54,7 +55,8 @@ def town_storm(session: Session, at: When | None) -> TownStorm | None:
         return None
     first, last, _ = storm
     sites = list(_as_they_were(session, last))
-    by_radar = _in_cells(session, {site.cell for site, _ in sites if site.cell}, first, last)
+    cells = {site.id: site.cell or "" for site, _ in sites}
+    by_radar = _in_cells(session, set(cells.values()) - {""}, first, last)
     gaps = {one: [gap for gap in rain.gaps_after(db, one, first - INSTANT) if gap.start < last] for one in gauge_ids}
     amounts = {one: at_gauge(session, one, rain.believed_since(db, one, first), gaps[one], first, last) for one in gaps}
     amounts |= by_radar
@@ -72,7 +74,7 @@ def town_storm(session: Session, at: When | None) -> TownStorm | None:
     unplaced = records.belonging_to(db, Facility, (site.id for site, _ in sites if not site.point))
     places = {one.site: one for there in unplaced.values() for one in there if one.latitude is not None}
     rows = [
-        AtSite(site, _place(site, places.get(site.id)), *found[pair], by_radar.get(site.cell or ""), owed[site.id])
+        AtSite(site, _place(site, places.get(site.id)), *found[pair], by_radar.get(cells[site.id]), owed[site.id])
         for site, pair in sites
     ]
     return TownStorm(
@@ -103,11 +105,16 @@ def _as_they_were(session: Session, at: datetime) -> Iterator[tuple[Site, Gauges
     db = session.db
     day = session.rules.calendar.day
     defaults = default_gauges.every(db)
+    then = day(at)
+
+    @cache
+    def default_for(recorded_at: datetime) -> str | None:
+        through = max(then, day(recorded_at))
+        return next((one.gauge for one in reversed(defaults) if day(one.since) <= through), None)
+
     for versions in records.versions(db, [Site], records.ids(db, Site)).values():
-        site = next((one for one in reversed(versions) if (one.applies_from or day(at)) <= day(at)), versions[0]).record
-        through = max(day(at), day(versions[0].recorded_at))
-        default = next((one.gauge for one in reversed(defaults) if day(one.since) <= through), None)
-        yield site, site.rain_sources(default)
+        site = next((one for one in reversed(versions) if (one.applies_from or then) <= then), versions[0]).record
+        yield site, site.rain_sources(default_for(versions[0].recorded_at))
 
 
 def _in_cells(session: Session, cells: Collection[str], first: datetime, last: datetime) -> Mapping[str, Amount]:

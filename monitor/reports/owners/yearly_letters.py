@@ -2,9 +2,11 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from monitor import progress
 from monitor.model.calendar import DAY
 from monitor.model.fields import counted
 from monitor.model.obligations.obligation import Obligation
@@ -13,6 +15,7 @@ from monitor.model.records.agreements import SIGNS_OF_AN_ENGINEER, Agreement
 from monitor.model.records.context import Context
 from monitor.model.records.parties import CITY, Party
 from monitor.reports.mail.refused import out_of_reach
+from monitor.store.database import batches
 from monitor.store.mail import announcements, letters
 from monitor.store.obligations import obligations, upcoming
 from monitor.store.obligations.upcoming import Upcoming
@@ -21,6 +24,7 @@ from monitor.store.records import context, histories, records
 from monitor.store.session import Session
 
 _AHEAD = 366 * DAY
+_AT_ONCE = 200
 _Duties = set[tuple[str, str]]
 """Each as its agreement and its id."""
 Way = Literal["email", "post", "nowhere"]
@@ -43,7 +47,7 @@ class YearlyLetter:
         return _key(self.party.id, self.year)
 
 
-def yearly_letters(session: Session) -> list[YearlyLetter]:
+def each_letter(session: Session) -> Iterator[YearlyLetter]:
     """One for each party that looks after a facility. A permit's holder is no owner."""
     db, rules, _ = session
     year = session.today.year
@@ -55,18 +59,21 @@ def yearly_letters(session: Session) -> list[YearlyLetter]:
         for duty in agreement.duties
         if duty.needs_engineer
     }
-    due = _due(session, names, signed)
-    parties = [names.parties[one] for one in sorted({*kept, *due} - {CITY}) if one in names.parties]
+    periods = defaultdict(list)
+    for period in upcoming.every(db):
+        if period.under in names.agreements:
+            periods[period.party].append(period)
+    likely = sorted(({*kept, *periods, *obligations.parties_owing(db)} - {CITY}).intersection(names.parties))
     unreached = set(out_of_reach(session))
-    mailed = announcements.named(db, (_key(party.id, year) for party in parties))
     posted = {key for copy in letters.where(db, event=None) for key in json.loads(copy.covers)}
-    found = []
-    for party in parties:
-        key = _key(party.id, year)
-        has_email = bool(party.emails_on(session.today)) and party.id not in unreached
-        own = due[party.id]
-        found.append(
-            YearlyLetter(
+    for some in progress.counted("Listing what each owner owes", list(batches(likely, _AT_ONCE))):
+        due = _due(session, names, signed, some, [period for one in some for period in periods[one]])
+        mailed = announcements.named(db, (_key(one, year) for one in some))
+        for party in (names.parties[one] for one in some if one in kept or one in due):
+            key = _key(party.id, year)
+            has_email = bool(party.emails_on(session.today)) and party.id not in unreached
+            own = due[party.id]
+            yield YearlyLetter(
                 party,
                 year,
                 "email" if has_email else "post" if party.address else "nowhere",
@@ -76,8 +83,6 @@ def yearly_letters(session: Session) -> list[YearlyLetter]:
                 any((owed.under, owed.duty) in signed for owed, _ in own),
                 [owed for owed, _ in own if isinstance(owed, Obligation)],
             )
-        )
-    return found
 
 
 def _key(party: str, year: int) -> str:
@@ -93,7 +98,8 @@ def _kept_by(session: Session, names: Context) -> dict[str, dict[str, str]]:
             at_site[one.site].append(one)
     kept: dict[str, dict[str, str]] = defaultdict(dict)
     covered = set()
-    for history in histories.each(session.db, session.rules, sorted(names.agreements), visits=False):
+    found = histories.each(session.db, session.rules, sorted(names.agreements), visits=False)
+    for history in progress.counted("Finding who looks after what", found, len(names.agreements)):
         agreement = history.record
         assert isinstance(agreement, Agreement)
         for one in at_site[agreement.site]:
@@ -107,12 +113,14 @@ def _kept_by(session: Session, names: Context) -> dict[str, dict[str, str]]:
     return kept
 
 
-def _due(session: Session, names: Context, signed: _Duties) -> dict[str, list[tuple[Obligation | Upcoming, str]]]:
+def _due(
+    session: Session, names: Context, signed: _Duties, parties: list[str], coming: list[Upcoming]
+) -> dict[str, list[tuple[Obligation | Upcoming, str]]]:
     """Each duty once, by party. A certification is told however far off, since an engineer must be found."""
     db, rules, now = session
     calendar = rules.calendar
     reported = submissions.under_review(db)
-    unclosed = (one for one in obligations.unclosed(db) if one.party != CITY and one.under not in names.permits)
+    unclosed = (one for one in obligations.unclosed_of(db, parties) if one.under not in names.permits)
     next_up: list[tuple[Obligation | Upcoming, str]] = []
     for periods in by_duty(unclosed, now):
         first = periods.every[0]
@@ -120,7 +128,7 @@ def _due(session: Session, names: Context, signed: _Duties) -> dict[str, list[tu
         when = f"{'Overdue since' if behind else 'Due'} {calendar.words(first.due)}"
         when += f" ({counted(behind, 'deadline')} passed)" if behind > 1 else ""
         next_up.append((first, when + (". What you sent is waiting for our review" if first.id in reported else "")))
-    next_up += [(one, f"Due {calendar.words(one.due)}") for one in upcoming.every(db) if one.under in names.agreements]
+    next_up += [(one, f"Due {calendar.words(one.due)}") for one in coming]
     due = defaultdict(list)
     for owed, when in sorted(next_up, key=lambda pair: calendar.day(pair[0].due)):
         is_near = calendar.day(owed.due) <= session.today + _AHEAD

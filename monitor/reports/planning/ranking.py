@@ -8,21 +8,20 @@ from typing import NamedTuple
 from monitor.model.calendar import DAY, Calendar
 from monitor.model.fields import counted
 from monitor.model.obligations.obligation import Obligation
-from monitor.model.records.agreements import Agreement
 from monitor.model.records.context import Context
 from monitor.model.records.places import Facility
 from monitor.reports.gauges.levels import slowing_at
 from monitor.reports.planning import dredging_words
 from monitor.reports.planning.dredging import projections
-from monitor.reports.planning.sensors import Placed, sensors_by_facility
+from monitor.reports.planning.sensors import Placed, sensors_in_town
 from monitor.schedules.planning.silting import Projection
 from monitor.store.obligations import facility_states, obligations
 from monitor.store.obligations.facility_states import FacilityState
-from monitor.store.records import records
 from monitor.store.session import Session
 
 POOR = 40
 FAIR = 15
+CONDITIONS = {"poor": POOR, "fair": FAIR}
 EACH_OVERDUE = 10
 MAX_OVERDUE = 30
 LONG_OVERDUE = 10
@@ -70,7 +69,7 @@ def ranked(session: Session, names: Context, facilities: Collection[Facility]) -
     active = [facility for facility in facilities if names.retired.status(facility) == "active"]
     states = facility_states.named(session.db, (facility.id for facility in active))
     projected = projections(session, active)
-    sensors = sensors_by_facility(session, records.holding(session.db, Agreement, '"sensor"'), "level")
+    sensors = sensors_in_town(session, "level")
     overdue = defaultdict(list)
     for one in obligations.overdue_at(session.db, {facility.site or "" for facility in active}, session.now):
         if one.facility or one.under in names.agreements:
@@ -92,10 +91,21 @@ def ranked(session: Session, names: Context, facilities: Collection[Facility]) -
     return sorted(found, key=lambda one: (-one.points, -(one.facility.drainage_acres or 0), one.facility.id))
 
 
+def points_overdue(duties: int, is_long: bool) -> int:
+    return min(duties * EACH_OVERDUE, MAX_OVERDUE) + (LONG_OVERDUE if is_long else 0)
+
+
+def points_unseen(last: date | None, today: date) -> int:
+    if not last:
+        return NEVER_INSPECTED
+    years = today.year - last.year - ((today.month, today.day) < (last.month, last.day))
+    return min(max(years, 0) * EACH_YEAR_UNSEEN, NEVER_INSPECTED)
+
+
 def _condition(state: FacilityState | None, calendar: Calendar) -> Iterator[Reason]:
-    if state and state.rated_on and state.condition in ("poor", "fair"):
+    if state and state.rated_on and state.condition in CONDITIONS:
         words = f"Rated {state.condition} on {calendar.brief(state.rated_on)}"
-        yield Reason(POOR if state.condition == "poor" else FAIR, words)
+        yield Reason(CONDITIONS[state.condition], words)
 
 
 def _overdue_work(late: Sequence[Obligation], today: date, calendar: Calendar) -> Iterator[Reason]:
@@ -103,7 +113,7 @@ def _overdue_work(late: Sequence[Obligation], today: date, calendar: Calendar) -
         count = len({(one.under, one.duty) for one in late})  # A year of missed weeks is still one duty.
         oldest = min(late, key=obligations.in_order)
         due = calendar.day(oldest.due)
-        points = min(count * EACH_OVERDUE, MAX_OVERDUE) + (LONG_OVERDUE if today - due > LONG_DAYS * DAY else 0)
+        points = points_overdue(count, today - due > LONG_DAYS * DAY)
         others = f", and so {'is' if count == 2 else 'are'} {counted(count - 1, 'other task')}" if count > 1 else ""
         yield Reason(points, f"“{oldest.task}” is overdue since {calendar.brief(due)}{others}")
 
@@ -112,12 +122,9 @@ def _inspection(
     state: FacilityState | None, missed: Sequence[Obligation], today: date, calendar: Calendar
 ) -> Iterator[Reason]:
     last = state.last_inspected if state else None
-    if not last:
-        yield Reason(NEVER_INSPECTED, "Never inspected")
-    else:
-        years = today.year - last.year - ((today.month, today.day) < (last.month, last.day))
-        if years > 0:
-            yield Reason(min(years * EACH_YEAR_UNSEEN, NEVER_INSPECTED), f"Last inspected on {calendar.brief(last)}")
+    points = points_unseen(last, today)
+    if points:
+        yield Reason(points, f"Last inspected on {calendar.brief(last)}" if last else "Never inspected")
     if missed:
         yield Reason(CYCLE_MISSED, f"The city's inspection was due on {calendar.brief(missed[0].due)}")
 

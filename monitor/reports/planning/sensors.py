@@ -16,6 +16,13 @@ class Placed(NamedTuple):
     """The lowest reading above which a duty falls due."""
 
 
+def sensors_in_town(session: Session, measures: str) -> dict[str, list[Placed]]:
+    """Most towns have none, and then no agreement is read."""
+    if not any(one.measures == measures for one in records.holding(session.db, Source, measures)):
+        return {}
+    return sensors_by_facility(session, records.holding(session.db, Agreement, '"sensor"'), measures)
+
+
 def sensors_by_facility(session: Session, agreements: Iterable[Agreement], measures: str) -> dict[str, list[Placed]]:
     """A sensor that names no facility is at that of the duties which follow it."""
     in_force = (agreement for agreement in agreements if not agreement.has_ended(session.today))

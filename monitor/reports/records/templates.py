@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from datetime import date
+from itertools import count
 from typing import NamedTuple
 
 from monitor.model.fields import as_word
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.context import Context
 from monitor.model.records.places import Facility
+from monitor.store.records import context
+from monitor.store.session import Session
 
 
 class Candidate(NamedTuple):
@@ -42,3 +45,15 @@ def candidates(names: Context, today: date) -> dict[str, list[Candidate]]:
         kind: sorted(of_kind, key=lambda one: (not one.is_wanting, bool(one.agreement)))
         for kind, of_kind in found.items()
     }
+
+
+def first_candidates(session: Session, town: Context, kind: str, most: int) -> list[Candidate]:
+    """Of one type, in that order: all with no agreement, and up to `most` with one."""
+    places = {facility_id: place for place, facility_id in enumerate(town.facilities)}
+    found: list[Candidate] = []
+    for names in context.by_sites(session.db, town):
+        found += candidates(names, session.today).get(kind, [])
+        found.sort(key=lambda one: (not one.is_wanting, bool(one.agreement), places[one.facility.id]))
+        covered = count()
+        found = [one for one in found if not one.agreement or next(covered) < most]
+    return found

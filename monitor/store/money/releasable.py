@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, case, func, select, union
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select
 
 from monitor.store import tables
 from monitor.store.database import NAMES, rows_for, upsert
+from monitor.store.obligations import reconcile_queue
 
 _c = tables.releasable.c
 _record = tables.record.c
@@ -26,15 +27,8 @@ _LAPSING = (
     .order_by(_c.lapses.nulls_last(), _c.guarantee)
     .limit(bindparam("most"))
 )
-_queue = tables.reconcile_queue.c
 _GUARANTEES = select(_record.parent).outerjoin_from(tables.record, tables.releasable, _c.guarantee == _record.id)
 _GUARANTEES = _GUARANTEES.where(_record.kind == "guarantee")
-_IS_STALE = _c.drawn.is_(None) | _record.parent.in_(
-    union(
-        select(_queue.subject).where(_queue.topic == "under", _queue.at <= bindparam("now")),
-        select(_queue.subject).where(_queue.topic == "under", _queue.error.is_not(None)),
-    )
-)
 
 
 class Releasable(NamedTuple):
@@ -69,15 +63,17 @@ def instruments_with_some(db: Connection, most: int) -> list[str]:
 
 def stale(db: Connection, now: datetime) -> list[str]:
     """The instruments whose rows wait for reconcile. A page folds their ledgers for itself."""
-    return list(db.execute(_GUARANTEES.where(_IS_STALE).distinct(), {"now": now}).scalars())
+    return list(db.execute(_GUARANTEES.where(_is_stale(now)).distinct()).scalars())
 
 
 def fresh_sums(db: Connection, now: datetime) -> list[int]:
     """Released, drawn, held and releasable, without what is `stale`."""
     sums = map(func.sum, (_c.released, _c.drawn, _c.held, _c.construction + _c.maintenance))
-    return [
-        int(one or 0) for one in db.execute(_GUARANTEES.with_only_columns(*sums).where(~_IS_STALE), {"now": now}).one()
-    ]
+    return [int(one or 0) for one in db.execute(_GUARANTEES.with_only_columns(*sums).where(~_is_stale(now))).one()]
+
+
+def _is_stale(now: datetime) -> ColumnElement[bool]:
+    return _c.drawn.is_(None) | _record.parent.in_(reconcile_queue.behind("under", now))
 
 
 def freed(db: Connection) -> list[tuple[str, int]]:

@@ -9,7 +9,21 @@ from datetime import datetime
 from functools import cache
 from typing import get_args
 
-from sqlalchemy import Connection, Insert, Select, bindparam, delete, exists, func, literal, select, text, true
+from sqlalchemy import (
+    CompoundSelect,
+    Connection,
+    Insert,
+    Select,
+    bindparam,
+    delete,
+    exists,
+    func,
+    literal,
+    select,
+    text,
+    true,
+    union,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 
 from monitor.model.calendar import DAY
@@ -65,6 +79,12 @@ def mark_found_for_later(db: Connection, topic: Topic, subjects: Select[str]) ->
     found = subjects.subquery()
     rows = select(literal(topic), *found.c, literal(LATER, _c.at.type)).where(true()).order_by(*found.c)
     db.execute(_for_later(db.dialect.name).from_select(["topic", "subject", "at"], rows))
+
+
+def behind(topic: Topic, now: datetime) -> CompoundSelect[str]:
+    """A query for the subjects whose ready answers may be out of date."""
+    subjects = select(_c.subject).where(_c.topic == topic)
+    return union(subjects.where(_c.at <= now), subjects.where(_c.error.is_not(None)))
 
 
 def marked(db: Connection) -> dict[Topic, set[str]]:

@@ -98,7 +98,11 @@ class Drawn(Generic[T]):
     """What is in memory and in order already. Unless they are filtered or sorted, only those shown become rows."""
 
     items: Sequence[T]
-    draw: Callable[[T], Row]
+    draw: Callable[[Sequence[T]], Iterable[Row]]
+    """Makes a row of each of a batch."""
+
+    def rows(self, part: slice = slice(None)) -> Iterator[Row]:
+        return chain.from_iterable(map(self.draw, batches(self.items[part])))
 
 
 @dataclass
@@ -152,11 +156,11 @@ class Listing:
 
     def _draw(self, drawn: Drawn[Any]) -> None:
         if self._format or self._sort or self._wanted or self._is_bounded or self._words:
-            self._go_through(zip(map(drawn.draw, drawn.items), repeat(())), None)
+            self._go_through(zip(drawn.rows(), repeat(())), None)
         else:
             self.count = len(drawn.items)
             self.has_any = bool(self.count)
-            self._shown = [_cells(drawn.draw(one)) for one in drawn.items[(self.page - 1) * PAGE : self.page * PAGE]]
+            self._shown = list(map(_cells, drawn.rows(slice((self.page - 1) * PAGE, self.page * PAGE))))
 
     def _ask_database(self, paged: Paged) -> None:
         """Whatever the database cannot settle is then done to the rows that it gives."""

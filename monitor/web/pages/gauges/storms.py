@@ -33,9 +33,9 @@ def show_storm(request: CurrentRequest) -> Response:
     has_radar = any(row.by_radar for row in storm.sites)
     columns = ["Site", "Rain", "Basis", "From", *(["By radar"] if has_radar else []), "Triggered"]
     names = {gauge.id: gauge.name or gauge.id for gauge in storm.gauges}
-    drawn = Drawn(storm.sites, lambda row: _row(row, names, storm.unit, has_radar))
+    drawn = Drawn(storm.sites, lambda batch: (_row(row, names, storm.unit, has_radar) for row in batch))
     is_whole = wants_places(request) or len(storm.sites) <= MAX_SENT_WITH_PAGE
-    rows = list(map(drawn.draw, storm.sites)) if is_whole else drawn
+    rows = list(drawn.rows()) if is_whole else drawn
     span = " to ".join(map(calendar.words, dict.fromkeys([storm.start, storm.end])))
     title = f"Storm of {calendar.words(calendar.day(storm.start))}"
     listing = Listing(

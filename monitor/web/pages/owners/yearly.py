@@ -1,5 +1,8 @@
 """Staff's view of the certifications that are owed, and the yearly letter to all owners."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
 from fastapi import Response
 
 from monitor.actions.mail.letters import MAX_IN_A_BATCH
@@ -8,7 +11,7 @@ from monitor.model.owners.submissions import Certification, Submission
 from monitor.model.records.agreements import SIGNS_OF_AN_ENGINEER, Agreement
 from monitor.model.records.context import Context
 from monitor.reports.owners.certifying import standings
-from monitor.reports.owners.yearly_letters import yearly_letters
+from monitor.reports.owners.yearly_letters import YearlyLetter, each_letter
 from monitor.store.records import context, records
 from monitor.web.forms import Entered, Field, Form, posted_version
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
@@ -18,6 +21,7 @@ from monitor.web.page_request import PageRequest
 from monitor.web.templating import counted, url
 
 router = Pages()
+_SHOWN = 200
 
 
 @router.page("/certifications", ANY_ROLE)
@@ -49,7 +53,7 @@ def list_certifications(request: CurrentRequest) -> Response:
 def yearly_letter(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         year = session.today.year
-        every = yearly_letters(session)
+        every = list(_in_brief(each_letter(session)))
 
     def save(entered: Entered) -> Response:
         sent = send_yearly_letters(request.town, posted_version(request, "year"), entered["note"], request.by)
@@ -64,8 +68,17 @@ def yearly_letter(request: CurrentRequest) -> Response:
     form = Form(request, f"The yearly letter, {year}", fields, {}, "Send it to all", back="/certifications")
     form.hidden = {"year": year}
     form.template = "owners/yearly_letter.html"
-    form.extra = {"every": every}
+    form.extra = {"every": every, "shown": _SHOWN}
     return form.handle(save)
+
+
+def _in_brief(every: Iterable[YearlyLetter]) -> Iterator[YearlyLetter]:
+    """The page only counts those that it does not show."""
+    to_send = 0
+    for letter in every:
+        is_to_send = not letter.is_sent and letter.way != "nowhere"
+        to_send += is_to_send
+        yield letter if is_to_send and to_send <= _SHOWN else replace(letter, facilities=[], duties=[], listed=[])
 
 
 def _last(request: PageRequest, last: Submission | None) -> tuple[Cell, str]:

@@ -1,5 +1,7 @@
 """Which facility is next, the city's budget, and one facility's part in both."""
 
+from collections.abc import Iterator, Sequence
+
 from fastapi import Response
 
 from monitor.ingest.facility_types import read_templates
@@ -10,6 +12,7 @@ from monitor.model.records.places import Facility
 from monitor.reports.planning import dredging_words
 from monitor.reports.planning.budget import Budget, budgets, likely_the_citys, years_from
 from monitor.reports.planning.dredging import projections
+from monitor.reports.planning.order import in_order, with_reasons
 from monitor.reports.planning.ranking import SCALE, Ranked, ranked
 from monitor.reports.planning.silting_chart import silting_chart
 from monitor.reports.records.event_words import tasks_of
@@ -25,22 +28,18 @@ router = Pages()
 @router.page("/priorities", ANY_ROLE)
 @may_take_long("Which is next?", to_open=True)
 def list_priorities(request: CurrentRequest) -> Response:
-    with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
-        every = ranked(session, names, names.facilities.values())
-    types = {one.facility.type for one in every}
-    rows = Drawn(list(enumerate(every, 1)), lambda pair: _priority_row(*pair, names))
     columns = ("Facility", "Rank", "Type", "Points", "Reasons", "Dredging")
     lead = "Active facilities, the most pressing first. Each reason shows its points."
-    listing = Listing(
-        request,
-        "Which is next?",
-        columns,
-        rows,
-        ["Type"],
-        lead=lead,
-        choices={"Type": sorted(set(map(spaced, types)) - {""})},
-    )
+    with request.town.view() as session:
+        facility_ids, types = in_order(session)
+
+        def draw(places: Sequence[int]) -> Iterator[Row]:
+            found = with_reasons(session, [facility_ids[place] for place in places])
+            return (_priority_row(place + 1, *pair) for place, pair in zip(places, found, strict=True))
+
+        rows = Drawn(range(len(facility_ids)), draw)
+        choices = {"Type": sorted(set(map(spaced, types)) - {""})}
+        listing = Listing(request, "Which is next?", columns, rows, ["Type"], lead=lead, choices=choices)
     return listing.show("planning/priorities.html", scale=SCALE)
 
 

@@ -25,7 +25,10 @@ def list_gaps(request: CurrentRequest) -> Response:
     counts = Counter(gap.kind for gap in found)
     rows = Drawn(
         found,
-        lambda gap: (Cell(gap.name, _link(request, gap)), Cell(gap.kind, order=KINDS.index(gap.kind)), gap.detail),
+        lambda batch: (
+            (Cell(gap.name, _link(request, gap)), Cell(gap.kind, order=KINDS.index(gap.kind)), gap.detail)
+            for gap in batch
+        ),
     )
     lead = "What could let upkeep go unnoticed or unenforced, the most pressing first."
     listing = Listing(

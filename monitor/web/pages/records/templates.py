@@ -1,6 +1,7 @@
 """The templates, and the form that applies one to many facilities."""
 
 import json
+from collections import Counter
 
 from fastapi import Response
 
@@ -10,14 +11,14 @@ from monitor.model.errors import BadInput, Problem
 from monitor.model.money.cents import as_decimal
 from monitor.model.records.again.answers import Answers
 from monitor.model.records.templates import UsualDuty
-from monitor.reports.records.templates import candidates
+from monitor.reports.records.templates import candidates, first_candidates
 from monitor.reports.records.wording import in_words, meanings_in, meanings_in_words
 from monitor.store.records import context
 from monitor.web.editing import UNCHANGED
 from monitor.web.forms import Entered, Field, Form, Group, Preview
 from monitor.web.guard import STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.jobs.running import may_take_long
-from monitor.web.listing import Cell, Listing, number
+from monitor.web.listing import Cell, Listing, Row, number
 from monitor.web.page_request import found
 from monitor.web.templating import counted, spaced, url
 from monitor.wording.reading import schedules_in
@@ -29,15 +30,18 @@ MAX_AT_ONCE = 1000
 @router.page("/templates", STAFF_OR_DIRECTOR)
 @may_take_long("Templates", to_open=True)
 def list_templates(request: CurrentRequest) -> Response:
+    counts = Counter[tuple[str, str]]()
     with request.town.view() as session:
-        of_type = candidates(context.whole(session.db, session.rules), session.today)
-    rows = [
+        for names in context.by_sites(session.db, context.whole(session.db, session.rules)):
+            for kind, own in candidates(names, session.today).items():
+                counts[kind, "all"] += len({one.facility.id for one in own})
+                counts[kind, "wanting"] += sum(one.is_wanting for one in own)
+                counts[kind, "bare"] += sum(not one.agreement for one in own)
+    rows: list[Row] = [
         (
             Cell(spaced(kind), url("template", kind)),
             "; ".join(duty.task for duty in template.duties),
-            number(len({one.facility.id for one in of_type.get(kind, ())})),
-            number(sum(one.is_wanting for one in of_type.get(kind, ()))),
-            number(sum(not one.agreement for one in of_type.get(kind, ()))),
+            *(number(counts[kind, which]) for which in ("all", "wanting", "bare")),
         )
         for kind, template in read_templates(request.town.home).items()
     ]
@@ -54,9 +58,8 @@ def use_template(request: CurrentRequest) -> Response:
     template = found(read_templates(request.town.home).get(kind))
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
-    every = candidates(names, session.today).get(kind, [])
+        every = first_candidates(session, names, kind, MAX_AT_ONCE)
     covered = {json.dumps(one.target): one for one in every if one.agreement}
-    covered = dict(list(covered.items())[:MAX_AT_ONCE])
     bare = [one.facility.id for one in every if not one.agreement and one.facility.ownership != "private"]
 
     def save(entered: Entered) -> Response | Preview:

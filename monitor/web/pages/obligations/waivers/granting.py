@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from fastapi import Response
 
+from monitor import progress
 from monitor.actions.obligations.waiving import Fields, Grant, granting
 from monitor.model.errors import BadInput
 from monitor.model.events.obligations import Waiver
@@ -38,8 +39,16 @@ _REASONS = ("Frozen ground", "Winter shutdown", "Work is paused")
 class _Choice:
     """An agreement, permit or facility, with the duties that can be waived under it."""
 
-    history: History
+    noun: str
+    site: str
     tasks: dict[str, str]
+    paused: History | None
+    """Its history, if its work is paused. A whole town's would fill the memory."""
+
+    @classmethod
+    def of(cls, history: History, tasks: dict[str, str]) -> "_Choice":
+        record = history.record
+        return cls(record.noun, record.site or "", tasks, history if pause_of(history) else None)
 
     def named(self, chosen: list[str], by_id: bool) -> list[str]:
         return [duty for duty, task in self.tasks.items() if (duty if by_id else _key(task)) in chosen]
@@ -53,7 +62,11 @@ def grant_waivers(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         names = context.whole(session.db, session.rules)
         kind = kind if names.permits or request.query("of") else "agreement"
-        choices = {only: _one(session, only)} if only else dict(_many(session, names, kind))
+        choices = (
+            {only: _one(session, only)}
+            if only
+            else dict(sorted(_many(session, names, kind), key=lambda pair: names.site(pair[1].site)))
+        )
         initial = _initial(request, session, choices)
     parts = [
         *(_duties_of(choices[only]) if only else _where(choices, names, kind)),
@@ -71,7 +84,7 @@ def grant_waivers(request: CurrentRequest) -> Response:
         Field("note", "Note", "area"),
     ]
     form = Form(request, "Waive for a time", saying_who_reads(parts, Waiver), initial)
-    prepare(form, url(choices[only].history.record.noun, only) if only else "/waivers")
+    prepare(form, url(choices[only].noun, only) if only else "/waivers")
     form.lead = f"{names.place(only)}, under {names.instrument(only)}. " if only else ""
     form.lead += "Whatever falls due in these days is waived, also if it opens later, and nobody is chased for it."
     form.extra = {} if only else {"tab": f"{kind}s"}
@@ -101,7 +114,7 @@ def _one(session: Session, under: str) -> _Choice:
     history = found(histories.load(session.db, session.rules, [under]).get(under))
     unclosed = [one for one in obligations.listed_under(session.db, [under]) if not one.outcome]
     tasks = _tasks(history) | {clock.id: clock.task for clock in history.clocks if not clock.until_expiry}
-    return _Choice(
+    return _Choice.of(
         history,
         tasks | {one.duty: one.task for one in unclosed if one.duty not in tasks and not history.clock(one.duty)},
     )
@@ -109,14 +122,15 @@ def _one(session: Session, under: str) -> _Choice:
 
 def _many(session: Session, names: Context, kind: str) -> Iterator[tuple[str, _Choice]]:
     ids = names.permits if kind == "permit" else names.agreements
-    for history in histories.each(session.db, session.rules, sorted(ids, key=names.site_of), visits=False):
+    every = histories.each(session.db, session.rules, ids, visits=False)
+    for history in progress.counted("Finding what can be waived", every, len(ids)):
         record = history.record
         is_over = isinstance(record, Agreement) and record.has_ended(session.today)
         if isinstance(record, Permit):
             is_over = permit_status(history, session.now) in ("closed", "denied", "abandoned")
         tasks = _tasks(history)
         if tasks and not is_over:
-            yield record.id, _Choice(history, tasks)
+            yield record.id, _Choice.of(history, tasks)
 
 
 def _tasks(history: History) -> dict[str, str]:
@@ -139,10 +153,10 @@ def _where(choices: dict[str, _Choice], names: Context, kind: str) -> list[Field
     sites = {}
     paused = 0
     for under, choice in choices.items():
-        pause = pause_of(choice.history)
+        pause = pause_of(choice.paused) if choice.paused else None
         paused += bool(pause)
         since = f", paused since {calendar.brief(calendar.day(pause.at))}" if pause else ""
-        sites[under] = f"{names.site_of(under)}: {under}{since}"
+        sites[under] = f"{names.site(choice.site)}: {under}{since}"
     which = {"paused": f"Every paused site ({paused:,}), each from its pause at the earliest"} if paused else {}
     which |= {"all": f"All ({counted(len(choices), kind)})", "ticked": "Only those that I tick"}
     tasks = {_key(task): task for choice in choices.values() for task in choice.tasks.values()}
@@ -161,7 +175,7 @@ def _where(choices: dict[str, _Choice], names: Context, kind: str) -> list[Field
 
 def _chosen(choices: dict[str, _Choice], which: str, ticked: list[str]) -> list[str]:
     if which != "ticked":
-        return [under for under, choice in choices.items() if which == "all" or pause_of(choice.history)]
+        return [under for under, choice in choices.items() if which == "all" or choice.paused]
     if not ticked:
         raise BadInput("tick at least one", "sites")
     gone = [under for under in ticked if under not in choices]
@@ -174,7 +188,7 @@ def _initial(request: PageRequest, session: Session, choices: dict[str, _Choice]
     """An offer fills in what the long pauses tell."""
     initial: Entered = {"since": session.today, "which": "ticked", "duties": request.query("duty")}
     offered = choices.values() if request.query("for") == "pause" else ()
-    pauses = [(long_pause(choice.history, session.today), choice) for choice in offered]
+    pauses = [(long_pause(choice.paused, session.today), choice) for choice in offered if choice.paused]
     offers = [(pause, choice) for pause, choice in pauses if pause]
     if not offers:
         return initial

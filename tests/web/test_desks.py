@@ -1,0 +1,101 @@
+"""Pages that go by reconcile's notes show what working everything out would."""
+
+from datetime import date
+
+from monitor.actions.mail.deliver import tick
+from monitor.cli.common import live_town
+from monitor.notify.transport import Nowhere
+from monitor.reports.money import finance
+from monitor.reports.planning.order import in_order
+from monitor.reports.planning.ranking import ranked
+from monitor.store import tables
+from monitor.store.obligations import reconcile_queue
+from monitor.store.records import context
+from tests.office import ADMIN
+from tests.web.test_lists import exported
+
+MORE = """
+sites:
+  - id: s2
+    facilities:
+      - {id: big, type: swale, drainage_acres: 9.5}
+      - {id: little, type: swale, drainage_acres: 2}
+      - {id: seen, last_inspected: 2022-05-01}
+      - {id: gone, status: retired}
+      - {id: soon, status: planned}
+  - {id: s3, facilities: [{id: ours}, {id: theirs}]}
+programs: [{id: cycle, every: 1 year, first_within: 1 month, starts: 2026-01-01}]
+agreements:
+  - {id: a2, site: s2, party: hoa, effective: 2025-01-01, track_from: 2025-01-01, duties: [
+     {id: mow, schedule: {every: 2 months}}, {id: weed, facility: little, schedule: {by: 05-01}}]}
+  - {id: a3, site: s3, party: hoa, effective: 2026-01-01, facilities: [ours],
+     duties: [{id: mow, schedule: {by: 04-01}}]}
+guarantees:
+  - {id: g2, under: a2, construction: 300, maintenance: 0.50, expires: 2026-06-10}
+  - {id: g3, under: a3, construction: 20}
+  - {id: g4, under: a2, construction: 1000}
+events:
+  - {type: as_built, under: a2, at: 2025-12-01, engineer: Al, license: E-1}
+  - {type: as_built, under: a3, at: 2026-01-01, engineer: Al, license: E-1}
+  - {type: opening_balance, guarantee: g4, portion: construction, at: 2025-01-01, released: 100, drawn: 7}
+  - {type: work, under: a3, duties: [mow], at: 2026-01-01, by: Al, kind: inspection, condition: poor}
+"""
+
+
+def caught_up(town):
+    town.at("2026-01-02T12:00").load(MORE)
+    town.at("2026-06-02T12:00")
+    tick(live_town(), Nowhere())
+
+
+def spoil(table, under, **values):
+    """As if the facts had changed, and reconcile had yet to see it."""
+    with live_town().change() as session:
+        session.db.execute(table.update().values(**values))
+        reconcile_queue.mark_for_later(session.db, "under", under)
+
+
+def test_the_order_of_facilities_is_that_of_their_reasons(town):
+    def orders():
+        with live_town().view() as session:
+            names = context.whole(session.db, session.rules)
+            return in_order(session)[0], [one.facility.id for one in ranked(session, names, names.facilities.values())]
+
+    caught_up(town)
+    quickly, in_full = orders()
+    assert quickly == in_full and len(in_full) > 5
+    spoil(tables.facility_state, [*in_full, "gone", "soon"], status="active", acres=1)
+    assert orders() == (in_full, in_full)
+
+
+def test_the_register_and_the_desk_agree_with_every_ledger(town, monkeypatch):
+    def check():
+        assert exported(staff, "/guarantees?") == exported(staff, "/guarantees?as_of=2026-06-02")
+        totals = [staff.open(f"/guarantees?{asked}").page.tfoot.text for asked in ("", "as_of=2026-06-02")]
+        assert totals[0] == totals[1]
+        with live_town().view() as session:
+            every = [one for _, one in finance.register(finance.ledgers(session), date.max) if one.releasable]
+        assert f"Show all {len(every)}" in staff.open("/finance").text
+        assert "g2" in staff.page.select_one("#expiring").text
+        assert "g3, construction" in staff.open("/finance?releasable=all").text
+
+    monkeypatch.setattr("monitor.web.pages.money.finance.SHOWN", 1)
+    caught_up(town)
+    staff = town.user(ADMIN)
+    check()
+    assert "$0.50 is held in those that match" in staff.open("/guarantees?q=g2&portion=maintenance").text
+    spoil(tables.releasable, ["a1", "a2", "a3"], held=1, construction=0, lapses=None)
+    check()
+
+
+def test_a_storm_at_many_sites_asks_for_its_dots(town, monkeypatch):
+    monkeypatch.setattr("monitor.web.pages.gauges.storms.MAX_SENT_WITH_PAGE", 1)
+    town.load("sites: [{id: s2, gauge: g1, latitude: 43.09, longitude: -88.9}, {id: s3}]")
+    town.at("2026-01-02T12:00").rain("2026-01-02T10:00,0.6")
+    tick(live_town(), Nowhere())
+    staff = town.user(ADMIN)
+    holder = staff.open("/storm").page.select_one("#map")
+    assert (holder["data-dots"], len(staff.column())) == ("[]", 3)
+    places = staff.http.get(holder["data-later"]).json()
+    assert "/site?id=s2" in [one["url"] for one in places["dots"]]
+    assert places["missing"] == 3 - len(places["dots"]) > 0
