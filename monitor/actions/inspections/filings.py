@@ -38,13 +38,15 @@ def file_report(town: Town, period: Period, note: str | None, by: str, seen: str
         kind: files.write(town.home, report_file(report, kind, town.rules.calendar, filed), None)
         for kind in _MEDIA_TYPES
     }
+    name = file_name(report)
     body = report.model_dump_json()
+    del report  # Storing the body takes its room.
     with town.change() as session:
         known = _filed_already(session, period, body, note)
         if known:
             return known
         pdf, xlsx = (
-            files.add(session, digests[kind], f"{file_name(report)}.{kind}", media_type, by)
+            files.add(session, digests[kind], f"{name}.{kind}", media_type, by)
             for kind, media_type in _MEDIA_TYPES.items()
         )
         filing_id = filings.add(session, period, body, note, by, pdf, xlsx)

@@ -63,8 +63,9 @@ def file_annual(request: CurrentRequest) -> Response:
 @router.page("/reports/filed", ANY_ROLE)
 @may_take_long("Filed report", to_open=True)
 def show_filed(request: CurrentRequest) -> Response:
-    filing, report = _filed(request, request.query("id"))
-    today = count_now(request.town, report.period)
+    filing = _filing(request, request.query("id"))
+    today = count_now(request.town, Period(filing.first, filing.last))
+    report = _filed(request, filing.id)  # Afterwards, in the room that counting leaves.
     changes = {"counts": changed_counts(report, today), "rows": changed_rows(report, today)}
     return request.render(
         "inspections/filed.html", f"Filed report {filing.id}", filing=filing, report=report, headings=COLUMNS, **changes
@@ -77,7 +78,7 @@ def list_rows(request: CurrentRequest) -> Response:
     # A list keeps "from" and "to" for its own filter.
     filing_id = request.query("filed")
     period = _period(request, "first", "last")
-    report = _filed(request, filing_id)[1] if filing_id else count_now(request.town, period)
+    report = _filed(request, filing_id) if filing_id else count_now(request.town, period)
     placed = found(next((one for one in report.counts() if one.key == request.query("count")), None))
     table = placed.section.table
     rows = []
@@ -101,10 +102,15 @@ def _period(request: PageRequest, first: str = "from", last: str = "to") -> Peri
     )
 
 
-def _filed(request: PageRequest, filing_id: str) -> tuple[AnyRow, Report]:
+def _filing(request: PageRequest, filing_id: str) -> AnyRow:
+    """Without its body."""
     with request.town.view() as session:
-        filing = found(next((row for row in filings.every(session.db) if row.id == filing_id), None))
-        return filing, read_filed(found(filings.one(session.db, filing_id)).body)
+        return found(next((row for row in filings.every(session.db) if row.id == filing_id), None))
+
+
+def _filed(request: PageRequest, filing_id: str) -> Report:
+    with request.town.view() as session:
+        return read_filed(found(filings.one(session.db, filing_id)).body)
 
 
 def _cell(column: str, value: str | int) -> Cell:
