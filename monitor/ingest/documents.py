@@ -40,8 +40,16 @@ class Document:
     path: Path
     data: Any
     lines: dict[Place, int] = field(default_factory=dict)
+    text: str = ""
+
+    def empty(self) -> None:
+        """Its data and lines take twenty times the room of its text. An error has the lines found again."""
+        self.data = None
+        self.lines = {}
 
     def describe(self, problem: Problem) -> str:
+        if self.data is None and self.text and not self.lines and problem.place:
+            self.lines = parse_document(self.path, self.text, 2 * MAX_VALUES).lines
         places = (problem.place[:length] for length in range(len(problem.place), 0, -1))
         line = next((self.lines[place] for place in places if place in self.lines), None)
         return f"{self.path}{f', line {line}' if line else ''}: {problem}"
@@ -69,6 +77,7 @@ def parse_document(path: Path, text: str, most_values: int = MAX_VALUES) -> Docu
             builder = _Builder(text, most_values)
             document.data = builder.build()
             document.lines = builder.lines
+            document.text = text
         if not isinstance(document.data, dict):
             raise BadInput("is empty" if document.data is None else "should hold sections, such as 'sites:'")
     return document

@@ -102,7 +102,7 @@ def write_differences(sweep: Sweep, stored: Mapping[str, Obligation], owed: Iter
     obligations.save(db, changed)
     note_untold(sweep.session, changed)
     note_earlier_deadlines(sweep, changed)
-    sweep.changed += changed
+    sweep.changed += [pair for pair in changed if sweep.lists_new or pair[0]]
     sweep.queued["obligation"].update(new.id for _, new in changed)
     sweep.queued["duty"].update(duty_key(new.under, new.duty) for _, new in changed)
     return changed

@@ -137,9 +137,9 @@ def follow_source(session: Session, *source_ids: str) -> None:
             _leave_queued(sweep, is_urgent=True)
 
 
-def catch_up(session: Session, with_readings: bool = True) -> Sweep:
+def catch_up(session: Session, with_readings: bool = True, lists_new: bool = True) -> Sweep:
     """All that is due, in the one transaction. Others would wait, so it is for a rehearsal or an empty home."""
-    sweep = Sweep(session)
+    sweep = Sweep(session, lists_new=lists_new)
     while True:
         for topic, subject in reconcile_queue.due(session.db, session.now):
             if with_readings or topic not in _OF_RAIN:

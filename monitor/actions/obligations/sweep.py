@@ -22,3 +22,5 @@ class Sweep:
     """Read once, by the first step that needs it."""
     resume_at: datetime | None = None
     """In a slice, a step may leave some of a subject's work, and give this as its next time."""
+    lists_new: bool = True
+    """Whether `changed` takes new obligations too. An import may make too many to hold twice."""

@@ -107,7 +107,7 @@ def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Impor
     with document.blamed():
         check_count(document.data)
         file = Records.parse(document.data, town.rules.calendar.zone)
-        document.data = None  # Only its lines are needed now.
+        document.empty()
         return import_records(town, file, by, dry_run, path.name)
 
 

@@ -113,7 +113,6 @@ def stream_records(export: Reader, opened: Document, zone: tzinfo) -> tuple[list
 
 
 def _read_part(document: Document, zone: tzinfo) -> _Part:
-    """Empties the document, which takes twenty times the room of its text."""
     happened = []
     with document.blamed():
         file = Records.parse({key: value for key, value in document.data.items() if key != "export"}, zone)
@@ -121,8 +120,7 @@ def _read_part(document: Document, zone: tzinfo) -> _Part:
         for index, given in enumerate(file.events):
             with inside("events", index):
                 happened.append(parse_event(given, zone))
-    document.data = {}
-    document.lines = {}
+    document.empty()
     return found, happened
 
 

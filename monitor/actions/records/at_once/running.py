@@ -130,7 +130,7 @@ def work_out(session: Session) -> None:
     db = session.db
     with progress.step("Working out what would be owed"):
         if is_rehearsal(db):
-            catch_up(session)
+            catch_up(session, lists_new=False)
             return
         marked = reconcile_queue.marked(db)
         if _is_long(session, [topic for topic in marked for _ in marked[topic]], marked["source"]):
