@@ -34,8 +34,8 @@ from monitor.store.session import Session
 
 VERSIONS = history_file("versions")
 EVENTS = history_file("events")
-PART_SIZE = 8 * MB
-"""Well inside the limit for a records file, and small enough for a text editor."""
+PART_SIZE = 6 * MB
+"""At eight bytes to a value, inside the limits for a records file; and small enough for a text editor."""
 _SECTIONS: dict[type[Record], str] = {
     Staff: "staff",
     Party: "parties",
