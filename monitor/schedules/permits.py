@@ -15,6 +15,7 @@ from monitor.schedules.timer import Timer
 
 _DECIDING = ("applied", "issued", "denied", "abandoned")
 _IN_FORCE = ("issued", "deemed_approved")
+STATUSES = frozenset({"recorded", *_DECIDING, *_IN_FORCE, "expired", "closed"})
 
 
 class Decision(NamedTuple):

@@ -31,6 +31,7 @@ agreements:
   - {id: MA-2, site: s2, party: p2, effective: 2025-01-01, ends: 2025-12-01}
   - {id: MA-3, site: s2, party: p2, effective: 2025-12-02, track_from: 2025-12-02, supersedes: MA-2, document: "3",
      duties: [{id: mow, task: mow 2, schedule: {by: 01-01}}]}
+permits: [{id: E-10, site: s2, party: p2, type: erosion}, {id: E-9, site: s10, party: p10, type: stormwater}]
 events:
   - {type: work, under: MA-10, at: 2025-08-01, duties: [mow], by: Zoë}
   - {type: work, under: MA-10, at: 2025-10-01T23:30, duties: [mow], by: Al 9, kind: maintenance}
@@ -48,6 +49,7 @@ ASKED = {
     "/sites": "sort=address sort=overdue&down=1 gauge=water+tower",
     "/parties": "sort=name&down=1 sort=overdue kind=developer",
     "/agreements": "sort=site sort=document status=superseded status=ended status=active",
+    "/permits": "sort=id&down=1 sort=site sort=status status=recorded type=erosion q=opond",
     "/facilities": "sort=name sort=id&down=1 type=wet+pond last-inspected=never",
     "/program/facilities?id=cycle": "sort=coverage sort=status status=open type=swale to=2027-06-01",
 }

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from monitor.enforcement.cases import Case, cases_of
 from monitor.enforcement.proposals import proposal
 from monitor.model.obligations.obligation import Obligation
+from monitor.model.pack import Pack
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
 from monitor.reports import status_schema
@@ -51,6 +52,13 @@ def permit_status(history: History, now: datetime) -> str:
     ordered = filter(None, (taken.rung.permit_status for taken in reversed(orders)))
     status = next(ordered, permits.permit_status(history, now))
     return (appeal_status(history) or status) if status in ("denied", "applied") else status
+
+
+def permit_statuses(pack: Pack) -> set[str]:
+    """All that `permit_status` can give."""
+    ladders = filter(None, [pack.enforcement.construction, pack.enforcement.post_construction])
+    ordered = (rung.permit_status for ladder in ladders for rung in ladder.steps)
+    return set(filter(None, [*permits.STATUSES, *ordered, *(one.status for one in pack.milestones.values())]))
 
 
 def case_rows(session: Session) -> list[status_schema.CaseRow]:

@@ -67,6 +67,10 @@ def categories(db: Connection, kind: type[Record]) -> list[str]:
     return values_in(db, _c.category, _c.kind == kind.noun, _c.category.is_not(None))
 
 
+def values_of(db: Connection, kind: type[Record], name: str) -> list[str]:
+    return list(db.execute(select(in_json(db, _c.body, name)).where(_c.kind == kind.noun).distinct()).scalars())
+
+
 def first_in(db: Connection, kind: type[Record], category: str) -> Sequence[AnyRow]:
     return db.execute(_ROWS.where(_c.kind == kind.noun, _c.category == category).limit(1)).all()
 

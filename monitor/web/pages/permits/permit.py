@@ -1,5 +1,7 @@
 """The list of permits, each one's pages and form, and what applies at a site."""
 
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from fastapi import Response
@@ -8,18 +10,19 @@ from monitor.model.errors import BadInput, Doubtful
 from monitor.model.inspections.qualified import asked_by
 from monitor.model.permits.permit import Permit
 from monitor.model.records.places import Site
-from monitor.reports.enforcement.cases import permit_status
+from monitor.reports.enforcement.cases import permit_status, permit_statuses
 from monitor.reports.gauges.rain_chart import rain_chart
 from monitor.reports.permits.permit_file import PermitFile
 from monitor.reports.permits.permit_words import RULINGS, in_words
 from monitor.reports.records import dossier
 from monitor.standards.applying import permits_for, standards_for
 from monitor.standards.required_figures import required_figures
-from monitor.store.records import context, files, histories, records
+from monitor.store.database import AnyRow
+from monitor.store.records import context, files, histories, listed, records
 from monitor.web.editing import APPLIES_FROM, Editor
 from monitor.web.forms import Entered, Field, Group
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, add_action, status
+from monitor.web.listing import Cell, Listing, Paged, Row, add_action, status
 from monitor.web.page_request import PageRequest, found
 from monitor.web.pages.permits import overview
 from monitor.web.pages.permits.figure_fields import field_of, initial_of, take_figures
@@ -110,28 +113,32 @@ def _page(request: PageRequest, template: str) -> Response:
 def list_permits(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         db, rules, now = session
-        permits = dict(records.every(db, Permit))
-        stand = {
-            one.record.id: (one.responsible(session.today, one.record), permit_status(one, now))
-            for one in histories.each(db, rules, permits)
-        }
-        names = context.load(db, rules, [], permits, parties=(holder for holder, _ in stand.values()))
-    rows = [
-        (
-            Cell(permit_id, url(Permit.noun, permit_id)),
-            Cell(names.site(permits[permit_id].site), url("site", permits[permit_id].site)),
-            names.party(holder),
-            spaced(permits[permit_id].type),
-            status(state.replace("_", " ")),
+
+        def draw(rows: Sequence[AnyRow]) -> Iterator[Row]:
+            found = list(histories.each(db, rules, [row.id for row in rows]))
+            holders = [one.responsible(session.today, one.record) for one in found]
+            names = context.load(db, rules, [], (row.id for row in rows), parties=holders)
+            for permit, history, holder in zip(records.parsed(Permit, rows), found, holders, strict=True):
+                yield (
+                    Cell(permit.id, url(Permit.noun, permit.id)),
+                    Cell(names.site(permit.site), url("site", permit.site)),
+                    names.party(holder),
+                    spaced(permit.type),
+                    status(permit_status(history, now).replace("_", " ")),
+                )
+
+        selection = replace(listed.by_name(Permit), sorts={"Id": listed.name_order(), "Site": listed.site_order(db)})
+        choices = {"Status": permit_statuses(rules.pack), "Type": listed.values_of(db, Permit, "type")}
+        listing = Listing(
+            request,
+            "Permits",
+            ("Id", "Site", "Holder", "Type", "Status"),
+            Paged(session, selection, draw, Permit),
+            ("Status", "Type"),
+            actions=add_action(request, "a permit") | ({"Inspectors": "/inspectors"} if asked_by(rules.pack) else {}),
+            choices={name: sorted(set(map(spaced, values))) for name, values in choices.items()},
         )
-        for permit_id, (holder, state) in stand.items()
-    ]
-    columns = ("Id", "Site", "Holder", "Type", "Status")
-    actions = add_action(request, "a permit") | ({"Inspectors": "/inspectors"} if asked_by(session.rules.pack) else {})
-    extras = [permit.extra for permit in permits.values()]
-    return Listing(
-        request, "Permits", columns, rows, ("Status", "Type"), actions=actions, by_name=True, extras=extras
-    ).show()
+    return listing.show()
 
 
 @router.form("/permit/edit", STAFF_OR_DIRECTOR)
