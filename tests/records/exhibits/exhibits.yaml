@@ -6,7 +6,7 @@
 #   `schedules`  all that is owed, as in a records file (`after` names another duty by an `about` word);
 #   `ask`        the clerk needs to ask; next to `schedules`, only about the wording that those leave over.
 # Recitals, bans, methods, rights and record keeping have no entry. Ranges, counts, seasons, hedges and measured limits
-# are labelled as docs/wording.md says that they are read.
+# are labelled as docs/exhibits.md says that they are read.
 exhibits:
   - id: county-covenant-declaration
     like: recorded declaration of covenants for a county, Virginia
