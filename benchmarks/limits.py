@@ -225,7 +225,7 @@ def _picture(kind: str, mode: str, megapixels: float, **options: object) -> byte
     return file.getvalue()
 
 
-def _deep_heic(megapixels: float = 50) -> bytes:
+def _deep_heic(megapixels: float) -> bytes:
     width = int(math.sqrt(megapixels * 1e6 * 3 / 4)) // 2 * 2
     size = width, width * 4 // 3 // 2 * 2
     file = BytesIO()
@@ -275,7 +275,7 @@ def _readings() -> bytes:
 
 _EXHIBIT = partial(_command, ["exhibit", "exhibit"])
 _MOST = uploads.MAX_MEGAPIXELS
-_WEBP, _CMYK, _PROGRESSIVE, _DEEP = uploads.FEWER_MEGAPIXELS.values()
+_WEBP, _CMYK, _PROGRESSIVE, _CLEAR, _DEEP = uploads.FEWER_MEGAPIXELS.values()
 INPUTS = {
     "CSV of facilities, 6 columns": _table("facilities", _facility),
     "CSV of facilities, 10 columns": _table("facilities", partial(_facility, own_columns=4, width=16)),
@@ -298,8 +298,8 @@ INPUTS = {
     "PNG photo": _photo("PNG", "RGBA", _MOST, compress_level=1),
     "WebP photo": _photo("WEBP", "RGBA", _WEBP, method=0),
     "HEIC photo": _photo("HEIF", "RGB", _MOST, tile_size=512, enc_params={"preset": "ultrafast"}),
-    "HEIC photo, HDR": (_deep_heic, partial(_posted, "/inspect/photo", "photo")),
-    "HEIC photo, transparent": _photo("HEIF", "RGBA", _DEEP, enc_params={"preset": "ultrafast"}),
+    "HEIC photo, HDR": (partial(_deep_heic, _DEEP), partial(_posted, "/inspect/photo", "photo")),
+    "HEIC photo, transparent": _photo("HEIF", "RGBA", _CLEAR, enc_params={"preset": "ultrafast"}),
     "Scan, PNG": (partial(_picture, "PNG", "RGBA", _MOST, compress_level=1), _EXHIBIT),
     "Scan, PDF": (partial(_picture, "PDF", "RGB", _MOST, resolution=260), _EXHIBIT),
     "PDF of plan sheets": (_plan_sheets, _EXHIBIT),

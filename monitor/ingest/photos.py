@@ -40,12 +40,13 @@ def _check_size(photo: Image.Image, most: int, fewer: Mapping[str, int]) -> None
         raise _too_many(most)
     if max(photo.size) > LONGEST_SIDE:
         raise Image.DecompressionBombError(f"has a side that is longer than the limit of {LONGEST_SIDE:,} pixels")
-    is_deep = photo.format == "HEIF" and (photo.has_transparency_data or photo.info.get("bit_depth", 8) > 8)
+    is_heic = photo.format == "HEIF"
     kinds = {
         "WebP": photo.format == "WEBP",
         "CMYK JPEG": photo.mode == "CMYK",
         "progressive JPEG": photo.info.get("progressive"),
-        "HDR or transparent HEIC": is_deep,
+        "transparent HEIC": is_heic and photo.has_transparency_data,
+        "HDR HEIC": is_heic and photo.info.get("bit_depth", 8) > 8,
     }
     kind = next((name for name, is_so in kinds.items() if is_so), "")
     if megapixels > fewer.get(kind, most):

@@ -8,7 +8,7 @@ from monitor.model.errors import BadInput, quoted
 
 LARGEST_MB = 25
 MAX_MEGAPIXELS = 64
-FEWER_MEGAPIXELS = {"WebP": 20, "CMYK JPEG": 40, "progressive JPEG": 50, "HDR or transparent HEIC": 25}
+FEWER_MEGAPIXELS = {"WebP": 20, "CMYK JPEG": 40, "progressive JPEG": 50, "transparent HEIC": 25, "HDR HEIC": 51}
 """Their decoders take several times the memory."""
 LONGEST_SIDE = 65_535
 DISPLAY_PIXELS = 1600

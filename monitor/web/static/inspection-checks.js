@@ -136,8 +136,8 @@ const inspectionChecks = (() => {
     if (format !== "heic") return { sides, kind: format === "webp" && "WebP" };
     try {
       const { own, all } = heicBoxes(view, text);
-      const isDeep = (own.pixi && view.getUint8(own.pixi + 1) > 8) || /auxid:1\0|auxiliary:alpha/.test(all);
-      return { sides: own.ispe ? [view.getUint32(own.ispe), view.getUint32(own.ispe + 4)] : sides, kind: isDeep && "HDR or transparent HEIC" };
+      const kind = /auxid:1\0|auxiliary:alpha/.test(all) ? "transparent HEIC" : own.pixi && view.getUint8(own.pixi + 1) > 8 && "HDR HEIC";
+      return { sides: own.ispe ? [view.getUint32(own.ispe), view.getUint32(own.ispe + 4)] : sides, kind };
     } catch {
       return { sides }; // The server will judge it.
     }

@@ -148,7 +148,7 @@ def test_the_time_is_that_of_the_marks_and_what_would_be_refused_is_never_queued
     expect(page.locator("#form .photos img")).to_have_count(3)
     assert re.findall(r"(\S+) (?:is not a whole|has more than)", page.inner_text("#error-photos")) == list(refused)
     kinds = re.findall(r"megapixels for (.+?);", page.inner_text("#error-photos"))
-    assert kinds == ["progressive JPEG", "CMYK JPEG", "HDR or transparent HEIC"]
+    assert kinds == ["progressive JPEG", "CMYK JPEG", "transparent HEIC"]
 
     def is_refused(cause, entries):
         fill(page, SAVE, entries)
