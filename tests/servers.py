@@ -88,8 +88,8 @@ class Mosquitto:
         return self
 
     def stop(self):
-        self._process.terminate()
-        self._process.wait()
+        """It misses a signal that comes just after it has begun to listen."""
+        wait_for(lambda: self._process.terminate() or self._process.poll() is not None, "Mosquitto to stop")
 
     @property
     def log(self):

@@ -117,7 +117,7 @@ def keys_of(db: Connection, rules: Collection[RainRule], since: datetime) -> dic
     return found
 
 
-def keys(db: Connection, rule: RainRule, since: datetime) -> set[str]:
+def keys(db: Connection, rule: RainRule, since: datetime = LONG_AGO) -> set[str]:
     """Those in use that a new trigger from then on might want."""
     return set(db.execute(_KEYS, _key(rule) | {"least_key": _least_key(since)}).scalars())
 

@@ -52,6 +52,7 @@ _CLAIM = {
     for is_urgent, span in _SPANS.items()
 }
 _AMONG = select(_c.subject, _c.at, _c.error).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
+_AMONG_FREE = _AMONG.with_for_update(skip_locked=True)
 # An update whose condition fails still locks the row.
 _HOLD = text("""
     INSERT INTO look (topic, subject, at) SELECT :topic, unnest(CAST(:subjects AS text[])), :never
@@ -109,7 +110,18 @@ def hold(db: Connection, topic: Topic, subjects: Iterable[str]) -> None:
 
 def claim(db: Connection, topic: Topic, is_urgent: bool, now: datetime, most: int) -> list[str]:
     """Locks some that are due, and passes over those that another process has."""
-    return list(db.execute(_CLAIM[is_urgent], {"topic": topic, "now": now, "most": most}).scalars())
+    values = {"topic": topic, "now": now}
+    if topic != "storm" or db.dialect.name == "sqlite":
+        return list(db.execute(_CLAIM[is_urgent], values | {"most": most}).scalars())
+    # An agreement is locked by its "under" row, whatever the work.
+    taken: set[str] = set()
+    while True:
+        found = set(db.execute(_CLAIM[is_urgent], values | {"most": most + len(taken)}).scalars()) - taken
+        there = {row.subject for row in rows_for(db, _AMONG, found, topic="under")}
+        there -= {row.subject for row in rows_for(db, _AMONG_FREE, found, topic="under")}
+        if found - there or not found:
+            return sorted(found - there)
+        taken |= there
 
 
 def kinds_due(db: Connection, now: datetime) -> set[tuple[Topic, bool]]:

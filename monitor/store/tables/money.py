@@ -17,5 +17,5 @@ class Releasable(SQLModel, table=True):
     lapses: date | None
     held: int | None = Field(sa_type=BigInteger)
     is_undated: bool | None
-    released: int | None = Field(sa_type=BigInteger)
-    drawn: int | None = Field(sa_type=BigInteger)
+    released: int | None = Field(None, sa_type=BigInteger)
+    drawn: int | None = Field(None, sa_type=BigInteger)

@@ -5,14 +5,14 @@ Filed reports are stored as this JSON. A field that is added needs a default.
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from hashlib import sha256
 from sys import intern
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 from pydantic_core import to_json
 
 from monitor.model.period import Period
@@ -26,12 +26,18 @@ class _Frozen(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """No model, which would take four times the memory."""
+    """No model, which would take four times the memory. It keeps what programs used of the model that it was."""
 
-    id: str
-    page: str
+    id: str = ""
+    page: str = ""
     """The kind of thing that `id` names."""
-    cells: list[str | int]
+    cells: list[str | int] = field(default_factory=list)
+
+    def model_dump(self, **options: Any) -> Any:
+        return TypeAdapter(Row).dump_python(self, **options)
+
+    def model_dump_json(self, **options: Any) -> str:
+        return TypeAdapter(Row).dump_json(self, **options).decode()
 
 
 class Table(_Frozen):
