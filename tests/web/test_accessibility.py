@@ -141,6 +141,7 @@ def test_no_page_has_a_wcag_fault(terminal, start, browser):
     page.goto(f"{demo.url}/exhibits")
     page.get_by_label("Agreements or").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": photo()})
     tour.press(None, "Add to the queue")
+    page.locator("#queue:not([data-reading])").wait_for(timeout=120_000)  # Or its page would reload under axe.
     tour.crawl(urljoin(demo.url, page.get_by_role("link", name="a.jpg").get_attribute("href")))
     tour.crawl(f"{demo.url}/agreement/questions?id=MA-01", f"{demo.url}/meaning?term=major+storm")
     in_feet = b"id,X,Y\nF-98,2259200,396000\n"
