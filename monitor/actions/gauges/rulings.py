@@ -9,6 +9,7 @@ from monitor.actions.gauges.readings import find_source
 from monitor.actions.obligations.reconcile import catch_up, follow_source, follow_up, make_way, reconcile_briefly
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
+from monitor.model.times import LONG_AGO
 from monitor.store.database import PATIENCE
 from monitor.store.gauges import rain, readings, triggers
 from monitor.store.mail import notices
@@ -35,7 +36,7 @@ def rule(town: Town, source_id: str, since: datetime, store: Callable[[Session],
         find_source(session, source_id)
         is_small = town.database.is_in_memory or not (
             triggers.count_following(session.db, source_id) > FEW_FOLLOWERS
-            or readings.has_more_since(session.db, source_id, since, FEW_READINGS)
+            or readings.time_after(session.db, source_id, FEW_READINGS, since)
         )
     if is_small:
         with town.change(keep=not dry_run) as session:
@@ -58,9 +59,9 @@ def _with_effect(
 ) -> Ruled[T]:
     db = session.db
     last_notice = notices.newest(db)
-    total = rain.believed_total(db, source_id)
+    total = rain.total_since(db, source_id, LONG_AGO)
     with obligations.noting_changes(db) as changed:
         result = store(session)
         work_out(session)
     effect = Imported(obligations=changed, mail=notices.stages_waiting(db, last_notice))
-    return Ruled(result, rain.believed_total(db, source_id) - total, effect)
+    return Ruled(result, rain.total_since(db, source_id, LONG_AGO) - total, effect)

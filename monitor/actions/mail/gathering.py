@@ -6,7 +6,7 @@ from time import monotonic
 from weakref import WeakKeyDictionary
 
 from monitor.actions.mail.directory import directory
-from monitor.model.mail.notices import Topic
+from monitor.model.mail.notices import OF_RAIN, Topic
 from monitor.model.records.parties import Party
 from monitor.store.database import Database
 from monitor.store.mail import backlog
@@ -22,7 +22,6 @@ _BEHIND_BULK_SECONDS = 30
 """For an alert, while only an import or a rebuild is being worked out."""
 _BEHIND_READINGS_SECONDS = 5
 """Readings may come without a pause, and few of them make a storm."""
-_OF_RAIN: tuple[Topic, ...] = ("source", "cell")
 _kept_since: WeakKeyDictionary[Database, dict[str, tuple[int, float]]] = WeakKeyDictionary()
 """By address, the oldest notice and since when. It outlasts a round, or each would start the wait afresh."""
 
@@ -50,10 +49,9 @@ class Gathering:
             kinds = due
             if to in contacts:
                 kinds = {(work.topic, work.is_urgent) for work in own[to]}
-                if (
-                    sum(map(len, self._instruments[to].values())) > 1
-                ):  # Another of their sites may have had the same rain.
-                    kinds |= {(topic, True) for topic in _OF_RAIN} & due
+                # Another of their sites may have had the same rain.
+                if sum(map(len, self._instruments[to].values())) > 1:
+                    kinds |= {(topic, True) for topic in OF_RAIN} & due
                 if urgency == Urgency.ALERT:
                     self._in_the_way.update(work for work in own[to] if not work.is_urgent)
             if kinds and self._waited(to, first) < _longest(kinds, urgency):
@@ -103,6 +101,6 @@ class Gathering:
 def _longest(kinds: Set[tuple[Topic, bool]], urgency: int) -> float:
     bulk = _BEHIND_BULK_SECONDS if urgency <= Urgency.ALERT else LONGEST_SECONDS
     return max(
-        bulk if not is_urgent else _BEHIND_READINGS_SECONDS if topic in _OF_RAIN else LONGEST_SECONDS
+        bulk if not is_urgent else _BEHIND_READINGS_SECONDS if topic in OF_RAIN else LONGEST_SECONDS
         for topic, is_urgent in kinds
     )

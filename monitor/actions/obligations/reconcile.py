@@ -22,7 +22,7 @@ from monitor.actions.owners.news import reconcile_events
 from monitor.actions.residents.reconcile import reconcile_reports
 from monitor.actions.town import Town
 from monitor.model.calendar import INSTANT
-from monitor.model.mail.notices import Topic
+from monitor.model.mail.notices import OF_INSTRUMENTS, OF_RAIN, Topic
 from monitor.model.times import LONG_AGO
 from monitor.store import locks, rehearsal
 from monitor.store.database import PATIENCE, Busy, batches, savepoint
@@ -54,9 +54,7 @@ STEPS: dict[Topic, Callable[[Sweep, list[str]], NextRuns]] = {
 _AT_ONCE: dict[Topic, int] = {"source": 10, "storm": 50, "under": 20, "party": 50}
 """How many subjects a slice takes before it looks at the time, where that is not `_USUALLY_AT_ONCE`."""
 _USUALLY_AT_ONCE = 200
-_OF_RAIN: tuple[Topic, ...] = ("source", "cell")
-_OF_INSTRUMENTS: tuple[Topic, ...] = ("storm", "under")
-_SPREADING: tuple[Topic, ...] = (*_OF_RAIN, "party")
+_SPREADING: tuple[Topic, ...] = (*OF_RAIN, "party")
 """One of these can lead to any amount of work, which is left in the queue for later slices."""
 
 
@@ -113,7 +111,7 @@ def follow_up(session: Session, *instrument_ids: str) -> Sweep:
     if instrument_ids:
         watched = triggers.watched_by(db, instrument_ids) | levels.watched_by(db, instrument_ids)
         follow_source(session, *watched)
-        for topic in _OF_INSTRUMENTS:
+        for topic in OF_INSTRUMENTS:
             sweep.queued[topic].update(reconcile_queue.due_among(db, topic, instrument_ids, now))
     marked = reconcile_queue.marked(db)
     while True:
@@ -127,7 +125,7 @@ def follow_up(session: Session, *instrument_ids: str) -> Sweep:
 def follow_source(session: Session, *source_ids: str) -> None:
     """Works out the new readings of these sources or cells. The agreements that they bear on are left in the queue."""
     db, _, now = session
-    for topic in _OF_RAIN:
+    for topic in OF_RAIN:
         due = reconcile_queue.due_among(db, topic, set(source_ids) - reconcile_queue.marked(db)[topic], now)
         urgent = sorted(subject for subject, at in due.items() if at != reconcile_queue.LATER)
         if urgent:
@@ -142,7 +140,7 @@ def catch_up(session: Session, with_readings: bool = True, lists_new: bool = Tru
     sweep = Sweep(session, lists_new=lists_new)
     while True:
         for topic, subject in reconcile_queue.due(session.db, session.now):
-            if with_readings or topic not in _OF_RAIN:
+            if with_readings or topic not in OF_RAIN:
                 sweep.queued[topic].add(subject)
         if not any(sweep.queued.values()):
             reconcile_queue.marked(session.db).clear()
@@ -195,7 +193,7 @@ def _slice(session: Session, topic: Topic, is_urgent: bool) -> Sweep | None:
     until = monotonic() + SLICE_SECONDS
     # A source that is worked out in bulk is read from its first reading on.
     most = 1 if topic == "source" and not is_urgent else _AT_ONCE.get(topic, _USUALLY_AT_ONCE)
-    if topic in _OF_RAIN:
+    if topic in OF_RAIN:
         locks.job(db, locks.RAIN)
     sweep = None
     while not sweep or monotonic() < until:
@@ -231,7 +229,7 @@ def _run_queued(sweep: Sweep) -> None:
 
 
 def _hold(db: Connection, topic: Topic, subjects: list[str]) -> None:
-    if topic in _OF_RAIN:
+    if topic in OF_RAIN:
         locks.job(db, locks.RAIN)
     reconcile_queue.hold(db, topic, subjects)
 

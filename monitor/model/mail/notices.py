@@ -8,6 +8,9 @@ Topic = Literal[
     "source", "cell", "storm", "under", "event", "party", "guarantee", "obligation", "duty", "report", "inspector"
 ]
 """What a notice can be about, and what reconcile can have in its queue."""
+OF_RAIN: tuple[Topic, ...] = ("source", "cell")
+OF_INSTRUMENTS: tuple[Topic, ...] = ("storm", "under")
+"""Their subjects are agreements, permits and facilities."""
 
 CHANNEL = "channel:"
 """Starts the address of a channel, such as a text message or Slack. No email address can."""

@@ -90,11 +90,6 @@ def believed_since(db: Connection, source: str, start: datetime = LONG_AGO) -> l
     return [wet for wet in since(db, source, start) if not wet.fault]
 
 
-def believed_total(db: Connection, source: str) -> int:
-    c = tables.rain.c
-    return int(db.execute(select(func.sum(c.depth)).where(c.source == source, c.fault.is_(None))).scalar() or 0)
-
-
 def at_site(db: Connection, gauges: Gauges, start: datetime = LONG_AGO) -> list[Rain]:
     own = believed_since(db, gauges.gauge, start)
     gaps = gaps_after(db, gauges.gauge, start - timedelta.resolution) if gauges.backup else []

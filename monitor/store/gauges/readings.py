@@ -166,11 +166,6 @@ def latest(db: Connection, sources: Iterable[str], even_struck: bool = False) ->
     return {source_id: at for source_id, at in rows_for(db, query, sources) if at}
 
 
-def has_more_since(db: Connection, source: str, start: datetime, most: int) -> bool:
-    c = tables.reading.c
-    return bool(db.execute(select(c.at).where(c.source == source, c.at >= start).offset(most).limit(1)).first())
-
-
 def last_before(db: Connection, source: str, before: datetime = FAR_AHEAD) -> datetime | None:
     return db.execute(_of(db, source).before, {"of_source": source, "before": before}).scalar()
 

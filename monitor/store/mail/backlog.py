@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, exists, or_, select
 
 from monitor.model.events.records import Transfer
-from monitor.model.mail.notices import Topic
+from monitor.model.mail.notices import OF_INSTRUMENTS, Topic
 from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.store import tables
@@ -18,7 +18,6 @@ from monitor.store.database import NAMES, rows_for
 from monitor.store.obligations import reconcile_queue
 from monitor.store.records import events
 
-_OF_INSTRUMENTS = ("under", "storm")
 _queued = tables.reconcile_queue.c
 _notice = tables.notice.c
 _owed = tables.obligation.c
@@ -36,7 +35,7 @@ IS_STALE = or_(
     # A source is due after each reading, and a silent one that has just reported is told of again as being back.
     _is_queued(_queued.topic == _notice.topic, _queued.subject == _notice.subject, _notice.topic != "source"),
     _is_queued(_queued.topic == "obligation", _queued.subject == _notice.obligation),
-    _is_queued(_ITS_OBLIGATION, _queued.topic.in_(_OF_INSTRUMENTS), _queued.subject == _owed.under),
+    _is_queued(_ITS_OBLIGATION, _queued.topic.in_(OF_INSTRUMENTS), _queued.subject == _owed.under),
     _is_queued(
         _notice.topic == "guarantee",
         _record.kind == "guarantee",
@@ -84,7 +83,7 @@ def work_for(
     db: Connection, instruments: Mapping[str, Set[str]], topics: Collection[Topic], now: datetime
 ) -> Iterator[tuple[str, Work]]:
     """What is due on these topics for each party, whose `instruments` are given."""
-    for topic in (topic for topic in topics if topic in (*_OF_INSTRUMENTS, "party")):
+    for topic in (topic for topic in topics if topic in (*OF_INSTRUMENTS, "party")):
         subjects = {party: {party} for party in instruments} if topic == "party" else instruments
         due = reconcile_queue.due_among(db, topic, set().union(*subjects.values()), now)
         for party, own in subjects.items():

@@ -16,7 +16,7 @@ Job = Literal["backups", "uploads", "scans", "pull", "forecasts", "radar", "rebu
 @contextmanager
 def turn_at(job: Job, database: Database, wait: bool) -> Iterator[bool]:
     """Yields whether it is ours."""
-    if database.is_sqlite and not database.url.database:  # In memory, where no other process can reach it.
+    if database.is_in_memory:  # No other process can reach it.
         yield True
         return
     beside = Path(f"{database.name}-{job}-lock")

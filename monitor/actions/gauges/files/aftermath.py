@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from monitor.actions.obligations.sweep import Sweep
 from monitor.model.calendar import INSTANT
+from monitor.model.mail.notices import OF_INSTRUMENTS
 from monitor.model.obligations.obligation import Obligation
 from monitor.store.gauges import followers, hidden, readings, uploads
 from monitor.store.mail import untold
@@ -31,7 +32,7 @@ def note_untold(session: Session, changes: Sequence[Change]) -> None:
 
 
 def are_followers_behind(session: Session) -> bool:
-    return any(topic in ("under", "storm") for topic, _ in reconcile_queue.kinds_due(session.db, session.now))
+    return any(topic in OF_INSTRUMENTS for topic, _ in reconcile_queue.kinds_due(session.db, session.now))
 
 
 def tidy_up(sweep: Sweep, source_ids: Collection[str], changed: Collection[str]) -> Iterator[tuple[str, datetime]]:

@@ -55,7 +55,7 @@ def turns_for(town: Town, is_small: bool, dry_run: bool) -> Iterator[Turns]:
         with trial(town, is_small) as session:
             yield InOne(session)
         return
-    with turn_at("readings", town.database, wait=True) if town.database.url.database else nullcontext():
+    with turn_at("readings", town.database, wait=True):
         if is_small:
             with town.change() as session:
                 yield InOne(session)

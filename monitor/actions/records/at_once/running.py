@@ -136,9 +136,8 @@ def work_out(session: Session) -> None:
         if _is_long(session, [topic for topic in marked for _ in marked[topic]], marked["source"]):
             _give_up_if_brief(session)
         follow_up(session)
-        if of_transaction(db).get(
-            _IS_CLEAR
-        ):  # So any bulk work is its own, such as telling a new user how things stand.
+        # Any bulk work is then its own, such as telling a new user how things stand.
+        if of_transaction(db).get(_IS_CLEAR):
             if _is_far_behind(session):
                 _give_up_if_brief(session)
             else:

@@ -18,6 +18,7 @@ from monitor.store.database import AnyRow
 from monitor.store.obligations.listed import overdue_counts, overdue_order
 from monitor.store.records import histories, listed, records
 from monitor.store.records.listed import Names
+from monitor.store.selection import Key
 from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.listing import Cell, Listing, Paged, Row, add_action, dated, number, status
@@ -39,11 +40,7 @@ def list_sites(request: CurrentRequest) -> Response:
                 name = Cell(site.name or site.id, url("site", site.id))
                 yield name, site.address, ", ".join(site.parcels), gauges[row.category], number(late[site.id])
 
-        sorts = {
-            "Name": listed.name_order(),
-            "Address": listed.field_order(db, "address"),
-            "Overdue": overdue_order("site", now),
-        }
+        sorts = _sorts(session, "site")
         selection = replace(listed.by_name(Site), filters={"Gauge": listed.labelled(gauges)}, sorts=sorts)
         listing = Listing(
             request,
@@ -55,6 +52,12 @@ def list_sites(request: CurrentRequest) -> Response:
             choices={"Gauge": sorted(set(gauges.values()) - {""})},
         )
     return listing.show()
+
+
+def _sorts(session: Session, noun: str) -> dict[str, list[Key]]:
+    """Of the list of sites, or of parties."""
+    address = listed.field_order(session.db, "address")
+    return {"Name": listed.name_order(), "Address": address, "Overdue": overdue_order(noun, session.now)}
 
 
 def _gauges(session: Session) -> dict[str, str]:
@@ -119,11 +122,7 @@ def list_parties(request: CurrentRequest) -> Response:
                 emails = ", ".join(party.emails_on(session.today))
                 yield name, spaced(party.kind), emails, party.address, number(late[party.id])
 
-        sorts = {
-            "Name": listed.name_order(),
-            "Address": listed.field_order(db, "address"),
-            "Overdue": overdue_order("party", now),
-        }
+        sorts = _sorts(session, "party")
         selection = replace(listed.by_name(Party), filters={"Kind": listed.labelled(kinds)}, sorts=sorts)
         listing = Listing(
             request,
