@@ -28,7 +28,10 @@ def follow_backups(session: Session, changes: Mapping[str, datetime], afresh: Co
     backups = {one: since - rules.dry_gap for one, since in changes.items() if one in named or is_cell(one)}
     if not (backups or afresh) or not records.exist(db, Source):
         return set()
-    of_gauge = _backups(session, records.every(db, Site).values())
+    if backups or rules.settings.default_gauge in afresh:
+        of_gauge = _backups(session, records.every(db, Site).values())
+    else:  # A rebuild comes here for each gauge, and parsing a county's sites takes a quarter of a second.
+        of_gauge = _backups(session, (site for gauge in afresh for site in records.mentioning(db, Site, gauge)))
     touched = [gauge for gauge in of_gauge if not backups.keys().isdisjoint(of_gauge[gauge])]
     changed = set()
     for source in records.named(db, Source, [*touched, *afresh]).values():
