@@ -68,12 +68,14 @@ def test_a_change_applies_from_its_day_and_leaves_the_past(town, page):
 
 
 @pytest.mark.parametrize("tells", [False, True])
-def test_reworking_the_past_is_said_plainly_and_mails_the_builder_only_if_asked(town, page, tells):
+def test_reworking_the_past_is_said_plainly_and_mails_the_builder_only_if_asked(town, page, tells, monkeypatch):
     page.submit({RAIN: ".25", "since": "", "tell_of_past": ["yes"] * tells})
     for said in ("works out the past again", "1 added", "Newly overdue: 1", STAFF):
         assert said in page.text
     assert (DEVELOPER in page.text) == tells
+    monkeypatch.delattr("monitor.actions.operations.rules.changing._work_out")  # Saving does not preview it again.
     page.press("Save")
+    assert len(town.contents()["untold"]) == (not tells)
     assert town.owed("storm", "status") == ["overdue"]
 
 

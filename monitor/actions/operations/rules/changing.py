@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
 
 from monitor import progress
 from monitor.actions.obligations.rebuild import queue_everything
@@ -33,25 +35,53 @@ class Effect:
     """For each recipient, the stages of the notices that would go now."""
 
 
+class _Previewed(NamedTuple):
+    basis: tuple[object, ...]
+    at: datetime
+    newly_overdue: list[str]
+
+
+_FRESH_FOR = timedelta(minutes=15)
+_last: dict[Path, _Previewed] = {}
+"""For each home. A large town takes minutes to work out, so saving does not do again what was just shown."""
+
+
 def preview(town: Town, changes: Mapping[str, object], tell_of_past: bool = False) -> Effect:
     adopt_rules(town)
+    rules = town.settings_file.rules_with(changes)
     with town.rehearsal() as session, progress.step("Working out what would change"):
-        return _work_out(session, town.settings_file.rules_with(changes), tell_of_past)
+        basis = _basis(session, rules)
+        effect = _work_out(session, rules, tell_of_past)
+    _last[town.home] = _Previewed(basis, session.now, [new.id for _, new in effect.newly_overdue])
+    return effect
+
+
+def _basis(before: Session, rules: Rules) -> tuple[object, ...]:
+    """All that a preview rests on, apart from the hour and what devices send."""
+    return before.rules.fingerprint, rules.fingerprint, before.today, audit.newest(before.db)
+
+
+def _newly_overdue(town: Town, changes: Mapping[str, object]) -> list[str]:
+    last = _last.get(town.home)
+    with town.view() as session:
+        basis = _basis(session, town.settings_file.rules_with(changes))
+    if last and last.basis == basis and last.at <= session.now < last.at + _FRESH_FOR:
+        return last.newly_overdue
+    return [new.id for _, new in preview(town, changes).newly_overdue]
 
 
 def change_rules(
     town: Town, changes: Mapping[str, object], seen: str, by: str, said: Sequence[str], tell_of_past: bool = False
-) -> Effect:
+) -> None:
     """`said` is for the audit trail. The file is written last, so that a failure leaves the old rules in force."""
-    effect = preview(town, changes, tell_of_past)
+    adopt_rules(town)
+    past = [] if tell_of_past else _newly_overdue(town, changes)
     with town.change() as session:
-        if not tell_of_past:
-            untold.add(session.db, [new.id for _, new in effect.newly_overdue], session.now)
+        untold.add(session.db, past, session.now)
         for line in said:
             audit.add(session, by, "changed", "rules", detail=line)
         town.settings_file.save(changes, seen)
     finish_bulk(town)
-    return effect
 
 
 def _work_out(before: Session, rules: Rules, tell_of_past: bool) -> Effect:
