@@ -9,14 +9,15 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from monitor.actions.gauges.rate_limit import RateLimiter
-from monitor.actions.obligations.rebuild import queue_everything
+from monitor.actions.obligations.rebuild import Requeueing
 from monitor.actions.operations.clock_rollback import STEP, has_gone_back, keep_time, trust_clock
 from monitor.clock import Clock, wall_clock
 from monitor.ingest.settings import SettingsFile
 from monitor.model.settings import Rules
-from monitor.store import locks, meta
+from monitor.store import hidden_rows, locks, meta
 from monitor.store.access import audit
 from monitor.store.database import Busy, Database, Locks
+from monitor.store.operations.job_lock import turn_at
 from monitor.store.rehearsal import rehearse
 from monitor.store.session import Session
 
@@ -91,16 +92,34 @@ class Town:
 
 
 def adopt_rules(town: Town) -> None:
-    """If the rules have changed or the clock has gone back, work everything out again."""
+    """If the rules have changed or the clock has gone back, work everything out again.
+
+    It also clears away what a large change that was cut off has left.
+    """
     with town.view() as session:
         unchanged = meta.get(session.db, "rules") == session.rules.fingerprint
         is_back = has_gone_back(session)
+        has_hidden = bool(hidden_rows.spans(session.db))
+    if has_hidden:
+        with turn_at("publishing", town.database, wait=False) as is_ours:
+            if is_ours:
+                delete_hidden_rows(town)
     if is_back:
         with town.change():
             pass  # Any change sees to it.
-    if not unchanged:
+    requeueing = Requeueing()
+    while not unchanged and requeueing.left:
         with town.change() as session:
-            queue_everything(session)
+            requeueing.go_on(session)
+
+
+def delete_hidden_rows(town: Town) -> None:
+    """For whoever has the turn at publishing."""
+    with town.view() as session:
+        has_more = bool(hidden_rows.spans(session.db))
+    while has_more:
+        with town.change() as session:
+            has_more = hidden_rows.delete_some(session.db)
 
 
 def accept_clock(town: Town, by: str) -> int | None:

@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Executable, Row, Table, bindparam, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import InterfaceError, OperationalError
+from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.pool import StaticPool
 
+from monitor.store import hidden_rows
 from monitor.store.turns import BUSY_SECONDS, Line, begin_writing
 from monitor.store.turns import Busy as Busy
 
@@ -32,7 +33,8 @@ PATIENCE = 60.0
 _WRITER_LOCK = 0x53544F524D
 _STREAMS = "streams"
 _OWN = "transaction"
-_LOST_TURN = ("55P03", "40P01")
+_DEADLOCK = "40P01"
+_LOST_TURN = ("55P03", _DEADLOCK)
 """PostgreSQL's codes for a wait that ran out, and for a deadlock."""
 _patience = ContextVar("patience", default=PATIENCE)
 
@@ -89,7 +91,8 @@ class Database:
         with self.engine.connect() as db:
             db.exec_driver_sql("BEGIN" if self.is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             try:
-                yield db
+                with hidden_rows.passed_over(db):
+                    yield db
             finally:  # One that was left half read would hold its snapshot while others use the connection.
                 for rows in db.info.pop(_STREAMS, ()):
                     rows.close()
@@ -104,9 +107,15 @@ class Database:
         turn = self._line.turn(until) if self.is_sqlite else nullcontext()
         with turn, nullcontext(on) if on else self.engine.connect() as db:
             notes = db.info
+            has_hidden = False
             try:
                 self.lock(db, about, until)
-                yield db
+                with hidden_rows.passed_over(db) as has_hidden:
+                    yield db
+            except IntegrityError as error:
+                if has_hidden and not on:  # A hidden row has the id, and will soon either count or be gone.
+                    raise Busy from error
+                raise
             except OperationalError as error:
                 if getattr(error.orig, "sqlstate", None) in _LOST_TURN:
                     raise Busy from error
@@ -160,6 +169,10 @@ def of_transaction(db: Connection) -> dict[str, Any]:
     """For notes that last as long as the write in hand."""
     notes: dict[str, Any] = db.info.setdefault(_OWN, {})
     return notes
+
+
+def is_deadlock(error: BaseException | None) -> bool:
+    return isinstance(error, OperationalError) and getattr(error.orig, "sqlstate", None) == _DEADLOCK
 
 
 def cause_of(error: Exception) -> str:

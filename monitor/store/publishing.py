@@ -1,4 +1,4 @@
-"""Carries what a rehearsal wrote into the real tables, in one short transaction.
+"""Carries what a rehearsal wrote into the real tables, so that it all comes to count in one short transaction.
 
 Facts go over as whole rows, in SQL. Any other write is made again. What reconcile wrote is left behind, since a storm
 may have outdated it: the subjects are queued, and reconcile works them out in slices.
@@ -12,8 +12,9 @@ from sqlalchemy import Connection, event
 from sqlalchemy.exc import OperationalError
 
 from monitor.model.times import LONG_AGO
-from monitor.store import rehearsal, tables
+from monitor.store import hidden_rows, rehearsal, tables
 from monitor.store.database import AnyRow, batches
+from monitor.store.hidden_rows import AT_ONCE, OF_RECORDS, Spans
 from monitor.store.mail import notices
 from monitor.store.obligations.reconcile_queue import LATER
 from monitor.store.records.histories import INSTRUMENTS
@@ -32,7 +33,10 @@ _TOLD = "topic, subject, recipient, stage"
 
 
 class Publication:
-    """Make it as a rehearsal starts, and `prepare` it at the end. Then `add`, and with the write lock `finish`."""
+    """Make it as a rehearsal starts, and `prepare` it at the end. With the write lock, `finish` it.
+
+    Most of the rows go ahead of that: on PostgreSQL by `write_facts`, and on SQLite by `add_hidden`.
+    """
 
     def __init__(self, db: Connection) -> None:
         self._db = db
@@ -40,6 +44,8 @@ class Publication:
         self._statements: list[tuple[str, Any]] = []
         self._marks: set[tuple[str, str]] = set()
         self._tables: list[str] = []
+        self._arriving: Spans = {}
+        self._leaving: Spans = {}
         event.listen(db, "before_cursor_execute", self._note)
 
     def _note(self, db: Connection, _: object, statement: str, values: object, context: Any, *__: object) -> None:
@@ -66,7 +72,9 @@ class Publication:
         self._keep("risen", f"SELECT * FROM releasable WHERE guarantee IN ({risen})")
         self._keep_marks()
         rehearsal.drop_copies(db, copied)
-        if db.dialect.name == "sqlite":  # Each page is written once, and copied out of the log only afterwards.
+        if db.dialect.name == "sqlite":
+            self._choose_hidden()
+            # Each page is written once, and copied out of the log only afterwards.
             db.exec_driver_sql("PRAGMA temp.cache_size = -2000")  # Its room is needed, and it is now read in order.
             db.exec_driver_sql("PRAGMA main.cache_size = -64000")
             db.exec_driver_sql("PRAGMA wal_autocheckpoint = 0")
@@ -98,6 +106,33 @@ class Publication:
         self._keep("new_marks", f"SELECT * FROM marks WHERE {is_new}")
         self._db.exec_driver_sql(f"DELETE FROM marks WHERE {is_new}")
 
+    def _choose_hidden(self) -> None:
+        """Rows can be hidden if their numbers run on unbroken, as an import's do."""
+        run = self._db.exec_driver_sql
+        for name in {"record", "event", "audit"}.intersection(self._tables):
+            first, last = run(f"SELECT min(seq), max(seq) FROM new_{name}").one()
+            if name == "audit" and first:  # Its newest number tells pages that something has changed.
+                last -= 1
+            if first and first <= last and self._is_whole(name, "new"):
+                self._arriving[name] = first, last
+                run(f"CREATE INDEX temp.new_{name}_seq ON new_{name} (seq)")
+            first, last, count = run(f"SELECT min(seq), max(seq), count(*) FROM gone_{name}").one()
+            between = run(f"SELECT count(*) FROM main.{name} WHERE seq BETWEEN ? AND ?", (first, last)).scalar()
+            if count and count == between and self._is_whole(name, "gone"):
+                self._leaving[name] = first, last
+
+    def _is_whole(self, name: str, fate: Fate) -> bool:
+        """Not if a record comes or goes without its versions, as in a merge."""
+        if name != "record":
+            return True
+        if not set(OF_RECORDS).issubset(self._tables):
+            return False
+        run = self._db.exec_driver_sql
+        for table in OF_RECORDS:
+            run(f"CREATE INDEX temp.{fate}_{table}_id ON {fate}_{table} (id, kind)")
+        its = f"SELECT 1 FROM {fate}_record_version WHERE id = own.id AND kind = own.kind AND number = 1"
+        return not run(f"SELECT 1 FROM {fate}_record own WHERE NOT EXISTS ({its}) LIMIT 1").first()
+
     def _keep(self, name: str, query: str) -> None:
         self._db.exec_driver_sql(f"CREATE TEMP TABLE {name} AS {query}")
         if self._db.dialect.name != "sqlite":
@@ -107,26 +142,54 @@ class Publication:
         if name in self._tables:
             yield from self._db.exec_driver_sql(f"SELECT {columns} FROM {fate}_{name}")
 
-    def add(self) -> None:
-        """The new rows, which are most of it. PostgreSQL takes them before the write lock, so that nobody waits."""
-        run = self._db.exec_driver_sql
-        for name in self._tables:
-            if name != "audit":  # Until the lock is taken, the trail must show only what others did.
-                self._copy(f"new_{name}", name)
-        self._copy("passed_over", "notice", "topic != 'letter'")  # An announcement is made again, so is there already.
-        run(_mark("new_marks"))
+    def slices(self) -> Iterator[tuple[str, int, int]]:
+        """For `add_hidden`. A table's last row goes first, to keep the numbers before it."""
+        for name, (first, last) in self._arriving.items():
+            yield name, last, last
+            yield from ((name, start, min(start + AT_ONCE, last) - 1) for start in range(first, last, AT_ONCE))
 
-    def finish(self) -> None:
+    def add_hidden(self, name: str, start: int, end: int) -> None:
+        db = self._db
+        run = db.exec_driver_sql
+        first, last = self._arriving[name]
+        hidden = hidden_rows.spans(db)
+        if name not in hidden:
+            newest = run(f"SELECT max(seq) FROM main.{name}").scalar() or 0
+            hidden[name] = newest + 1, newest + 1 + last - first
+            hidden_rows.hide(db, hidden)
+        rows = f"new_{name} WHERE seq BETWEEN {start} AND {end}"
+        columns = _columns(name)
+        run(f"INSERT INTO {name} (seq, {columns}) SELECT seq + {hidden[name][0] - first}, {columns} FROM {rows}")
+        for table in OF_RECORDS if name == "record" else ():
+            self._copy(f"new_{table}", table, f"(id, kind) IN (SELECT id, kind FROM {rows})")
+
+    def forget_hidden(self) -> None:
+        """After the last slice, so that only the other rows are left for `write_facts`."""
+        run = self._db.exec_driver_sql
+        for fate, spans in (("new", self._arriving), ("gone", self._leaving)):
+            for table in OF_RECORDS if "record" in spans else ():
+                run(f"DELETE FROM {fate}_{table} WHERE (id, kind) IN (SELECT id, kind FROM {fate}_record)")
+            for name, span in spans.items():
+                run(f"DELETE FROM {fate}_{name} WHERE seq BETWEEN ? AND ?", span)
+
+    def write_facts(self) -> None:
         run = self._db.exec_driver_sql
         for name in self._tables:
             keys = ", ".join(_KEYS[name])
+            self._copy(f"new_{name}", name)
             if run(f"SELECT 1 FROM gone_{name} LIMIT 1").first():
                 run(f"DELETE FROM {name} WHERE ({keys}) IN (SELECT {keys} FROM gone_{name})")
             if run(f"SELECT 1 FROM changed_{name} LIMIT 1").first():
                 values = ", ".join(f"{column} = own.{column}" for column in _others(name))
                 run(f"UPDATE {name} SET {values} FROM changed_{name} own WHERE {_same(name, 'own', name)}")
-        if "audit" in self._tables:
-            self._copy("new_audit", "audit")
+        self._copy("passed_over", "notice", "topic != 'letter'")  # An announcement is made again, so is there already.
+        run(_mark("new_marks"))
+
+    def finish(self) -> None:
+        run = self._db.exec_driver_sql
+        if self._db.dialect.name == "sqlite":
+            hidden_rows.hide(self._db, self._leaving)
+            self.write_facts()
         run(_mark("marks"))
         for statement, values in self._statements:
             run(statement, values).close()
@@ -137,7 +200,7 @@ class Publication:
         run(_mark("(SELECT 'guarantee' AS topic, guarantee AS subject FROM risen) held"))
 
     def tidy(self) -> None:
-        """After the commit. Otherwise the next writer would do this during its turn."""
+        """After a commit. Otherwise the next writer would do this during its turn."""
         if self._db.dialect.name == "sqlite":
             with suppress(OperationalError):
                 self._db.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)").close()

@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy import Connection, event
 
-from monitor.store import tables
+from monitor.store import hidden_rows, tables
 from monitor.store.database import Database
 
 _SHADOWED = "shadowed"
@@ -38,6 +38,8 @@ def rehearse(database: Database) -> Iterator[Connection]:
             driver.prepare_threshold = None  # A prepared statement would go on meaning the real table.
             db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         db.exec_driver_sql("SELECT count(*) FROM meta").all()  # The view is fixed by the first read.
+        for name in hidden_rows.queries(hidden_rows.spans(db)):  # The copies are without those.
+            _copy_on_sqlite(db, name)
         db.info[_SHADOWED] = set()
         event.listen(db, "before_cursor_execute", _divert, retval=True)
         yield db
@@ -67,9 +69,11 @@ def written_by(statement: str) -> list[str]:
 
 
 def real_name(db: Connection, name: str) -> str:
-    is_sqlite = db.dialect.name == "sqlite"
-    schema = "main" if is_sqlite else db.exec_driver_sql("SELECT quote_ident(current_schema())").scalar()
-    return f'{schema}."{name}"'
+    """What to select from, for the rows that others see."""
+    if db.dialect.name == "sqlite":
+        shown = hidden_rows.queries(hidden_rows.spans(db)).get(name)
+        return f"({shown})" if shown else f'main."{name}"'
+    return f'{db.exec_driver_sql("SELECT quote_ident(current_schema())").scalar()}."{name}"'
 
 
 def stop_copying(db: Connection) -> list[str]:
@@ -110,7 +114,7 @@ def _copy_on_sqlite(db: Connection, name: str) -> None:
     run(_FOREIGN_KEY.sub("", run(listed, (name, "table")).scalar_one()).replace("TABLE", "TEMP TABLE", 1))
     for index in run(listed, (name, "index")).scalars().all():
         run(index.replace("INDEX ", "INDEX temp.", 1))
-    run(f'insert into temp."{name}" SELECT * FROM main."{name}"')  # In lower case, so that it is not diverted.
+    run(f'insert into temp."{name}" SELECT * FROM {real_name(db, name)}')  # In lower case, so it is not diverted.
 
 
 def _copy_on_postgres(db: Connection, name: str) -> None:

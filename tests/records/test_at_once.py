@@ -1,14 +1,23 @@
 """A large import is seen whole or not at all, while others go on writing."""
 
+import sqlite3
+import sys
+from contextlib import closing
+
 import pytest
+from sqlalchemy.exc import IntegrityError
 
 from monitor.actions.records.at_once import running
 from monitor.actions.records.edits import save_edits
 from monitor.actions.records.events import record_event
+from monitor.actions.records.imports import import_file
 from monitor.cli.common import live_town
 from monitor.model.records.parties import Party
+from monitor.store import hidden_rows, schema
+from monitor.store.database import Busy, Database
+from monitor.store.operations.copying import copy_rows
 from monitor.store.publishing import Publication
-from tests.office import rows
+from tests.office import STAFF, contents, rows
 
 PONDS = "id,name,site\n" + "".join(f"P{n},Pond {n},s1\n" for n in range(running.BRIEF_SIZE + 1))
 WORK = {"type": "work", "under": "a1", "at": "2026-03-20", "duties": ["inspect"], "by": "Pat"}
@@ -61,6 +70,80 @@ def test_others_write_meanwhile_and_see_none_of_it(town, meanwhile):
     assert ("2026-03-31", "done") in town.owed("inspect")
     town.run("undo-import", "2")
     assert rows(town.status()["facilities"], "id") == ["pond"]
+
+
+def as_stored(town):
+    """How many rows there are, with any that are hidden."""
+    with closing(sqlite3.connect(town.home / "monitor.db")) as db:
+        tables = ("record", "record_version", "search", "event", "audit")
+        return [db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
+
+
+@pytest.fixture
+def in_slices(terminal, monkeypatch):
+    """A town on SQLite, with a file that takes several slices."""
+    for module in ("publishing", "hidden_rows"):
+        monkeypatch.setattr(f"monitor.store.{module}.AT_ONCE", 40)
+    ponds = ", ".join(f"{{id: P{n}, name: Hidden {n}, type: wet_pond}}" for n in range(running.BRIEF_SIZE))
+    visit = "{type: work, under: a1, duties: [inspect], at: 2025-12-02, by: Pat, id: visit}"
+    terminal.file("more.yaml", f"parties: [{{id: new}}]\nsites: [{{id: s2, facilities: [{ponds}]}}]\nevents: [{visit}]")
+    return terminal.init_usual().at("2026-04-10T09:00")
+
+
+def test_rows_that_are_stored_ahead_count_for_nothing_until_the_last_commit(in_slices, monkeypatch):
+    town, staff = in_slices, in_slices.user(STAFF)
+    town.run("tick")
+    before, stored, forget = town.contents(), as_stored(town), Publication.forget_hidden
+
+    def look(publication):
+        assert all(now > then for now, then in zip(as_stored(town), stored, strict=True))
+        assert town.contents() == before
+        for page in ("/", "/facilities", "/sites", "/parties", "/search?for=hidden", "/inspections"):
+            assert "Hidden 1" not in staff.open(page).text
+        assert len(import_file(live_town(), town.folder / "more.yaml", "Pat", dry_run=True).changes) == 103
+        with pytest.raises(Busy):
+            save_edits(live_town(), [(Party.parse({"id": "new"}), 0)], "Pat")
+        rename("Renamed", 1)
+        forget(publication)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Publication, "forget_hidden", look)
+        town.run("import", "more.yaml")
+    assert "Hidden 1" in staff.open("/search?for=hidden").text
+    assert len(town.contents()["event"]) == 1
+    town.run("undo-import", "2")
+    assert as_stored(town)[:4] == [stored[0], stored[1] + 1, *stored[2:4]]
+
+
+@pytest.mark.parametrize("command", [("import", "more.yaml"), ("undo-import", "2")])
+def test_rows_that_a_kill_leaves_hidden_are_in_no_copy_and_are_cleared_away(in_slices, monkeypatch, command):
+    town = in_slices
+    town.run("tick")
+    stored = as_stored(town)
+    with monkeypatch.context() as patch:
+        patch.setattr(running, "delete_hidden_rows", lambda _: None)
+        patch.setattr(running, "finish_bulk", lambda _: None)
+        patch.setattr(running, "BRIEF_SIZE", -1)
+        if "import" in command:
+            patch.setattr(Publication, "finish", lambda _: sys.exit(9))
+        else:
+            town.run("import", "more.yaml")
+        database = live_town().database
+        town.run(*command, status=9 if "import" in command else 0)
+    assert as_stored(town)[0] == stored[0] + 102
+    with closing(Database.in_file(town.folder / "copy.db")) as copy:
+        schema.upgrade(copy)
+        with database.read() as source, copy.write() as target:
+            copy_rows(source, target)
+            target.commit()
+        assert contents(copy) == contents(database)
+        with copy.read() as db:
+            assert not hidden_rows.spans(db)
+    assert rows(town.status()["facilities"], "id") == ["pond"]
+    assert as_stored(town)[:4] == stored[:4]
+    with pytest.raises(IntegrityError), database.write() as db:
+        db.exec_driver_sql("DELETE FROM audit")
+    assert "103 added" in town.run("import", "more.yaml")
 
 
 def test_it_is_checked_again_if_what_it_rests_on_has_changed(town, all_are_large, meanwhile):

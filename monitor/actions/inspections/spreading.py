@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from hashlib import sha256
 
-from monitor.actions.obligations.reconcile import make_way
-from monitor.actions.records.at_once.running import finish_bulk
+from monitor.actions.records.at_once.running import all_at_once, clear_backlog, work_out
 from monitor.actions.town import Town
 from monitor.model.calendar import DAY
 from monitor.model.errors import BadInput
@@ -22,14 +21,13 @@ from monitor.model.inspections.season import Weeks, share_out, working_days
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.period import Period
 from monitor.store.access import audit
-from monitor.store.database import Busy
 from monitor.store.inspections import coverage
-from monitor.store.obligations import obligations, reconcile_queue
+from monitor.store.obligations import reconcile_queue
 from monitor.store.records import events
+from monitor.store.rehearsal import is_rehearsal
 from monitor.store.session import Session
 
 LONGEST_AHEAD = 2 * 366 * DAY
-_TRIES = 3
 _PREFIX = "spread-"
 _ID = re.compile(rf"{_PREFIX}([0-9a-f]{{24}})-[0-9]+")
 
@@ -95,24 +93,30 @@ def spread(town: Town, program: Program, season: Season, key: str, seen: str, by
     The extensions are made from unclosed obligations, so they need none of the checks of a typed one, and nobody is
     mailed about them. They are stored together, since a backlog may hold thousands.
     """
-    for _ in range(_TRIES):
-        make_way(town)
-        with town.view() as session:
-            sent_before = events.ids_holding(session.db, f"{_PREFIX}{key}-")
-            if sent_before:
-                return len(sent_before)
-            plan = plan_spread(session, program, season)
+
+    def extend(session: Session) -> int | None:
+        clear_backlog(session, wholly=True)
+        sent_before = events.ids_holding(session.db, f"{_PREFIX}{key}-")
+        if sent_before:
+            return len(sent_before)
+        plan = plan_spread(session, program, season)
         if plan.fingerprint != seen:
             return None
         note = f"Spread over {Period(season.first, season.last).words(session.rules.calendar)}."
         shared = {"type": "extension", "duty": program.id, "at": session.now, "by": by, "note": note}
-        made: list[tuple[Obligation, AnyEvent]] = []
+        made: list[AnyEvent] = []
         for number, (owed, day) in enumerate(plan.moves, 1):
             own = {"id": f"{_PREFIX}{key}-{number}", "under": owed.under, "obligations": [owed.id], "until": day}
-            made.append((owed, Extension.parse(shared | own)))
-        if _store(town, made, by, "spread the backlog of", program.id, f"{counted(len(made), 'deadline')}. {note}"):
-            return len(made)
-    raise Busy
+            made.append(Extension.parse(shared | own))
+        _store(session, made, [owed.under for owed, _ in plan.moves], by)
+        audit.add(
+            session, by, "spread the backlog of", Program.noun, program.id, f"{counted(len(made), 'deadline')}. {note}"
+        )
+        return len(made)
+
+    with town.view() as session:
+        size = len(coverage.owed_by(session.db, program.id, season.due_by or session.today))
+    return all_at_once(town, extend, size=size)
 
 
 def spreads(session: Session, program: str) -> list[Spread]:
@@ -137,31 +141,26 @@ def spreads(session: Session, program: str) -> list[Spread]:
 
 def undo_spread(town: Town, program: str, key: str, by: str) -> int:
     """Returns how many were taken back. An inspection that was made keeps its date, or it would turn late."""
-    for _ in range(_TRIES):
-        make_way(town)
-        with town.view() as session:
-            waiting = [entry for one in spreads(session, program) if one.key == key for entry in one.waiting]
-            owed = {one.under: one for one in coverage.owed_by(session.db, program, date.max)}
+
+    def void(session: Session) -> int:
+        clear_backlog(session, wholly=True)
+        waiting = [entry for one in spreads(session, program) if one.key == key for entry in one.waiting]
         shared = {"type": "void", "reason": "The spreading of the backlog was undone.", "at": session.now, "by": by}
-        voids = [(owed[entry.under], Void.parse(shared | {"event": entry.id})) for entry in waiting]
-        if not voids or _store(town, voids, by, "undid a spread of", program, counted(len(voids), "deadline")):
-            return len(voids)
-    raise Busy
+        if waiting:
+            voids = [Void.parse(shared | {"event": entry.id}) for entry in waiting]
+            _store(session, voids, [entry.under for entry in waiting], by)
+            audit.add(session, by, "undid a spread of", Program.noun, program, counted(len(voids), "deadline"))
+        return len(waiting)
+
+    with town.view() as session:
+        size = len(events.ids_holding(session.db, _PREFIX))
+    return all_at_once(town, void, size=size)
 
 
-def _store(
-    town: Town, made: Sequence[tuple[Obligation, AnyEvent]], by: str, action: str, program: str, detail: str
-) -> bool:
-    """Only the events are stored together, and not if an obligation has changed since it was read."""
-    before = {owed.id: owed for owed, _ in made}
-    facility_ids = [owed.under for owed in before.values()]
-    with town.change() as session:
-        db, rules, now = session
-        if reconcile_queue.due_among(db, "under", facility_ids, now) or obligations.named(db, before) != before:
-            return False
-        entries = (Entry(event.entry_id, owed.under, event, now, by) for owed, event in made)
-        events.append_all(db, ((entry, rules.calendar.start(entry.event.at)) for entry in entries))
-        reconcile_queue.mark_for_later(db, "under", facility_ids)
-        audit.add(session, by, action, Program.noun, program, detail)
-    finish_bulk(town)
-    return True
+def _store(session: Session, made: Sequence[AnyEvent], facility_ids: Sequence[str], by: str) -> None:
+    db, rules, now = session
+    entries = (Entry(event.entry_id, under, event, now, by) for event, under in zip(made, facility_ids, strict=True))
+    events.append_all(db, ((entry, rules.calendar.start(entry.event.at)) for entry in entries))
+    reconcile_queue.mark(db, "under", facility_ids)
+    if not is_rehearsal(db):  # Nothing of the effect is shown, so it need not be worked out twice.
+        work_out(session)

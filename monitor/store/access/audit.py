@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
-from sqlalchemy import Connection, func, select, true
+from sqlalchemy import Connection, func, select, text, true
 
 from monitor.store import tables
 from monitor.store.database import AnyRow, insert, streamed
@@ -48,7 +48,9 @@ def last_numbers(db: Connection, count: int) -> list[int]:
 
 
 def from_number(db: Connection, first: int) -> list[AnyRow]:
-    return list(db.execute(select(tables.audit).where(tables.audit.c.seq >= first)))
+    """Apart from any that this transaction wrote on PostgreSQL."""
+    others = true() if db.dialect.name == "sqlite" else text("xmin != CAST(pg_current_xact_id() AS xid)")
+    return list(db.execute(select(tables.audit).where(tables.audit.c.seq >= first, others)))
 
 
 def values_of(db: Connection, column: str) -> list[str]:

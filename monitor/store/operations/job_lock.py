@@ -10,7 +10,7 @@ from zlib import crc32
 
 from monitor.store.database import Database
 
-Job = Literal["backups", "uploads", "scans", "pull", "forecasts", "radar", "rebuild", "mail", "readings"]
+Job = Literal["backups", "uploads", "scans", "pull", "forecasts", "radar", "rebuild", "mail", "readings", "publishing"]
 
 
 @contextmanager

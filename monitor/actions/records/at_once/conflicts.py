@@ -58,7 +58,7 @@ class Footprint:
             raise Crossed
 
     def _bears(self, session: Session, done: AnyRow) -> bool:
-        if done.kind in ("import", "export") or done.action in ("merged", "undid the merge of"):
+        if done.kind in ("import", "export", "program") or done.action in ("merged", "undid the merge of"):
             return True
         if (done.action, done.kind) == ("recorded", "event"):
             return self._event_bears(session, done.subject)

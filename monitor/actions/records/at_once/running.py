@@ -1,19 +1,21 @@
 """Runs a brief change in one transaction. A long one is rehearsed, and then published."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
+from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError, OperationalError
 
 from monitor import progress
 from monitor.actions.obligations.reconcile import catch_up, follow_up, make_way, reconcile
 from monitor.actions.records.at_once.conflicts import Crossed, Footprint
-from monitor.actions.town import Town, adopt_rules
-from monitor.store.database import PATIENCE, cause_of, of_transaction
+from monitor.actions.town import Town, adopt_rules, delete_hidden_rows
+from monitor.store.database import PATIENCE, Busy, cause_of, is_deadlock, of_transaction
 from monitor.store.gauges import readings
 from monitor.store.obligations import reconcile_queue
+from monitor.store.operations.job_lock import turn_at
 from monitor.store.publishing import Publication
 from monitor.store.records import events, records
 from monitor.store.rehearsal import is_rehearsal
@@ -77,23 +79,45 @@ def all_at_once(
 def _publish(town: Town, rehearsed: Session, publication: Publication, footprint: Footprint) -> bool:
     """Not if someone has meanwhile changed what it rests on."""
     db = rehearsed.db
-    is_sqlite = town.database.is_sqlite
     with progress.step("Storing it"), town.database.impatient(PATIENCE):  # Too much is done to give up soon.
         publication.prepare()
         footprint.take(publication)
         db.commit()
         try:
-            if not is_sqlite:
-                publication.add()
-            with town.change(on=db) as session:
+            with _going_ahead(town, db, publication), town.change(on=db) as session:
                 footprint.check(session)
-                if is_sqlite:
-                    publication.add()
                 publication.finish()
         except (IntegrityError, Crossed):
             return False
-        publication.tidy()
+        except Busy as error:
+            if is_deadlock(error.__cause__):  # With someone who was changing the same record.
+                return False
+            raise
     return True
+
+
+@contextmanager
+def _going_ahead(town: Town, db: Connection, publication: Publication) -> Iterator[None]:
+    """Stores what it can while others go on writing. None of it counts unless the transaction inside commits."""
+    if not town.database.is_sqlite:
+        publication.write_facts()
+        yield
+        return
+    with turn_at("publishing", town.database, wait=True):
+        delete_hidden_rows(town)
+        try:
+            for part in publication.slices():
+                with town.change(on=db):
+                    publication.add_hidden(*part)
+                publication.tidy()
+            publication.forget_hidden()
+            db.commit()
+            yield
+        finally:
+            with suppress(OSError, OperationalError):  # They are left for `adopt_rules`, and meanwhile do no harm.
+                db.rollback()
+                publication.tidy()
+                delete_hidden_rows(town)
 
 
 def finish_bulk(town: Town) -> None:
