@@ -52,6 +52,11 @@ def cells_in(blocks: Iterable[str], layout: Layout, station: str | None) -> Iter
         if not body.strip():
             row += body.count("\n")
             continue
+        usual = _usual_cells(body, layout, row)
+        if usual:
+            row += len(usual.rows)
+            yield usual
+            continue
         try:
             frame = _frame(body, layout)
         except _OpenQuote:  # A cell with a line break in it may go on in the next block.
@@ -68,6 +73,20 @@ def cells_in(blocks: Iterable[str], layout: Layout, station: str | None) -> Iter
 def cells_of(text: str, layout: Layout, station: str | None) -> Cells:
     """Of a text that is one block."""
     return [Cells([], [], [], [], {}), *cells_in([text], layout, station)][-1]
+
+
+def _usual_cells(body: str, layout: Layout, row: int) -> Cells | None:
+    """Of rows that are each a bare time and number. Splitting them is quicker than even importing pandas."""
+    if not layout.is_plain or (*layout.time, layout.value) != (0, 1):
+        return None
+    body = body.removesuffix("\n") + "\n"
+    if not re.fullmatch(rf"(?:[0-9][-+0-9:./TZ ]*+(?<! ){re.escape(layout.separator)}[-0-9.]*+\n)++", body):
+        return None
+    cells = body[:-1].replace("\n", layout.separator).split(layout.separator)
+    values = cells[1::2]
+    if layout.header and layout.header[1] in values:
+        return None
+    return Cells(list(range(row, row + len(values))), cells[::2], values, [], {})
 
 
 def _frame(body: str, layout: Layout) -> "DataFrame":
