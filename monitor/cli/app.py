@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import atexit
 import ctypes
 import gc
 import logging
@@ -87,6 +88,14 @@ def give_memory_back() -> None:
         tune(-1, 4 * 1024 * 1024)  # M_TRIM_THRESHOLD
 
 
+def _leave_quickly() -> None:
+    """Python would spend a fifth of a short command taking its classes apart, so it is told to leave them."""
+    from monitor.store.database import close_all
+
+    close_all()
+    gc.freeze()
+
+
 def main() -> None:
     """Exit status: 0 done, 1 an `expect` or a check failed, 2 bad input, 3 the database, disk or memory failed."""
     from sqlalchemy.exc import DBAPIError
@@ -95,6 +104,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     collect_garbage_less_often()
     give_memory_back()
+    atexit.unregister(_leave_quickly)  # One process may run several commands.
+    atexit.register(_leave_quickly)
     try:
         with progress_line(sys.stderr):
             app(prog_name="monitor")

@@ -9,8 +9,9 @@ from itertools import chain, islice
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar
+from weakref import WeakSet
 
-from sqlalchemy import URL, Connection, Executable, Row, Table, bindparam, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Executable, Row, Table, bindparam, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import IntegrityError, InterfaceError, OperationalError
 from sqlalchemy.pool import StaticPool
@@ -37,6 +38,7 @@ _DEADLOCK = "40P01"
 _LOST_TURN = ("55P03", _DEADLOCK)
 """PostgreSQL's codes for a wait that ran out, and for a deadlock."""
 _patience = ContextVar("patience", default=PATIENCE)
+_engines = WeakSet[Engine]()
 
 
 class Database:
@@ -59,6 +61,7 @@ class Database:
                 hide_parameters=True,
             )
         self._line = Line()
+        _engines.add(self.engine)
 
     @staticmethod
     def in_file(file: Path) -> "Database":
@@ -155,6 +158,12 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def close_all() -> None:
+    """As the process ends. SQLite folds its log into the file when the last connection closes."""
+    for engine in list(_engines):
+        engine.dispose()
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
