@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from monitor.ingest.files.cells import cells_of
+from monitor.ingest.files.layout import Layout
 from tests.office import rows
 
 STORM = [("2026-06-13T10:00:00-05:00", "2026-06-13T14:15:00-05:00", "0.550")]
@@ -40,6 +42,16 @@ def storms(office):
 def test_each_way_of_saving_gives_the_same_storm(gauge, how):
     gauge.run("readings", gauge.file("rain.csv", SAVED[how]), "--source", "g1")
     assert storms(gauge) == STORM
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize(
+    "row", ["2026-06-13T11:00Z,1", "6/13/2026 11:00,", "2026-06-13 11:00 ,-.5", "", ",1", "46186.5", "1,7", "1,2,"]
+)
+def test_bare_rows_are_split_as_pandas_would_split_them(separator, row):
+    layout = Layout(separator, 1, ["at", "7"], [0], 1)
+    text = f"at,7\n2026-06-13 10:00,0.30\n{row}\n2026-06-13 14:15,0.25".replace(",", separator)
+    assert cells_of(text, layout, None) == cells_of(text.replace("0.30", '"0.30"'), layout, None)
 
 
 def test_a_very_wide_header_is_refused(gauge):
