@@ -15,8 +15,8 @@ from monitor.ingest.broker.client import BulkClient
 from monitor.ingest.broker.client import Message as Message
 
 TOPIC = "monitor/sources/+/readings"
-_BATCH = 2000
-"""As many as config/mosquitto.conf lets the broker send ahead."""
+_BATCH = 5000
+"""Half of what config/mosquitto.conf lets the broker send ahead, so the next batch comes while this one is stored."""
 _BATCH_BYTES = 8_000_000
 _LONGEST_PAUSE = 10.0
 _CHECK_SECONDS = 1.0

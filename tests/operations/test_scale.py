@@ -103,6 +103,17 @@ def test_a_burst_stores_all_and_notes_what_it_refuses_in_the_same_transaction(to
     assert sent[-1] in town.user(STAFF).open("/gauge?id=g1").text
 
 
+def test_a_burst_that_is_all_stored_is_logged_as_it_would_be_message_by_message(town):
+    first, topic = local("2025-12-31T00:00"), TOPIC.replace("+", "g1")
+    sent = [json.dumps({"at": str(first + timedelta(minutes=n)), "value": n / 1000}) for n in range(BURST)]
+    receive_messages(service := live_town(), [Message(topic, one.encode(), False) for one in sent])
+    write_unwritten(service)
+    with service.view() as session:
+        assert device_log.counts(session.db, ["g1"]) == {("g1", "stored"): BURST}
+        latest = [(logged.text, logged.detail) for logged in device_log.latest(session.db, "g1")]
+    assert latest == [(sent[n], f"{n / 1000:g} in") for n in reversed(range(BURST - device_log.KEPT, BURST))]
+
+
 @pytest.mark.parametrize("at", ["2025-11-02T01:30", "2025-12-01T10:00:00-06:00", 1764600000, "Dec 1, 2025"])
 def test_a_lone_reading_is_read_as_it_would_be_in_a_list(terminal, at):
     terminal.init_usual()

@@ -33,8 +33,10 @@ class MessageLog:
     def __bool__(self) -> bool:
         return bool(self._latest)
 
-    def note(self, messages: Iterable[LoggedMessage]) -> None:
+    def note(self, messages: Iterable[LoggedMessage], unkept: Counter[tuple[str, str]] | None = None) -> None:
+        """`unkept` counts earlier ones of the same sources and fates."""
         with self._lock:
+            self._unkept.update(unkept)
             for message in messages:
                 key = message[:2]
                 latest = self._latest[key]

@@ -1,6 +1,6 @@
 """Takes in the messages that come by MQTT, and notes what became of each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -93,8 +93,9 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
         sources |= town.rate_limiter.unwritten.sources
     with town.change(about=locks.sources(sources - {NOBODY})) as session:
         intake = Intake(session, arrived, "the device, by MQTT", from_device=True)
+        unkept: Counter[tuple[str, str]] = Counter()
         for arrivals in arrived.values():
-            log += _store_arrivals(session, intake, arrivals)
+            log += _store_arrivals(session, intake, arrivals, unkept if len(messages) >= BURST else None)
         intake.write()
         # In a burst, noting each stored message would cost more than storing it. Its reading is the record.
         later = [logged for logged in log if logged.fate == "stored"] if len(messages) >= BURST else []
@@ -103,7 +104,7 @@ def receive_messages(town: Town, messages: Sequence[Message]) -> None:
         if not later:
             town.rate_limiter.unwritten.write(session.db, sources)
         at_once.write(session.db)
-    town.rate_limiter.unwritten.note(later)
+    town.rate_limiter.unwritten.note(later, unkept)
 
 
 def _read_messages(
@@ -178,16 +179,22 @@ def _read_message(town: Town, session: Session, message: Message, source: Source
     return _Arrival(source, message, new, reader.remark if reader else "")
 
 
-def _store_arrivals(session: Session, intake: Intake, arrivals: Sequence[_Arrival]) -> list[LoggedMessage]:
-    """They are of one source."""
+def _store_arrivals(
+    session: Session, intake: Intake, arrivals: Sequence[_Arrival], unkept: Counter[tuple[str, str]] | None = None
+) -> list[LoggedMessage]:
+    """They are of one source. If all are stored, `unkept` counts those that the log would have no room for."""
     source, first, _, _ = arrivals[0]
     now = session.now
     try:
-        fates = iter(intake.take(source.id, [reading for arrival in arrivals for reading in arrival.readings]))
+        found = intake.take(source.id, [reading for arrival in arrivals for reading in arrival.readings])
     except BadInput as error:  # An id was used for two values. Nothing has been written.
         if len(arrivals) == 1:
             return [LoggedMessage(source.id, "malformed", now, first.topic, _text_of(first), str(error))]
         return [logged for arrival in arrivals for logged in _store_arrivals(session, intake, [arrival])]
+    if unkept is not None and set(found) == {"stored"} and all(arrival.readings for arrival in arrivals):
+        unkept[source.id, "stored"] += max(len(arrivals) - device_log.KEPT, 0)
+        arrivals = arrivals[-device_log.KEPT :]
+    fates = iter(found)
     return [
         as_logged(now, source, message.topic, _text_of(message), new, [next(fates) for _ in new], remark)
         for _, message, new, remark in arrivals
