@@ -343,7 +343,7 @@ def test_every_table_is_carried_or_left_behind_on_purpose():
     secrets = {"source_key", "token", "password", "code_key", "pass", "attempt", "work_account"}
     worked_out = {"meta", "look", "rain_change", "rain", "gap", "backup_storm", "watch", "sensor_watch"}
     worked_out |= {"proposal", "unmade_paper", "no_email", "search", "upcoming", "forecast_bookmark"}
-    worked_out |= {"storm_duties", "trigger_change", "facility_state", "in_cycle"}
+    worked_out |= {"storm_duties", "trigger_change", "facility_state", "in_cycle", "noted_gap", "bound_party"}
     named = {table.name for table in exported_tables.TABLES.values()} | own_files | secrets | worked_out
     assert set(tables.meta.metadata.tables) == named
 

@@ -2,11 +2,19 @@
 
 import json
 
+from monitor.actions.obligations.rebuild import queue_obligations
+from monitor.cli.common import live_town
+from monitor.reports.records.gaps import TownsGaps
 from tests.office import AGREEMENT, ASSOCIATION, STAFF, rows
 
 
 def gaps(town):
-    return sorted(rows(json.loads(town.run("gaps", "--json")), "kind", "id"))
+    """What reconcile noted must be what a page finds while all of it is behind."""
+    found = json.loads(town.run("gaps", "--json"))
+    with live_town().change(keep=False) as session:
+        queue_obligations(session.db)
+        assert [gap._asdict() for gap in TownsGaps(session)] == found
+    return sorted(rows(found, "kind", "id"))
 
 
 def check_provisions(user, name, leave_out=()):
@@ -63,6 +71,27 @@ def test_what_time_brings(town, staff):
         "{type: renewal, guarantee: b1, at: 2028-01-02, expires: 2029-01-01}",
     )
     assert gaps(town) == []
+
+
+def test_gaps_follow_an_agreements_days_a_new_name_and_a_merge(town):
+    town.load("""
+        parties: [{id: far}]
+        sites: [{id: s2, name: Otter Run, facilities: [{id: p2}, {id: twice}]}]
+        agreements: [{id: a2, site: s2, party: far, effective: 2026-02-01, ends: 2026-03-01, document: "2"}]
+    """)
+
+    def others(at):
+        return [gap for gap in gaps(town.at(at)) if "Provisions" not in gap[0]]
+
+    bare = [("No agreement", "p2"), ("No agreement", "twice")]
+    in_force = [("No contact", "far"), ("No duties", "a2")]
+    assert others("2026-01-31T23:00") == bare + in_force
+    assert others("2026-02-01T00:00") == in_force
+    assert others("2026-03-02T00:00") == bare
+    town.load("sites: [{id: s2, name: Sedge Park}]")
+    assert others("2026-03-02T00:01") == bare
+    town.run("merge", "facility", "twice", "p2")
+    assert others("2026-03-02T00:02") == bare[:1]
 
 
 def test_refused_mail_is_a_gap_until_one_gets_through(town, staff, mail):

@@ -14,7 +14,7 @@ from monitor.model.permits.permit import Permit
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record
 from monitor.model.records.history import History
-from monitor.model.records.places import Facility
+from monitor.model.records.places import Facility, Site
 from monitor.model.records.retirements import Retirements
 from monitor.reports.inspections.visits import Visit, visits_of
 from monitor.store.obligations import facility_states, reconcile_queue
@@ -37,12 +37,14 @@ def queue_facilities(session: Session, entry: Entry, history: History) -> None:
 
 
 def facilities_touched(session: Session, changed: Sequence[Record]) -> set[str]:
-    """By a change to a program, or to an agreement at their site."""
+    """By a change to a program, to an agreement at their site, or to its name."""
     db = session.db
     if any(isinstance(record, Program) for record in changed):
         return set(records.ids(db, Facility))
     versions = records.versions(db, [Agreement], (record.id for record in changed if isinstance(record, Agreement)))
     site_ids = {version.record.site for found in versions.values() for version in found}
+    sites = records.versions(db, [Site], (record.id for record in changed if isinstance(record, Site)))
+    site_ids |= {one for one, found in sites.items() if len({version.record.name for version in found}) > 1}
     return {facility.id for there in records.belonging_to(db, Facility, site_ids).values() for facility in there}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import datetime
 
 from monitor.actions.enforcement.reconcile import note_proposals
 from monitor.actions.gauges.files.aftermath import note_untold
@@ -18,6 +19,7 @@ from monitor.model.gauges.radar import is_cell
 from monitor.model.obligations.obligation import Obligation, duty_key
 from monitor.model.records.history import History
 from monitor.model.times import LONG_AGO
+from monitor.reports.records.instrument_gaps import findings
 from monitor.schedules.derive import derive
 from monitor.schedules.series import Triggers
 from monitor.schedules.special.recurring import every_terms
@@ -25,7 +27,7 @@ from monitor.schedules.terms import Terms, rain_rules, sensor_rules
 from monitor.store.gauges import levels, readings, triggers
 from monitor.store.obligations import obligations, reconcile_queue, storm_duties, upcoming
 from monitor.store.obligations.obligations import Change
-from monitor.store.records import histories, retirements
+from monitor.store.records import histories, noted_gaps, retirements
 from monitor.store.session import Session
 
 
@@ -58,10 +60,22 @@ def reconcile_instruments(sweep: Sweep, instrument_ids: list[str]) -> NextRuns:
     lapses = note_releasable(sweep, found.values())
     note_letters(sweep, found)
     turns = note_proposals(sweep.session, found, owed)
+    changes = _note_gaps(sweep.session, found)
     return {
-        one: min(filter(None, [derived[one].next_opening, *turns[one], *lapses[one]]), default=None)
+        one: min(filter(None, [derived[one].next_opening, changes.get(one), *turns[one], *lapses[one]]), default=None)
         for one in instrument_ids
     }
+
+
+def _note_gaps(session: Session, found: Mapping[str, History]) -> dict[str, datetime]:
+    """Returns when the passing of time alone may next change them."""
+    every = {one.history.record.id: one for one in findings(session, found.values())[0]}
+    noted_gaps.note(
+        session.db,
+        {under: [noted_gaps.UNSTEADY] if one.is_unsteady else one.gaps for under, one in every.items()},
+        {under: one.parties for under, one in every.items()},
+    )
+    return {under: session.rules.calendar.start(one.changes_on) for under, one in every.items() if one.changes_on}
 
 
 def _with_parties(history: History, owed: Mapping[str, Obligation]) -> History:

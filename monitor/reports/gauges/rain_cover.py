@@ -3,12 +3,12 @@
 from datetime import timedelta
 from functools import cached_property
 
-from monitor.model.gauges.radar import is_cell
+from monitor.model.gauges.radar import CELL_PREFIX, is_cell
 from monitor.model.gauges.rain import Gauges
 from monitor.model.gauges.sources import Source
 from monitor.model.records.places import Site
 from monitor.store.gauges import radar
-from monitor.store.records import records
+from monitor.store.records import listed, records
 from monitor.store.session import Session
 
 _LOADED_LATELY = timedelta(days=2)
@@ -54,6 +54,14 @@ class RainCover:
         if not self.has_radar:
             return "Give the site a gauge, or turn on radar in Settings."
         return "Radar has no value at the site. Give it a gauge." if site.cell in self._uncovered else None
+
+    def lacking(self) -> list[str]:
+        """The ids of the sites that get no rain. Those that are sure to get some are not read."""
+        if self._default_source and not self._default_source.retired:
+            return []
+        is_grid_served = not self._default and self.has_radar and not self._uncovered
+        rows = listed.in_categories(self._session.db, Site, [""] if is_grid_served else ["", CELL_PREFIX])
+        return [site.id for site in records.parsed(Site, rows) if self.lack(site)]
 
     @cached_property
     def _default_source(self) -> Source | None:

@@ -19,6 +19,8 @@ _COLUMNS = {
     "Sensors' spells past a limit": ("source", tables.excursion.c.sensor),
     "Proposed enforcement steps": ("under", tables.proposal.c.under),
     "Letters to be made": ("under", tables.unmade_letter.c.under),
+    "Gaps": ("under", tables.noted_gap.c.under),
+    "Parties under agreements and permits": ("under", tables.bound_party.c.under),
     "Parties with no email": ("party", tables.no_email.c.party),
 }
 """Each with the topic whose step writes it, and the column that names the subject."""

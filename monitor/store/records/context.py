@@ -54,6 +54,15 @@ def load(
     )
 
 
+def around(db: Connection, rules: Rules, instrument_ids: Collection[str]) -> Context:
+    """With every agreement at the sites of those that are facilities, in the order listed."""
+    facilities = records.named(db, Facility, instrument_ids)
+    at_sites = records.belonging_to(db, Agreement, {one.site or "" for one in facilities.values()})
+    there = {one.id: one for own in at_sites.values() for one in own}
+    names = load(db, rules, [], [*instrument_ids, *there], facilities=facilities)
+    return replace(names, agreements=there | dict(names.agreements))
+
+
 def whole(db: Connection, rules: Rules) -> Context:
     return Context(
         rules,

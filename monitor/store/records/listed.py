@@ -75,6 +75,10 @@ def first_in(db: Connection, kind: type[Record], category: str) -> Sequence[AnyR
     return db.execute(_ROWS.where(_c.kind == kind.noun, _c.category == category).limit(1)).all()
 
 
+def in_categories(db: Connection, kind: type[Record], wanted: Sequence[str]) -> Sequence[AnyRow]:
+    return db.execute(_ROWS.where(_c.kind == kind.noun, _c.category.in_(wanted))).all()
+
+
 def labelled(labels: Mapping[str, str]) -> Callable[[str], Condition]:
     return shown_as(_c.category, labels)
 

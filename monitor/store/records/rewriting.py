@@ -67,6 +67,8 @@ def unlist(db: Connection, noun: str, record_ids: Collection[str]) -> None:
     """Their versions stay, but no list, count or search has them, and nothing new can name them."""
     for table in (tables.record, tables.search):
         run_for(db, delete(table).where(table.c.kind == noun, table.c.id.in_(NAMES)), record_ids)
+    gap = tables.noted_gap.c
+    run_for(db, delete(tables.noted_gap).where(gap.noun == noun, gap.under.in_(NAMES)), record_ids)
 
 
 def relist(db: Connection, record: Record) -> None:

@@ -78,6 +78,8 @@ message = _named["message"]
 notice = _named["notice"]
 proposal = _named["proposal"]
 no_email = _named["no_email"]
+noted_gap = _named["noted_gap"]
+bound_party = _named["bound_party"]
 search = _named["search"]
 
 # These have other names in SQL, which users' databases and backups hold.

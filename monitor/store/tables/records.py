@@ -84,6 +84,28 @@ class EventRow(SQLModel, table=True):
     recorded_by: str
 
 
+class NotedGapRow(SQLModel, table=True):
+    __tablename__ = "noted_gap"
+    __table_args__ = (Index("ix_noted_gap_order", "kind", "sort_key", "under", "place"),)
+    under: str = Field(primary_key=True)
+    place: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
+    kind: str
+    noun: str
+    id: str
+    name: str
+    detail: str
+    sort_key: str = Field(sa_type=Bytewise)
+
+
+class BoundPartyRow(SQLModel, table=True):
+    """A party that is, or once was, bound by an agreement or permit."""
+
+    __tablename__ = "bound_party"
+    under: str = Field(primary_key=True)
+    party: str = Field(primary_key=True, index=True)
+    is_current: bool
+
+
 class Undoable(SQLModel):
     number: int = Field(primary_key=True, sa_column_kwargs={"autoincrement": False})
     made_at: datetime

@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from heapq import nlargest, nsmallest
 from itertools import chain, islice, repeat
 from math import ceil
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from fastapi import Response
 from sqlalchemy import or_
@@ -34,6 +34,7 @@ from monitor.web.page_request import PageRequest
 from monitor.web.templating import url
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 PAGE = 50
 MAX_LISTED = 5000
 
@@ -93,16 +94,20 @@ class Paged:
             yield from zip(self.draw(batch), map(listed.extra_of, batch) if self.kind else repeat(()), strict=False)
 
 
+class Counted(Sized, Iterable[T_co], Protocol[T_co]):
+    pass
+
+
 @dataclass
 class Drawn(Generic[T]):
-    """What is in memory and in order already. Unless they are filtered or sorted, only those shown become rows."""
+    """What is in order already. Unless they are filtered or sorted, only those shown become rows."""
 
-    items: Sequence[T]
+    items: Counted[T]
     draw: Callable[[Sequence[T]], Iterable[Row]]
     """Makes a row of each of a batch."""
 
     def rows(self, part: slice = slice(None)) -> Iterator[Row]:
-        return chain.from_iterable(map(self.draw, batches(self.items[part])))
+        return chain.from_iterable(map(self.draw, batches(islice(self.items, part.start, part.stop))))
 
 
 @dataclass
