@@ -29,6 +29,10 @@ LIST_ROUNDS = 7
 LISTS = (
     *("/obligations", "/inspections", "/sites", "/facilities", "/agreements", "/permits", "/parties", "/gauges"),
     *("/finance", "/enforcement", "/mail", "/letters", "/gaps", "/priorities", "/certifications", "/rounds"),
+    *("/waivers", "/submissions", "/residents", "/coverage", "/program/facilities?id=cycle", "/map", "/my-day"),
+    *("/guarantees", "/finance/fees", "/finance/statement", "/finance/tax-roll", "/budget", "/reports", "/templates"),
+    *("/storm", "/radar", "/forecast", "/inspectors", "/exhibits", "/meanings", "/imports", "/merges", "/public"),
+    "/audit",
 )
 
 
