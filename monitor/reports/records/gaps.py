@@ -42,7 +42,8 @@ class TownsGaps:
     """In order, for as long as the session lasts. Most were noted by reconcile, and are read only when reached."""
 
     def __init__(self, session: Session) -> None:
-        db = self._db = session.db
+        db = session.db
+        self._db = db
         cover = RainCover(session)
         self._afresh = noted_gaps.to_work_out(db, session.now, cover.lacking())
         found, bound = _of_instruments(session, self._afresh, cover)

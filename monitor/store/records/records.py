@@ -9,13 +9,16 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, or_, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, or_, select, text, update
 
 from monitor.model.records.agreements import Agreement
 from monitor.model.records.base import Record, Version
+from monitor.model.records.places import Site
 from monitor.store import tables
 from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for, streamed
 from monitor.store.records import listed
+from monitor.store.tables.records import HAS_RARE_TEXT, RARE_TEXTS
+from monitor.store.texts import in_json
 
 R = TypeVar("R", bound=Record)
 _now = tables.record.c
@@ -23,6 +26,7 @@ _all = tables.record_version.c
 
 _OF_KIND = select(_now.id, _now.body).where(_now.kind == bindparam("kind"))
 _EVERY = _OF_KIND.order_by(_now.seq)
+_RARE = _EVERY.where(text(HAS_RARE_TEXT))
 _NAMED = _OF_KIND.where(_now.id.in_(NAMES))
 _BELONGING = _OF_KIND.where(_now.parent.in_(NAMES)).order_by(_now.seq)
 _VERSIONS = select(tables.record_version).where(_all.id.in_(NAMES)).order_by(_all.id, _all.kind, _all.number)
@@ -78,23 +82,29 @@ def one(db: Connection, kind: type[R], record_id: str) -> R | None:
 def mentioning(db: Connection, kind: type[R], record_id: str) -> list[R]:
     """Those in which any field is this id. The database finds them, which spares parsing all the rest."""
     as_stored = json.dumps(record_id, ensure_ascii=False)
-    query = _EVERY.where(_now.body.contains(as_stored, autoescape=True))
+    query = _likely(as_stored).where(_now.body.contains(as_stored, autoescape=True))
     return [_read(kind, body) for _, body in db.execute(query, {"kind": kind.noun})]
 
 
 def holding(db: Connection, kind: type[R], *texts: str, parents: Iterable[str] | None = None) -> list[R]:
     """Those in which any of these may be, in whatever case. The rest are not parsed."""
-    query = _EVERY.where(or_(*(_holds(db, text) for text in texts)))
+    holds = or_(*(_holds(db, one) for one in texts))
     if parents is not None:
-        return [
-            _read(kind, body) for _, body in rows_for(db, query.where(_now.parent.in_(NAMES)), parents, kind=kind.noun)
-        ]
-    return [_read(kind, body) for _, body in db.execute(query, {"kind": kind.noun})]
+        return parsed(kind, rows_for(db, _BELONGING.where(holds), parents, kind=kind.noun))
+    return parsed(kind, db.execute(_likely(*texts).where(holds), {"kind": kind.noun}))
 
 
-def _holds(db: Connection, text: str) -> ColumnElement[bool]:
+def _likely(*texts: str) -> Select[str, str]:
+    return _RARE if set(texts) <= set(RARE_TEXTS) else _EVERY
+
+
+def unlocated_sites(db: Connection) -> list[Site]:
+    return parsed(Site, db.execute(_EVERY.where(in_json(db, _now.body, "latitude").is_(None)), {"kind": Site.noun}))
+
+
+def _holds(db: Connection, part: str) -> ColumnElement[bool]:
     """SQLite's LIKE ignores case by itself."""
-    return (_now.body.contains if db.dialect.name == "sqlite" else _now.body.icontains)(text, autoescape=True)
+    return (_now.body.contains if db.dialect.name == "sqlite" else _now.body.icontains)(part, autoescape=True)
 
 
 def with_addresses(db: Connection, kind: type[R], emails: Set[str]) -> list[R]:

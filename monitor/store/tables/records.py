@@ -10,6 +10,10 @@ from monitor.store.tables.columns import Bytewise, only
 IS_FACILITY = "kind = 'facility'"
 IS_NOT_VISIT = "type <> 'work'"
 HAS_MEASUREMENTS = """replace(body, '"measurements"', '') <> body"""
+RARE_TEXTS = ("engineer", "p.e", " pe", '"pe', '"city"', '"public"', '"sensor"', '"meanings"', '"questions"')
+"""Pages look for these in every record of a kind, so an index lists the records that hold any."""
+HAS_RARE_TEXT = "replace(" * len(RARE_TEXTS) + "lower(body)" + "".join(f", '{one}', '')" for one in RARE_TEXTS)
+HAS_RARE_TEXT += " <> lower(body)"
 
 
 class SearchRow(SQLModel, table=True):
@@ -44,6 +48,7 @@ class CurrentRecord(SQLModel, table=True):
         only("ix_record_order", "sort_key IS NOT NULL", "kind", "sort_key", "seq"),
         only("ix_record_category", "category IS NOT NULL", "kind", "category"),
         only("ix_record_facilities", IS_FACILITY, "seq", "id", "parent"),
+        only("ix_record_rare", HAS_RARE_TEXT, "kind", "seq"),
         only("ix_record_own_columns", "own_columns IS NOT NULL", "kind"),
     )
     seq: int | None = Field(None, primary_key=True)

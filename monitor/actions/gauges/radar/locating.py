@@ -14,7 +14,7 @@ from monitor.store.session import Session
 def locatable(session: Session) -> list[Site]:
     """Each site with no location, as it would be at the most central of its facilities."""
     db = session.db
-    sites = {site.id: site for site in records.every(db, Site).values() if site.latitude is None}
+    sites = {site.id: site for site in records.unlocated_sites(db)}
     found = []
     for site_id, there in records.belonging_to(db, Facility, sites).items():
         points = [complex(one.latitude, one.longitude) for one in there if one.latitude and one.longitude]

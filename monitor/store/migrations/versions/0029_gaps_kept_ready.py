@@ -1,4 +1,4 @@
-"""Gaps kept ready"""
+"""Gaps kept ready, and an index of the records that hold what pages look for"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,10 @@ down_revision = "0028"
 
 
 def upgrade() -> None:
+    texts = ("engineer", "p.e", " pe", '"pe', '"city"', '"public"', '"sensor"', '"meanings"', '"questions"')
+    without = "replace(" * len(texts) + "lower(body)" + "".join(f", '{one}', '')" for one in texts)
+    holds = sa.text(f"{without} <> lower(body)")
+    op.create_index("ix_record_rare", "record", ["kind", "seq"], sqlite_where=holds, postgresql_where=holds)
     op.create_table(
         "noted_gap",
         sa.Column("under", sa.String, primary_key=True),
