@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
+from unicodedata import normalize
 
 from monitor.model.errors import quoted, unknown
 
@@ -23,7 +24,15 @@ UNIT_SPELLINGS = {unit: unit for unit in NANOMETRES} | {
 }
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?")
 _LARGEST = 10**16  # Holds a 32-bit count of tips, and is well inside 64 bits.
-NUMBER_PATTERN = _NUMBER.pattern
+_PARTS = "|".join(f"{top}/{bottom}" for bottom in (2, 3, 4, 8, 10, 16) for top in range(1, bottom))
+"""Those of a ruler or a gauge's tube. Any other, such as 31/2, is more likely a slip."""
+_SIGNS = "¼½¾⅓⅔⅛⅜⅝⅞"
+_FRACTION = re.compile(rf"([+-]?)(?:([0-9]{{1,6}})(?: +| *- *|(?=[{_SIGNS}])))?({_PARTS}|[{_SIGNS}])")
+_MARKS = str.maketrans(dict.fromkeys("\u201c\u201d\u2033", "in") | dict.fromkeys("'\u2018\u2019\u2032", "ft"))
+"""Phones curl the marks for inches and feet."""
+_MEASURE = re.compile(rf'([-+0-9.{_SIGNS}][-0-9./ {_SIGNS}]*)([a-zA-Z"]+\.?)')
+NUMBER_PATTERN = f"(?:{_NUMBER.pattern}|{_FRACTION.pattern})"
+"""What a person may type."""
 LARGEST_NUMBER = _LARGEST // NANOMETRES["mm"]
 """Of a measurement, in whatever unit."""
 TIPS = "tips"
@@ -38,6 +47,15 @@ def parse_unit(text: str) -> str:
 
 def parse_source_unit(text: str) -> str:
     return TIPS if text.lower() in ("tip", TIPS) else parse_unit(text)
+
+
+def without_fraction(text: str) -> str:
+    """Turns 3 1/2, 3-1/2 or 3½ into 3.5, and leaves other text as it is. In a file, 1/2 may be a date."""
+    found = _FRACTION.fullmatch(text)
+    if not found:
+        return text
+    top, bottom = re.findall("[0-9]+", normalize("NFKC", found[3]))
+    return f"{found[1]}{round(int(found[2] or 0) + Decimal(top) / Decimal(bottom), 9).normalize():f}"
 
 
 def parse_depth(text: str, unit: str) -> int:
@@ -79,11 +97,11 @@ class Depth:
     @classmethod
     def parse_level(cls, text: str) -> "Depth":
         """A level may be at or below its zero."""
-        found = re.fullmatch(r'([-+0-9.]+) *([a-zA-Z"]+\.?)', text)
+        found = _MEASURE.fullmatch(text.replace("''", '"').translate(_MARKS))
         if not found:
             raise ValueError(f"{quoted(text)} is not a depth; write it like '0.5 in' or '12.7 mm'")
         unit = parse_unit(found[2])
-        return cls(parse_depth(found[1], unit), unit)
+        return cls(parse_depth(without_fraction(found[1].strip()), unit), unit)
 
     def __str__(self) -> str:
         return f"{round(Decimal(self.nanometres) / NANOMETRES[self.unit], 10).normalize():f} {self.unit}"

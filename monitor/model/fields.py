@@ -20,7 +20,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError, core_schema
 
-from monitor.model.depth import Depth, Threshold, parse_depth, parse_source_unit
+from monitor.model.depth import Depth, Threshold, parse_depth, parse_source_unit, without_fraction
 from monitor.model.errors import BadInput, Problem, quoted, unknown
 from monitor.model.money.cents import as_decimal, parse_cents
 from monitor.model.spans import Span
@@ -216,8 +216,9 @@ def _as_degrees(degrees: float) -> str:
 
 
 def _number(text: str) -> str:
-    parse_depth(text, "mm")
-    return text
+    number = without_fraction(text)
+    parse_depth(number, "mm")
+    return number
 
 
 def _share(text: str) -> Decimal:

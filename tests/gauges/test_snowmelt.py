@@ -39,7 +39,7 @@ def test_one_form_records_it_all_over_town_and_says_where_nothing_follows(winter
     monkeypatch.setattr("monitor.actions.gauges.snowmelt.EVENT_SIZE", size)
     staff = winter.user(STAFF).open("/gauges").follow("Record snowmelt")
     assert staff.entries()["under"] == ["p2", "a1", "p3"]
-    staff.submit(MORNING, snow='4"')
+    staff.submit(MORNING, snow="3 1/2 in")
     assert "Gravel Flats (p2) 21 hours left" in staff.text
     assert "Heron Hollow (a1) It takes 6 in or more of snow" in staff.text
     assert "Icy Acres (p3) Its duty did not apply then" in staff.text
@@ -63,6 +63,7 @@ def test_one_form_records_it_all_over_town_and_says_where_nothing_follows(winter
     ("entries", "field", "said"),
     [
         ({"snow": "4"}, "snow", "is not a depth"),
+        ({"snow": "31/2 in"}, "snow", "'31/2' is not a number"),
         ({"at": "2026-03-04"}, "at", "is in the future"),
         ({"at-time": ""}, "at", "needs the time too"),
         ({"under": []}, "under", "is required"),

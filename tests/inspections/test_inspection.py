@@ -71,7 +71,8 @@ def test_an_error_keeps_the_answers_and_the_photos(form):
         SEEN | {"measure-pool": "deep"}, photos=[("a.jpg", photo()), ("b.png", photo(format="PNG"))], status=422
     )
     assert form.errors == {"measure-pool": "Mean pool depth (ft): 'deep' is not a number"}
-    assert "Muskrat holes" in form.submit({"measure-pool": "4"}).text
+    assert "Muskrat holes" in form.submit({"measure-pool": "4 1/2"}).text
+    assert "4.5 ft" in form.text
     assert len(form.page.select(".photos img")) == 2
 
 

@@ -263,7 +263,7 @@ def test_from_a_storm_to_a_closed_inspection(running, mail, start, tab):
     fill(page, "Save the inspection", {"Mean pool depth .ft.": "deep"})
     expect(page.get_by_role("alert")).to_contain_text("'deep' is not a number")
     today = page.input_value("#at")
-    fill(page, "Save the inspection", {"Mean pool depth .ft.": "4", "When": "2199-01-01"})
+    fill(page, "Save the inspection", {"Mean pool depth .ft.": "4 1/2", "When": "2199-01-01"})
     expect(page.get_by_role("alert")).to_contain_text("is in the future")
     fill(page, "Save the inspection", {"When": today})
     click(page, "See the inspection")

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator
 
-from monitor.model.depth import parse_source_unit
+from monitor.model.depth import NUMBER_PATTERN, parse_source_unit, without_fraction
 from monitor.model.errors import quoted
 from monitor.model.fields import as_text, written
 
@@ -30,7 +30,9 @@ class Range(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Range":
-        found = _RANGE.fullmatch(text)
+        # Without "to", a slash or a hyphen may be what parts the two ends.
+        ends = [re.sub(rf"^{NUMBER_PATTERN}(?=[ a-zA-Z\"]*$)", _in_decimals, end) for end in text.split(" to ")]
+        found = _RANGE.fullmatch(" to ".join(ends) if ends[1:] else text)
         if not found:
             raise ValueError(f"{quoted(text)} should be the least and the most, such as '280 to 7500 mm'")
         first, second = (parse_source_unit(unit) if unit else None for unit in (found[2], found[4]))
@@ -38,6 +40,10 @@ class Range(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.least.number if self.least.unit == self.most.unit else self.least} to {self.most}"
+
+
+def _in_decimals(number: re.Match[str]) -> str:
+    return without_fraction(number[0])
 
 
 def _in_one_line(given: object) -> object:

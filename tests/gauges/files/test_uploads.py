@@ -116,7 +116,7 @@ def test_a_typed_25_is_asked_about_before_anyone_is_mailed(june):
     assert "25 in of new rain" in staff.errors["value"]
     assert ASSOCIATION in staff.errors["value"]
     assert total(june) == 0
-    staff.submit(value=".25")
+    staff.submit(value="1/4")
     assert total(june) == 0.25
     staff.open("/gauge/type?id=g1").submit({"at-time": "18:01"}, value=".25", status=422)
     assert "same as the reading before" in staff.errors["value"]

@@ -7,6 +7,7 @@ from fastapi import Response
 from monitor.actions.gauges.readings import type_reading
 from monitor.actions.gauges.typed import check_typed
 from monitor.actions.obligations.reconcile import reconcile_briefly
+from monitor.model.depth import without_fraction
 from monitor.model.errors import inside
 from monitor.model.fields import sentence
 from monitor.model.gauges.sources import KINDS, Source
@@ -37,7 +38,7 @@ def type_in(request: CurrentRequest) -> Response:
             at = calendar.start(when)
         with inside("value"):
             # A person reads the level itself, even where the sensor measures down to it.
-            value = source.model_copy(update={"height": None}).value_of(entered["value"])
+            value = source.model_copy(update={"height": None}).value_of(without_fraction(entered["value"]))
         if not form.is_confirmed:
             check_typed(request.town, source, at, value)
         fate = type_reading(request.town, source, at, value, request.by)
