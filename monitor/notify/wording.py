@@ -172,6 +172,7 @@ _BY_RADAR = "Radar shows that enough rain fell to call for this work."
 
 def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list[Section]:
     sections = []
+    storms: dict[object, str] = {}
     for stage, words in _STAGES.items():
         # One storm is told once, however many sites it touches; one duty once, however many periods it missed.
         groups: dict[str, dict[object, list[Item]]] = defaultdict(lambda: defaultdict(list))
@@ -181,6 +182,8 @@ def sections_of(items: Sequence[Item], context: Context, to_staff: bool) -> list
             owed = item.obligation
             if item.told_as == stage and not item.crowd:
                 trigger = context.trigger(owed) if owed and item.stage == "triggered" else None
+                if trigger and owed and owed.gauge:  # A corrected depth may not have reached all of them yet.
+                    trigger = storms.setdefault((owed.gauge, owed.backup, owed.rain_from, owed.arises), trigger)
                 lead = _BY_RADAR if trigger and owed and owed.is_estimated else trigger or words.lead
                 together = (owed.under, owed.duty, owed.party) if owed and stage == "overdue" else item.subject
                 groups[lead][together].append(item)

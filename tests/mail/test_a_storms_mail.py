@@ -47,11 +47,11 @@ def load(office, sites=8):
     return office.at("2026-01-10T12:00")
 
 
-def rain():
+def rain(depth="0.6"):
     """Unlike a file, it leaves the work in the queue."""
     with live_town().view() as session:
         gauge = find_source(session, "g1")
-    load_readings(live_town(), gauge, [Reading(local("2026-01-10T11:00"), gauge.value_of("0.6"))], "a test")
+    load_readings(live_town(), gauge, [Reading(local("2026-01-10T11:00"), gauge.value_of(depth))], "a test")
 
 
 def send(through):
@@ -104,6 +104,19 @@ def test_the_first_owner_is_told_while_the_rest_is_stored_and_each_person_once(o
     reconcile(live_town(), after_slice=after_slice)
     assert received(mail) == EVERYONE_ONCE + EVERYONE_ONCE
     assert mail.to(MANAGER)[1]["Subject"] == "Overdue: 2 items at 2 sites"
+
+
+@on_sqlite
+def test_a_storm_is_listed_once_though_its_new_depth_has_not_reached_every_agreement(storm, mail):
+    rain("0.9")
+    with live_town().change() as session:
+        reconciling.settle(session, "source", ["g1"])
+        reconcile_queue.plan(session.db, "storm", {"a7": session.now + reconciling.RETRY_AFTER}, "it failed")
+    storm.run("tick")
+    (sent,) = mail.to(STAFF)
+    text = sent.get_body("plain").get_content()
+    assert text.count("Rain gauge") == 1 and "reached 0.9 in" in text
+    assert sent["Subject"] == "Due after rain: 8 items at 8 sites"
 
 
 def test_a_busy_town_keeps_mail_back_only_so_long_and_sends_nothing_that_is_unchecked(storm, mail, monkeypatch):
