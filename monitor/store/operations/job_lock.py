@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import sleep
 from typing import Literal
@@ -29,20 +29,20 @@ def turn_at(job: Job, database: Database, wait: bool) -> Iterator[bool]:
 
 
 @contextmanager
-def on_file(path: Path) -> Iterator[bool]:
-    """The file is an empty database, since SQLite knows how to lock one on every system."""
-    try:
-        db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-    except sqlite3.Error as error:
-        raise OSError(f"cannot write in {path.parent}: {error}") from None
-    with closing(db):
+def on_file(path: Path, statement: str = "BEGIN IMMEDIATE") -> Iterator[bool]:
+    """Yields whether the statement got its lock. The file is an empty database: SQLite can lock one on any system."""
+    with ExitStack() as stack:
         try:
+            db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+            stack.callback(db.close)
             db.execute("PRAGMA journal_mode=OFF")
-            db.execute("BEGIN IMMEDIATE")
+            db.execute(statement)
+            is_free = True
         except sqlite3.Error as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise OSError(f"cannot write in {path.parent}: {error}") from None
-        yield db.in_transaction
+            is_free = False
+        yield is_free
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """The lock that picks one process for a job. It is freed when that process's connection ends."""
 
-import sqlite3
-from contextlib import closing
+from contextlib import ExitStack
+from pathlib import Path
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from monitor.store.database import Database
+from monitor.store.operations.job_lock import on_file
 
 SILENT_SECONDS = 45
 """A holder that has hung, or whose machine has gone, closes no connection. PostgreSQL frees it after this long."""
@@ -49,8 +50,8 @@ class LeaderLock:
 
 def leader_is_working(database: Database) -> bool:
     if database.is_sqlite:
-        with closing(_lock_file(database, _WORKING)) as file:
-            return _is_refused(file, "PRAGMA schema_version")
+        with ExitStack() as stack:
+            return not _try(stack, database, _WORKING, "PRAGMA schema_version")  # Two that only look do not clash.
     with database.read() as db:
         return bool(db.exec_driver_sql(_ANYONE_WORKING).scalar())
 
@@ -83,19 +84,15 @@ class _OnPostgresql:
 
 
 class _OnSqlite:
-    """Each lock is an empty database beside the real one, since SQLite knows how to lock a file on every system."""
-
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._held: dict[int, sqlite3.Connection] = {}
+        self._held: dict[int, ExitStack] = {}
 
     def take(self, lock: int) -> bool:
-        file = _lock_file(self._database, lock)
-        if _is_refused(file, "PRAGMA journal_mode=OFF") or _is_refused(file, "BEGIN EXCLUSIVE"):
-            file.close()
-            return False
-        self._held[lock] = file
-        return True
+        with ExitStack() as stack:
+            if _try(stack, self._database, lock, "BEGIN EXCLUSIVE"):
+                self._held[lock] = stack.pop_all()
+        return lock in self._held
 
     def free(self, lock: int) -> None:
         self._held.pop(lock).close()
@@ -108,19 +105,9 @@ class _OnSqlite:
             self.free(lock)
 
 
-def _lock_file(database: Database, lock: int) -> sqlite3.Connection:
-    path = f"{database.name}-{'leader' if lock == _LEADER else 'working'}-lock"
+def _try(stack: ExitStack, database: Database, lock: int, statement: str) -> bool:
+    path = Path(f"{database.name}-{'leader' if lock == _LEADER else 'working'}-lock")
     try:
-        return sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
-    except sqlite3.Error as error:
-        raise DBAPIError(None, None, error) from None
-
-
-def _is_refused(file: sqlite3.Connection, statement: str) -> bool:
-    try:
-        file.execute(statement)
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise DBAPIError(None, None, error) from None
-        return True
-    return False
+        return stack.enter_context(on_file(path, statement))
+    except OSError as error:
+        raise DBAPIError(None, None, error) from None  # An OSError would be blamed on the broker.
