@@ -1,4 +1,4 @@
-"""What to ask IT for, when Microsoft or Google refuses us."""
+"""A server's refusal in words, with what to ask IT for when it is Microsoft's or Google's."""
 
 import re
 
@@ -42,3 +42,8 @@ _ADVICE = {
 def with_advice(cause: str) -> str:
     advice = next((advice for pattern, advice in _ADVICE.items() if re.search(pattern, cause)), None)
     return f"{cause.rstrip('.')}. {advice}" if advice else cause
+
+
+def in_one_line(text: object) -> str:
+    """What a server said, fit to store and show."""
+    return " ".join(str(text).replace("\0", "").split())[:300]

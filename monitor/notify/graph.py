@@ -6,10 +6,11 @@ from urllib.parse import quote
 
 from monitor.model.mail.notices import CHANNEL
 from monitor.model.settings import Settings
+from monitor.notify.advice import in_one_line
 from monitor.notify.mail import Mail
 from monitor.notify.tokens import graph_tokens, needed
 from monitor.notify.transport import CONNECTIONS, SendError, as_bytes
-from monitor.notify.web_calls import PATIENCE, body_of, call, fault_of, in_one_line
+from monitor.notify.web_calls import PATIENCE, body_of, call, fault_of
 
 if TYPE_CHECKING:
     from requests import Response

@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 
 from monitor.clock import wall_clock
 from monitor.model.settings import Settings
+from monitor.notify.advice import in_one_line
 from monitor.notify.transport import SenderFault
-from monitor.notify.web_calls import body_of, call, fault_of, in_one_line
+from monitor.notify.web_calls import body_of, call, fault_of
 
 _EARLY = 300
 """How many seconds before its end a token is replaced."""

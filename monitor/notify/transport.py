@@ -17,7 +17,7 @@ from urllib.parse import unquote, urlsplit
 
 from monitor.model.mail.notices import CHANNEL
 from monitor.notify import replies
-from monitor.notify.advice import with_advice
+from monitor.notify.advice import in_one_line, with_advice
 from monitor.notify.mail import Mail
 
 _PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
@@ -263,5 +263,5 @@ def _cause(error: Exception) -> str:
     if isinstance(error, smtplib.SMTPResponseException):
         reply = error.smtp_error
         text = reply.decode(errors="replace") if isinstance(reply, bytes) else reply
-        return f"{error.smtp_code} {' '.join(text.replace(chr(0), '').split())}"[:300]
+        return in_one_line(f"{error.smtp_code} {text}")
     return str(error) or type(error).__name__

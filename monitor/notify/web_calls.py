@@ -44,10 +44,6 @@ def body_of(reply: "Response") -> dict[str, Any]:
     return body if isinstance(body, dict) else {}
 
 
-def in_one_line(text: object) -> str:
-    return " ".join(str(text).replace("\0", "").split())[:300]
-
-
 def fault_of(reply: "Response", cause: str) -> SenderFault:
     wait = retry_after(reply.headers.get("Retry-After", ""), wall_clock())
     if reply.status_code == 429 or (reply.status_code == 503 and wait is not None):

@@ -25,8 +25,6 @@ _FOLLOWS = {
     "final_inspection": "work_started",
 }
 _ONCE = ("work_started", "stabilized", "final_inspection")
-_DECIDING = ("applied", "issued", "denied", "abandoned")
-_IN_FORCE = ("issued", "deemed_approved")
 
 
 class _Slip(NamedTuple):
@@ -103,7 +101,7 @@ class _Order:
             effect = f"This would start a new life of {terms.lasts}, to {ends}, with extensions counted afresh. "
             effect += "For more time, extend the permit; to correct a date, void the other"
         following = _first(self.later, "issued")
-        last = _last(self.earlier, *_DECIDING)
+        last = _last(self.earlier, *permits.DECIDING)
         issued = _last(self.earlier, "issued")
         if following:
             yield _Slip(f"{self._words(following)} is on record, and would still count. Void it if it is wrong", True)
@@ -116,7 +114,7 @@ class _Order:
 
     def _of_extension(self, event: Extended) -> Iterator[_Slip]:
         life = permits.life(self.history, self.end)
-        ended = _first(self.recorded, "stabilized") or _last(self.recorded, *_DECIDING)
+        ended = _first(self.recorded, "stabilized") or _last(self.recorded, *permits.DECIDING)
         renewed = _first(self.later, "issued")
         twin = self._twin()
         if renewed:
@@ -130,7 +128,7 @@ class _Order:
             yield _Slip("it was already extended on that day. These days would be added to those")
 
     def _of_review(self) -> Iterator[_Slip]:
-        last = _last(self.earlier, *_DECIDING)
+        last = _last(self.earlier, *permits.DECIDING)
         is_under_review = bool(last and last.type == "applied")
         if self.step == "applied" and last and is_under_review and not self._is_in_force():
             yield _Slip(f"{self._words(last)} is undecided. If its review is still running, it would run from this day")
@@ -200,9 +198,9 @@ class _Order:
         """On the day of the event."""
         decisions = permits.decisions(self.history, self.end)
         decided = [one for one in decisions if one.day < self.day or (one.entry and one.day == self.day)]
-        last = next((one for one in reversed(decided) if one.step in (*_IN_FORCE, "abandoned")), None)
+        last = next((one for one in reversed(decided) if one.step in (*permits.IN_FORCE, "abandoned")), None)
         lapsed = [life.approved for life in permits.lives(self.history, self.end) if life.expires < self.day]
-        return bool(last and last.step in _IN_FORCE and last not in lapsed)
+        return bool(last and last.step in permits.IN_FORCE and last not in lapsed)
 
     def _twin(self) -> Event | None:
         return _first([other for other in self.recorded if self.calendar.day(other.at) == self.day], self.step)

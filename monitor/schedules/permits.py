@@ -13,9 +13,9 @@ from monitor.model.records.history import History
 from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.schedules.timer import Timer
 
-_DECIDING = ("applied", "issued", "denied", "abandoned")
-_IN_FORCE = ("issued", "deemed_approved")
-STATUSES = frozenset({"recorded", *_DECIDING, *_IN_FORCE, "expired", "closed"})
+DECIDING = ("applied", "issued", "denied", "abandoned")
+IN_FORCE = ("issued", "deemed_approved")
+STATUSES = frozenset({"recorded", *DECIDING, *IN_FORCE, "expired", "closed"})
 
 
 class Decision(NamedTuple):
@@ -93,7 +93,7 @@ def under_way(history: History) -> Iterator[tuple[date, date]]:
 def decisions(history: History, now: datetime) -> list[Decision]:
     """Applications, and what became of each."""
     day = history.calendar.day
-    found = [(at, Decision(e.event.type, day(e.event.at), e)) for at, e in history.in_turn if e.event.type in _DECIDING]
+    found = [(at, Decision(e.event.type, day(e.event.at), e)) for at, e in history.in_turn if e.event.type in DECIDING]
     for clock in (clock for clock in history.clocks if clock.silence_approves):
         silent = (one for one in Timer(history, clock).run(now) if one.outcome == "missed" and not one.closed_by)
         found += [(review.deadline, Decision("deemed_approved", day(review.due), None)) for review in silent]
@@ -105,7 +105,7 @@ def approvals(history: History, now: datetime) -> list[Decision]:
     found: list[Decision] = []
     is_silent = False
     for decision in decisions(history, now):
-        if decision.step in _IN_FORCE:
+        if decision.step in IN_FORCE:
             found[len(found) - (is_silent and decision.step == "issued") :] = [decision]
         is_silent = decision.step == "deemed_approved" or (is_silent and decision.step == "denied")
     return found
@@ -145,7 +145,7 @@ def permit_status(history: History, now: datetime) -> str:
     ends = {one.approved: one.expires for one in lives(history, now)}
     for decision in decisions(history, now):
         # A permit stays in force through a later application or refusal.
-        if decision.step in (*_IN_FORCE, "abandoned") or status not in _IN_FORCE or expires < decision.day:
+        if decision.step in (*IN_FORCE, "abandoned") or status not in IN_FORCE or expires < decision.day:
             status = decision.step
             expires = ends.get(decision, date.max)
     return "expired" if expires < history.calendar.day(now) else status

@@ -8,10 +8,9 @@ from urllib.parse import urlsplit
 
 from monitor.model.errors import BadInput
 from monitor.model.fields import written
+from monitor.model.mail.sign_in import AN_ID, GUID, parse_guid
 
 GOOGLE = "https://accounts.google.com"
-_AN_ID = "11111111-2222-3333-4444-555555555555"
-_GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def provider_of(
         raise BadInput("is required for single sign-on", "sso_client_id")
     if not client_secret:
         raise BadInput("is required for single sign-on", "sso_client_secret")
-    if is_microsoft and _GUID.fullmatch(client_secret):  # Entra shows the two side by side.
+    if is_microsoft and GUID.fullmatch(client_secret):  # Entra shows the two side by side.
         raise BadInput("is the secret's ID. Ask IT for its Value", "sso_client_secret")
     return Provider(issuer, client_id, client_secret, tenant, tuple((domains or "").split()))
 
@@ -80,12 +79,6 @@ def _issuer(text: str) -> str:
     return text.removesuffix("/.well-known/openid-configuration").rstrip("/")
 
 
-def _tenant(text: str) -> str:
-    if not _GUID.fullmatch(text):  # A token names it only by its ID, and `common` is everyone's.
-        raise ValueError(f"should be an ID such as {_AN_ID}")
-    return text.lower()
-
-
 def _domains(text: str) -> str:
     names = [name.removeprefix("@") for name in re.findall(r"[^\s,;]+", text.lower())]
     if not names or not all(re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", name) for name in names):
@@ -94,5 +87,6 @@ def _domains(text: str) -> str:
 
 
 Issuer = Annotated[str, written(_issuer, "https://sign-in.city.example")]
-TenantId = Annotated[str, written(_tenant, _AN_ID)]
+TenantId = Annotated[str, written(parse_guid, AN_ID)]
+"""A token names it only by its ID, and `common` is everyone's."""
 Domains = Annotated[str, written(_domains, "city.example")]

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
 from monitor.model.settings import Settings
+from monitor.notify.advice import in_one_line
 from monitor.notify.bounces.mailbox import LOOK_BACK, Batch, MailboxError
 from monitor.notify.bounces.reports import LONGEST, may_be_report
 from monitor.notify.graph import Graph
 from monitor.notify.transport import SendError, SlowDown
-from monitor.notify.web_calls import body_of, fault_of, in_one_line
+from monitor.notify.web_calls import body_of, fault_of
 
 if TYPE_CHECKING:
     from requests import Response

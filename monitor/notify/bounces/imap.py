@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from monitor.model.settings import Settings
+from monitor.notify.advice import in_one_line
 from monitor.notify.bounces.mailbox import LOOK_BACK, Batch, MailboxError
 from monitor.notify.bounces.reports import LONGEST, may_be_report
 from monitor.notify.tokens import Tokens, mailbox_tokens, xoauth2
@@ -146,5 +147,4 @@ def _cause(error: Exception) -> str:
     if isinstance(error, ssl.SSLError) and error.reason == "WRONG_VERSION_NUMBER":
         return "that port does not start with TLS. Use port 993, or choose STARTTLS"
     said = error.args[0] if error.args else None
-    text = said.decode(errors="replace") if isinstance(said, bytes) else str(error) or type(error).__name__
-    return " ".join(text.replace("\0", "").split())[:300]
+    return in_one_line(said.decode(errors="replace") if isinstance(said, bytes) else str(error) or type(error).__name__)
