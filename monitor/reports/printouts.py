@@ -15,10 +15,13 @@ FORMATS: dict[str, Format] = {"pdf": "pdf", "xlsx": "xlsx"}
 
 
 def as_file(printout: Printout, kind: Format) -> bytes:
-    """A workbook has a sheet for each table, and then one with all the text."""
     if kind == "pdf":
         return printed(printout)
-    sheets: dict[str, Rows] = {part.title: [part.columns, *part.rows] for part in printout.parts if part.columns}
+    return workbook_of(printout, {part.title: [part.columns, *part.rows] for part in printout.parts if part.columns})
+
+
+def workbook_of(printout: Printout, sheets: dict[str, Rows]) -> bytes:
+    """Those sheets, and then one with all the printout's text."""
     about = [("Report", printout.title), ("Office", printout.office), *(("", line) for line in printout.lead)]
     return as_workbook(sheets | {"About": about + [(part.title, part.text) for part in printout.parts if part.text]})
 

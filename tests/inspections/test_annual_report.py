@@ -198,7 +198,8 @@ def test_the_files_hold_the_counts_and_their_rows_and_text_stays_text(year):
 
 
 @pytest.mark.thorough
-def test_a_filed_version_keeps_its_counts_rows_and_files_and_shows_what_changed(year):
+def test_a_filed_version_keeps_its_counts_rows_and_files_and_shows_what_changed(year, monkeypatch):
+    monkeypatch.setattr("monitor.reports.inspections.annual.report._ROWS_AT_A_TIME", 4)
     staff = year.user(STAFF).open(PAGE).submit(note="Sent to the state")
     assert "Today's counts are the same." in staff.text
     files, filed = (staff.download("Filed PDF"), staff.download("Filed XLSX")), report(year)

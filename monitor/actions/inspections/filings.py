@@ -8,7 +8,7 @@ from monitor.model.fields import as_text
 from monitor.model.period import Period
 from monitor.reports.inspections.annual.counting import annual_report
 from monitor.reports.inspections.annual.files import file_name, report_file
-from monitor.reports.inspections.annual.report import Report
+from monitor.reports.inspections.annual.report import Report, as_filed
 from monitor.reports.printouts import Format
 from monitor.reports.spreadsheets import XLSX
 from monitor.store.access import audit
@@ -39,7 +39,7 @@ def file_report(town: Town, period: Period, note: str | None, by: str, seen: str
         for kind in _MEDIA_TYPES
     }
     name = file_name(report)
-    body = report.model_dump_json()
+    body = as_filed(report)
     del report  # Storing the body takes its room.
     with town.change() as session:
         known = _filed_already(session, period, body, note)

@@ -1,12 +1,14 @@
 """The report as a PDF of its counts, as a workbook that has the rows too, and as JSON."""
 
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from monitor.model.calendar import Calendar
 from monitor.model.printout import Cells, Part, Printout
 from monitor.reports.inspections.annual.report import COLUMNS, Count, Report, Section
-from monitor.reports.printouts import Format, as_file, stamp
+from monitor.reports.printouts import Format, printed, stamp, workbook_of
+from monitor.reports.spreadsheets import Rows
 from monitor.store.database import AnyRow
 
 
@@ -21,8 +23,8 @@ def file_name(report: Report) -> str:
 def report_file(report: Report, kind: Format, calendar: Calendar, filed: str = "") -> bytes:
     """`filed` says who filed it, in a sentence."""
     lead = [f"Counted on {calendar.words(report.as_of)}. {filed or 'This is not a filed version.'}", *report.notes]
-    parts = [counts_of(section) for section in report.sections] if kind == "pdf" else _sheets(report)
-    return as_file(Printout(title_of(report, calendar), report.office, lead, parts), kind)
+    printout = Printout(title_of(report, calendar), report.office, lead, [counts_of(one) for one in report.sections])
+    return printed(printout) if kind == "pdf" else workbook_of(printout, _sheets(report))
 
 
 def counts_of(section: Section) -> Part:
@@ -49,17 +51,17 @@ def filing_row(filing: AnyRow, calendar: Calendar) -> dict[str, str | None]:
     return period | {"filed": stamp(filing.filed_at, calendar), "by": filing.filed_by, "note": filing.note}
 
 
-def _sheets(report: Report) -> list[Part]:
+def _sheets(report: Report) -> dict[str, Rows]:
     counts: list[Cells] = [
         [section.title, line.label, *(_cell(line.counts.get(column)) for column in COLUMNS)]
         for section in report.sections
         for line in section.lines
     ]
-    parts = [Part("Counts", "", ["Section", "What", *COLUMNS.values()], counts)]
+    sheets: dict[str, Rows] = {"Counts": [["Section", "What", *COLUMNS.values()], *counts]}
     for section in report.sections:
-        rows = [[*row.cells, row.id] for row in section.table.rows]
-        parts.append(Part(section.title, section.definition, [*section.table.columns, "Reference"], rows))
-    return parts
+        rows = ([*row.cells, row.id] for row in section.table.rows)
+        sheets[section.title] = chain([[*section.table.columns, "Reference"]], rows)
+    return sheets
 
 
 def _cell(count: Count | None) -> str | int | Decimal:

@@ -1,10 +1,13 @@
 """The report as a value that holds its own rows and definitions, so that a filed one needs nothing else.
 
-Filed reports are stored as this JSON. A field that is added needs a default.
+Filed reports are stored as this JSON, with their rows packed or, by earlier releases, plain.
+A field that is added needs a default.
 """
 
 import json
-from collections.abc import Iterator
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -12,12 +15,13 @@ from hashlib import sha256
 from sys import intern
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter
+from pydantic import BaseModel, ConfigDict, TypeAdapter, field_validator
 from pydantic_core import to_json
 
 from monitor.model.period import Period
 
 COLUMNS = {"construction": "Construction", "post_construction": "Post-construction", "total": "Total"}
+_ROWS_AT_A_TIME = 1000
 
 
 class _Frozen(BaseModel):
@@ -43,6 +47,17 @@ class Row:
 class Table(_Frozen):
     columns: list[str]
     rows: list[Row]
+
+    @field_validator("rows", mode="before")
+    @classmethod
+    def _unpack(cls, rows: Any) -> Any:
+        if not (isinstance(rows, list) and rows and isinstance(rows[0], str)):
+            return rows
+        compact = _compacter()
+        return [row for packed in rows for row in json.loads(zlib.decompress(b64decode(packed)), object_hook=compact)]
+
+    def rows_as_json(self) -> Iterator[bytes]:
+        return (to_json(self.rows[n : n + _ROWS_AT_A_TIME]) for n in range(0, len(self.rows), _ROWS_AT_A_TIME))
 
 
 class Count(_Frozen):
@@ -127,8 +142,8 @@ class Report(_Frozen):
         digest = sha256(self.model_dump_json(exclude={"as_of", "sections"}).encode())
         for section in self.sections:
             digest.update(to_json(section, exclude={"table": {"rows"}}))
-            for start in range(0, len(section.table.rows), 1000):
-                digest.update(to_json(section.table.rows[start : start + 1000]))
+            for rows in section.table.rows_as_json():
+                digest.update(rows)
         return digest.hexdigest()
 
     def counts(self) -> Iterator[Placed]:
@@ -137,8 +152,21 @@ class Report(_Frozen):
                 yield from (Placed(section, line, column, count) for column, count in line.counts.items())
 
 
+def as_filed(report: Report) -> str:
+    """Plain, a large town's rows are over 20 MB, and storing or fetching them makes three copies of that."""
+    fields = report.model_dump(mode="json", exclude={"sections": {"__all__": {"table": {"rows"}}}})
+    for dumped, section in zip(fields["sections"], report.sections, strict=True):
+        dumped["table"]["rows"] = [b64encode(zlib.compress(rows)).decode() for rows in section.table.rows_as_json()]
+    return json.dumps(fields, separators=(",", ":"))
+
+
 def read_filed(body: str) -> Report:
-    """As `Report.model_validate_json`, in a quarter of the memory: what repeats is kept once."""
+    """As `Report.model_validate_json`, in a fraction of the memory."""
+    return Report.model_validate(json.loads(body, object_hook=_compacter()))
+
+
+def _compacter() -> Callable[[dict[str, Any]], object]:
+    """For `json.loads`: what repeats is kept once."""
     once: dict[object, Any] = {}
 
     def compact(fields: dict[str, Any]) -> object:
@@ -150,4 +178,4 @@ def read_filed(body: str) -> Report:
             return count
         return fields
 
-    return Report.model_validate(json.loads(body, object_hook=compact))
+    return compact
