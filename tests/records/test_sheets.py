@@ -388,7 +388,7 @@ def test_the_limit_that_a_refusal_names_holds_for_that_kind(terminal, monkeypatc
     terminal.init()
     monkeypatch.setattr("monitor.ingest.sheets.table.MAX_WEIGHT", 1000)
     lines = ["id,name", *(f"f{n},Pond {n}" for n in range(200))]
-    assert "the limit is about 15;" in refusal(terminal, "inventory", "\n".join(lines))
+    assert "about 15; split it into files of no more than that" in refusal(terminal, "inventory", "\n".join(lines))
     assert "the limit is about 45;" in refusal(terminal, "facilities", "\n".join(lines[:47]))
     assert len(open_table("\n".join(lines[:46]).encode(), "facilities").rows) == 45
 

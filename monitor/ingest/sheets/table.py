@@ -27,7 +27,7 @@ class TooHeavy(ValueError):
         rounded = fitting - fitting % 10 ** max(len(str(fitting)) - 2, 0)
         super().__init__(
             f"is too large to import at once: for {noun}s this full, the limit is about {rounded:,}; "
-            "split it, or leave out columns"
+            "split it into files of no more than that, and import one after another"
         )
         self.measured = noun, rows, weight
 
