@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from monitor.ingest.text import read_text
+from monitor.ingest.text import MB, read_text
 from monitor.model.errors import BadInput, Place, Problem, quoted
 
 LARGEST_MB = 32
@@ -23,6 +23,9 @@ MAX_VALUES = 1_000_000
 """Keys count too. Each takes about a hundred times the memory of its shortest spelling."""
 MAX_JSON_VALUES = 3_000_000
 """Of a layer, or another service's answer."""
+EXPORT_HEADING = "# Part of a full export; see README.txt."
+_LARGEST_PART = 9 * MB
+"""Release 0.1.0 cut an export's records at 8 MB, whatever that held."""
 
 _NOTHING = {"", "~", "null", "Null", "NULL"}
 _MARK = re.compile(r'"(?:[^"\\]++|\\.)*+"?|([,:\[{])')
@@ -41,6 +44,8 @@ class Document:
     data: Any
     lines: dict[Place, int] = field(default_factory=dict)
     text: str = ""
+    is_exported: bool = False
+    """What an export wrote must load, so it may hold twice the values, and any number of records."""
 
     def empty(self) -> None:
         """Its data and lines take twenty times the room of its text. An error has the lines found again."""
@@ -49,7 +54,7 @@ class Document:
 
     def describe(self, problem: Problem) -> str:
         if self.data is None and self.text and not self.lines and problem.place:
-            self.lines = parse_document(self.path, self.text, 2 * MAX_VALUES).lines
+            self.lines = parse_document(self.path, self.text).lines
         places = (problem.place[:length] for length in range(len(problem.place), 0, -1))
         line = next((self.lines[place] for place in places if place in self.lines), None)
         return f"{self.path}{f', line {line}' if line else ''}: {problem}"
@@ -69,12 +74,12 @@ def read_document(path: Path) -> Document:
 
 
 def parse_document(path: Path, text: str, most_values: int = MAX_VALUES) -> Document:
-    document = Document(path, None)
+    document = Document(path, None, is_exported=text.startswith(EXPORT_HEADING) and len(text) <= _LARGEST_PART)
     with document.blamed():
         if path.suffix.lower() == ".json":
             document.data = parse_json(text, most_values)
         else:
-            builder = _Builder(text, most_values)
+            builder = _Builder(text, 2 * most_values if document.is_exported else most_values)
             document.data = builder.build()
             document.lines = builder.lines
             document.text = text

@@ -105,7 +105,8 @@ def import_file(town: Town, path: Path, by: str, dry_run: bool = False) -> Impor
     if "export" in document.data:
         return _import_export(town, path.parent, by, dry_run, document)
     with document.blamed():
-        check_count(document.data)
+        if not document.is_exported:
+            check_count(document.data)
         file = Records.parse(document.data, town.rules.calendar.zone)
         document.empty()
         return import_records(town, file, by, dry_run, path.name)

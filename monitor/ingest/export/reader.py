@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from monitor.ingest.documents import LARGEST_MB, MAX_VALUES, Document, parse_document
+from monitor.ingest.documents import LARGEST_MB, Document, parse_document
 from monitor.ingest.export.names import CHECKSUMS, RECORDS, stays_inside
 from monitor.ingest.text import MB
 from monitor.model.errors import BadInput, quoted
@@ -69,7 +69,7 @@ class Reader:
 
     def document(self, name: str) -> Document:
         text = self.content(name, LARGEST_MB).decode("utf-8-sig", "replace")
-        return parse_document(self.path / name, text, 2 * MAX_VALUES)  # An earlier release went by size alone.
+        return parse_document(self.path / name, text)
 
     def rows(self, name: str, read: Callable[[dict[str, Any]], T]) -> Iterator[T]:
         """Each line of JSON, as `read` makes it."""

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -24,6 +25,20 @@ def test_a_records_file_that_lists_too_much_stores_nothing(terminal, tmp_path):
     file = tmp_path / "records.json"
     file.write_text(json.dumps({"sites": [{"id": "s", "facilities": [{}] * 100_000}]}))
     assert "limit of 100,000; split it" in terminal.run("import", str(file), status=2)
+
+
+def test_a_part_of_an_earlier_export_loads_by_itself_though_it_holds_more(terminal, tmp_path, monkeypatch):
+    with ZipFile(Path(__file__).parents[2] / "exports/0.1.0.zip") as export:
+        heading = export.read("records.yaml").decode().partition("\n")[0]
+    text = f"{heading}\nparties:\n- id: a\n- id: b\n"
+    assert len(parse_document(Path("part.yaml"), text, 5).data["parties"]) == 2  # Of its nine values.
+    terminal.init()
+    monkeypatch.setattr("monitor.model.records.records_file.MAX_LISTED", 1)
+    file = tmp_path / "part.yaml"
+    file.write_text(text.removeprefix(heading))
+    assert "limit of 1; split it" in terminal.run("import", str(file), status=2)
+    file.write_text(text)
+    terminal.run("import", str(file))
 
 
 def test_a_decoder_that_grows_is_ended_with_a_refusal():

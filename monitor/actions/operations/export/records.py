@@ -6,7 +6,7 @@ from itertools import chain, count, takewhile
 from typing import Any
 
 from monitor.actions.records.checks import listed
-from monitor.ingest.documents import Document
+from monitor.ingest.documents import EXPORT_HEADING, Document
 from monitor.ingest.export.names import RECORDS, history_file
 from monitor.ingest.export.reader import Reader
 from monitor.ingest.export.writer import Writer
@@ -161,7 +161,7 @@ def _fields(record: Record) -> dict[str, Any]:
 
 
 def _parts(items: Iterable[tuple[str, dict[str, Any]]], mark: Exported) -> Iterator[list[str]]:
-    head = f"# Part of a full export; see README.txt.\nexport: {as_yaml(mark.as_dict(), on_one_line=True)}"
+    head = f"{EXPORT_HEADING}\nexport: {as_yaml(mark.as_dict(), on_one_line=True)}"
     part = [head]
     size = 0
     last = None
