@@ -13,13 +13,15 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
+from datetime import date, timedelta
+from functools import lru_cache, partial
 from io import BytesIO, StringIO
 from itertools import count, islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
+from time import monotonic
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import psutil
@@ -27,10 +29,11 @@ from PIL import Image, ImageDraw, ImageFont
 from pillow_heif import encode, register_heif_opener
 
 from benchmarks import figures
-from benchmarks.case import KEY, STAFF, town_in
+from benchmarks.case import KEY, SMALL, STAFF, Case, bring_up_to_date, records_of, store_facts, town_in
 from benchmarks.daily_work import credentials
 from benchmarks.layers import _features, _shapefile
 from monitor.ingest import documents, exhibits, pdf_text, uploads
+from monitor.ingest.export.yaml_text import as_yaml
 from monitor.ingest.layers.features import LARGEST_LAYER_MB
 from monitor.ingest.readings import LARGEST_BODY
 from monitor.ingest.sheets import opening
@@ -70,9 +73,14 @@ def _watched(pid: int) -> Iterator[list[int]]:
     """The most that the process and its children held together, and each one's own peak. For Linux."""
     peaks, done = [0], Event()
 
+    @lru_cache(maxsize=1)
+    def children(_moment: int) -> list[psutil.Process]:
+        """Slow to find, so it is done only four times a second."""
+        return psutil.Process(pid).children(recursive=True)
+
     def look() -> None:
         with suppress(psutil.Error, OSError, TypeError):
-            family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+            family = [psutil.Process(pid), *children(int(4 * monotonic()))]
             # A child that has not yet started its own program still counts its parent's memory.
             family = {tuple(one.cmdline()): one for one in family}.values()
             states = [Path(f"/proc/{one.pid}/status").read_text() for one in family]
@@ -94,7 +102,7 @@ def _watched(pid: int) -> Iterator[list[int]]:
 
 
 def _command(arguments: list[str], content: bytes, home: Path) -> tuple[int, str]:
-    if arguments[1:]:
+    if content:
         (home.parent / arguments[1]).write_bytes(content)
     with (
         subprocess.Popen(
@@ -148,8 +156,16 @@ def _csv(rows: Iterable[Cells]) -> bytes:
     return file.getvalue().encode()
 
 
-def _table(kind: str, row: Callable[[int], Cells]) -> tuple[Callable[[], bytes], Callable]:
-    return lambda: _csv(_fitting(kind, row)), _as(kind)
+def _table(kind: str, row: Callable[[int], Cells], **needed: Callable[[int], dict]) -> tuple[Callable, Callable]:
+    """`needed` makes the records that a row names, by their section. They are loaded first."""
+
+    def give(content: bytes, home: Path) -> tuple[int, str]:
+        if needed:
+            records = {section: [one(n) for n in range(content.count(b"\n"))] for section, one in needed.items()}
+            _command(["import", "needed.json"], json.dumps(records).encode(), home)
+        return _as(kind)(content, home)
+
+    return lambda: _csv(_fitting(kind, row)), give
 
 
 def _as(kind: str) -> Callable[[bytes, Path], tuple[int, str]]:
@@ -169,6 +185,29 @@ def _party(number: int) -> Cells:
 def _inventory(number: int) -> Cells:
     owner = {"owner": f"Owner {number}", "email": f"owner{number}@example.org"}
     return _facility(number) | owner | {"document": f"D{number}", "effective": "2016-06-01", "schedule": "annually"}
+
+
+def _site(number: int) -> Cells:
+    return {"id": f"s{number}"}
+
+
+def _agreement(number: int) -> Cells:
+    return {"id": f"a{number}", "site": f"s{number}", "party": "p", "effective": "2016-06-01"}
+
+
+def _agreement_and_party(number: int) -> Cells:
+    return _agreement(number) | {"party": f"Owner {number}", "email": f"owner{number}@example.org"}
+
+
+def _duty(number: int) -> Cells:
+    return {"agreement": f"a{number}", "task": "Inspect the outlet", "schedule": "twice a year, spring and fall"}
+
+
+def _permit(number: int) -> Cells:
+    holder = {"party": f"Builder {number}", "email": f"builder{number}@example.org"}
+    steps = {"applied": 40, "issued": 30, "work_started": 20}
+    days = {step: f"{date.today() - timedelta(days=ago)}" for step, ago in steps.items()}
+    return {"id": f"EC-{number}", "type": "erosion", "site": f"Project {number}"} | holder | days
 
 
 def _work(number: int) -> Cells:
@@ -207,9 +246,24 @@ def _agreements(each: int = documents.MAX_VALUES // 58) -> bytes:
     ).encode()
 
 
+def _earlier_part() -> bytes:
+    """Release 0.1.0 put 8 MB in each part of an export, which is more values than another records file may hold."""
+    return f"{documents.EXPORT_HEADING}\n{as_yaml(records_of(Case('part', 224)))}".encode()
+
+
 def _sites(number: int) -> bytes:
     sites = [{"id": f"s{n}", "name": f"Site {n}", "extra": {"Note": "x" * 200}} for n in range(number)]
     return json.dumps({"sites": sites}).encode()
+
+
+def _export() -> bytes:
+    """Of the small case. An export has no limit of its own but the size of its ZIP."""
+    with TemporaryDirectory() as folder:
+        home = Path(folder) / "home"
+        store_facts(SMALL, home)
+        bring_up_to_date(home)
+        _command(["export", "export.zip"], b"", home)
+        return (home.parent / "export.zip").read_bytes()
 
 
 def _picture(kind: str, mode: str, megapixels: float, **options: object) -> bytes:
@@ -283,6 +337,9 @@ INPUTS = {
     "CSV of facilities, long cells": _table("facilities", partial(_facility, own_columns=2, width=300)),
     "CSV of parties": _table("parties", _party),
     "CSV of an inventory": _table("inventory", _inventory),
+    "CSV of agreements": _table("agreements", _agreement_and_party, sites=_site),
+    "CSV of duties": _table("duties", _duty, sites=_site, agreements=_agreement),
+    "CSV of permits": _table("permits", _permit),
     "CSV of past work": _table("work", _work),
     "CSV past the limit, 200 columns": (lambda: _csv(_facility(n, 194, 2) for n in count()), _as("facilities")),
     "CSV past the limit, one row": (lambda: b"id,name\n" + b"ab," * (8 * MB), _as("facilities")),
@@ -290,8 +347,10 @@ INPUTS = {
     "Shapefile of points": (lambda: _shapefile(_features(MAX_ROWS * 59 // 100)), _as("facilities")),
     "GeoJSON of outlines": (_outlines, _as("facilities")),
     "YAML of agreements": (_agreements, partial(_command, ["import", "records.yaml"])),
+    "YAML from an earlier export": (_earlier_part, partial(_command, ["import", "records.yaml"])),
     "YAML past the limit": (lambda: _agreements(90_000), partial(_command, ["import", "records.yaml"])),
     "JSON of sites": (lambda: _sites(MAX_LISTED), partial(_command, ["import", "records.json"])),
+    "Full export of 500 sites": (_export, partial(_command, ["import", "export.zip"])),
     "JPEG photo, progressive": _photo("JPEG", "RGB", _PROGRESSIVE, progressive=True, subsampling=0),
     "JPEG photo": _photo("JPEG", "RGB", _MOST),
     "JPEG photo, CMYK": _photo("JPEG", "CMYK", _CMYK, progressive=True),
