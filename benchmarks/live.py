@@ -43,7 +43,7 @@ class Live(ExitStack):
         self.service.http.cookies.update(cookies)
         self.service.http.follow_redirects = True
         self.process = psutil.Process(self.service.process.pid)
-        self.next_turn = count(0, 1009).__next__
+        self.next_turn = count().__next__
         self.settle()
 
     def storm_everywhere(self) -> float:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from datetime import timedelta
-from itertools import count
 from pathlib import Path
 from statistics import median
 from threading import Event
@@ -148,7 +147,7 @@ def _asking(live: Live) -> Iterator[dict[str, list[float]]]:
 
     def form(turn: int) -> Callable[[], object]:
         fields = clerk.open(f"/record?type=cost&under=a{turn * 35 % len(LARGE.sites)}").entries()
-        fields |= {"amount": [f"{10 + turn % 9000 / 100:.2f}"], "portion": ["maintenance"]}
+        fields |= {"amount": [f"{10 + turn / 100:.2f}"], "portion": ["maintenance"]}
         return lambda: _saved(http.post(clerk.url, data=fields, follow_redirects=False).status_code)
 
     def page(turn: int) -> Callable[[], object]:
@@ -158,8 +157,8 @@ def _asking(live: Live) -> Iterator[dict[str, list[float]]]:
     waits: dict[str, list[float]] = {}
 
     def ask(prepare: Callable[[int], Callable[[], object]]) -> None:
-        for turn in count(live.next_turn()):
-            send, began = prepare(turn), monotonic()
+        while True:
+            send, began = prepare(live.next_turn()), monotonic()
             send()
             waits.setdefault(prepare.__name__, []).append(monotonic() - began)
             if is_over.wait(0.5):

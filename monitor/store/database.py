@@ -60,6 +60,7 @@ class Database:
                 max_overflow=30,  # Over twice the requests and jobs that can be waiting to write.
                 hide_parameters=True,
             )
+            event.listen(self.engine, "do_executemany", _copy_in)
         self._line = Line()
         _engines.add(self.engine)
 
@@ -174,6 +175,16 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
         raise sqlite3.DatabaseError("malformed database schema") from None
 
 
+def _copy_in(cursor: Any, statement: str, rows: Sequence[tuple[object, ...]], _: object) -> bool:
+    """As an event, so that a COPY has its errors wrapped, and is rehearsed, like any other statement."""
+    if not statement.startswith("COPY"):
+        return False
+    with cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)
+    return True
+
+
 def of_transaction(db: Connection) -> dict[str, Any]:
     """For notes that last as long as the write in hand."""
     notes: dict[str, Any] = db.info.setdefault(_OWN, {})
@@ -234,11 +245,15 @@ def insert(db: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> N
 
 def insert_plain(db: Connection, table: Table, rows: Iterable[tuple[object, ...]]) -> None:
     """Whole rows, in the table's order and as the driver takes them. SQLAlchemy would treble the time."""
-    marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(table.c))})"
+    is_sqlite = db.dialect.name == "sqlite"
+    marks = f"({', '.join(['?' if is_sqlite else '%s'] * len(table.c))})"
     names = ", ".join(f'"{column.name}"' for column in table.c)
-    for batch in batches(rows, 250):
-        statement = f'INSERT INTO "{table.name}" ({names}) VALUES {", ".join([marks] * len(batch))}'
-        db.exec_driver_sql(statement, tuple(chain.from_iterable(batch)))
+    for batch in batches(rows, 250 if is_sqlite else 10_000):
+        if is_sqlite or len(batch) == 1:
+            statement = f'INSERT INTO "{table.name}" ({names}) VALUES {", ".join([marks] * len(batch))}'
+            db.exec_driver_sql(statement, tuple(chain.from_iterable(batch)))
+        else:
+            db.exec_driver_sql(f'COPY "{table.name}" ({names}) FROM STDIN', batch)
 
 
 def upsert(db: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -16,7 +16,7 @@ from monitor.store.database import Database
 
 _SHADOWED = "shadowed"
 _ASIDE = "aside"
-_WRITES = re.compile(r'(?:INSERT (?:OR \w+ )?INTO|DELETE FROM|(?<!DO )UPDATE) "?(\w+)')
+_WRITES = re.compile(r'(?:INSERT (?:OR \w+ )?INTO|^COPY|DELETE FROM|(?<!DO )UPDATE) "?(\w+)')
 _ROW_LOCK = re.compile(r" FOR (?:NO KEY )?(?:UPDATE|SHARE)(?: OF \S+)?(?: SKIP LOCKED| NOWAIT)?")
 _FOREIGN_KEY = re.compile(r",\s*(?:CONSTRAINT \S+ )?FOREIGN KEY ?\(.*?\) REFERENCES \S+ \(.*?\)")
 
