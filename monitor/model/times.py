@@ -69,9 +69,11 @@ def parse_zone(name: str) -> ZoneInfo:
 
 def zone_in(heading: str) -> tzinfo | None:
     """The one fixed offset that a heading states, such as "Date Time, GMT-06:00" or "EDT"."""
-    found = re.search(r"\b(?:gmt|utc) ?([+-])([01]?\d)(?::?([0-5]\d))?\b", heading.lower())
+    found = re.search(r"\b(?:gmt|utc) ?([-+\u2212\u2013]?) ?([01]?\d)(?::?([0-5]\d))?\b", heading.lower())
     if found:
-        return timezone(int(f"{found[1]}1") * timedelta(hours=int(found[2]), minutes=int(found[3] or 0)))
+        offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
+        has_lost_sign = offset and not found[1]
+        return None if has_lost_sign else timezone(offset if found[1] == "+" else -offset)
     offsets = {_OFFSETS[word] for word in re.findall(r"[a-z]{3,}", heading.lower()) if word in _OFFSETS}
     return timezone(timedelta(hours=offsets.pop())) if len(offsets) == 1 else None
 

@@ -86,6 +86,18 @@ def test_each_format_is_recognised_with_no_option_and_adds_nothing_twice(gauge, 
     assert storms(gauge) == STORM
 
 
+@pytest.mark.parametrize(
+    ("usual", "written"), [("GMT-06", "GMT\u221206"), ("GMT-06", "GMT - 06"), ("95.00", "9.5E+01")]
+)
+def test_a_loggers_file_that_was_saved_again_gives_the_same_storm(gauge, usual, written):
+    load(gauge, HOBO.replace(usual, written).encode())
+    assert storms(gauge) == STORM
+
+
+def test_an_offset_that_has_lost_its_sign_is_not_taken_for_utc(gauge):
+    assert "states no zone" in load(gauge, HOBO.replace("GMT-06", "GMT 06").encode())
+
+
 def test_the_summary_says_what_was_skipped_and_what_was_assumed(gauge):
     said = load(gauge, FILES["NOAA LCD, version 2"], "--dry-run")
     assert "3 stored, 0 repeated, 0 corrected, 2 skipped (2 special reports or summaries)" in said

@@ -24,6 +24,7 @@ SAVED = {
     "Excel's count of days": "at,value\n46186.4166666667,0.3\n46186.59375,0.25\n",
     "a place for a name": 'at,"Rain in the yard, Ft Example"\n2026-06-13T10:00,0.30\n2026-06-13T14:15,0.25\n',
     "weekdays": "at,value\nSat 6/13/2026 10:00,0.30\nSat 6/13/2026 14:15,0.25\n",
+    "comments": "at,value\n2026-06-13T10:00,0.30\n####\n# Cleaned, and levelled\n2026-06-13T14:15,0.25\n",
     "a blank value": "at,value\n2026-06-13T10:00,0.30\n2026-06-13T11:00,\n2026-06-13T14:15,0.25\n",
 }
 
@@ -96,6 +97,8 @@ def test_overlapping_files_add_nothing_twice(town):
     [
         ("2026-06-13T11:00,-0.1", "negative"),
         ("2026-06-13T11:00,NaN", "not a number"),
+        ("#VALUE!,0.1", "not a possible date"),
+        ("########,0.1", "not a possible date"),
         ("2026-06-13T11:00,1e400", "too large"),
         ("2026-02-30T11:00,0.1", "not a possible date"),
         ("2027-06-13T11:00,0.1", "in the future"),

@@ -20,6 +20,7 @@ T = TypeVar("T")
 U = TypeVar("U")
 _MAX_PADDED = 10_000_000
 _SUM = re.compile(r"(grand |sub)?(total|sum)s?:?", re.IGNORECASE)
+_SPREADSHEET_ERROR = r"#N/A|#[A-Z/0]+[!?]|###+"
 _TIME_OR_NONE = re.compile(r"\d[-/.:]|^$")
 
 
@@ -63,7 +64,7 @@ def cells_in(blocks: Iterable[str], layout: Layout, station: str | None) -> Iter
             frame = _frame(body + next(blocks, ""), layout)
         frame.index += row
         row += len(frame)
-        frame = frame[~frame[0].str.startswith("#")] if "#" in body else frame
+        frame = _without_comments(frame, layout) if "#" in body else frame
         cells = _cells(frame, layout, station, stations)
         if station or len(stations) <= 1:
             yield cells
@@ -110,6 +111,13 @@ def _frame(body: str, layout: Layout) -> "DataFrame":
         )
     except pandas.errors.ParserError:
         raise _OpenQuote from None
+
+
+def _without_comments(frame: "DataFrame", layout: Layout) -> "DataFrame":
+    """A row that starts with #N/A, or the #### of a narrow column, is none. Its rain must not go unnoticed."""
+    marked = frame[frame[0].str.startswith("#")]
+    is_damaged = marked[0].str.fullmatch(_SPREADSHEET_ERROR) & (marked[layout.value] != "")
+    return frame.drop(marked.index[~is_damaged])
 
 
 def _cells(frame: "DataFrame", layout: Layout, station: str | None, stations: set[str]) -> Cells:

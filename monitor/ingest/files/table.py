@@ -201,11 +201,15 @@ def _value_reader(layout: Layout, options: TableOptions, source: Source, unit: s
         if stated and own:
             return source.value_of(_with_point(stated[1], layout.separator), own)
         number = _with_point(cell.removesuffix("s") if layout.report_column is not None else cell, layout.separator)
-        if unit == TIPS != (layout.unit or options.unit) and layout.usual_unit and re.search(r"\.\d*[1-9]", number):
+        if unit == TIPS != (layout.unit or options.unit) and layout.usual_unit and _has_fraction(number):
             raise ValueError(f"{quoted(cell)} is not a whole number of tips; say what it is with --unit")
         return source.value_of(number, unit)
 
     return value_of
+
+
+def _has_fraction(number: str) -> bool:
+    return bool(re.fullmatch(r"[-+]?\d*\.\d+([eE][-+]?\d+)?", number)) and not float(number).is_integer()
 
 
 def _routine_only(rows: Series, layout: Layout, source: Source, table: Table) -> Series:
