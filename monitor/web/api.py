@@ -1,6 +1,7 @@
 """The routes that programs call."""
 
 from collections.abc import AsyncIterator, Iterable
+from time import monotonic, sleep
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -9,7 +10,6 @@ from pydantic import BaseModel
 
 from monitor.actions.access import tokens
 from monitor.actions.mail.letters import batch_pdf, print_batch
-from monitor.actions.obligations.reconcile import reconcile_briefly
 from monitor.actions.records.events import record_event
 from monitor.ingest.documents import parse_json
 from monitor.ingest.readings import LARGEST_BODY, TOO_LARGE, Posted
@@ -17,6 +17,7 @@ from monitor.ingest.uploads import PDF
 from monitor.model.events.any_event import EVENT_TYPES
 from monitor.model.fields import Value
 from monitor.reports import status, status_schema
+from monitor.store.obligations import reconcile_queue
 from monitor.web.backend import Served
 from monitor.web.busy.turns import turn
 from monitor.web.downloads import spooled
@@ -117,9 +118,22 @@ def post_event(
 @allow(BY_BEARER)
 def get_status(served: Served) -> Response:
     """The report, as of now, unless the header `Catching-Up` says that work is still due. Any role may read it."""
-    headers = {} if reconcile_briefly(served.town, _CATCH_UP_SECONDS) else {"Catching-Up": "true"}
+    headers = {} if _catches_up(served) else {"Catching-Up": "true"}
     with served.town.view() as session:
         return spooled(status.report_as_json(session), "application/json", headers)
+
+
+def _catches_up(served: Served) -> bool:
+    """The service does the work, so that a reader never takes a turn to write."""
+    until = monotonic() + _CATCH_UP_SECONDS
+    while True:
+        with served.town.view() as session:
+            if not reconcile_queue.kinds_due(session.db, session.now):
+                return True
+        if monotonic() > until:
+            return False
+        served.wake()
+        sleep(0.05)
 
 
 @router.post(

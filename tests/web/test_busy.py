@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from monitor.actions.obligations.reconcile import reconcile
 from monitor.cli.common import live_town
 from monitor.store import locks
 from tests.office import ADMIN, KEY, PASSWORD, STAFF, rows
@@ -55,13 +56,13 @@ def test_a_device_or_a_program_is_told_when_to_send_it_again(town, hasty):
     assert [send().status_code for send in sendings] == [200, 201]
 
 
-def test_the_report_says_when_it_could_not_catch_up(town, hasty, monkeypatch):
+def test_the_report_says_when_it_could_not_catch_up(town):
     http, token = town.web(), town.token("staff")
     http.post(READINGS, json={"value": 0.6}, headers=GAUGE).raise_for_status()
-    with live_town().change():
-        assert http.get("/api/v1/status", headers=token).raise_for_status().headers["Catching-Up"] == "true"
-    monkeypatch.setattr("monitor.web.api._CATCH_UP_SECONDS", 100)
-    answer = http.get("/api/v1/status", headers=token)
+    before = town.contents()
+    assert http.get("/api/v1/status", headers=token).raise_for_status().headers["Catching-Up"] == "true"
+    assert town.contents() == before
+    answer = town.web(wake=lambda: reconcile(live_town())).get("/api/v1/status", headers=token)
     assert "Catching-Up" not in answer.headers
     assert rows(answer.json()["obligations"], "status", duty="storm") == ["open"]
 
