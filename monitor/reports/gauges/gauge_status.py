@@ -8,9 +8,10 @@ from typing import NamedTuple
 from monitor.model.calendar import DAY
 from monitor.model.depth import in_unit
 from monitor.model.fields import counted
-from monitor.model.gauges.messages import NOBODY, REFUSALS
+from monitor.model.gauges.messages import NOBODY, REFUSALS, LoggedMessage
 from monitor.model.gauges.rain import Gauges, Storm
 from monitor.model.gauges.sources import Source
+from monitor.model.gauges.stuck import Missed
 from monitor.model.records.places import Site
 from monitor.model.times import LONG_AGO
 from monitor.reports import status_schema
@@ -30,6 +31,14 @@ class Health(NamedTuple):
     state: str
     last: datetime | None
     """The time of its latest reading."""
+
+
+class Checked(NamedTuple):
+    """Each is by source."""
+
+    healths: dict[str, Health]
+    stuck: dict[str, list[Missed]]
+    misread: dict[str, LoggedMessage]
 
 
 def storms(session: Session) -> Storms:
@@ -74,31 +83,32 @@ def source_rows(session: Session, found: Storms) -> list[status_schema.SourceRow
 
 
 def healths(session: Session, sources: Collection[Source]) -> dict[str, Health]:
-    stuck = seeming_stuck(session, [source.id for source in sources])
-    return _healths(session, sources, stuck.keys() | wrong_fields(session, sources).keys())
+    return check(session, sources).healths
 
 
-def _healths(session: Session, sources: Collection[Source], doubted: set[str]) -> dict[str, Health]:
+def check(session: Session, sources: Collection[Source]) -> Checked:
     db, rules, now = session
+    stuck = seeming_stuck(session, [source.id for source in sources])
+    misread = wrong_fields(session, sources)
     latest = readings.latest(db, (source.id for source in sources))
-    suspect = rain.spiked_since(db, now - rules.pack.rain.suspect_for.length) | doubted
+    suspect = rain.spiked_since(db, now - rules.pack.rain.suspect_for.length) | stuck.keys() | misread.keys()
     found = {}
     for source in sources:
         last = latest.get(source.id)
         silent_at = source.silent_at(last)
         state = "silent" if silent_at and silent_at <= now else "suspect" if source.id in suspect else "ok"
         found[source.id] = Health("retired" if source.retired else state, last)
-    return found
+    return Checked(found, stuck, misread)
 
 
-def troubles(session: Session, sources: Collection[Source]) -> Iterator[tuple[str, str]]:
+def troubles(
+    session: Session, sources: Collection[Source], checked: Checked | None = None
+) -> Iterator[tuple[str, str]]:
     """For each source that needs someone's attention, its id and why."""
     db, rules, now = session
     words = rules.calendar.words
     refused = {message.source: message for message in reversed(device_log.refused(db, now - DAY))}
-    misread = wrong_fields(session, sources)
-    stuck = seeming_stuck(session, [source.id for source in sources])
-    found = _healths(session, sources, stuck.keys() | misread.keys())
+    found, stuck, misread = checked or check(session, sources)
     for source in sources:
         title = source.name or source.id
         state, last = found[source.id]

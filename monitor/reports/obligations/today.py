@@ -94,6 +94,7 @@ def overview(session: Session) -> Overview:
     sources = records.every(db, Source).values()
     for_rain = [source for source in sources if source.measures == "rain" and not source.retired]
     charted = for_rain[:_CHARTED]
+    checked = gauge_status.check(session, sources)
     to_review = submissions.where(db, state="waiting")
     proposed = cases.proposed(db, SHOWN)
     return Overview(
@@ -106,7 +107,7 @@ def overview(session: Session) -> Overview:
             (sent.party for sent in to_review[:SHOWN]),
         ),
         agenda=owed,
-        gauges=rain_gauges(session, charted),
+        gauges=rain_gauges(session, charted, checked),
         has_more_gauges=len(for_rain) > _CHARTED,
         releasable=balances[:SHOWN],
         all_releasable=all_releasable,
@@ -117,16 +118,18 @@ def overview(session: Session) -> Overview:
         under_review=submissions.under_review(db),
         stuck=outbox.outbox_rows(session, only_stuck=True),
         corrections=len(readings.waiting(db)),
-        gauge_troubles=list(gauge_status.troubles(session, sources)),
+        gauge_troubles=list(gauge_status.troubles(session, sources, checked)),
         problems=status.problem_rows(session),
         soon_until=soon_until,
         storms_ahead=summaries(session),
     )
 
 
-def rain_gauges(session: Session, sources: Collection[Source]) -> list[Gauge]:
+def rain_gauges(
+    session: Session, sources: Collection[Source], checked: gauge_status.Checked | None = None
+) -> list[Gauge]:
     db, rules, now = session
-    health = gauge_status.healths(session, sources)
+    health = (checked or gauge_status.check(session, sources)).healths
     days = [session.today - back * DAY for back in reversed(range(DAYS))]
     since = rules.calendar.start(days[0])
     found = []
