@@ -52,7 +52,7 @@ def projections(session: Session, facilities: Collection[Facility]) -> dict[str,
     sites = {facility.site or "" for facility in facilities}
     watching = records.holding(db, Agreement, '"sensor"', parents=sites)
     sensors = sensors_by_facility(session, watching, "sediment")
-    telling = measured.among(db, sites) | {one.site or "" for one in facilities if one.id in sensors}
+    telling = measured.sites(db) | {one.site or "" for one in facilities if one.id in sensors}
     found = {}
     for batch in batches(one for one in facilities if one.site in telling):
         seen = _seen_at(session, sorted({facility.site or "" for facility in batch}))

@@ -62,9 +62,14 @@ class Ranked(NamedTuple):
     def points(self) -> int:
         return sum(reason.points for reason in self.reasons)
 
+    @property
+    def order(self) -> tuple[int, float, str]:
+        """Of two with the same points, that which drains more land comes first."""
+        return -self.points, -float(self.facility.drainage_acres or 0), self.facility.id
+
 
 def ranked(session: Session, names: Context, facilities: Collection[Facility]) -> list[Ranked]:
-    """Those that are active, the most pressing first. Of two with the same points, that which drains more land."""
+    """Those that are active, the most pressing first."""
     calendar = session.rules.calendar
     active = [facility for facility in facilities if names.retired.status(facility) == "active"]
     states = facility_states.named(session.db, (facility.id for facility in active))
@@ -88,11 +93,7 @@ def ranked(session: Session, names: Context, facilities: Collection[Facility]) -
             *_sediment(projected.get(facility.id, []), session.today, calendar),
         ]
         found.append(Ranked(facility, sorted(reasons, key=lambda one: -one.points), projected.get(facility.id, [])))
-    return sorted(found, key=lambda one: (-one.points, -(one.facility.drainage_acres or 0), one.facility.id))
-
-
-def points_overdue(duties: int, is_long: bool) -> int:
-    return min(duties * EACH_OVERDUE, MAX_OVERDUE) + (LONG_OVERDUE if is_long else 0)
+    return sorted(found, key=lambda one: one.order)
 
 
 def points_unseen(last: date | None, today: date) -> int:
@@ -113,7 +114,7 @@ def _overdue_work(late: Sequence[Obligation], today: date, calendar: Calendar) -
         count = len({(one.under, one.duty) for one in late})  # A year of missed weeks is still one duty.
         oldest = min(late, key=obligations.in_order)
         due = calendar.day(oldest.due)
-        points = points_overdue(count, today - due > LONG_DAYS * DAY)
+        points = min(count * EACH_OVERDUE, MAX_OVERDUE) + (LONG_OVERDUE if today - due > LONG_DAYS * DAY else 0)
         others = f", and so {'is' if count == 2 else 'are'} {counted(count - 1, 'other task')}" if count > 1 else ""
         yield Reason(points, f"“{oldest.task}” is overdue since {calendar.brief(due)}{others}")
 

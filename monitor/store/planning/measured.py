@@ -1,7 +1,5 @@
 """Finds where anything was ever measured, so that the visits of the other sites need not be read."""
 
-from collections.abc import Iterable
-
 from sqlalchemy import Connection, select, text
 
 from monitor.store import tables
@@ -16,5 +14,5 @@ _MEASURED = select(_record.parent).where(
 )
 
 
-def among(db: Connection, site_ids: Iterable[str]) -> set[str]:
-    return set(db.execute(_MEASURED).scalars()).intersection(site_ids)
+def sites(db: Connection) -> set[str]:
+    return set(db.execute(_MEASURED).scalars())

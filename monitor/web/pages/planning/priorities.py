@@ -1,7 +1,5 @@
 """Which facility is next, the city's budget, and one facility's part in both."""
 
-from collections.abc import Iterator, Sequence
-
 from fastapi import Response
 
 from monitor.ingest.facility_types import read_templates
@@ -12,11 +10,11 @@ from monitor.model.records.places import Facility
 from monitor.reports.planning import dredging_words
 from monitor.reports.planning.budget import Budget, budgets, likely_the_citys, years_from
 from monitor.reports.planning.dredging import projections
-from monitor.reports.planning.order import in_order, with_reasons
+from monitor.reports.planning.order import Priorities
 from monitor.reports.planning.ranking import SCALE, Ranked, ranked
 from monitor.reports.planning.silting_chart import silting_chart
 from monitor.reports.records.event_words import tasks_of
-from monitor.store.records import context, histories, records
+from monitor.store.records import context, histories, listed, records
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.jobs.running import may_take_long
 from monitor.web.listing import Cell, Drawn, Listing, Row, dated, dollars, number
@@ -31,14 +29,8 @@ def list_priorities(request: CurrentRequest) -> Response:
     columns = ("Facility", "Rank", "Type", "Points", "Reasons", "Dredging")
     lead = "Active facilities, the most pressing first. Each reason shows its points."
     with request.town.view() as session:
-        facility_ids, types = in_order(session)
-
-        def draw(places: Sequence[int]) -> Iterator[Row]:
-            found = with_reasons(session, [facility_ids[place] for place in places])
-            return (_priority_row(place + 1, *pair) for place, pair in zip(places, found, strict=True))
-
-        rows = Drawn(range(len(facility_ids)), draw)
-        choices = {"Type": sorted(set(map(spaced, types)) - {""})}
+        rows = Drawn(Priorities(session), lambda batch: (_priority_row(*one) for one in batch))
+        choices = {"Type": sorted(set(map(spaced, listed.categories(session.db, Facility))) - {""})}
         listing = Listing(request, "Which is next?", columns, rows, ["Type"], lead=lead, choices=choices)
     return listing.show("planning/priorities.html", scale=SCALE)
 
