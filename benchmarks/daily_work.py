@@ -30,16 +30,17 @@ LISTS = (
     *("/obligations", "/inspections", "/sites", "/facilities", "/agreements", "/permits", "/parties", "/gauges"),
     *("/finance", "/enforcement", "/mail", "/letters", "/gaps", "/priorities", "/certifications", "/rounds"),
     *("/waivers", "/submissions", "/residents", "/coverage", "/program/facilities?id=cycle", "/map", "/my-day"),
-    *("/guarantees", "/finance/fees", "/finance/statement", "/finance/tax-roll", "/budget", "/reports", "/templates"),
-    *("/storm", "/radar", "/forecast", "/inspectors", "/exhibits", "/meanings", "/imports", "/merges", "/public"),
+    *("/guarantees", "/finance/fees", "/finance/statement", "/finance/tax-roll", "/budget", "/templates"),
+    *("/storm", "/radar", "/forecast", "/exhibits", "/meanings", "/imports", "/merges"),
     "/audit",
 )
+"""All but those that the cases do not have: inspectors, the public pages, and the admin's users."""
 
 
-def credentials(town: Town) -> tuple[dict[str, str], dict[str, str]]:
+def credentials(town: Town, email: str = STAFF) -> tuple[dict[str, str], dict[str, str]]:
     """The cookies of a member of staff, and the headers of a token."""
     with town.change() as session:
-        cookies = {SESSION_COOKIE: start_session(session, STAFF, "The benchmark")}
+        cookies = {SESSION_COOKIE: start_session(session, email, "The benchmark")}
     return cookies, {"Authorization": f"Bearer {issue_token(town, 'staff', None, STAFF)}"}
 
 
@@ -55,7 +56,7 @@ class Desk:
         self.town, self.queries = town_in(copy_of(home)), 0
         stack.callback(self.town.database.close)
         tick(self.town, Nowhere())
-        cookies, self._token = credentials(self.town)
+        cookies, self._token = credentials(self.town, "director@city.example")
         app = create_app(Backend(self.town, lambda: None, dict, self.town.clock, Nowhere, False, 3600))
         self.http = stack.enter_context(TestClient(app, "http://127.0.0.1", cookies=cookies))
         event.listen(self.town.database.engine, "before_cursor_execute", self._count)

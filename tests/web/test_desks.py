@@ -5,11 +5,13 @@ from datetime import date
 from monitor.actions.mail.deliver import tick
 from monitor.cli.common import live_town
 from monitor.notify.transport import Nowhere
+from monitor.reports.enforcement.cases import longest_without_a_case, without_a_case
 from monitor.reports.money import finance
-from monitor.reports.planning.order import in_order
+from monitor.reports.planning.order import Priorities
 from monitor.reports.planning.ranking import ranked
 from monitor.store import tables
-from monitor.store.obligations import reconcile_queue
+from monitor.store.enforcement import cases
+from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.records import context
 from tests.office import ADMIN
 from tests.web.test_lists import exported
@@ -55,15 +57,21 @@ def spoil(table, under, **values):
         reconcile_queue.mark_for_later(session.db, "under", under)
 
 
-def test_the_order_of_facilities_is_that_of_their_reasons(town):
+def test_the_order_of_facilities_is_that_of_their_reasons(town, monkeypatch):
     def orders():
         with live_town().view() as session:
             names = context.whole(session.db, session.rules)
-            return in_order(session)[0], [one.facility.id for one in ranked(session, names, names.facilities.values())]
+            quickly = Priorities(session)
+            in_full = [one.facility.id for one in ranked(session, names, names.facilities.values())]
+            assert len(quickly) == len(in_full)
+            return [placed.one.facility.id for placed in quickly], in_full
 
+    monkeypatch.setattr("monitor.store.selection._FIRST_PAGE", 1)
     caught_up(town)
     quickly, in_full = orders()
     assert quickly == in_full and len(in_full) > 5
+    spoil(tables.facility_state, in_full[1::2], acres=tables.facility_state.c.acres)
+    assert orders() == (in_full, in_full)
     spoil(tables.facility_state, [*in_full, "gone", "soon"], status="active", acres=1)
     assert orders() == (in_full, in_full)
 
@@ -86,6 +94,24 @@ def test_the_register_and_the_desk_agree_with_every_ledger(town, monkeypatch):
     assert "$0.50 is held in those that match" in staff.open("/guarantees?q=g2&portion=maintenance").text
     spoil(tables.releasable, ["a1", "a2", "a3"], held=1, construction=0, lapses=None)
     check()
+
+
+def test_enforcement_and_letters_count_what_they_do_not_show(town, monkeypatch):
+    for page in ("enforcement.cases", "mail.letters"):
+        monkeypatch.setattr(f"monitor.web.pages.{page}.PAGE", 1)
+    caught_up(town)
+    notice = "type: enforcement, at: 2026-06-02, step: notice, violation: Blocked, remedy: Clear it"
+    town.record(f"{{under: a3, {notice}}}", f"{{under: a2, {notice}}}")
+    with live_town().view() as session:
+        every = cases.every(session)
+        assert cases.listed(session.db) == [(case.history.record.id, case.id) for case in every.values()]
+        groups = without_a_case(session.now, obligations.unclosed(session.db), every.values())
+        assert longest_without_a_case(session, every.values(), 2) == (groups[:2], len(groups))
+    staff = town.user(ADMIN)
+    assert f"Show all {len(groups)}" in staff.open("/enforcement").text
+    assert len(staff.column()) == 2
+    assert len(staff.open("/letters").page.select("[name=letter]")) == 1
+    assert len(staff.follow("Show all 2").page.select("[name=letter]")) == 2
 
 
 def test_a_storm_at_many_sites_asks_for_its_dots(town, monkeypatch):

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from itertools import chain, islice
 
 from monitor.enforcement.cases import Case, cases_of
 from monitor.enforcement.proposals import proposal
@@ -32,14 +31,8 @@ def without_a_case(now: datetime, unclosed: Iterable[Obligation], found: Iterabl
 
 def longest_without_a_case(session: Session, found: Collection[Case], most: int) -> tuple[list[list[Obligation]], int]:
     """The first of those lists, and how many there are in all."""
-    db, _, now = session
-    taken_up = _taken_up(found)
-    groups = defaultdict(list)
-    for obligation_id, under, party in obligations.overdue_by_party(db, now):
-        if obligation_id not in taken_up and party != CITY:
-            groups[under, party].append(obligation_id)
-    first = obligations.named(db, chain.from_iterable(islice(groups.values(), most))).values()
-    return without_a_case(now, sorted(first, key=obligations.in_order), found), len(groups)
+    first, count = obligations.longest_overdue(session.db, session.now, _taken_up(found), most)
+    return without_a_case(session.now, first, found), count
 
 
 def _taken_up(found: Iterable[Case]) -> set[str]:

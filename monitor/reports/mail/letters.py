@@ -60,10 +60,20 @@ class Shown(NamedTuple):
 
 
 def waiting(session: Session) -> list[WaitingLetter]:
-    noted = {row.event: row.under for row in letters.unmade(session.db, out_of_reach(session))}
-    found = histories.load(session.db, session.rules, noted.values()).values()
-    of_events = [one.wanted for one in of_entries(session, found, noted) if one.wanted and one.is_waiting]
-    return of_events + reminders(session)
+    return first_waiting(session, None)[0]
+
+
+def first_waiting(session: Session, most: int | None) -> tuple[list[WaitingLetter], int]:
+    """Also how many more there are."""
+    noted = sorted(letters.unmade(session.db, out_of_reach(session)), key=lambda row: row.under)
+    found = waiting_for(session, noted[:most]) + reminders(session)
+    return found[:most], len(found) - len(found[:most]) + len(noted) - len(noted[:most])
+
+
+def waiting_for(session: Session, noted: Sequence[letters.Unmade]) -> list[WaitingLetter]:
+    found = histories.for_cases(session.db, session.rules, (row.under for row in noted)).values()
+    every = of_entries(session, found, (row.event for row in noted))
+    return [one.wanted for one in every if one.wanted and one.is_waiting]
 
 
 def reminders(session: Session) -> list[WaitingLetter]:
@@ -179,6 +189,19 @@ def _to_remind(session: Session) -> dict[str, Covers]:
     owed = due_by_post(session)
     covered = letters.reminded_of(session.db, owed)
     return {party: covers for party, covers in owed.items() if not covered.issuperset(covers.values())}
+
+
+def marks_for(session: Session, copies: Sequence[AnyRow]) -> dict[str, str]:
+    """As `marks_of` gives them, for any few of the town's copies."""
+    db = session.db
+    drafts = [copy for copy in copies if not copy.state]
+    event_ids = {copy.event for copy in drafts if copy.event}
+    beside = [one for own in letters.of_events(db, event_ids).values() for one in own]
+    for party in {copy.party for copy in drafts if not copy.event}:
+        beside += letters.where(db, event=None, party=party)
+    noted = [row for row in letters.unmade(db, out_of_reach(session)) if row.event in event_ids] if event_ids else []
+    sent = [copy for copy in copies if copy.state]
+    return letter_copies.marks_of(session, [*sent, *beside], waiting_for(session, noted))
 
 
 def standing(session: Session, **matching: str | None) -> list[AnyRow]:

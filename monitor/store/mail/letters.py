@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import BindParameter, Connection, bindparam, case, delete, func, select, update
+from sqlalchemy import BindParameter, Connection, bindparam, case, delete, func, select, true, update
 
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, insert, rows_for, run_for
+from monitor.store.selection import Part, Selection
 from monitor.store.session import Session
+from monitor.store.texts import naturally
 
 _c = tables.printed_letter.c
 _unmade = tables.unmade_letter.c
@@ -64,6 +66,17 @@ def where(db: Connection, **matching: str | None) -> list[AnyRow]:
     """Oldest first, each with its file's `digest`."""
     query = _COPIES.order_by(None).order_by(_c.made_at, _c.number, _c.subject)
     return list(db.execute(query.where(*(_c[name] == value for name, value in matching.items()))))
+
+
+def listed(session: Session) -> Selection:
+    """The latest first."""
+    db, rules, _ = session
+    return Selection(
+        _COPIES.order_by(None),
+        [Part(true(), [_c.made_at, func.coalesce(_c.number, 0), _c.subject, _c.file], [True] * 4)],
+        sorts={"Made": [_c.made_at], "Batch": [naturally(db, _c.batch)]},
+        between=lambda first, last: _c.made_at.between(rules.calendar.start(first), rules.calendar.end(last)),
+    )
 
 
 def of_events(db: Connection, events: Iterable[str]) -> dict[str, list[AnyRow]]:

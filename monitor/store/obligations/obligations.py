@@ -1,7 +1,7 @@
 """The obligations that have been issued."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from datetime import datetime
@@ -13,8 +13,10 @@ from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from monitor.model.mail.notices import Overdue
 from monitor.model.obligations.obligation import Obligation, duty_key
+from monitor.model.records.parties import CITY
 from monitor.store import tables
-from monitor.store.database import NAMES, AnyRow, batches, rows_for, streamed, upsert
+from monitor.store.database import NAMES, batches, rows_for, streamed, upsert
+from monitor.store.selection import not_among
 
 Change = tuple[Obligation | None, Obligation]
 """Before, and after."""
@@ -91,10 +93,18 @@ def overdue(db: Connection, now: datetime) -> list[Obligation]:
     return sorted(fetch(db, UNCLOSED.where(_c.deadline < now)), key=in_order)
 
 
-def overdue_by_party(db: Connection, now: datetime) -> list[AnyRow]:
-    """Only the `id`, `under` and `party` of each, in order."""
-    query = UNCLOSED.with_only_columns(_c.id, _c.under, _c.party).where(_c.deadline < now)
-    return list(db.execute(query.order_by(_c.deadline, _c.id)))
+def longest_overdue(db: Connection, now: datetime, without: Collection[str], most: int) -> tuple[list[Obligation], int]:
+    """Those of the instruments and parties that have been behind longest, and how many such pairs there are.
+
+    It leaves out the city's, and the ids in `without`.
+    """
+    late = UNCLOSED.where(_c.deadline < now, _c.party != CITY, not_among(_c.id, without))
+    pairs = late.with_only_columns(_c.under, _c.party, func.count().over()).group_by(_c.under, _c.party)
+    first = db.execute(pairs.order_by(func.min(_c.deadline), _c.under, _c.party).limit(most)).all()
+    wanted = {(under, party) for under, party, _ in first}
+    rows = rows_for(db, late.where(_c.under.in_(NAMES)), {under for under, _ in wanted})
+    found = (Obligation(*row) for row in rows if (row.under, row.party) in wanted)
+    return sorted(found, key=in_order), first[0][2] if first else 0
 
 
 def behind_with(db: Connection, duties: Iterable[str], now: datetime) -> set[str]:

@@ -41,6 +41,14 @@ def load(
     return found
 
 
+def for_cases(db: Connection, rules: Rules, instrument_ids: Iterable[str]) -> dict[str, History]:
+    """Enough for cases and letters, on which the visits under an agreement do not bear."""
+    ids = set(instrument_ids)
+    found = load(db, rules, ids, visits=False) if ids else {}
+    others = [one for one, history in found.items() if not isinstance(history.record, Agreement)]
+    return found | load(db, rules, others) if others else found
+
+
 def _sites_with_conditions(history: History) -> set[str]:
     """A permit's earlier sites too, where another may have had to take one over."""
     site_ids = {version.record.site for version in history.versions if isinstance(version.record, Permit)}

@@ -128,6 +128,12 @@ def is_superseded(db: Connection) -> Condition:
     return _c.id.in_(select(earlier).where(later.kind == Agreement.noun, earlier.is_not(None)))
 
 
+def every_name(db: Connection, kind: type[Record]) -> Sequence[AnyRow]:
+    """With its id, in the order of their list."""
+    query = select(func.coalesce(in_json(db, _c.body, "name"), _c.id), _c.id).where(_c.kind == kind.noun)
+    return db.execute(query.order_by(_c.sort_key, _c.seq)).all()
+
+
 class Names(dict[str, str]):
     """What each site, party or source is called, read a batch at a time and without parsing its record."""
 

@@ -73,7 +73,7 @@ def to_work_out(db: Connection, now: datetime, sites_without_rain: Iterable[str]
 
 def counts(db: Connection, without: Collection[str]) -> dict[str, int]:
     query = select(_c.kind, func.count()).where(not_among(_c.under, without)).group_by(_c.kind)
-    return dict(db.execute(query).tuples().all())
+    return dict(db.execute(query).all())
 
 
 def of_kind(db: Connection, kind: str, without: Collection[str]) -> Iterator[Gap]:

@@ -1,6 +1,7 @@
 """Enforcement cases: those that wait for a decision, and each one's page."""
 
 import sys
+from collections.abc import Iterator, Sequence
 
 from fastapi import Response
 
@@ -9,12 +10,15 @@ from monitor.enforcement.proposals import Proposal, proposal
 from monitor.guarantees.ledger import Ledger
 from monitor.model.enforcement.ladders import BILL
 from monitor.model.events.any_event import EVENT_TYPES
+from monitor.model.obligations.obligation import Obligation
+from monitor.model.records.context import Context
 from monitor.reports.enforcement.cases import longest_without_a_case
 from monitor.reports.mail.letters import shown_for
 from monitor.store.enforcement import cases
 from monitor.store.records import context, histories
+from monitor.store.session import Session
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import PAGE, Cell, Listing, dated, status
+from monitor.web.listing import PAGE, Cell, Drawn, Listing, Row, dated, status
 from monitor.web.page_request import PageRequest, found
 from monitor.web.templating import url
 
@@ -25,32 +29,43 @@ router = Pages()
 def list_cases(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         db, rules, now = session
-        every = list(cases.every(session).values())
+        astir = cases.under(session, cases.astir(db, now))
+        steps = {case.id: proposal(case, now) for case in astir.values()}
+        proposed = [(astir[one], step) for one, step in steps.items() if step.status == "proposed"]
         most = sys.maxsize if request.query("overdue") == "all" else PAGE
-        overdue, overdue_count = longest_without_a_case(session, every, most)
-        overdue_histories = histories.load(db, rules, (group[0].under for group in overdue), visits=False)
-        instrument_ids = (case.history.record.id for case in every)
-        names = context.load(
-            db, rules, [group[0] for group in overdue], instrument_ids, [], (one.party for one in every)
-        )
-    proposed = [(case, proposal(case, now)) for case in every]
-    rows = [
-        (
-            Cell(names.site_of(case.history.record.id), url("case", case.id)),
-            names.party(case.party),
-            dated(case.steps[0].step.at, rules.calendar),
-            case.steps[-1].rung.name,
-            status(next_step.status),
-        )
-        for case, next_step in proposed
-    ]
-    return Listing(request, "Enforcement", ("Site", "Party", "Opened", "Latest step", "Status"), rows, ["Status"]).show(
+        overdue, overdue_count = longest_without_a_case(session, astir.values(), most)
+        firsts = [group[0] for group in overdue]
+        behind = histories.load(db, rules, (one.under for one in firsts), visits=False)
+        names = _names(session, [case for case, _ in proposed], firsts)
+
+        def draw(batch: Sequence[tuple[str, str]]) -> Iterator[Row]:
+            known = astir | cases.under(session, (under for under, case_id in batch if case_id not in astir))
+            shown = [known[case_id] for _, case_id in batch]
+            theirs = _names(session, shown)
+            for case in shown:
+                yield (
+                    Cell(theirs.site_of(case.history.record.id), url("case", case.id)),
+                    theirs.party(case.party),
+                    dated(case.steps[0].step.at, rules.calendar),
+                    case.steps[-1].rung.name,
+                    status((steps.get(case.id) or proposal(case, now)).status),
+                )
+
+        columns = ("Site", "Party", "Opened", "Latest step", "Status")
+        choices = {"Status": ("Closed", "Proposed", "Resolved", "Waiting")}
+        listing = Listing(request, "Enforcement", columns, Drawn(cases.listed(db), draw), ["Status"], choices=choices)
+    return listing.show(
         "enforcement/enforcement.html",
         names=names,
         overdue_count=overdue_count,
-        proposed=[(case, one, link_to(request, case, one)) for case, one in proposed if one.status == "proposed"],
-        overdue=[(group, rungs_after(overdue_histories[group[0].under], set())[:1]) for group in overdue],
+        proposed=[(case, step, link_to(request, case, step)) for case, step in proposed],
+        overdue=[(group, rungs_after(behind[group[0].under], set())[:1]) for group in overdue],
     )
+
+
+def _names(session: Session, shown: Sequence[Case], owed: Sequence[Obligation] = ()) -> Context:
+    instrument_ids = (case.history.record.id for case in shown)
+    return context.load(session.db, session.rules, owed, instrument_ids, parties=(case.party for case in shown))
 
 
 @router.page("/case", ANY_ROLE)

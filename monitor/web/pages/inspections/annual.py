@@ -12,7 +12,7 @@ from monitor.reports.inspections.annual.report import COLUMNS, Report, read_file
 from monitor.reports.printouts import FORMATS
 from monitor.store.database import AnyRow
 from monitor.store.inspections import filings
-from monitor.store.records import records
+from monitor.store.records import listed
 from monitor.web.downloads import as_download
 from monitor.web.guard import ANY_ROLE, STAFF_OR_DIRECTOR, CurrentRequest, Pages
 from monitor.web.jobs.running import may_take_long
@@ -28,10 +28,7 @@ _TIMES = ("When", "Due", "Found", "Closed", "Last", "Issued", "Final inspection"
 def show_reports(request: CurrentRequest) -> Response:
     with request.town.view() as session:
         filed = filings.every(session.db)
-        sites = records.every(session.db, Site)
-    site_choices = sorted(
-        ((site.name or site_id, site_id) for site_id, site in sites.items()), key=lambda pair: pair[0].casefold()
-    )
+        site_choices = listed.every_name(session.db, Site)
     return request.render(
         "inspections/reports.html", "Reports", period=_period(request), filed=filed, sites=site_choices
     )

@@ -1,17 +1,20 @@
 """Letters for the post: those to print, and the copies that are kept."""
 
+from collections.abc import Iterator, Sequence
+
 from fastapi import Response
 
 from monitor.actions.mail.letters import MAX_IN_A_BATCH, batch_pdf, let_stand, make_for_event, print_batch
 from monitor.model.errors import BadInput
-from monitor.reports.mail.letter_copies import marks_of
-from monitor.reports.mail.letters import corrections, waiting
+from monitor.model.records.parties import Party
+from monitor.reports.mail.letters import corrections, first_waiting, marks_for
+from monitor.store.database import AnyRow
 from monitor.store.mail import letters
-from monitor.store.records import context
+from monitor.store.records import context, listed
 from monitor.web.downloads import as_download
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
 from monitor.web.jobs.running import may_take_long
-from monitor.web.listing import Cell, Listing, dated
+from monitor.web.listing import PAGE, Cell, Listing, Paged, Row, dated
 from monitor.web.page_request import found
 from monitor.web.templating import url
 
@@ -20,24 +23,25 @@ router = Pages()
 
 @router.page("/letters", ANY_ROLE)
 def list_letters(request: CurrentRequest) -> Response:
+    def draw(made: Sequence[AnyRow]) -> Iterator[Row]:
+        marks = marks_for(session, made)
+        parties = listed.Names(session.db, Party).load(row.party for row in made)
+        for row in made:
+            yield (
+                Cell(f"{row.subject} ({marks[row.file]})" if marks[row.file] else row.subject, url("file", row.file)),
+                parties[row.party],
+                dated(row.made_at, session.rules.calendar),
+                Cell(row.batch or "", url("letters/batch", row.batch)),
+            )
+
     with request.town.view() as session:
-        made = letters.where(session.db)
-        to_print = [(letter, letter.lateness(session)) for letter in waiting(session)]
+        first, more = first_waiting(session, None if request.query("waiting") == "all" else PAGE)
+        to_print = [(letter, letter.lateness(session)) for letter in first]
         outdated = [(letter, letter.lateness(session)) for letter in corrections(session)]
-        parties = [*(row.party for row in made), *(letter.party for letter, _ in (*to_print, *outdated))]
-        names = context.load(session.db, session.rules, [], parties=parties)
-        marks = marks_of(session, made, [letter for letter, _ in to_print])
-    rows = [
-        (
-            Cell(f"{row.subject} ({marks[row.file]})" if marks[row.file] else row.subject, url("file", row.file)),
-            names.party(row.party),
-            dated(row.made_at, session.rules.calendar),
-            Cell(row.batch or "", url("letters/batch", row.batch)),
-        )
-        for row in reversed(made)
-    ]
-    listing = Listing(request, "Letters", ("Letter", "To", "Made", "Batch"), rows, dates="Made")
-    return listing.show("mail/letters.html", to_print=to_print, outdated=outdated, names=names)
+        names = context.load(session.db, session.rules, [], parties=(one.party for one, _ in (*to_print, *outdated)))
+        rows = Paged(session, letters.listed(session), draw)
+        listing = Listing(request, "Letters", ("Letter", "To", "Made", "Batch"), rows, dates="Made")
+    return listing.show("mail/letters.html", to_print=to_print, more=more, outdated=outdated, names=names)
 
 
 @router.button("/letters/print", ANY_ROLE)

@@ -38,7 +38,8 @@ class Use(NamedTuple):
 @router.page("/meanings", STAFF_OR_DIRECTOR)
 def list_meanings(request: CurrentRequest) -> Response:
     with request.town.view() as session:
-        names = context.whole(session.db, session.rules)
+        likely = records.holding(session.db, Agreement, '"meanings"', '"questions"')
+    names = Context(session.rules, {}, {}, {}, {}, {one.id: one for one in likely}, {})
     meanings = names.rules.settings.meanings
     asking: dict[str, dict[str, None]] = {}
     used = set()

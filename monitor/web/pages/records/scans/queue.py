@@ -158,4 +158,5 @@ def _asked_for(request: PageRequest) -> Queued:
 def _listed(request: PageRequest) -> dict[str, object]:
     with request.town.view() as session:
         rows = [*exhibit_queue.unreviewed(session.db), *exhibit_queue.last_reviewed(session.db, _REVIEWED_SHOWN)]
-        return {"every": described(session, rows), "labels": agreement_labels(session)}
+        every = described(session, rows)
+        return {"every": every, "labels": agreement_labels(session, (one.match.agreement for one in every))}
