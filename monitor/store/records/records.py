@@ -18,7 +18,6 @@ from monitor.store import tables
 from monitor.store.database import BATCH, NAMES, AnyRow, insert, rows_for, streamed
 from monitor.store.records import listed
 from monitor.store.tables.records import HAS_RARE_TEXT, RARE_TEXTS
-from monitor.store.texts import in_json
 
 R = TypeVar("R", bound=Record)
 _now = tables.record.c
@@ -99,7 +98,10 @@ def _likely(*texts: str) -> Select[str, str]:
 
 
 def unlocated_sites(db: Connection) -> list[Site]:
-    return parsed(Site, db.execute(_EVERY.where(in_json(db, _now.body, "latitude").is_(None)), {"kind": Site.noun}))
+    may_lack = ~_now.body.contains('"latitude":') | _now.own_columns.is_not(None)  # The town may have such a column.
+    return [
+        one for one in parsed(Site, db.execute(_EVERY.where(may_lack), {"kind": Site.noun})) if one.latitude is None
+    ]
 
 
 def _holds(db: Connection, part: str) -> ColumnElement[bool]:

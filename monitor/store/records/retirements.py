@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, select
 
 from monitor.model.calendar import Calendar
 from monitor.model.events.entries import Entry, standing
@@ -18,11 +18,7 @@ from monitor.store.records.histories import INSTRUMENTS
 
 _record = tables.record.c
 _event = tables.event.c
-_HAS_EVENT = exists().where(_event.under == _record.id, _event.type + "" == "retired")  # So that `under` is the index.
 _LIKELY = select(_record.id, _record.parent).where(
-    _record.kind == Facility.noun, _record.body.contains('"retired"') | _HAS_EVENT
-)
-_LIKELY_ANYWHERE = select(_record.id, _record.parent).where(
     _record.kind == Facility.noun,
     _record.body.contains('"retired"') | _record.id.in_(select(_event.under).where(_event.type == "retired")),
 )
@@ -30,7 +26,7 @@ _LIKELY_AT = _LIKELY.where(_record.parent.in_(NAMES))
 
 
 def every(db: Connection, calendar: Calendar) -> Retirements:
-    return _among(db, calendar, {row.id: row.parent for row in db.execute(_LIKELY_ANYWHERE)})
+    return _among(db, calendar, {row.id: row.parent for row in db.execute(_LIKELY)})
 
 
 def at_sites(db: Connection, calendar: Calendar, site_ids: Iterable[str | None]) -> Retirements:
