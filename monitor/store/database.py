@@ -60,6 +60,7 @@ class Database:
                 max_overflow=30,  # Over twice the requests and jobs that can be waiting to write.
                 hide_parameters=True,
             )
+            event.listen(self.engine, "connect", _prepare_postgresql)
             event.listen(self.engine, "do_executemany", _copy_in)
         self._line = Line()
         _engines.add(self.engine)
@@ -183,6 +184,12 @@ def _copy_in(cursor: Any, statement: str, rows: Sequence[tuple[object, ...]], _:
         for row in rows:
             copy.write_row(row)
     return True
+
+
+def _prepare_postgresql(connection: Any, _: object) -> None:
+    """It guesses at far too many overdue rows, and would then take longer to compile a query than to run it."""
+    connection.execute("SET jit = off")
+    connection.commit()
 
 
 def of_transaction(db: Connection) -> dict[str, Any]:
