@@ -94,14 +94,11 @@ def make_way(town: Town) -> None:
     reconcile(town, lambda: monotonic() > until, lambda _: None)
 
 
-def reconcile_briefly(town: Town, seconds: float = 0.3) -> bool:
-    """For someone who is waiting, and whose change is already saved. Returns whether it got through all that is due."""
+def reconcile_briefly(town: Town, seconds: float = 0.3) -> None:
+    """For someone who is waiting, and whose change is already saved."""
     until = monotonic() + seconds
     with suppress(OSError, OperationalError), town.database.impatient(seconds):
         reconcile(town, lambda: monotonic() > until, lambda _: None)
-        with town.view() as session:
-            return not reconcile_queue.kinds_due(session.db, session.now)
-    return False
 
 
 def follow_up(session: Session, *instrument_ids: str) -> Sweep:
