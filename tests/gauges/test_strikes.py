@@ -48,7 +48,7 @@ def test_a_struck_rise_does_not_move_to_the_next_reading(town, mail, kind):
 
 
 def test_at_a_gauge_with_many_sites_the_effect_is_worked_out_with_no_lock_held(town, monkeypatch):
-    monkeypatch.setattr("monitor.actions.gauges.rulings.FEW_FOLLOWERS", 0)
+    monkeypatch.setattr("monitor.actions.gauges.files.turns.FEW_FOLLOWERS", 0)
     staff = with_gauge(town, "daily_total")
     rained(town, *FALSE_RAIN)
     struck = []

@@ -1,13 +1,12 @@
 """Loads a file of readings, all or nothing, or undoes that, and says what it did."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from monitor.actions.gauges.files.effect import Effect, rain_in_words
 from monitor.actions.gauges.files.fitting import fit_in
 from monitor.actions.gauges.files.leaving import make_ready, take_out
 from monitor.actions.gauges.files.storing import LEASE, Storing, given_up_on_error
-from monitor.actions.gauges.files.turns import FEW_LATER, FEW_ROWS, InOne, Turns, has_few_followers, turns_for
+from monitor.actions.gauges.files.turns import FEW_ROWS, InOne, Turns, has_little_effect, turns_for
 from monitor.actions.gauges.intake import Tally, queue_sources
 from monitor.actions.gauges.readings import find_source
 from monitor.actions.records.imports import Imported
@@ -58,7 +57,7 @@ def load_file(
     first = rows.first
     last = rows.last
     with town.view() as session:
-        is_small = len(rows) <= FEW_ROWS and _has_little_effect(session, source, first)
+        is_small = len(rows) <= FEW_ROWS and has_little_effect(session, source.id, first)
     del rows
     with turns_for(town, is_small, dry_run) as turns:
         effect = Effect(turns, source, first, tell_owners)
@@ -88,7 +87,7 @@ def undo_upload(town: Town, number: int, by: str, dry_run: bool = False) -> tupl
         upload = _standing(session, number)
         source = find_source(session, upload.source)
         is_long = readings.time_after(session.db, source.id, FEW_ROWS, upload.first, upload.last)
-        is_small = not is_long and _has_little_effect(session, source, upload.first)
+        is_small = not is_long and has_little_effect(session, source.id, upload.first)
     with turns_for(town, is_small, dry_run) as turns:
         with turns.view() as session:
             _standing(session, number)  # Someone else may have had the turn before.
@@ -110,10 +109,6 @@ def _standing(session: Session, number: int) -> Upload:
     if upload.undone_at:
         raise BadInput(f"{upload.name} was already undone, on {session.rules.calendar.words(upload.undone_at)}")
     return upload
-
-
-def _has_little_effect(session: Session, source: Source, first: datetime) -> bool:
-    return has_few_followers(session, source.id) and not readings.time_after(session.db, source.id, FEW_LATER, first)
 
 
 def _store(

@@ -5,21 +5,19 @@ from datetime import datetime
 from typing import Generic, NamedTuple, TypeVar
 
 from monitor import progress
+from monitor.actions.gauges.files.turns import has_little_effect
 from monitor.actions.gauges.readings import find_source
 from monitor.actions.obligations.reconcile import catch_up, follow_source, follow_up, make_way, reconcile_briefly
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
 from monitor.model.times import LONG_AGO
 from monitor.store.database import PATIENCE
-from monitor.store.gauges import rain, readings, triggers
+from monitor.store.gauges import rain
 from monitor.store.mail import notices
 from monitor.store.obligations import obligations
 from monitor.store.session import Session
 
 T = TypeVar("T")
-FEW_FOLLOWERS = 15
-FEW_READINGS = 20_000
-"""With more agreements and permits than that, or more later readings, it is too much for one transaction."""
 
 
 class Ruled(NamedTuple, Generic[T]):
@@ -34,10 +32,7 @@ def rule(town: Town, source_id: str, since: datetime, store: Callable[[Session],
     make_way(town)
     with town.view() as session:
         find_source(session, source_id)
-        is_small = town.database.is_in_memory or not (
-            triggers.count_following(session.db, source_id) > FEW_FOLLOWERS
-            or readings.time_after(session.db, source_id, FEW_READINGS, since)
-        )
+        is_small = town.database.is_in_memory or has_little_effect(session, source_id, since, weight=2)
     if is_small:
         with town.change(keep=not dry_run) as session:
             follow_source(session, source_id)

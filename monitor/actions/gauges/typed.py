@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from monitor.actions.gauges.files.effect import Effect, long_past
-from monitor.actions.gauges.files.turns import InOne, has_few_followers, trial
+from monitor.actions.gauges.files.turns import InOne, has_little_effect, trial
 from monitor.actions.gauges.readings import store_by_hand
 from monitor.actions.records.imports import Imported
 from monitor.actions.town import Town
@@ -25,7 +25,7 @@ _SLIP = 5
 def check_typed(town: Town, source: Source, at: datetime, value: int) -> None:
     """Tries it, stores nothing, and raises `Doubtful` if it should be asked about."""
     with town.view() as session:
-        is_small = has_few_followers(session, source.id)
+        is_small = has_little_effect(session, source.id)
     with trial(town, is_small) as session:
         last_at = readings.last_before(session.db, source.id, at)
         last = readings.first_from(session.db, source.id, last_at) if last_at else None

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, and_, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, and_, bindparam, select
 
 from monitor.model.gauges.radar import CELL_PREFIX, is_cell
 from monitor.model.gauges.rain import Gauges, RainRule, Trigger
@@ -69,11 +69,6 @@ def watching(db: Connection, rules: Collection[RainRule]) -> list[tuple[RainRule
 def watched_by(db: Connection, instrument_ids: Iterable[str]) -> set[str]:
     """Their gauges, backups and cells."""
     return {one for row in rows_for(db, _WATCHED, instrument_ids) for one in (row.gauge, row.backup) if one}
-
-
-def count_following(db: Connection, gauge: str) -> int:
-    following = (_watch.gauge == gauge) | (_watch.backup == gauge)
-    return db.execute(select(func.count(_watch.under.distinct())).where(following)).scalar_one()
 
 
 def watchers(db: Connection, rule: RainRule) -> list[str]:

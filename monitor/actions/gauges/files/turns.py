@@ -1,16 +1,18 @@
-"""How a change to a file's readings gets its transactions: one if it is small, and otherwise many short ones."""
+"""How a change to a source's readings gets its transactions: one if it is small, and otherwise many short ones."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import datetime
 from time import monotonic
 from typing import TypeVar
 
 from monitor.actions.obligations.reconcile import SLICE_SECONDS, make_way
 from monitor.actions.town import Town
+from monitor.model.times import FAR_AHEAD
 from monitor.progress import step
 from monitor.store import locks
 from monitor.store.database import Locks
-from monitor.store.gauges import followers
+from monitor.store.gauges import followers, readings
 from monitor.store.operations.job_lock import turn_at
 from monitor.store.session import Session
 
@@ -39,8 +41,10 @@ class InOne:
 Turns = Town | InOne
 
 
-def has_few_followers(session: Session, source: str) -> bool:
-    return len(followers.of_source(session.db, source)) <= FEW_FOLLOWERS
+def has_little_effect(session: Session, source: str, since: datetime = FAR_AHEAD, weight: int = 1) -> bool:
+    """Whether one transaction can work out a change to its readings. One of `weight` 2 costs twice the usual."""
+    is_long = readings.time_after(session.db, source, FEW_LATER // weight, since)
+    return not is_long and len(followers.of_source(session.db, source)) * weight <= FEW_FOLLOWERS
 
 
 def trial(town: Town, is_small: bool) -> AbstractContextManager[Session]:
