@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import count
 from typing import Annotated, Any, Literal, Self, TypeVar
+from unicodedata import normalize
 
 from pydantic import (
     AfterValidator,
@@ -107,7 +108,7 @@ def as_word(given: Any) -> Any:
 
 
 def slug(name: str, longest: int = 40) -> str:
-    return re.sub(r"\W+", "-", name.casefold()).strip("-")[:longest].strip("-")
+    return re.sub(r"\W+", "-", normalize("NFC", name).casefold()).strip("-")[:longest].strip("-")
 
 
 def free_id(stem: str, taken: Container[str]) -> str:

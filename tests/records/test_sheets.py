@@ -446,3 +446,15 @@ def test_the_wizard_matches_previews_and_saves(town, staff):
     town.user(DIRECTOR).open(staff.url, 404)
     town.at("2026-01-02T09:01").user(STAFF).open(staff.url, 404)
     assert load_workbook(BytesIO(town.user(STAFF).open("/import").download("Past work"))).sheetnames[0] == "Work"
+
+
+def test_an_accent_that_is_stored_apart_from_its_letter_makes_no_second_duty(town):
+    for accented in ("\u00e9", "e\u0301"):
+        duties = f"agreement,task,schedule\na1,Clear the caf{accented} drain,annually"
+        town.run("import", town.file("duties.csv", duties), "--as", "duties")
+    assert [duty for duty in rows(town.status()["obligations"], "duty") if "caf" in duty] == ["clear-the-café-drain"]
+
+
+def test_a_layer_that_was_exported_without_its_fields_is_told_so(town):
+    layer = {"type": "FeatureCollection", "features": [{"type": "Feature", "properties": {}, "geometry": None}]}
+    assert "no fields" in town.refuses("import", town.file("bare.json", json.dumps(layer)), "--as", "facilities")

@@ -85,6 +85,8 @@ class Rows:
         for column in KINDS[kind]:
             is_made = column.field == "id" and self.match.makes_ids and self.columns.keys() & TELLING
             if column.required and column.field not in self.columns and table.rows and not is_made:
+                if not table.header:
+                    raise BadInput(f"has {table.noun}s with no fields; export it again with its attributes")
                 some = ", ".join(map(quoted, table.header[:12])) + (", ..." if table.header[12:] else "")
                 why = self.match.reasons.get(column.field, "none of the columns is named so")
                 why = "no name, place or address is there to make one from" if self.match.makes_ids else why

@@ -39,7 +39,7 @@ class Inspector(Named):
     @classmethod
     def _id_from_name(cls, given: Any) -> Any:
         has_only_name = isinstance(given, dict) and isinstance(given.get("name"), str) and not given.get("id")
-        return given | {"id": slug(normalize("NFC", given["name"]))} if has_only_name else given
+        return given | {"id": slug(given["name"])} if has_only_name else given
 
     @property
     def name_keys(self) -> set[str]:
