@@ -30,7 +30,7 @@ def annual_report(session: Session, period: Period) -> Report:
         as_of=session.now,
         office=session.rules.settings.office,
         notes=NOTES + unfinished,
-        sections=[tally.section() for tally in _tallies(session, period)],
+        sections=list(map(_Tally.section, _tallies(session, period))),  # Each is let go before the next is made.
     )
 
 
@@ -41,6 +41,7 @@ def _tallies(session: Session, period: Period) -> Iterator["_Tally"]:
     yield _places(_Tally("facilities", "Facilities inspected", ("Facility", *_PLACE), facts.facilities()))
     yield from _coverage(inventory)
     yield from _acres_treated(inventory)
+    del inventory
     yield _places(_Tally("sites", "Construction sites inspected", ("Site", *_PLACE), facts.sites()))
     yield _visits(_Tally("maintenance", "Maintenance visits", _VISIT, facts.visits("maintenance")))
     facts.forget_visits()

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from sys import intern
 from typing import NamedTuple
 
@@ -16,9 +17,11 @@ from monitor.model.events.records import FinalInspection
 from monitor.model.obligations.obligation import Obligation
 from monitor.model.period import Period
 from monitor.model.permits.permit import Permit
+from monitor.model.records.agreements import Agreement
+from monitor.model.records.context import Context
 from monitor.model.records.history import History
 from monitor.model.records.parties import CITY
-from monitor.model.records.places import Facility
+from monitor.model.records.places import Facility, Site
 from monitor.model.times import When
 from monitor.reports.inspections.visits import NOT_STATED, Visit, ownership, visits_of
 from monitor.reports.printouts import stamp
@@ -26,7 +29,7 @@ from monitor.reports.records import event_words
 from monitor.schedules import permits
 from monitor.store.database import batches
 from monitor.store.obligations import obligations
-from monitor.store.records import context, events, histories
+from monitor.store.records import events, histories, records, retirements
 from monitor.store.session import Session
 
 Fact = dict[str, str | int]
@@ -43,7 +46,7 @@ SCHEDULES = {
     "permit": "permit clocks",
     "program": "the city's programs",
 }
-_AT_A_TIME = 100
+_AT_A_TIME = 40
 _Covered = tuple[tuple[str, str], ...]
 """The id and ownership of each facility."""
 
@@ -52,6 +55,7 @@ class _Under(NamedTuple):
     """What the rows need of a history, which is too large to keep."""
 
     site: str
+    site_name: str
     stage: str
     recurring_fees: Collection[str]
 
@@ -77,7 +81,13 @@ class Facts:
         self._db, rules, self.now = session
         self.period = period
         self.calendar = rules.calendar
-        self.names = context.whole(self._db, rules)
+        self._no_names = Context(rules, {}, {}, {}, {}, {}, {})
+        self.names = replace(
+            self._no_names,
+            sites=records.every(self._db, Site),
+            facilities=records.every(self._db, Facility),
+            retired=retirements.every(self._db, self.calendar),
+        )
         self._span = self.calendar.start(period.first), self.calendar.end(period.last)
         self.at_site: dict[str | None, list[Facility]] = defaultdict(list)
         for facility in self.names.facilities.values():
@@ -87,7 +97,8 @@ class Facts:
         self._coverings: dict[_Covered, _Covered] = {}
         self._enforcement: list[Fact] = []
         self._permits: list[Fact] = []
-        instrument_ids = {*self.names.agreements, *self.names.permits, *events.instruments_with(self._db, ["work"])}
+        instrument_ids = {*records.ids(self._db, Agreement), *records.ids(self._db, Permit)}
+        instrument_ids.update(events.instruments_with(self._db, ["work"]))
         instrument_ids.update(obligations.facilities_due(self._db, *self._span))
         near = self._span[0] - 2 * DAY, self._span[1] + 2 * DAY  # A visit may have been recorded in another time zone.
         for batch in batches(progress.counted("Counting", sorted(instrument_ids)), _AT_A_TIME):
@@ -128,7 +139,9 @@ class Facts:
             yield {"id": site, "page": "site"} | place | self._inspected(visits[-1].ownership, visits)
 
     def forget_visits(self) -> None:
-        """Once their rows are made, to leave room for the rest."""
+        """And the places visited, once their rows are made, to leave room for the rest."""
+        self.names = self._no_names
+        self.at_site = {}
         self._visited = []
         self._coverings = {}
 
@@ -152,7 +165,8 @@ class Facts:
     def _take(self, history: History) -> None:
         record = history.record
         stage = intern(history.stage.replace("_", "-"))
-        self._instruments[record.id] = _Under(record.site or "", stage, tuple(history.recurring_fees))
+        site = intern(record.site or "")
+        self._instruments[record.id] = _Under(site, self.names.site(site), stage, tuple(history.recurring_fees))
         self._visited += [self._kept(visit) for visit in visits_of(history) if self._holds(visit.work.at)]
         self._enforcement += self._steps(history)
         self._permits += self._stages(history) if isinstance(record, Permit) else ()
@@ -222,8 +236,8 @@ class Facts:
         }
 
     def _under(self, row_id: str, page: str, under: str) -> Fact:
-        site, stage, _ = self._instruments[under]
-        return {"id": row_id, "page": page, "Site": self.names.site(site), "Under": under, "Stage": stage}
+        _, site_name, stage, _ = self._instruments[under]
+        return {"id": row_id, "page": page, "Site": site_name, "Under": under, "Stage": stage}
 
     def _happened(self, entry: Entry, history: History) -> Fact:
         return self._under(entry.id, "event", history.record.id) | {"When": stamp(entry.event.at, self.calendar)}
