@@ -328,6 +328,7 @@ def _readings() -> bytes:
 
 
 _EXHIBIT = partial(_command, ["exhibit", "exhibit"])
+_MOST_POINTS = 57_000  # As the refusal of a longer layer says.
 _MOST = uploads.MAX_MEGAPIXELS
 _WEBP, _CMYK, _PROGRESSIVE, _CLEAR, _DEEP = uploads.FEWER_MEGAPIXELS.values()
 INPUTS = {
@@ -344,7 +345,7 @@ INPUTS = {
     "CSV past the limit, 200 columns": (lambda: _csv(_facility(n, 194, 2) for n in count()), _as("facilities")),
     "CSV past the limit, one row": (lambda: b"id,name\n" + b"ab," * (8 * MB), _as("facilities")),
     "XLSX of facilities, 30 columns": (_workbook, _as("facilities")),
-    "Shapefile of points": (lambda: _shapefile(_features(MAX_ROWS * 59 // 100)), _as("facilities")),
+    "Shapefile of points": (lambda: _shapefile(_features(_MOST_POINTS)), _as("facilities")),
     "GeoJSON of outlines": (_outlines, _as("facilities")),
     "YAML of agreements": (_agreements, partial(_command, ["import", "records.yaml"])),
     "YAML from an earlier export": (_earlier_part, partial(_command, ["import", "records.yaml"])),

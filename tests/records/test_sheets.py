@@ -391,6 +391,9 @@ def test_the_limit_that_a_refusal_names_holds_for_that_kind(terminal, monkeypatc
     assert "about 15; split it into files of no more than that" in refusal(terminal, "inventory", "\n".join(lines))
     assert "the limit is about 45;" in refusal(terminal, "facilities", "\n".join(lines[:47]))
     assert len(open_table("\n".join(lines[:46]).encode(), "facilities").rows) == 45
+    point = {"type": "Point", "coordinates": [-89, 43]}
+    layer = {"features": [{"properties": {"id": f"f{n}"}, "geometry": point} for n in range(45)]}
+    assert "for features this full, the limit is about 38;" in refusal(terminal, "facilities", json.dumps(layer))
 
 
 def with_a_long_comment():

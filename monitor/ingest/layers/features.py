@@ -15,6 +15,8 @@ from monitor.ingest.sheets.columns import folded
 from monitor.ingest.sheets.table import MAX_ROWS, Table
 
 LARGEST_LAYER_MB = 64
+_CELLS_TO_A_SHAPE = 4
+"""It becomes two, and brings the search for other facilities at the same place."""
 Layers = dict[str, Callable[[], Table]]
 """By name. Only the one that is chosen is read."""
 
@@ -75,6 +77,7 @@ def table_of_features(features: Iterable[Feature], named_system: str = "") -> Ta
             table.faults[number] = feature.fault
         if feature.spot and any(feature.spot):  # A GIS writes 0, 0 for a place that it does not know.
             spots[number] = feature.spot
+            table.weight += _CELLS_TO_A_SHAPE
     table.header = list(header)
     table.check_size()
     if spots:

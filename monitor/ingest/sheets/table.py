@@ -17,6 +17,7 @@ LIGHTEST_ROW = 10
 _CHARACTERS_TO_A_CELL = 40
 _FEWEST_CELLS = 10
 """A row with fewer still makes whole records."""
+_RECENT_CELLS = 4096
 
 
 class TooHeavy(ValueError):
@@ -53,10 +54,14 @@ class Table:
     """In a layer that we exported, the column of each field."""
     weight: int = 0
     """Of its cells."""
+    _recent: dict[str, str] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """Most columns repeat a few values, which are then kept once."""
 
     def add(self, number: int, cells: dict[str, str]) -> None:
         """Refuses as soon as there is too much, and not after reading it all."""
-        self.rows[number] = cells
+        if len(self._recent) > _RECENT_CELLS:
+            self._recent.clear()
+        self.rows[number] = {name: self._recent.setdefault(cell, cell) for name, cell in cells.items()}
         self.weight += max(len(cells) + sum(map(len, cells.values())) // _CHARACTERS_TO_A_CELL, _FEWEST_CELLS)
         self.check_weight(LIGHTEST_ROW)
 
