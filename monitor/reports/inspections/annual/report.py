@@ -7,7 +7,7 @@ A field that is added needs a default.
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
@@ -15,7 +15,7 @@ from hashlib import sha256
 from sys import intern
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, field_validator
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationInfo, field_validator
 from pydantic_core import to_json
 
 from monitor.model.period import Period
@@ -50,10 +50,10 @@ class Table(_Frozen):
 
     @field_validator("rows", mode="before")
     @classmethod
-    def _unpack(cls, rows: Any) -> Any:
+    def _unpack(cls, rows: Any, info: ValidationInfo) -> Any:
         if not (isinstance(rows, list) and rows and isinstance(rows[0], str)):
             return rows
-        compact = _compacter()
+        compact = info.context or _compacter({})
         return [row for packed in rows for row in json.loads(zlib.decompress(b64decode(packed)), object_hook=compact)]
 
     def rows_as_json(self) -> Iterator[bytes]:
@@ -160,17 +160,21 @@ def as_filed(report: Report) -> str:
     return json.dumps(fields, separators=(",", ":"))
 
 
-def read_filed(body: str) -> Report:
-    """As `Report.model_validate_json`, in a fraction of the memory."""
-    return Report.model_validate(json.loads(body, object_hook=_compacter()))
+def read_filed(body: str, today: Report | None = None) -> Report:
+    """As `Report.model_validate_json`, in a fraction of the memory. It shares the rows that are the same `today`."""
+    compact = _compacter({row.id: row for one in today.sections for row in one.table.rows} if today else {})
+    return Report.model_validate(json.loads(body, object_hook=compact), context=compact)
 
 
-def _compacter() -> Callable[[dict[str, Any]], object]:
+def _compacter(known: Mapping[str, Row]) -> Callable[[dict[str, Any]], object]:
     """For `json.loads`: what repeats is kept once."""
     once: dict[object, Any] = {}
 
     def compact(fields: dict[str, Any]) -> object:
         if "cells" in fields:
+            row = known.get(fields["id"])
+            if row and (row.page, row.cells) == (fields["page"], fields["cells"]):
+                return row
             return Row(fields["id"], intern(fields["page"]), [once.setdefault(one, one) for one in fields["cells"]])
         if "on_time" in fields:
             count = Count.model_validate(fields)

@@ -62,7 +62,7 @@ def file_annual(request: CurrentRequest) -> Response:
 def show_filed(request: CurrentRequest) -> Response:
     filing = _filing(request, request.query("id"))
     today = count_now(request.town, Period(filing.first, filing.last))
-    report = _filed(request, filing.id)  # Afterwards, in the room that counting leaves.
+    report = _filed(request, filing.id, today)
     changes = {"counts": changed_counts(report, today), "rows": changed_rows(report, today)}
     return request.render(
         "inspections/filed.html", f"Filed report {filing.id}", filing=filing, report=report, headings=COLUMNS, **changes
@@ -105,9 +105,9 @@ def _filing(request: PageRequest, filing_id: str) -> AnyRow:
         return found(next((row for row in filings.every(session.db) if row.id == filing_id), None))
 
 
-def _filed(request: PageRequest, filing_id: str) -> Report:
+def _filed(request: PageRequest, filing_id: str, today: Report | None = None) -> Report:
     with request.town.view() as session:
-        return read_filed(found(filings.one(session.db, filing_id)).body)
+        return read_filed(found(filings.one(session.db, filing_id)).body, today)
 
 
 def _cell(column: str, value: str | int) -> Cell:
