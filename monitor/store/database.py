@@ -188,8 +188,9 @@ def _copy_in(cursor: Any, statement: str, rows: Sequence[tuple[object, ...]], _:
 
 def _prepare_postgresql(connection: Any, _: object) -> None:
     """It guesses at far too many overdue rows, and would then take longer to compile a query than to run it."""
+    connection.autocommit = True  # Or the first rollback would undo it.
     connection.execute("SET jit = off")
-    connection.commit()
+    connection.autocommit = False
 
 
 def of_transaction(db: Connection) -> dict[str, Any]:
