@@ -392,7 +392,8 @@ def test_the_limit_that_a_refusal_names_holds_for_that_kind(terminal, monkeypatc
     assert "the limit is about 45;" in refusal(terminal, "facilities", "\n".join(lines[:47]))
     assert len(open_table("\n".join(lines[:46]).encode(), "facilities").rows) == 45
     point = {"type": "Point", "coordinates": [-89, 43]}
-    layer = {"features": [{"properties": {"id": f"f{n}"}, "geometry": point} for n in range(45)]}
+    features = [{"type": "Feature", "properties": {"id": f"f{n}"}, "geometry": point} for n in range(45)]
+    layer = {"type": "FeatureCollection", "features": features}
     assert "for features this full, the limit is about 38;" in refusal(terminal, "facilities", json.dumps(layer))
 
 
