@@ -15,7 +15,7 @@ import psutil
 
 from benchmarks import figures
 from benchmarks.case import KEY, LARGE, SITES_ON_A_GAUGE, site_name
-from benchmarks.daily_work import LISTS, inspection
+from benchmarks.daily_work import LISTS, credentials, inspection
 from benchmarks.live import Live, client_of, held, publish
 from monitor.ingest.mqtt import TOPIC
 from tests.servers import wait_for
@@ -112,6 +112,12 @@ class Bench(Live):
             sizes.append(self.process.memory_info().rss)
         return sizes
 
+    def reader(self) -> Visitor:
+        """Who may open every list, and waits for the longest download."""
+        self.service.http.cookies.update(credentials(self.town, "director@city.example")[0])
+        self.service.http.timeout = 600
+        return Visitor(self.service.http)
+
     def _messages(self, burst: int, dry_gauges: int) -> list[tuple[str, str]]:
         """One reading in ten is wet."""
         times = [self._began - timedelta(seconds=2 * (2 * RUNS + 1 - burst) * _EACH - 2 * n) for n in range(_EACH)]
@@ -156,13 +162,13 @@ def measure(home: Path, soak_minutes: float) -> None:
         sizes = bench.soak(soak_minutes * 60)
         middle, end = sizes[len(sizes) // 2], sizes[-1]
         figures.amount("Memory at the soak's end", f"{end / middle:.3f}x its middle", "flat", end / middle < 1.05)
-        reader = Visitor(bench.service.http)
+        reader = bench.reader()
         for address in LISTS:
             reader.open(address)
         bench.report_memory("the soak and every list")
         for address in _WHOLE:
             reader.open(address)
-        bench.service.http.get("/api/v1/status", headers=bench.token, timeout=300).raise_for_status()
+        bench.service.http.get("/api/v1/status", headers=bench.token).raise_for_status()
         bench.report_memory("those, two exports, the annual report and the status route")
 
 
