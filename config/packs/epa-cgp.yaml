@@ -7,8 +7,6 @@ about: For places where EPA issues the permit, such as Massachusetts, New Hampsh
 edition: {name: 2022 permit, effective: 2022-02-17, expires: 2027-02-16}
 timezone: America/New_York
 
-notices: {gather_up_to: 1 day}  # Or missed dewatering would bring a mail each morning.
-
 facts:
   - {add: true, id: sensitive_water,
      label: "It drains to water that is impaired by sediment or nutrients, or is Tier 2, 2.5 or 3"}

@@ -7,8 +7,6 @@ about: For a town in Minnesota. It states the state's permit, and none of the to
 # The agency gives the day of issue. The expiry is not confirmed: it assumes five years, as in 2018.
 edition: {name: 2023 permit (MNR100001), effective: 2023-08-01, expires: 2028-07-31}
 
-notices: {gather_up_to: 1 day}  # Or missed dewatering would bring a mail each morning.
-
 facts:
   - {add: true, id: sensitive_water, label: It drains to a special or impaired water within 1 mile}
   - {add: true, id: prohibited_water, label: "It drains to a prohibited water within 1 mile, as listed in item 23.3"}

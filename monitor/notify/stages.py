@@ -128,7 +128,7 @@ def for_duty(
     escalates = digest_on(rules, calendar.day_after(calendar.day(oldest.deadline), rules.pack.notices.escalate_after))
     if escalates <= now:
         notices += to_role("director", "escalated", oldest.behind_since, told, people, oldest.id)
-    next_weekly = _weekly_after(rules, max(now, oldest.deadline))
+    next_weekly = digest_on(rules, calendar.day(_weekly_digest(rules, max(now, oldest.deadline))) + 7 * DAY)
     return Due(notices, min(next_weekly, escalates) if escalates > now else next_weekly)
 
 
@@ -171,20 +171,9 @@ def _stages(obligation: Obligation, rules: Rules) -> Iterator[_Stage]:
             yield _Stage(at, "reminder", False, max(at, obligation.notices_from))
     due = obligation.due
     overdue = due + _SECOND if isinstance(due, datetime) else digest_on(rules, due + DAY)
-    if _is_gathered(obligation, rules):
-        overdue = _weekly_after(rules, overdue - _SECOND)
     # Late data may nudge a storm's deadline, which is no reason to say it twice.
     passed = LONG_AGO if obligation.is_triggered else obligation.deadline
     yield _Stage(max(overdue, storm_over), "overdue", True, max(passed, obligation.notices_from))
-
-
-def _is_gathered(obligation: Obligation, rules: Rules) -> bool:
-    """Or a daily duty that has lapsed would bring a mail each morning."""
-    short = rules.pack.notices.gather_up_to
-    if not short or obligation.kind != "calendar" or isinstance(obligation.due, datetime):
-        return False
-    is_behind = obligation.behind_since is not None and obligation.behind_since < obligation.deadline
-    return is_behind and obligation.due - rules.calendar.day(obligation.arises) < short.length
 
 
 def _reminders(obligation: Obligation, rules: Rules) -> Iterable[datetime]:
@@ -225,7 +214,3 @@ def _weekly_digest(rules: Rules, now: datetime) -> datetime:
     today = rules.calendar.day(now)
     day = today - (today.weekday() - rules.pack.notices.weekly_on) % 7 * DAY
     return digest_on(rules, day if digest_on(rules, day) <= now else day - 7 * DAY)
-
-
-def _weekly_after(rules: Rules, at: datetime) -> datetime:
-    return digest_on(rules, rules.calendar.day(_weekly_digest(rules, at)) + 7 * DAY)

@@ -41,5 +41,3 @@ class NoticeRules(Value):
     """Staff are offered a standing waiver for a pause in construction that lasts, or is to last, this long."""
     long_freeze: WholeDays = Span.parse("120 days")
     """Gaps lists a site that has been frozen this long, since its thaw may be unrecorded."""
-    gather_up_to: Elapsed | None = None
-    """Once a duty with periods this short is overdue, those that it goes on to miss wait for the weekly digest."""

@@ -234,8 +234,6 @@ def _reminders(pack: Pack) -> Iterator[Rule]:
         f"The party and staff are told once, and again each {WEEKDAYS[notices.weekly_on]}. "
         f"The Director is told after {notices.escalate_after}."
     )
-    if notices.gather_up_to:
-        says += f" Further missed periods of {notices.gather_up_to} or less are told together, in that weekly mail."
     yield Rule("overdue", "When overdue", says)
     if notices.before_expiry:
         says = f"Finance is told {', '.join(map(str, notices.before_expiry))} before."
