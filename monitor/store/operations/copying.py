@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, DateTime, MetaData, Table, event, func, select
+from sqlalchemy import Connection, Date, DateTime, MetaData, Table, event, func, select
 from sqlmodel.sql.sqltypes import UTCDateTime
 
 from monitor.model.errors import BadInput
@@ -91,9 +91,10 @@ def copy_rows(source: Connection, target: Connection) -> None:
         if table.name in _NOBODYS_WORK:
             target.execute(table.delete())
         columns = select(*(originals[table.name].c[column.name] for column in table.c))
+        has_times = any(isinstance(column.type, UTCDateTime | Date) for column in table.c)
         with source.execute(columns, execution_options={"yield_per": 10_000}) as rows:
             for batch in rows.partitions():
-                if target.dialect.name == "postgresql":  # Its driver takes times as they are.
+                if target.dialect.name == "postgresql" or not has_times:  # Only its driver takes times as they are.
                     insert_plain(target, table, map(tuple, batch))
                 else:
                     target.execute(table.insert(), [row._asdict() for row in batch])
