@@ -32,14 +32,11 @@ _REPORTED = (
     .where(_c.stage == "overdue", _c.told_at >= _owed.notices_from)
     .group_by(_owed.duty_key, _c.recipient)
 )
-_WAITING = select(_c.seq, _c.subject, _c.recipient, _c.stage, _c.obligation).where(
-    *_ON_SUBJECTS,
-    text("state = 'waiting'"),  # A partial index is used only if its condition is written out.
-)
+# Worded so that it fits no index. PostgreSQL expects an empty outbox, and in a storm would read it all for each batch.
+_IS_WAITING = text("state || '' = 'waiting'")
+_WAITING = select(_c.seq, _c.subject, _c.recipient, _c.stage, _c.obligation).where(*_ON_SUBJECTS, _IS_WAITING)
 _LOCK = _WAITING.order_by(_c.seq).with_for_update()
-_LOCK_OF_OBLIGATIONS = (
-    select(_c.seq).where(_c.obligation.in_(NAMES), _c.state == "waiting").order_by(_c.seq).with_for_update()
-)
+_LOCK_OF_OBLIGATIONS = select(_c.seq).where(_c.obligation.in_(NAMES), _IS_WAITING).order_by(_c.seq).with_for_update()
 _DROP = update(tables.notice).where(_c.seq.in_(NAMES)).values(state="dropped")
 _WITH_MAIL = select(tables.notice, _mail.sent_at, _mail.error, _mail.attempts, _mail.next_try).outerjoin(tables.message)
 # Sorted afterwards, or SQLite would read every notice in order and pass over the partial indexes.

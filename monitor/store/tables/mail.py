@@ -39,7 +39,6 @@ class NoticeRow(SQLModel, table=True):
         Index("ix_notice_subject", "subject", "topic"),
         only("ix_notice_waiting", "state = 'waiting'", "recipient"),
         only("ix_notice_failed", "state = 'failed'", "recipient"),
-        only("ix_notice_waiting_on", "state = 'waiting'", "subject", "topic", "state"),
     )
     seq: int | None = Field(None, primary_key=True)
     recipient: str
