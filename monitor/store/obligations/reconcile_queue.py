@@ -16,7 +16,6 @@ from sqlalchemy import (
     Select,
     bindparam,
     delete,
-    exists,
     func,
     literal,
     select,
@@ -32,6 +31,7 @@ from monitor.model.times import FAR_AHEAD, LONG_AGO
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, of_transaction, rows_for, run_for, upsert
 from monitor.store.rehearsal import is_rehearsal
+from monitor.store.tables.columns import as_count
 
 LATER = LONG_AGO - DAY
 """The time of bulk work, which is due but makes way for all else. An urgent mark has `LONG_AGO`."""
@@ -41,8 +41,13 @@ _DUE = select(_c.topic, _c.subject).where(_c.at <= bindparam("now"))
 _NEXT = select(func.min(_c.at)).where(_c.at < FAR_AHEAD)
 _CLEAR = delete(tables.reconcile_queue).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
 _SPANS = {True: _c.at.between(LONG_AGO, bindparam("now")), False: _c.at == LATER}
-_KINDS = [(topic, is_urgent) for topic in get_args(Topic) for is_urgent in _SPANS]
-_KINDS_DUE = select(*(exists().where(_c.topic == topic, _SPANS[is_urgent]) for topic, is_urgent in _KINDS))
+# By `min`, which always takes the index. For EXISTS, PostgreSQL expects an early match and reads the whole table.
+_KINDS_DUE = text(f"""
+    WITH topics (topic) AS (VALUES {", ".join(f"('{topic}')" for topic in get_args(Topic))})
+    SELECT topic,
+        (SELECT min(at) FROM look WHERE topic = topics.topic AND at >= {as_count(LONG_AGO)}) <= :now,
+        (SELECT min(at) FROM look WHERE topic = topics.topic AND at >= {as_count(LATER)}) = {as_count(LATER)}
+    FROM topics""")
 _OF_TOPIC = select(_c.subject).where(_c.topic == bindparam("topic"))
 _CLAIM = {
     is_urgent: _OF_TOPIC.where(span)
@@ -126,7 +131,9 @@ def claim(db: Connection, topic: Topic, is_urgent: bool, now: datetime, most: in
 
 def kinds_due(db: Connection, now: datetime) -> set[tuple[Topic, bool]]:
     """The topics that have work, each with whether that is urgent."""
-    return {kind for kind, is_due in zip(_KINDS, db.execute(_KINDS_DUE, {"now": now}).one(), strict=True) if is_due}
+    rows = db.execute(_KINDS_DUE, {"now": as_count(now)}).all()
+    urgent = {(topic, True) for topic, has_urgent, _ in rows if has_urgent}
+    return urgent | {(topic, False) for topic, _, has_bulk in rows if has_bulk}
 
 
 def due_among(db: Connection, topic: Topic, subjects: Iterable[str], now: datetime) -> dict[str, datetime]:
