@@ -84,7 +84,8 @@ def register_sums(session: Session) -> list[int]:
 
 def names_for(session: Session, found: dict[str, Ledger]) -> Context:
     parties = [party for ledger in found.values() for party in ledger.accounts.of_party]
-    return context.load(session.db, session.rules, [], found, parties=parties)
+    at_hand = (ledger.history.record for ledger in found.values())
+    return context.load(session.db, session.rules, [], found, parties=parties, at_hand=at_hand)
 
 
 def register(found: dict[str, Ledger], as_of: date) -> Iterator[tuple[Ledger, Balance]]:

@@ -31,9 +31,12 @@ def load(
     sources: Iterable[str] = (),
     parties: Iterable[str | None] = (),
     facilities: Iterable[str | None] = (),
+    at_hand: Iterable[Named] = (),
 ) -> Context:
+    """An agreement that is `at_hand` is not parsed again."""
     all_instrument_ids = {obligation.under for obligation in owed} | set(instrument_ids)
-    agreements = records.named(db, Agreement, all_instrument_ids)
+    agreements = {one.id: one for one in at_hand if isinstance(one, Agreement)}
+    agreements |= records.named(db, Agreement, all_instrument_ids - agreements.keys())
     permits = records.named(db, Permit, all_instrument_ids - agreements.keys())
     bare = all_instrument_ids - agreements.keys() - permits.keys()
     found_facilities = records.named(db, Facility, [*facilities, *bare, *(obligation.facility for obligation in owed)])
