@@ -18,7 +18,6 @@ CELL_PREFIX = "radar/"
 """No source's id holds a slash, so a cell's id can stand wherever a gauge's does."""
 
 
-@lru_cache(maxsize=8192)
 @lru_cache(8192)
 def cell_at(latitude: float, longitude: float) -> str | None:
     """None off the grid. In decimals, since floats would put a site on a cell's edge on either side of it."""

@@ -108,9 +108,11 @@ class Site(Amendable, Located):
         return cell_at(*self.point) if self.point else None
 
     def rain_sources(self, default_gauge: str | None) -> Gauges | None:
-        """Its own gauge, else the town's, else radar. Radar is also the backup, unless it names one."""
-        gauge = self.gauge or default_gauge
-        cell = self.cell
-        if gauge:
-            return Gauges(gauge, self.backup_gauge or cell or "")
-        return Gauges(cell) if cell else None
+        return rain_sources(self.gauge or default_gauge, self.backup_gauge, self.cell)
+
+
+def rain_sources(gauge: str | None, backup: str | None, cell: str | None) -> Gauges | None:
+    """A site's gauge, which may be the town's, else radar. Radar is also the backup, unless it names one."""
+    if gauge:
+        return Gauges(gauge, backup or cell or "")
+    return Gauges(cell) if cell else None

@@ -8,14 +8,15 @@ from functools import cache
 from typing import NamedTuple
 
 from monitor.model.calendar import DAY, INSTANT
-from monitor.model.gauges.radar import Estimate, is_cell
+from monitor.model.gauges.radar import Estimate, cell_at, is_cell
 from monitor.model.gauges.rain import Gauges, Rain, Storm
 from monitor.model.gauges.sources import Source
-from monitor.model.records.places import Facility, Site
+from monitor.model.records.places import Facility, rain_sources
 from monitor.model.times import FAR_AHEAD, When
 from monitor.reports.gauges.amounts import Amount, at_gauge, hours_of, in_cell
 from monitor.schedules.storms import storms_of
 from monitor.store.gauges import default_gauges, radar, rain, town_rain
+from monitor.store.gauges.town_rain import SiteVersion
 from monitor.store.records import records
 from monitor.store.session import Session
 
@@ -24,7 +25,7 @@ _REACH = 5 * DAY
 
 
 class AtSite(NamedTuple):
-    site: Site
+    site: SiteVersion
     place: tuple[float, float] | None
     amount: Amount
     sources: list[str]
@@ -55,13 +56,13 @@ def town_storm(session: Session, at: When | None) -> TownStorm | None:
         return None
     first, last, _ = storm
     sites = list(_as_they_were(session, last))
-    cells = {site.id: site.cell or "" for site, _ in sites}
-    by_radar = _in_cells(session, set(cells.values()) - {""}, first, last)
-    gaps = {one: [gap for gap in rain.gaps_after(db, one, first - INSTANT) if gap.start < last] for one in gauge_ids}
-    amounts = {one: at_gauge(session, one, rain.believed_since(db, one, first), gaps[one], first, last) for one in gaps}
+    by_radar = _in_cells(session, {cell for _, cell, _ in sites if cell}, first, last)
+    gaps = town_rain.gaps_at(db, gauge_ids, first, last)
+    fell = town_rain.rain_at(db, gauge_ids, first, last)
+    amounts = {one: at_gauge(session, one, fell[one], gaps[one], first, last) for one in gauge_ids}
     amounts |= by_radar
     found: dict[Gauges | None, tuple[Amount, list[str]]] = {None: (Amount(None), [])}
-    for pair in {pair for _, pair in sites if pair}:
+    for pair in {pair for _, _, pair in sites if pair}:
         own = amounts.get(pair.gauge, Amount(None))
         if pair.backup and gaps.get(pair.gauge):
             wet = [one for one in rain.at_site(db, pair, first) if one.at <= last]
@@ -71,11 +72,11 @@ def town_storm(session: Session, at: When | None) -> TownStorm | None:
     owed = defaultdict(list)
     for obligation in town_rain.triggered(db, first, last):
         owed[obligation.site].append(obligation)
-    unplaced = records.belonging_to(db, Facility, (site.id for site, _ in sites if not site.point))
+    unplaced = records.belonging_to(db, Facility, (site.id for site, _, _ in sites if not site.point))
     places = {one.site: one for there in unplaced.values() for one in there if one.latitude is not None}
     rows = [
-        AtSite(site, _place(site, places.get(site.id)), *found[pair], by_radar.get(cells[site.id]), owed[site.id])
-        for site, pair in sites
+        AtSite(site, _place(site, places.get(site.id)), *found[pair], by_radar.get(cell or ""), owed[site.id])
+        for site, cell, pair in sites
     ]
     return TownStorm(
         start=first,
@@ -100,8 +101,8 @@ def _nearest(session: Session, gauges: Collection[str], at: When | None) -> Stor
     return next(one for one in storms_of((Rain(time, 0) for time in times), session.rules.dry_gap) if one.end >= wet)
 
 
-def _as_they_were(session: Session, at: datetime) -> Iterator[tuple[Site, Gauges | None]]:
-    """Each with the gauges that it had then, since a change of gauge leaves earlier rain alone."""
+def _as_they_were(session: Session, at: datetime) -> Iterator[tuple[SiteVersion, str | None, Gauges | None]]:
+    """Each with the cell and gauges that it had then, since a change of gauge leaves earlier rain alone."""
     db = session.db
     day = session.rules.calendar.day
     defaults = default_gauges.every(db)
@@ -112,9 +113,10 @@ def _as_they_were(session: Session, at: datetime) -> Iterator[tuple[Site, Gauges
         through = max(then, day(recorded_at))
         return next((one.gauge for one in reversed(defaults) if day(one.since) <= through), None)
 
-    for versions in records.versions(db, [Site], records.ids(db, Site)).values():
-        site = next((one for one in reversed(versions) if (one.applies_from or then) <= then), versions[0]).record
-        yield site, site.rain_sources(default_for(versions[0].recorded_at))
+    for versions in town_rain.site_versions(db):
+        site = next((one for one in reversed(versions) if (one.applies_from or then) <= then), versions[0])
+        cell = cell_at(*site.point) if site.point else None
+        yield site, cell, rain_sources(site.gauge or default_for(versions[0].recorded_at), site.backup_gauge, cell)
 
 
 def _in_cells(session: Session, cells: Collection[str], first: datetime, last: datetime) -> Mapping[str, Amount]:
@@ -140,7 +142,7 @@ def _with_backup(pair: Gauges, wet: Sequence[Rain], own: Amount, backup: Amount)
     return Amount(depth, backup.has_gaps), sources
 
 
-def _place(site: Site, facility: Facility | None) -> tuple[float, float] | None:
+def _place(site: SiteVersion, facility: Facility | None) -> tuple[float, float] | None:
     return site.point or (facility.point if facility else None)
 
 
