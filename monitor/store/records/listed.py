@@ -1,9 +1,10 @@
 """The lists of records, and what is stored beside each record's body so that a list need not read it."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, case, func, or_, select, text
 
@@ -61,6 +62,33 @@ def facilities(without: Collection[str] = ()) -> Selection:
 def planned(db: Connection) -> list[str]:
     is_planned = _c.body.contains('"planned"') & (in_json(db, _c.body, "status") == "planned")
     return list(db.execute(select(_c.id).where(_c.kind == Facility.noun, is_planned)).scalars())
+
+
+def facility_types(db: Connection) -> Sequence[AnyRow]:
+    """Each one's id, site and type."""
+    return db.execute(select(_c.id, _c.parent, _c.category).where(_c.kind == Facility.noun)).all()
+
+
+class Scope(NamedTuple):
+    """What an agreement is for."""
+
+    id: str
+    facilities: Collection[str]
+    duties_for: set[str | None]
+    """The facility that each duty names."""
+
+    def names(self, facility_id: str) -> bool:
+        return facility_id in self.facilities or facility_id in self.duties_for
+
+
+def scopes(db: Connection, day: date) -> dict[str, list[Scope]]:
+    """Of the agreements that have not ended, by site."""
+    found = defaultdict(list)
+    for (body,) in streamed(db, select(_c.body).where(_c.kind == Agreement.noun, ~has_ended(day))):
+        fields = json.loads(body)
+        duties_for = {duty.get("facility") for duty in fields.get("duties", ())}
+        found[fields["site"]].append(Scope(fields["id"], fields.get("facilities", ()), duties_for))
+    return found
 
 
 def categories(db: Connection, kind: type[Record]) -> list[str]:

@@ -1,7 +1,6 @@
 """The templates, and the form that applies one to many facilities."""
 
 import json
-from collections import Counter
 
 from fastapi import Response
 
@@ -11,7 +10,7 @@ from monitor.model.errors import BadInput, Problem
 from monitor.model.money.cents import as_decimal
 from monitor.model.records.again.answers import Answers
 from monitor.model.records.templates import UsualDuty
-from monitor.reports.records.templates import candidates, first_candidates
+from monitor.reports.records.templates import counts, first_candidates
 from monitor.reports.records.wording import in_words, meanings_in, meanings_in_words
 from monitor.store.records import context
 from monitor.web.editing import UNCHANGED
@@ -28,20 +27,14 @@ MAX_AT_ONCE = 1000
 
 
 @router.page("/templates", STAFF_OR_DIRECTOR)
-@may_take_long("Templates", to_open=True)
 def list_templates(request: CurrentRequest) -> Response:
-    counts = Counter[tuple[str, str]]()
     with request.town.view() as session:
-        for names in context.by_sites(session.db, context.whole(session.db, session.rules)):
-            for kind, own in candidates(names, session.today).items():
-                counts[kind, "all"] += len({one.facility.id for one in own})
-                counts[kind, "wanting"] += sum(one.is_wanting for one in own)
-                counts[kind, "bare"] += sum(not one.agreement for one in own)
+        counted_by_type = counts(session)
     rows: list[Row] = [
         (
             Cell(spaced(kind), url("template", kind)),
             "; ".join(duty.task for duty in template.duties),
-            *(number(counts[kind, which]) for which in ("all", "wanting", "bare")),
+            *(number(counted_by_type[kind, which]) for which in ("all", "wanting", "bare")),
         )
         for kind, template in read_templates(request.town.home).items()
     ]
