@@ -2,15 +2,20 @@
 
 from datetime import date
 
+from monitor.actions.access.users import save_user
 from monitor.actions.mail.deliver import tick
+from monitor.actions.obligations.rebuild import Requeueing
+from monitor.actions.obligations.reconcile import catch_up, reconcile
 from monitor.cli.common import live_town
 from monitor.notify.transport import Nowhere
 from monitor.reports.enforcement.cases import longest_without_a_case, without_a_case
 from monitor.reports.money import finance
 from monitor.reports.planning.order import Priorities
 from monitor.reports.planning.ranking import ranked
+from monitor.reports.records import templates
 from monitor.store import tables
 from monitor.store.enforcement import cases
+from monitor.store.mail import notices
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.records import context
 from tests.office import ADMIN
@@ -125,3 +130,48 @@ def test_a_storm_at_many_sites_asks_for_its_dots(town, monkeypatch):
     places = staff.http.get(holder["data-later"]).json()
     assert "/site?id=s2" in [one["url"] for one in places["dots"]]
     assert places["missing"] == 3 - len(places["dots"]) > 0
+
+
+SCOPES = """
+sites:
+  - {id: s4, facilities: [{id: f1, type: Wet Pond}, {id: f2, type: wet_pond}, {id: f3, type: swale}]}
+  - {id: s5, facilities: [{id: f4, type: swale}, {id: f5, type: swale, status: planned}]}
+  - {id: s6, facilities: [{id: f6, type: swale}]}
+  - {id: s7, facilities: [{id: f7, type: swale}]}
+agreements:
+  - {id: whole, site: s4, party: hoa, effective: 2020-01-01}
+  - {id: own, site: s4, party: hoa, effective: 2020-01-01, facilities: [f1],
+     duties: [{id: mow, facility: f2, schedule: {by: 05-01}}]}
+  - {id: a5, site: s5, party: hoa, effective: 2020-01-01}
+  - {id: ended, site: s6, party: hoa, effective: 2020-01-01, ends: 2021-01-01}
+  - {id: one, site: s7, party: hoa, effective: 2020-01-01}
+  - {id: other, site: s7, party: hoa, effective: 2021-01-01}
+"""
+
+
+def test_the_templates_count_the_facilities_that_each_offers(town):
+    town.at("2026-01-02T12:00").load(MORE)
+    town.load(SCOPES)
+    with live_town().view() as session:
+        offered = templates.candidates(context.whole(session.db, session.rules), session.today)
+        counts = templates.counts(session)
+    for kind, own in offered.items():
+        assert counts[kind, "all"] == len({one.facility.id for one in own})
+        assert counts[kind, "wanting"] == sum(one.is_wanting for one in own)
+        assert counts[kind, "bare"] == sum(not one.agreement for one in own)
+    assert [one.target for one in offered["wet_pond"] if one.is_wanting] == [("f1", "own")]
+    assert [counts["swale", which] for which in ("all", "wanting", "bare")] == [7, 2, 1]
+
+
+def test_a_new_user_hears_of_what_owners_and_the_city_have_left_overdue(town):
+    caught_up(town)
+    save_user(live_town(), "new@city.example", "Nell Example", ["staff"], "", ADMIN)
+    reconcile(live_town())
+    with live_town().change() as session:
+        waiting = notices.in_state(session.db, "waiting")
+        told = obligations.named(session.db, (one.obligation for one in waiting if one.obligation))
+        assert {one.party for one in told.values()} == {"hoa", "city"}
+        last = notices.newest(session.db)
+        Requeueing().go_on(session)
+        catch_up(session)
+        assert notices.in_state(session.db, "waiting", after=last) == []

@@ -8,7 +8,7 @@ from monitor.model.gauges.sources import Source
 from monitor.model.inspections.inspectors import Inspector
 from monitor.model.mail.notices import Topic
 from monitor.model.money.guarantee import Guarantee
-from monitor.model.records.parties import Party
+from monitor.model.records.parties import CITY, Party
 from monitor.model.times import LONG_AGO
 from monitor.store import meta
 from monitor.store.gauges import default_gauges, forecasts, radar, rain
@@ -87,6 +87,14 @@ def queue_obligations(db: Connection) -> None:
 
 
 def queue_notices(db: Connection) -> None:
-    """After a change of who is told."""
-    for topic, query in _NOTICES.items():
+    """After a change of who is told. Reconcile spreads each party's mark to what it owes, a slice at a time.
+
+    The city may owe too much for one slice, but not for one statement.
+    """
+    through_parties: dict[Topic, Select[str]] = {
+        "party": obligations.owing(but=CITY),
+        "obligation": obligations.owed_by(CITY, obligations.UNCLOSED_IDS),
+        "duty": obligations.owed_by(CITY, obligations.UNCLOSED_DUTIES),
+    }
+    for topic, query in (_NOTICES | through_parties).items():
         reconcile_queue.mark_found_for_later(db, topic, query)

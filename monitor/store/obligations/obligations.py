@@ -9,7 +9,7 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, func, select
+from sqlalchemy import Connection, Executable, Select, bindparam, func, select
 
 from monitor.model.mail.notices import Overdue
 from monitor.model.obligations.obligation import Obligation, duty_key
@@ -134,6 +134,15 @@ def parties_owing(db: Connection) -> set[str]:
 
 def unclosed_of(db: Connection, parties: Iterable[str]) -> list[Obligation]:
     return [Obligation(*row) for row in rows_for(db, _UNCLOSED_OF, parties)]
+
+
+def owing(but: str) -> Select[str]:
+    """A query for the other parties that have anything unclosed."""
+    return UNCLOSED.with_only_columns(_c.party).where(_c.party != but).distinct()
+
+
+def owed_by(party: str, query: Select[str]) -> Select[str]:
+    return query.where(_c.party == party)
 
 
 def unclosed_under(db: Connection, instrument_ids: Iterable[str]) -> list[Obligation]:
