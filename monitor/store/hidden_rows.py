@@ -21,7 +21,7 @@ AT_ONCE = 2000
 _NAME = "hidden rows"
 _TABLES = re.compile(r"\b(record|record_version|search|event|audit|meta)\b")
 _READS = re.compile(r"\s*(SELECT|(WITH|INSERT|UPDATE|DELETE)\b.*\bSELECT)\b", re.DOTALL)
-_WITH = re.compile(r"WITH (?:RECURSIVE )?")
+_WITH = re.compile(r"\s*WITH\s+(?:RECURSIVE\s+)?")
 
 
 def spans(db: Connection) -> Spans:
