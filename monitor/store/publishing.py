@@ -32,6 +32,10 @@ _KEYS = {
 _TOLD = "topic, subject, recipient, stage"
 
 
+class ClearedAway(Exception):
+    """Another process took the hidden rows for those of a change that was killed."""
+
+
 class Publication:
     """Make it as a rehearsal starts, and `prepare` it at the end. With the write lock, `finish` it.
 
@@ -46,6 +50,7 @@ class Publication:
         self._tables: list[str] = []
         self._arriving: Spans = {}
         self._leaving: Spans = {}
+        self._hidden: Spans = {}
         event.listen(db, "before_cursor_execute", self._note)
 
     def _note(self, db: Connection, _: object, statement: str, values: object, context: Any, *__: object) -> None:
@@ -152,7 +157,8 @@ class Publication:
         db = self._db
         run = db.exec_driver_sql
         first, last = self._arriving[name]
-        hidden = hidden_rows.spans(db)
+        self._check_hidden()
+        hidden = self._hidden
         if name not in hidden:
             newest = run(f"SELECT max(seq) FROM main.{name}").scalar() or 0
             hidden[name] = newest + 1, newest + 1 + last - first
@@ -162,6 +168,10 @@ class Publication:
         run(f"INSERT INTO {name} (seq, {columns}) SELECT seq + {hidden[name][0] - first}, {columns} FROM {rows}")
         for table in OF_RECORDS if name == "record" else ():
             self._copy(f"new_{table}", table, f"(id, kind) IN (SELECT id, kind FROM {rows})")
+
+    def _check_hidden(self) -> None:
+        if hidden_rows.spans(self._db) != self._hidden:
+            raise ClearedAway
 
     def forget_hidden(self) -> None:
         """After the last slice, so that only the other rows are left for `write_facts`."""
@@ -188,6 +198,7 @@ class Publication:
     def finish(self) -> None:
         run = self._db.exec_driver_sql
         if self._db.dialect.name == "sqlite":
+            self._check_hidden()
             hidden_rows.hide(self._db, self._leaving)
             self.write_facts()
         run(_mark("marks"))

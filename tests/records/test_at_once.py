@@ -17,7 +17,7 @@ from monitor.store import hidden_rows, schema
 from monitor.store.database import Busy, Database
 from monitor.store.operations.copying import copy_rows
 from monitor.store.publishing import Publication
-from tests.office import STAFF, contents, rows
+from tests.office import AGREEMENT, ASSOCIATION, STAFF, contents, rows
 
 PONDS = "id,name,site\n" + "".join(f"P{n},Pond {n},s1\n" for n in range(running.BRIEF_SIZE + 1))
 WORK = {"type": "work", "under": "a1", "at": "2026-03-20", "duties": ["inspect"], "by": "Pat"}
@@ -104,6 +104,9 @@ def test_rows_that_are_stored_ahead_count_for_nothing_until_the_last_commit(in_s
         with pytest.raises(Busy):
             save_edits(live_town(), [(Party.parse({"id": "new"}), 0)], "Pat")
         rename("Renamed", 1)
+        town.rain("2026-04-10T08:00,0.6")
+        town.run("tick")
+        assert town.owed("storm", "status") == ["open"]
         forget(publication)
 
     with monkeypatch.context() as patch:
@@ -179,3 +182,30 @@ def test_an_undo_is_refused_if_a_reading_came_meanwhile(town, all_are_large, mea
     key = {"Authorization": "Bearer another-long-random-secret"}
     meanwhile(lambda: town.web().post("/api/v1/sources/g2/readings", json={"value": 0}, headers=key).raise_for_status())
     assert "has readings" in town.run("undo-import", "2", status=2)
+
+
+def test_a_storm_during_an_undo_leaves_nothing_owed_or_to_be_mailed(town, mail, all_are_large, meanwhile):
+    town.at("2026-01-10T09:00").load(AGREEMENT.replace("a1", "a2").replace("0090001", "0090002"))
+    town.run("tick")
+    meanwhile(lambda: town.rain("2026-01-10T08:00,0.6"))
+    town.run("undo-import", "2")
+    town.at("2026-01-10T10:00").run("tick")
+    held = town.contents()
+    assert [row for name in ("obligation", "notice", "look") for row in held[name] if "a2:" in row] == []
+    assert rows(town.status()["notices"], "stage", to=ASSOCIATION, obligation=town.owed("storm", "id")[0])
+
+
+def test_it_starts_again_if_its_hidden_rows_are_cleared_away(in_slices, monkeypatch):
+    """As by a process that reaches the database by another name, and so does not see the lock."""
+    tidy = Publication.tidy
+    slices = []
+
+    def clear_once(publication):
+        slices.append(publication)
+        if len(slices) == 2:
+            running.delete_hidden_rows(live_town())
+        tidy(publication)
+
+    monkeypatch.setattr(Publication, "tidy", clear_once)
+    assert "103 added" in in_slices.run("import", "more.yaml")
+    assert len(in_slices.status()["facilities"]) == 101

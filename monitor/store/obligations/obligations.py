@@ -32,6 +32,7 @@ UNCLOSED = _EVERY.where(_c.outcome.is_(None))
 UNCLOSED_IDS = UNCLOSED.with_only_columns(_c.id)
 CLOSED_IDS = _EVERY.where(_c.outcome.is_not(None)).with_only_columns(_c.id)
 UNCLOSED_DUTIES = UNCLOSED.with_only_columns(_c.duty_key).distinct()
+_COUNT_UNDER = select(func.count()).where(_c.under.in_(NAMES))
 _UNCLOSED_OF = UNCLOSED.where(_c.party.in_(NAMES))
 _UNCLOSED_UNDER = UNCLOSED.where(_c.under.in_(NAMES))
 _DUE_FROM = _UNDER.where(_c.deadline >= bindparam("since"))
@@ -67,6 +68,10 @@ def noting_changes(db: Connection) -> Iterator[list[Change]]:
 
 def every(db: Connection) -> list[Obligation]:
     return sorted(fetch(db, _EVERY), key=in_order)
+
+
+def count_under(db: Connection, instrument_ids: Iterable[str]) -> int:
+    return sum(row[0] for row in rows_for(db, _COUNT_UNDER, instrument_ids))
 
 
 def each(db: Connection, due: tuple[datetime, datetime] | None = None, kind: str = "") -> Iterator[Obligation]:

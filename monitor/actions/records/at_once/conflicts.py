@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sqlalchemy import Connection
+
 from monitor.model.events.any_event import EVENT_TYPES
 from monitor.model.fields import Value
 from monitor.model.records.records_file import KINDS
@@ -9,6 +11,7 @@ from monitor.model.records.references import UNDER, references
 from monitor.store.access import audit
 from monitor.store.database import AnyRow
 from monitor.store.gauges import readings
+from monitor.store.obligations import obligations
 from monitor.store.publishing import Fate, Publication
 from monitor.store.records import events, records
 from monitor.store.session import Session
@@ -36,8 +39,12 @@ class Footprint:
         self._written: set[Name] = set()
         self._named: set[Name] = set()
         self._removed: set[Name] = set()
+        self._cut_back: set[str] = set()
+        """The instruments that lose a version, or their record. It lists the obligations that go with those."""
+        self._owed = 0
 
-    def take(self, publication: Publication) -> None:
+    def take(self, db: Connection, publication: Publication) -> None:
+        """While `db` still sees the town as it was at the start."""
         for fate in _FATES:
             for noun, record_id, body in publication.rows("record_version", fate, "kind, id, body"):
                 self._nouns.add(noun)
@@ -49,12 +56,17 @@ class Footprint:
         self._removed.update(_name(*row) for row in publication.rows("record", "gone", "kind, id"))
         self._removed.update(("event", row.id) for row in publication.rows("event", "gone", "id"))
         self._written |= self._removed
+        versions = (_name(*row) for row in publication.rows("record_version", "gone", "kind, id"))
+        self._cut_back = {one for noun, one in {*versions, *self._removed} if noun == UNDER}
+        self._owed = obligations.count_under(db, self._cut_back)
 
     def check(self, session: Session) -> None:
         db = session.db
         done = (row for row in audit.from_number(db, self._first) if row.seq not in self._seen)
         is_crossed = session.rules.fingerprint != self._fingerprint or any(self._bears(session, row) for row in done)
         if is_crossed or any(readings.last_stored(db, one) for noun, one in self._removed if noun == "source"):
+            raise Crossed
+        if obligations.count_under(db, self._cut_back) != self._owed:  # A storm or a date leaves no line in the trail.
             raise Crossed
 
     def _bears(self, session: Session, done: AnyRow) -> bool:

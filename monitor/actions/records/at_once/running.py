@@ -16,7 +16,7 @@ from monitor.store.database import PATIENCE, Busy, cause_of, is_deadlock, of_tra
 from monitor.store.gauges import readings
 from monitor.store.obligations import reconcile_queue
 from monitor.store.operations.job_lock import turn_at
-from monitor.store.publishing import Publication
+from monitor.store.publishing import ClearedAway, Publication
 from monitor.store.records import events, records
 from monitor.store.rehearsal import is_rehearsal
 from monitor.store.session import Session
@@ -81,13 +81,13 @@ def _publish(town: Town, rehearsed: Session, publication: Publication, footprint
     db = rehearsed.db
     with progress.step("Storing it"), town.database.impatient(PATIENCE):  # Too much is done to give up soon.
         publication.prepare()
-        footprint.take(publication)
+        footprint.take(db, publication)
         db.commit()
         try:
             with _going_ahead(town, db, publication), town.change(on=db) as session:
                 footprint.check(session)
                 publication.finish()
-        except (IntegrityError, Crossed):
+        except (IntegrityError, Crossed, ClearedAway):
             return False
         except Busy as error:
             if is_deadlock(error.__cause__):  # With someone who was changing the same record.
