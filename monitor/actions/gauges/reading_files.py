@@ -60,7 +60,7 @@ def load_file(
         is_small = len(rows) <= FEW_ROWS and has_little_effect(session, source.id, first)
     del rows
     with turns_for(town, is_small, dry_run) as turns:
-        effect = Effect(turns, source, first, tell_owners)
+        effect = Effect(turns, source, first, tell_owners, last)
         tally, number = _store(turns, source, name, table, by, effect, confirmed)
         imported = effect.finish()
         if effect.leaves_untold:
@@ -69,7 +69,7 @@ def load_file(
         lines = [
             f"{source.id}: {tally}, {table.skipped.total():,} skipped{f' ({reasons})' if reasons else ''}.",
             f"The file is {table.format}, from {calendar.words(first)} to {calendar.words(last)}.",
-            *rain_in_words(turns, source, effect, last),
+            *rain_in_words(turns, source, effect),
         ]
     return Loaded(tally, table, lines + table.notes, imported, number)
 
@@ -91,7 +91,7 @@ def undo_upload(town: Town, number: int, by: str, dry_run: bool = False) -> tupl
     with turns_for(town, is_small, dry_run) as turns:
         with turns.view() as session:
             _standing(session, number)  # Someone else may have had the turn before.
-        effect = Effect(turns, source, upload.first, tell_of_past=False)
+        effect = Effect(turns, source, upload.first, tell_of_past=False, last=upload.last)
         leaving = make_ready(turns, source, [upload])
         with turns.change() as session:
             effect.begin(session, take_out(session, source, leaving, by))
@@ -99,7 +99,7 @@ def undo_upload(town: Town, number: int, by: str, dry_run: bool = False) -> tupl
         imported = effect.finish()
         count = counted(leaving.count, "reading")
         lines = [f"{source.id}: {count} of {upload.name} taken out, but for any that another file has."]
-        return lines + rain_in_words(turns, source, effect, upload.last), imported
+        return lines + rain_in_words(turns, source, effect), imported
 
 
 def _standing(session: Session, number: int) -> Upload:

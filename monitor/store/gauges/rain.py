@@ -28,7 +28,9 @@ _gap = tables.gap.c
 _FROM = and_(_rain.source == bindparam("source"), _rain.at >= bindparam("since"))
 _UNTIL = _rain.at <= bindparam("until")
 _SINCE = select(counted(_rain.at), _rain.depth, _rain.fault).where(_FROM, _UNTIL).order_by(_rain.at)
-_TOTAL = select(func.sum(_rain.depth // _HALF), func.sum(_rain.depth % _HALF)).where(_FROM, _rain.fault.is_(None))
+_TOTAL = select(func.sum(_rain.depth // _HALF), func.sum(_rain.depth % _HALF)).where(
+    _FROM, _UNTIL, _rain.fault.is_(None)
+)
 _FIRST = select(func.min(_rain.at)).where(_FROM, _rain.fault.is_(None))
 _FORGET = delete(tables.rain).where(_FROM, _UNTIL)
 _FAULTS = select(tables.rain).where(text("fault IS NOT NULL"), _rain.source.in_(NAMES)).order_by(_rain.at)
@@ -81,8 +83,8 @@ def since(db: Connection, source: str, start: datetime = LONG_AGO, end: datetime
     ]
 
 
-def total_since(db: Connection, source: str, start: datetime) -> int:
-    high, low = db.execute(_TOTAL, {"source": source, "since": start}).one()
+def total_since(db: Connection, source: str, start: datetime, end: datetime = FAR_AHEAD) -> int:
+    high, low = db.execute(_TOTAL, {"source": source, "since": start, "until": end}).one()
     return int(high or 0) * _HALF + int(low or 0)
 
 

@@ -26,6 +26,14 @@ def upload(june, text, **more):
     return june.user(STAFF).open("/gauge/upload?id=g1").submit(file=("june.csv", text.encode()), **more)
 
 
+def test_a_file_that_changes_a_counters_later_rain_says_so_apart_from_its_own_total(june):
+    june.load("sources: [{id: g1, measures: rain, kind: counter, unit: in}]")
+    june.rain("2026-06-13T12:00,5.0")
+    said = june.rain("2026-06-13T08:00,4.5", "2026-06-13T09:00,4.6")
+    assert "Total for that time: 0.1 in, 0.1 in more than before." in said
+    assert "The rain after that time changes too: 0.4 in more than before." in said
+
+
 def test_an_upload_is_previewed_saved_and_undone_on_the_page(june, mail):
     staff = upload(june, table(SHOWER))
     preview = staff.section("Not saved yet")

@@ -29,12 +29,15 @@ _LARGEST = 3
 class Effect:
     """Made before the change. It compares what is stored, since another process may do some of the working out."""
 
-    def __init__(self, turns: Turns, source: Source, first: datetime, tell_of_past: bool = True) -> None:
-        """`first` is the earliest reading that is to change."""
+    def __init__(
+        self, turns: Turns, source: Source, first: datetime, tell_of_past: bool = True, last: datetime = FAR_AHEAD
+    ) -> None:
+        """`first` and `last` are the earliest and latest readings that are to change."""
         self._turns = turns
         self._source = source.id
         self._tell_of_past = tell_of_past
         self.first = first
+        self.last = last
         self.leaves_untold = False
         with turns.view() as session:
             db = session.db
@@ -45,6 +48,7 @@ class Effect:
             self._gists = dict(followers.gists(db, self._followers))
             self._last_notice = notices.newest(db)
             self.rain_before = rain.total_since(db, source.id, first)
+            self.within_before = rain.total_since(db, source.id, first, last)
 
     def begin(self, session: Session, since: datetime) -> None:
         """In the transaction that changes the readings, from this time on."""
@@ -103,16 +107,19 @@ def long_past(session: Session, effect: Imported) -> list[Obligation]:
     return [new for old, new in effect.obligations if is_new(old) and not new.outcome and new.deadline < before]
 
 
-def rain_in_words(turns: Turns, source: Source, effect: Effect, last: datetime) -> list[str]:
-    """After the change. `last` is a file's last reading."""
+def rain_in_words(turns: Turns, source: Source, effect: Effect) -> list[str]:
+    """After the change."""
     if not source.kind:
         return []
     with turns.view() as (db, rules, _):
-        within = rain.since(db, source.id, effect.first, last)
+        within = rain.since(db, source.id, effect.first, effect.last)
         added = rain.total_since(db, source.id, effect.first) - effect.rain_before
     believed = [wet for wet in within if not wet.fault]
-    change = f"{source.in_words(abs(added))} {'more' if added > 0 else 'less'} than" if added else "the same as"
-    lines = [f"Total for that time: {source.in_words(sum(wet.depth for wet in believed))}, {change} before."]
+    total = sum(wet.depth for wet in believed)
+    lines = [f"Total for that time: {source.in_words(total)}, {_compared(source, total - effect.within_before)}."]
+    later = added - (total - effect.within_before)
+    if later:  # A counter's next reading is measured from the file's last.
+        lines.append(f"The rain after that time changes too: {_compared(source, later)}.")
     storms = list(storms_of(believed, rules.dry_gap))
     count = len(storms)
     if count:
@@ -125,6 +132,12 @@ def rain_in_words(turns: Turns, source: Source, effect: Effect, last: datetime) 
         if depths:
             lines.append(f"Not counted, {why}: {source.in_words(sum(depths))}, in {counted(len(depths), 'reading')}.")
     return lines
+
+
+def _compared(source: Source, added: int) -> str:
+    if not added:
+        return "the same as before"
+    return f"{source.in_words(abs(added))} {'more' if added > 0 else 'less'} than before"
 
 
 def _long_ago(session: Session) -> datetime:
