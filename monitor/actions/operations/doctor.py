@@ -24,6 +24,7 @@ from monitor.ingest.printed import tesseract
 from monitor.ingest.settings import SettingsFile
 from monitor.ingest.text import MB
 from monitor.model.errors import BadInput
+from monitor.model.fields import counted
 from monitor.notify.sender import sender_of
 from monitor.notify.transport import SendError
 from monitor.reports.gauges import radar_health, storms_ahead
@@ -149,7 +150,7 @@ def _drift(town: Town) -> Finding:
 def _outbox(session: Session) -> Finding:
     counts = vitals.notices(session.db)
     since = vitals.waiting_since(session.db)
-    detail = f"{counts['waiting']:,} notices waiting, {counts['failed']:,} failed"
+    detail = f"{counted(counts['waiting'], 'notice')} waiting, {counts['failed']:,} failed"
     paused = outbox.paused_because(session.db)
     if paused:
         return Finding("Outbox", "failed", f"Sending is paused, because {paused}. Run monitor resume")

@@ -47,7 +47,7 @@ def show_today(request: CurrentRequest) -> Response:
         today = overview(session)
         has = {kind.noun: records.exist(session.db, kind) for kind in (Party, Site, Agreement, Permit, Program)}
         alerts = list(_alerts(request, session, today, in_use=has["agreement"] or has["permit"] or has["program"]))
-        alerts += job_alerts(request)
+        alerts[:0] = job_alerts(request)  # First, for someone who was told to look here.
         mails = list(islice(outbox.latest_sent(session.db), 6)) if request.backend.is_demo else []
         reported = reports.unclosed(session.db)
     return request.render(

@@ -37,7 +37,9 @@ def job_alerts(request: PageRequest) -> Iterator[tuple[str, str]]:
     for job in jobs_of(request).unseen():
         state = "stopped before it finished" if job.is_stopped else "has ended" if job.answer else "is under way"
         if not job.only_reads:
-            yield f"Your work {state}: {job.title}.", url("job", job.key)
+            # It may have been only a preview, or have been refused.
+            more = " Open it to see whether anything is left to do." if job.answer else ""
+            yield f"Your work {state}: {job.title}.{more}", url("job", job.key)
 
 
 def _doing(job: Job) -> str:
