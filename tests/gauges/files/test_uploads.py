@@ -2,6 +2,7 @@
 
 import json
 import random
+from copy import copy
 from itertools import accumulate
 
 import pytest
@@ -47,7 +48,9 @@ def test_an_upload_is_previewed_saved_and_undone_on_the_page(june, mail):
     assert "Withdrawn" in staff.follow("Undo this upload").submit().section("Not saved yet")
     assert total(june) == 0.6
     undo = staff.url
+    stale = copy(staff)
     assert "Undone" in staff.press("Save").text
+    assert "The upload is already undone" in stale.press("Save").text
     assert total(june) == 0
     assert told(june) == ["triggered", "withdrawn"]
     assert "already undone" in staff.open(undo).submit(status=422).text

@@ -129,6 +129,8 @@ def undo(request: CurrentRequest) -> Response:
     def save(_: Entered) -> Response | Preview:
         from monitor.actions.gauges.reading_files import undo_upload
 
+        if form.is_previewed and chosen.undone_at:  # As after a double click.
+            return request.redirect(back, "The upload is already undone.")
         lines, effect = undo_upload(request.town, chosen.number, request.by, not form.is_previewed)
         return request.redirect(back, "The upload is undone.") if form.is_previewed else effect_preview(effect, lines)
 

@@ -188,6 +188,8 @@ def take_back(request: CurrentRequest) -> Response:
         run = found(next((run for run in import_runs.newest_first(db) if str(run.number) == request.query("id")), None))
 
     def save(_: Entered) -> Response | Preview:
+        if form.is_previewed and run.undone_at:  # As after a double click.
+            return request.redirect("/imports", "The import is already undone.")
         result = undo_import(request.town, run.number, request.by, request.person.roles, not form.is_previewed)
         if form.is_previewed:
             return request.redirect("/imports", "The import is undone.")
