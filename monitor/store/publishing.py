@@ -71,6 +71,9 @@ class Publication:
         self._tables = [name for name in _KEYS if name in copied]
         for name in self._tables:
             self._compare(name)
+        if "audit" in self._tables:  # Its last line waits for `finish`: the newest number tells of a change.
+            self._keep("last_line", "SELECT * FROM new_audit ORDER BY seq DESC LIMIT 1")
+            db.exec_driver_sql("DELETE FROM new_audit WHERE seq IN (SELECT seq FROM last_line)")
         self._keep("passed_over", f"SELECT * FROM notice WHERE seq > {self._last_notice} AND told_at IS NOT NULL")
         # Finance counts as told only of a sum that had risen by then.
         risen = "SELECT subject FROM passed_over WHERE stage = 'releasable'"
@@ -116,9 +119,7 @@ class Publication:
         run = self._db.exec_driver_sql
         for name in {"record", "event", "audit"}.intersection(self._tables):
             first, last = run(f"SELECT min(seq), max(seq) FROM new_{name}").one()
-            if name == "audit" and first:  # Its newest number tells pages that something has changed.
-                last -= 1
-            if first and first <= last and self._is_whole(name, "new"):
+            if first and self._is_whole(name, "new"):
                 self._arriving[name] = first, last
                 run(f"CREATE INDEX temp.new_{name}_seq ON new_{name} (seq)")
             first, last, count = run(f"SELECT min(seq), max(seq), count(*) FROM gone_{name}").one()
@@ -201,6 +202,8 @@ class Publication:
             self._check_hidden()
             hidden_rows.hide(self._db, self._leaving)
             self.write_facts()
+        if "audit" in self._tables:
+            self._copy("last_line", "audit")
         run(_mark("marks"))
         for statement, values in self._statements:
             run(statement, values).close()
