@@ -2,7 +2,7 @@
 
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 from sqlalchemy.exc import IntegrityError
@@ -14,6 +14,7 @@ from monitor.actions.records.imports import import_file
 from monitor.cli.common import live_town
 from monitor.model.records.parties import Party
 from monitor.store import hidden_rows, schema
+from monitor.store.access import audit
 from monitor.store.database import Busy, Database
 from monitor.store.operations.copying import copy_rows
 from monitor.store.publishing import Publication
@@ -209,3 +210,33 @@ def test_it_starts_again_if_its_hidden_rows_are_cleared_away(in_slices, monkeypa
     monkeypatch.setattr(Publication, "tidy", clear_once)
     assert "103 added" in in_slices.run("import", "more.yaml")
     assert len(in_slices.status()["facilities"]) == 101
+
+
+def test_the_trails_newest_number_changes_when_it_comes_to_count(town, all_are_large, monkeypatch):
+    """A preview of new rules is used again for as long as that number stays."""
+    going_ahead = running._going_ahead
+    seen = []
+
+    def newest():
+        with live_town().view() as session:
+            return audit.newest(session.db)
+
+    @contextmanager
+    def overtaken(*given):
+        with going_ahead(*given):
+            record_event(live_town(), WORK, "Pat")
+            seen.append(newest())
+            yield
+
+    monkeypatch.setattr(running, "_going_ahead", overtaken)
+    town.at("2026-04-10T09:00").load("parties: [{id: new}]")
+    assert len(seen) == 1 and newest() > seen[0]
+
+
+def test_pages_open_between_an_undo_and_its_reconcile(town, staff, all_are_large, monkeypatch):
+    moved = AGREEMENT.replace("site: s1", "site: s2").replace("facility: pond", "facility: f2")
+    town.load("sites: [{id: s2, gauge: g1, facilities: [{id: f2}]}]" + moved)
+    monkeypatch.setattr(running, "finish_bulk", lambda _: None)
+    town.run("undo-import", "2")
+    for page in ("/agreement?id=a1", "/party?id=hoa", "/obligation?id=a1:inspect:2026-01-01"):
+        assert "Inspect the berm" in staff.open(page).text

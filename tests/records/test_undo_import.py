@@ -1,5 +1,7 @@
 """A whole import is taken back, unless later work rests on it."""
 
+from copy import copy
+
 import pytest
 
 from tests.office import AGREEMENT, DIRECTOR, STAFF, rows
@@ -51,11 +53,19 @@ def test_an_import_is_undone_as_if_it_had_never_been_and_can_be_loaded_again(tow
     assert standing(town)[:3] == loaded[:3]
 
 
+def test_an_obligation_that_an_undo_withdraws_still_opens(town):
+    town.load(AGREEMENT.replace("every: 3 months", "every: 1 month"))
+    town.at("2026-02-10T09:00").run("undo-import", "2")
+    assert "Withdrawn" in town.user(STAFF).open("/obligation?id=a1:inspect:2026-02-01").text
+
+
 def test_a_sheet_is_undone_on_its_page(town, staff):
     staff.open("/import").submit(file=("ponds.csv", b"id,name\nP1,Mill pond\npond,Renamed\n")).submit().press("Save")
     staff.follow("Undo this import")
     assert "Put back as they were: 1 facility" in staff.submit().section("Not saved yet")
+    stale = copy(staff)
     assert "The import is undone" in staff.press("Save").text
+    assert "The import is already undone" in stale.press("Save").text
     assert rows(town.status()["facilities"], "id", "name") == [("pond", "North pond")]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import cast
 from uuid import uuid4
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
 from monitor.model.events.entries import Entry
 from monitor.model.mail.notices import Topic
@@ -61,6 +61,24 @@ def put_versions(db: Connection, versions: Iterable[Version[Record]]) -> None:
 
 def remove_versions(db: Connection, noun: str, record_id: str, first: int) -> None:
     db.execute(delete(tables.record_version).where(_all.kind == noun, _all.id == record_id, _all.number >= first))
+
+
+def point_back(db: Connection, latest: Iterable[Version[Record]]) -> None:
+    """So that nothing owed under these names a later version, or a site that is gone.
+
+    Reconcile may not come to it for a while, and never rewrites an obligation that is withdrawn.
+    """
+    rows = [{"its": one.record.id_in_store, "last": one.number, "at_site": one.record.parent} for one in latest]
+    if not rows:
+        return
+    owed = tables.obligation.c
+    later = (owed.under == bindparam("its"), owed.version > bindparam("last"))
+    db.execute(update(tables.obligation).where(*later).values(version=bindparam("last")), rows)
+    for table in (tables.obligation, tables.upcoming):
+        is_lost = ~exists().where(_now.kind == "site", _now.id == table.c.site)
+        db.execute(
+            update(table).where(table.c.under == bindparam("its"), is_lost).values(site=bindparam("at_site")), rows
+        )
 
 
 def unlist(db: Connection, noun: str, record_ids: Collection[str]) -> None:

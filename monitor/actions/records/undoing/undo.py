@@ -26,6 +26,7 @@ from monitor.store.access import audit, credentials
 from monitor.store.mail import notices
 from monitor.store.obligations import obligations, reconcile_queue
 from monitor.store.records import events, import_runs, rewriting
+from monitor.store.records.histories import INSTRUMENTS
 from monitor.store.residents import reports
 from monitor.store.session import Session
 
@@ -96,6 +97,8 @@ def _remove_versions(session: Session, undoing: Undoing) -> list[dict[str, Any]]
         rewriting.put_versions(db, stays[-1:])
     for noun in KINDS:
         rewriting.unlist(db, noun, undoing.ids(noun))
+    restored = (stays[-1] for stays in undoing.stays.values() if stays)
+    rewriting.point_back(db, (one for one in restored if isinstance(one.record, INSTRUMENTS)))
     queue_records(session, undoing.goes)
     gone = (version for versions in undoing.goes.values() for version in versions)
     return [{"kind": one.record.noun, "record": one.record.as_dict()} | _stamp(one) for one in gone]
