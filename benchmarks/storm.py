@@ -11,7 +11,7 @@ from datetime import timedelta
 from pathlib import Path
 from statistics import median
 from threading import Event
-from time import monotonic, perf_counter
+from time import monotonic, perf_counter, sleep
 
 import psutil
 from sqlalchemy import text
@@ -95,14 +95,15 @@ def measure_waits(home: Path) -> None:
 
 def measure_workers(home: Path) -> None:
     runs = [[_time_workers(home, workers) for workers in (1, 2)] for _ in range(RUNS)]
-    (one, _), (two, locked) = (sorted(found)[RUNS // 2] for found in zip(*runs, strict=True))
+    (one, _, busy_one), (two, locked, busy_two) = (sorted(found)[RUNS // 2] for found in zip(*runs, strict=True))
     said = f"{one / two:.2f}x as fast as one ({figures.words(two)} and {figures.words(one)})"
     said += f"; {locked:.1%} of their transactions' time went to waiting for locks"
+    said += f"; the cores were {busy_two:.0f}% busy, and {busy_one:.0f}% with one"
     figures.amount("That storm, stored by two workers", said, "at least 1.5x", one / two >= 1.5)
 
 
-def _time_workers(home: Path, number: int) -> tuple[float, float]:
-    """The seconds, and the share of the samples of open transactions that found one waiting for a lock."""
+def _time_workers(home: Path, number: int) -> tuple[float, float, float]:
+    """The seconds; the share of the samples of open transactions that were waiting for a lock; the cores' load."""
     town = town_in(copy := copy_of(home))
     environment = clean_environment(home=copy, backups_kept="0")
     samples = Counter[str]()
@@ -113,14 +114,16 @@ def _time_workers(home: Path, number: int) -> tuple[float, float]:
         with held(*(psutil.Process(worker.process.pid) for worker in workers)):
             _rain_everywhere(town)
         began = monotonic()
+        psutil.cpu_percent()
 
         def is_stored() -> bool:
+            sleep(0.05)  # Looking takes from the two cores too.
             with town.view() as session:
                 samples.update(session.db.execute(text(f"{_WAITING} AND pid != pg_backend_pid()")).scalars())
                 return not reconcile_queue.kinds_due(session.db, session.now)
 
         wait_for(is_stored, "the storm", patience=300)
-        return monotonic() - began, samples["Lock"] / samples.total()
+        return monotonic() - began, samples["Lock"] / samples.total(), psutil.cpu_percent()
 
 
 def _rain_everywhere(town: Town) -> None:

@@ -45,4 +45,14 @@ def agreements(instrument_ids: Iterable[str]) -> Locks:
 def job(db: Connection, name: str) -> None:
     """Until the transaction ends, no other that asks for this name goes on."""
     if db.dialect.name != "sqlite" and not is_rehearsal(db):
-        db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_JOBS}, {crc32(name.encode()) >> 1})")
+        db.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_key(name)})")
+
+
+def job_if_free(db: Connection, name: str) -> bool:
+    """As `job`, but where another has it, the answer is no."""
+    query = f"SELECT pg_try_advisory_xact_lock({_key(name)})"
+    return db.dialect.name == "sqlite" or db.exec_driver_sql(query).scalar_one()
+
+
+def _key(name: str) -> str:
+    return f"{_JOBS}, {crc32(name.encode()) >> 1}"

@@ -81,7 +81,8 @@ def reconcile(
                 whole.changed += sweep.changed
         elif monotonic() - moved_at > town.database.patience:
             raise Busy
-        elif (topic, is_urgent) in due:  # Another process has the rest.
+        elif (topic, is_urgent) in due:  # Another process has the rest, so this one turns to any other work.
+            due -= {(topic, is_urgent)} if len(due) > 1 else set()
             sleep(_PAUSE_SECONDS)
         if stopping and stopping():
             break
@@ -190,8 +191,8 @@ def _slice(session: Session, topic: Topic, is_urgent: bool) -> Sweep | None:
     until = monotonic() + SLICE_SECONDS
     # A source that is worked out in bulk is read from its first reading on.
     most = 1 if topic == "source" and not is_urgent else _AT_ONCE.get(topic, _USUALLY_AT_ONCE)
-    if topic in OF_RAIN:
-        locks.job(db, locks.RAIN)
+    if topic in OF_RAIN and not locks.job_if_free(db, locks.RAIN):
+        return None
     sweep = None
     while not sweep or monotonic() < until:
         subjects = reconcile_queue.claim(db, topic, is_urgent, now, most)
