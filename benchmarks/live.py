@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 import psutil
@@ -55,6 +55,7 @@ class Live(ExitStack):
         return began
 
     def is_idle(self) -> bool:
+        sleep(0.05)  # Looking takes from the two cores too.
         with self.town.view() as session:
             return not reconcile_queue.kinds_due(session.db, session.now)
 

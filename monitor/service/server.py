@@ -1,8 +1,10 @@
 """Runs the web server and the worker until a signal says to stop."""
 
 import logging
+import gc
 import signal
 import socket
+import sys
 from collections.abc import Callable
 
 import uvicorn
@@ -38,6 +40,13 @@ def _say(text: str) -> None:
     print(f"{text}\n", end="", flush=True)
 
 
+def _keep_pauses_short() -> None:
+    """After each of its queries a request waits for other threads to let go of Python, and all wait for a sweep."""
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    gc.set_threshold(5000)
+
+
 def serve(
     town: Town, transport: Callable[[], Transport | None], listener: socket.socket, is_demo: bool = False
 ) -> None:
@@ -54,6 +63,7 @@ def serve(
     for stop in (signal.SIGINT, signal.SIGTERM):
         # Uvicorn raises the signal again once it has stopped, which would kill us before the worker is done.
         signal.signal(stop, server.handle_exit)
+    _keep_pauses_short()
     worker.start()
     try:
         link = None if is_demo else setup_link(town)

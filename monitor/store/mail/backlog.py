@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Set
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, exists, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, or_, select
 
 from monitor.model.events.records import Transfer
 from monitor.model.mail.notices import OF_INSTRUMENTS, Topic
@@ -27,7 +27,8 @@ _PARTY = re.compile(r'"party":("(?:[^"\\]|\\.)*")')
 
 
 def _is_queued(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    return exists().where(_IS_DUE, *conditions).correlate(tables.notice)
+    """Without the offset, PostgreSQL may read the whole queue to answer for one notice."""
+    return select(_queued.at).where(_IS_DUE, *conditions).correlate(tables.notice).offset(0).exists()
 
 
 _ITS_OBLIGATION = _owed.id == _notice.obligation
