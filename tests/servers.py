@@ -276,7 +276,8 @@ class Service:
             arguments = [sys.executable, "-m", "monitor", name, *place, *options]
             self.process = subprocess.Popen(arguments, env=environment, stdout=file, stderr=file)
         self.url = "" if self.health_file else wait_for(self._address, "the service to listen", patience=90)
-        self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=30)
+        limits = httpx2.Limits(keepalive_expiry=2)  # Or a request could cross the server's closing of its connection.
+        self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=30, limits=limits)
 
     @property
     def output(self):

@@ -1,11 +1,11 @@
-"""The turns of SQLite's writers: first come, first served, so that a person's write goes between two slices."""
+"""Writers' turns, so that a person's write goes between two slices. On SQLite it is first come, first served."""
 
 import os
 import sqlite3
 import sys
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from threading import Condition
 from time import monotonic, sleep
@@ -16,6 +16,7 @@ from sqlalchemy.exc import OperationalError
 BUSY_SECONDS = 60
 """How long SQLite itself waits, for anything but the turn to write."""
 _POLL_SECONDS = 0.002
+_GIVE_WAY_SECONDS = 0.3
 
 
 class Busy(OSError):
@@ -47,6 +48,19 @@ class Line:
                 self._moved.notify_all()
 
 
+@contextmanager
+def right_of_way(home: Path | None, is_awaited: bool) -> Iterator[None]:
+    """Around a write. One that nobody waits for holds back a moment, while any process has one that somebody does."""
+    with ExitStack() as stack:
+        if home and sys.platform != "win32":
+            with suppress(OSError):  # Without the lock, writes are only slower.
+                file = stack.enter_context((home / "waiting-lock").open("ab", buffering=0))
+                _take(file.fileno(), monotonic() + _GIVE_WAY_SECONDS, is_shared=is_awaited)
+                if not is_awaited:
+                    file.close()
+        yield
+
+
 def begin_writing(db: Connection, file: str | None, until: float) -> None:
     """SQLite's own wait sleeps up to a tenth of a second, and would miss the gap between another process's slices."""
     driver = db.connection.dbapi_connection
@@ -76,22 +90,25 @@ def _door(file: str | None, until: float) -> Iterator[None]:
     if not file or sys.platform == "win32":
         yield
         return
-    import fcntl
-
     # The folder, since closing the database's own file would drop SQLite's locks on it.
     folder = os.open(Path(file).parent, os.O_RDONLY)
     try:
-        while True:
-            try:
-                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            except BlockingIOError:
-                _pause(until)
-            except OSError:  # A disk with no such locks. SQLite's still keep writers apart.
-                break
+        _take(folder, until)
         yield
     finally:
         os.close(folder)
+
+
+def _take(descriptor: int, until: float, is_shared: bool = False) -> None:
+    import fcntl
+
+    while True:
+        try:
+            return fcntl.flock(descriptor, (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+        except BlockingIOError:
+            _pause(until)
+        except OSError:  # A disk with no such locks. SQLite's still keep writers apart.
+            return None
 
 
 def _pause(until: float) -> None:

@@ -116,6 +116,32 @@ def test_one_who_waits_in_another_process_goes_before_the_next_slice(county, mon
     assert [entry.id for entry in seen] == [recorded.result().id]
 
 
+def test_no_slice_starts_while_somebody_waits_for_a_write_of_their_own(county, monkeypatch):
+    monkeypatch.setattr(turns, "_GIVE_WAY_SECONDS", 30)
+    town = live_town()
+    storm(town)
+    with ThreadPoolExecutor() as pool:
+        with turns.right_of_way(town.home, is_awaited=True):
+            working = pool.submit(reconcile, town)
+            with town.database.impatient(5):
+                visit(town, "a4")
+            assert hit(town) == ["a4"]
+        working.result()
+    assert len(hit(town)) == len(SITES)
+
+
+@on_postgresql
+def test_a_worker_goes_on_with_the_storm_while_another_is_finding_triggers(county):
+    town = live_town()
+    storm(town)
+    reconcile(town, stopping=lambda: bool(hit(town)))
+    with town.change() as session:
+        reconcile_queue.mark(session.db, "source", ["g1"])
+    with town.change(about=lambda db: locks.job(db, locks.RAIN)):
+        reconcile(town, stopping=lambda: len(hit(town)) == len(SITES))
+    assert len(hit(town)) == len(SITES)
+
+
 @on_postgresql
 def test_work_on_one_agreement_holds_up_neither_a_reading_nor_a_visit_to_another(county):
     town = live_town()

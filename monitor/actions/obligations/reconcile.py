@@ -51,7 +51,7 @@ STEPS: dict[Topic, Callable[[Sweep, list[str]], NextRuns]] = {
     "report": reconcile_reports,
     "inspector": reconcile_inspectors,
 }
-_AT_ONCE: dict[Topic, int] = {"source": 10, "storm": 50, "under": 20, "party": 50}
+_AT_ONCE: dict[Topic, int] = {"source": 10, "storm": 50, "under": 10, "party": 50}
 """How many subjects a slice takes before it looks at the time, where that is not `_USUALLY_AT_ONCE`."""
 _USUALLY_AT_ONCE = 200
 _SPREADING: tuple[Topic, ...] = (*OF_RAIN, "party")
