@@ -1,7 +1,7 @@
 """Runs the web server and the worker until a signal says to stop."""
 
-import logging
 import gc
+import logging
 import signal
 import socket
 import sys
