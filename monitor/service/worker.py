@@ -65,6 +65,8 @@ class _Lane:
         self._name = name
         self._job = job
         self._asked = Event()
+        self.idle = Event()
+        self.idle.set()
         self.failure: str | None = None
         self.succeeded_at: float | None = None
         self._rests_until = 0.0
@@ -87,6 +89,7 @@ class _Lane:
 
     def _run(self) -> None:
         self._asked.clear()
+        self.idle.clear()
         began = monotonic()
         self._rests_until = inf
         try:
@@ -105,6 +108,7 @@ class _Lane:
             self.failure = failure
         finally:
             self._rests_until = monotonic() + min(monotonic() - began, WAKE_SECONDS)
+            self.idle.set()
 
 
 class Worker:
@@ -294,3 +298,5 @@ class Worker:
             self.wake()
         else:
             self._burst_until = monotonic() + WAKE_SECONDS
+            if self.last_ran:  # Each batch marks the first gauges again, so reconcile would not reach the last.
+                self._reconciling.idle.wait(WAKE_SECONDS)
