@@ -54,7 +54,7 @@ def right_of_way(home: Path | None, is_awaited: bool) -> Iterator[None]:
     with ExitStack() as stack:
         if home and sys.platform != "win32":
             with suppress(OSError):  # Without the lock, writes are only slower.
-                file = stack.enter_context((home / "waiting-lock").open("ab", buffering=0))
+                file = stack.enter_context((home / ".waiting-lock").open("ab", buffering=0))
                 _take(file.fileno(), monotonic() + _GIVE_WAY_SECONDS, is_shared=is_awaited)
                 if not is_awaited:
                     file.close()
