@@ -42,12 +42,10 @@ _NEXT = select(func.min(_c.at)).where(_c.at < FAR_AHEAD)
 _CLEAR = delete(tables.reconcile_queue).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
 _SPANS = {True: _c.at.between(LONG_AGO, bindparam("now")), False: _c.at == LATER}
 # By `min`, which always takes the index. For EXISTS, PostgreSQL expects an early match and reads the whole table.
-_KINDS_DUE = text(f"""
-    WITH topics (topic) AS (VALUES {", ".join(f"('{topic}')" for topic in get_args(Topic))})
-    SELECT topic,
-        (SELECT min(at) FROM look WHERE topic = topics.topic AND at >= {as_count(LONG_AGO)}) <= :now,
-        (SELECT min(at) FROM look WHERE topic = topics.topic AND at >= {as_count(LATER)}) = {as_count(LATER)}
-    FROM topics""")
+_KINDS_DUE = text(f"""SELECT column1,
+    (SELECT min(at) FROM look WHERE topic = column1 AND at >= {as_count(LONG_AGO)}) <= :now,
+    (SELECT min(at) FROM look WHERE topic = column1 AND at >= {as_count(LATER)}) = {as_count(LATER)}
+    FROM (VALUES {", ".join(f"('{topic}')" for topic in get_args(Topic))}) AS topics""")
 _OF_TOPIC = select(_c.subject).where(_c.topic == bindparam("topic"))
 _CLAIM = {
     is_urgent: _OF_TOPIC.where(span)
