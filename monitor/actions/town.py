@@ -16,7 +16,7 @@ from monitor.ingest.settings import SettingsFile
 from monitor.model.settings import Rules
 from monitor.store import hidden_rows, locks, meta
 from monitor.store.access import audit
-from monitor.store.database import PATIENCE, Busy, Database, Locks
+from monitor.store.database import Busy, Database, Locks
 from monitor.store.operations.job_lock import turn_at
 from monitor.store.rehearsal import rehearse
 from monitor.store.session import Session
@@ -82,7 +82,7 @@ class Town:
             with self.change(about=_the_clock):
                 pass  # On its own, or all other writers would wait for the row that has the time.
         home = self.home if isinstance(self.settings, SettingsFile) else None
-        with right_of_way(home, self.database.patience < PATIENCE), self.database.write(about, on) as db:
+        with right_of_way(home, self.database.is_awaited), self.database.write(about, on) as db:
             session = Session(db, self.rules, self.clock())
             is_stale = keeps_time and self._kept.is_stale(session.now)
             if is_stale:

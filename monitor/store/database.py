@@ -142,6 +142,11 @@ class Database:
     def patience(self) -> float:
         return _patience.get()
 
+    @property
+    def is_awaited(self) -> bool:
+        """Whether someone is waiting for an answer."""
+        return self.patience < PATIENCE
+
     @staticmethod
     @contextmanager
     def impatient(seconds: float) -> Iterator[None]:

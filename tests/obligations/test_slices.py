@@ -92,6 +92,23 @@ def test_a_storm_goes_before_bulk_work(county):
         assert reconcile_queue.due_among(session.db, "party", ["dev", "hoa"], session.now)
 
 
+def test_a_gauge_that_reports_without_a_pause_keeps_no_other_waiting(county):
+    county.load("sources: [{id: g0, kind: increment, unit: in}]")
+    town = live_town()
+    storm(town)
+    slices = []
+
+    def another_reading(sweep):
+        slices.append(sweep)
+        with town.change() as session:
+            reconcile_queue.mark(session.db, "source", ["g0"])
+
+    another_reading(None)
+    reconcile(town, lambda: len(slices) > 2, another_reading)
+    with town.view() as session:
+        assert list(reconcile_queue.due_among(session.db, "source", ["g0", "g1"], session.now)) == ["g0"]
+
+
 def test_a_write_that_cannot_get_its_turn_says_so_and_a_read_does_not_wait(county):
     town = live_town()
     with closing(another_process(town).database) as other, other.write(), town.database.impatient(0.05):

@@ -261,7 +261,7 @@ def test_a_full_place_keeps_what_it_has_and_a_kill_leaves_no_half_backup(deeded,
         os.utime(path, (0, 0))
     town.at(None).run("backup")
     assert len(list(share.glob("*/days/*.zip"))) == len(days(town)) == 2
-    assert not list(town.home.glob(".*"))
+    assert [path.name for path in town.home.glob(".*")] == [".waiting-lock"]
 
 
 @thorough

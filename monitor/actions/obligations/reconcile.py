@@ -25,7 +25,7 @@ from monitor.model.calendar import INSTANT
 from monitor.model.mail.notices import OF_INSTRUMENTS, OF_RAIN, Topic
 from monitor.model.times import LONG_AGO
 from monitor.store import locks, rehearsal
-from monitor.store.database import PATIENCE, Busy, batches, savepoint
+from monitor.store.database import Busy, batches, savepoint
 from monitor.store.gauges import levels, triggers
 from monitor.store.obligations import reconcile_queue
 from monitor.store.session import Session
@@ -35,6 +35,8 @@ SLICE_SECONDS = 0.08
 """After this a slice takes no more subjects."""
 _TURN_SECONDS = 1
 _PAUSE_SECONDS = 0.02
+_Kind = tuple[Topic, bool]
+"""Of work: its topic, and whether it is urgent."""
 log = logging.getLogger(__name__)
 
 # Each step may add to the work of those after it.
@@ -71,8 +73,9 @@ def reconcile(
         return None
     whole = Sweep(session)
     moved_at = monotonic()
+    last: dict[_Kind, str] = {}
     for topic, is_urgent in _turns(due):
-        sweep = _try_slice(town, topic, is_urgent, due)
+        sweep = _try_slice(town, topic, is_urgent, due, last)
         if sweep:
             moved_at = monotonic()
             if after_slice:
@@ -91,7 +94,7 @@ def reconcile(
 
 def make_way(town: Town) -> None:
     """Before a change whose effect is shown, so that this holds nothing else. A page waits for no large backlog."""
-    until = monotonic() + SLICE_SECONDS if town.database.patience < PATIENCE else inf
+    until = monotonic() + SLICE_SECONDS if town.database.is_awaited else inf
     reconcile(town, lambda: monotonic() > until, lambda _: None)
 
 
@@ -163,7 +166,7 @@ def redo(sweep: Sweep, topic: Topic, subjects: list[str]) -> None:
     _run_queued(sweep)
 
 
-def _turns(due: set[tuple[Topic, bool]]) -> Iterator[tuple[Topic, bool]]:
+def _turns(due: set[_Kind]) -> Iterator[_Kind]:
     """Urgent work in the order of the steps, but no topic for so long that the others starve. Then a slice of bulk."""
     while due:
         for topic in STEPS:
@@ -173,11 +176,11 @@ def _turns(due: set[tuple[Topic, bool]]) -> Iterator[tuple[Topic, bool]]:
         yield from [(topic, False) for topic in STEPS if (topic, False) in due][:1]
 
 
-def _try_slice(town: Town, topic: Topic, is_urgent: bool, due: set[tuple[Topic, bool]]) -> Sweep | None:
-    """None if others were in the way. Brings `due` up to date."""
+def _try_slice(town: Town, topic: Topic, is_urgent: bool, due: set[_Kind], last: dict[_Kind, str]) -> Sweep | None:
+    """None if others were in the way. Brings up to date what is `due`, and the `last` subject that was taken."""
     try:
         with town.change(about=locks.giving_way) as session:
-            sweep = _slice(session, topic, is_urgent)
+            sweep = _slice(session, topic, is_urgent, last)
             left = reconcile_queue.kinds_due(session.db, session.now)
     except Busy:
         return None
@@ -186,7 +189,7 @@ def _try_slice(town: Town, topic: Topic, is_urgent: bool, due: set[tuple[Topic, 
     return sweep
 
 
-def _slice(session: Session, topic: Topic, is_urgent: bool) -> Sweep | None:
+def _slice(session: Session, topic: Topic, is_urgent: bool, last: dict[_Kind, str]) -> Sweep | None:
     db, _, now = session
     until = monotonic() + SLICE_SECONDS
     # A source that is worked out in bulk is read from its first reading on.
@@ -195,8 +198,9 @@ def _slice(session: Session, topic: Topic, is_urgent: bool) -> Sweep | None:
         return None
     sweep = None
     while not sweep or monotonic() < until:
-        subjects = reconcile_queue.claim(db, topic, is_urgent, now, most)
+        subjects = reconcile_queue.claim(db, topic, is_urgent, now, most, last.get((topic, is_urgent), ""))
         if subjects:
+            last[topic, is_urgent] = subjects[-1]
             sweep = sweep or Sweep(session, resume_at=LONG_AGO if is_urgent else reconcile_queue.LATER)
             _run_step(sweep, topic, subjects)
             if topic in _SPREADING:

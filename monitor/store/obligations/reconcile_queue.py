@@ -54,6 +54,7 @@ _CLAIM = {
     .with_for_update(skip_locked=True)
     for is_urgent, span in _SPANS.items()
 }
+_CLAIM_IN_TURN = _CLAIM[True].order_by(None).order_by(_c.subject <= bindparam("after"), _c.subject)
 _AMONG = select(_c.subject, _c.at, _c.error).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
 _AMONG_FREE = _AMONG.with_for_update(skip_locked=True)
 # An update whose condition fails still locks the row.
@@ -111,9 +112,14 @@ def hold(db: Connection, topic: Topic, subjects: Iterable[str]) -> None:
         db.execute(_HOLD, {"topic": topic, "subjects": in_order})
 
 
-def claim(db: Connection, topic: Topic, is_urgent: bool, now: datetime, most: int) -> list[str]:
-    """Locks some that are due, and passes over those that another process has."""
+def claim(db: Connection, topic: Topic, is_urgent: bool, now: datetime, most: int, after: str = "") -> list[str]:
+    """Locks some that are due, and passes over those that another process has.
+
+    Sources go round from `after`. A flood of readings marks the first ones again before the last are reached.
+    """
     values = {"topic": topic, "now": now}
+    if topic == "source" and is_urgent:
+        return list(db.execute(_CLAIM_IN_TURN, values | {"most": most, "after": after}).scalars())
     if topic != "storm" or db.dialect.name == "sqlite":
         return list(db.execute(_CLAIM[is_urgent], values | {"most": most}).scalars())
     # An agreement is locked by its "under" row, whatever the work.

@@ -37,7 +37,8 @@ records.yaml   Users, parties, gauges, sites, agreements, permits, guarantees an
                In a large town they go on in records-2.yaml and so on.
 readings/      The readings that count, for each gauge or sensor that has any.
 files/         Photos, documents, letters and filed reports. history/files.jsonl gives each one's own name and
-               its checksum, and history/attachments.jsonl what it belongs to.
+               its checksum, and history/attachments.jsonl what it belongs to. A filed report's JSON may have
+               its rows packed, by zlib and then base64; its workbook has them plain.
 settings/      The town's rules, and its own checklists and letters if it has any.
 history/       One JSON object a line: earlier versions, who recorded what and when, every reading that arrived,
                obligations, mail and the audit trail. Depths there are in nanometres, and money in cents.
