@@ -298,5 +298,5 @@ class Worker:
             self.wake()
         else:
             self._burst_until = monotonic() + WAKE_SECONDS
-            if self.last_ran:  # Each batch marks the first gauges again, so reconcile would not reach the last.
+            if self.last_ran:  # Each batch marks the gauges again, so reconcile would never end.
                 self._reconciling.idle.wait(WAKE_SECONDS)

@@ -186,6 +186,19 @@ def test_a_worker_passes_over_an_agreement_that_another_has_and_comes_back_to_it
 
 
 @on_postgresql
+def test_the_look_for_work_reads_few_rows_whatever_postgresql_expects(county):
+    with live_town().change(keep=False) as session:
+        db = session.db
+        reconcile_queue.mark(db, "duty", map(str, range(5000)))
+        db.exec_driver_sql("ALTER TABLE look ALTER topic SET (n_distinct = 1)")
+        db.exec_driver_sql("ANALYZE look")
+        read = "SELECT pg_stat_get_xact_tuples_returned(oid) FROM pg_class WHERE relname LIKE '%%look%%'"
+        before = sum(db.exec_driver_sql(read).scalars())
+        assert reconcile_queue.kinds_due(db, session.now) == {("duty", True)}
+        assert sum(db.exec_driver_sql(read).scalars()) - before < 500
+
+
+@on_postgresql
 def test_workers_share_a_storm_and_none_does_the_same_twice(county):
     workers = [another_process(live_town()) for _ in range(3)]
     storm(workers[0])

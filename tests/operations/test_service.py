@@ -2,13 +2,16 @@
 
 import json
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 from threading import Event
 
 import pytest
 
+from monitor.actions.gauges.mqtt_messages import BURST
 from monitor.actions.obligations.reconcile import reconcile
 from monitor.cli.common import live_town
+from monitor.ingest.mqtt import TOPIC, Message
 from monitor.notify.transport import Smtp
 from monitor.service.worker import Worker
 from tests.office import ASSOCIATION, FINANCE, KEY, STAFF, rows
@@ -106,6 +109,28 @@ def test_mail_leaves_and_the_scheduler_is_live_part_way_through_a_long_reconcile
     try:
         wait_for(lambda: after_rain(mail, ASSOCIATION), "the storm's mail")
         assert worker.troubles() == {"database": None, "scheduler": None}
+    finally:
+        done.set()
+        worker.stop()
+
+
+def test_a_burst_of_readings_waits_for_the_reconcile_in_hand(live, monkeypatch):
+    worker = Worker(live_town(), lambda: None)
+    began, done = Event(), Event()
+    burst = [Message(TOPIC.replace("+", "g1"), reading(0, n).encode(), False) for n in range(BURST, 0, -1)]
+    worker.start()
+    try:
+        wait_for(lambda: worker.last_ran, "the first reconcile")
+        monkeypatch.setattr("monitor.service.worker.WAKE_SECONDS", 60)
+        monkeypatch.setattr("monitor.service.worker.reconcile", lambda *_: (began.set(), done.wait()))
+        worker.wake()
+        assert began.wait(30)
+        with ThreadPoolExecutor() as pool:
+            receiving = pool.submit(worker._receive, burst)
+            wait_for(lambda: stored(live) == BURST, "the batch")
+            assert not receiving.done()
+            done.set()
+            receiving.result(30)
     finally:
         done.set()
         worker.stop()

@@ -41,10 +41,11 @@ _DUE = select(_c.topic, _c.subject).where(_c.at <= bindparam("now"))
 _NEXT = select(func.min(_c.at)).where(_c.at < FAR_AHEAD)
 _CLEAR = delete(tables.reconcile_queue).where(_c.topic == bindparam("topic"), _c.subject.in_(NAMES))
 _SPANS = {True: _c.at.between(LONG_AGO, bindparam("now")), False: _c.at == LATER}
-# By `min`, which always takes the index. For EXISTS, PostgreSQL expects an early match and reads the whole table.
+# Only one index gives this order. For `min` or EXISTS, PostgreSQL may expect an early match and read every row.
+_FIRST = "FROM look WHERE (topic, at) >= (column1, {}) ORDER BY topic, at LIMIT 1"
 _KINDS_DUE = text(f"""SELECT column1,
-    (SELECT min(at) FROM look WHERE topic = column1 AND at >= {as_count(LONG_AGO)}) <= :now,
-    (SELECT min(at) FROM look WHERE topic = column1 AND at >= {as_count(LATER)}) = {as_count(LATER)}
+    (SELECT topic = column1 AND at <= :now {_FIRST.format(as_count(LONG_AGO))}),
+    (SELECT topic = column1 AND at = {as_count(LATER)} {_FIRST.format(as_count(LATER))})
     FROM (VALUES {", ".join(f"('{topic}')" for topic in get_args(Topic))}) AS topics""")
 _OF_TOPIC = select(_c.subject).where(_c.topic == bindparam("topic"))
 _CLAIM = {
