@@ -1,5 +1,6 @@
 """Copies of a case's home, on SQLite or PostgreSQL, for the measurements that write."""
 
+import os
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -56,6 +57,7 @@ def _beside(home: Path, name: str, is_empty: bool) -> Path:
         _point(copy, str(url.set(database=made)))
     elif not is_empty:
         shutil.copy(home / DATABASE_FILE, copy)
+        os.sync()  # Or the disk would be writing the copy out during the measurement.
     return copy
 
 
