@@ -56,6 +56,32 @@ def test_a_voided_acceptance_is_told_and_no_longer_reads_as_accepted(town, mail,
     assert "no longer counts" in staff.open("/submissions").follow("Request for more time").text
 
 
+def test_submissions_are_listed_waiting_first_and_found_by_what_became_of_them(town, board, monkeypatch):
+    home = board.url
+    for day, decision in enumerate(("accept", None, "return", "accept"), 2):
+        staff = town.at(f"2026-03-0{day}T23:30").user(STAFF)
+        if not decision:
+            board.open(home).follow("Change").submit(email="new@hoa.example")
+        else:
+            board.open(home).follow("Ask for more time").submit(until=f"2026-05-0{day}", reason=f"Ice {day}")
+            staff.open("/submissions").follow("Request for more time").submit(decision=decision, reply="So")
+        if day == 2:
+            staff.open("/obligation?id=a1:inspect:2026-01-01").follow("Deadline extended").follow("Void")
+            staff.submit(reason="No")
+
+    def states(query):
+        return [cell.text.strip() for cell in staff.open(f"/submissions?{query}").page.select("#list td:last-child")]
+
+    every = ["Waiting", "Accepted", "Returned", "Voided"]
+    assert states("") == states("q=heron") == every
+    assert [states(f"status={one}") for one in every] == [[one] for one in every]
+    assert states("sort=sent") == ["Voided", "Waiting", "Returned", "Accepted"]
+    assert states("from=2026-03-03&to=2026-03-04") == ["Waiting", "Returned"]
+    assert states("kind=change+of+contacts") == ["Waiting"]
+    monkeypatch.setattr("monitor.web.listing.PAGE", 3)
+    assert states("page=2") == ["Voided"]
+
+
 def test_a_feed_warns_before_its_subscribers_term_ends_and_is_then_not_counted(town, board):
     home = board.url
     address = board.press("Add to my calendar").page.code.text

@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, case, func, select
 
 from monitor.model.owners.submissions import REQUESTS, Certification, LogEntry, StepReport, Submission, WorkReport
 from monitor.store import tables
 from monitor.store.database import NAMES, AnyRow, rows_for, upsert
 from monitor.store.records import events
+from monitor.store.selection import Part, Selection, not_among, shown_as
+from monitor.store.session import Session
 
+HEADINGS = {kind: request.heading for kind, request in REQUESTS.items()}
 _c = tables.submission.c
 _EVERY = select(tables.submission).order_by(_c.sent_at, _c.id)
 _named = tables.obligation.alias("named")
@@ -28,17 +31,32 @@ _UNDER_REVIEW = (
 
 
 def where(db: Connection, **matching: str) -> list[Submission]:
-    return _as_they_stand(db, db.execute(_EVERY.where(*(_c[name] == value for name, value in matching.items()))))
+    return as_they_stand(db, db.execute(_EVERY.where(*(_c[name] == value for name, value in matching.items()))))
 
 
 def about(db: Connection, obligations: Iterable[str]) -> list[Submission]:
-    return _as_they_stand(db, rows_for(db, _EVERY.where(_c.obligation.in_(NAMES)), obligations))
+    return as_they_stand(db, rows_for(db, _EVERY.where(_c.obligation.in_(NAMES)), obligations))
 
 
 def behind(db: Connection, event_id: str) -> Submission | None:
     """The one whose acceptance recorded this event."""
-    found = where(db, id=event_id.partition("-")[2].removesuffix("-notice"))
-    return next((submission for submission in found if event_id in submission.events), None)
+    found = where(db, id=_id_behind(event_id))
+    return found[0] if found else None
+
+
+def listed(session: Session) -> Selection:
+    """Those that wait, and then the rest, each with the latest first."""
+    db, rules, _ = session
+    stands = not_among(_c.id, set(map(_id_behind, events.voided(db))) - {""})
+    state = case((stands | (_c.state != "accepted"), _c.state), else_="voided")
+    waits = _c.state == "waiting"
+    return Selection(
+        _EVERY.order_by(None),
+        [Part(holds, [_c.sent_at, _c.id], [True, False]) for holds in (waits, ~waits)],
+        filters={"Status": lambda wanted: state == wanted, "Kind": shown_as(_c.kind, HEADINGS)},
+        sorts={"Sent": [_c.sent_at]},
+        between=lambda first, last: _c.sent_at.between(rules.calendar.start(first), rules.calendar.end(last)),
+    )
 
 
 def under_review(db: Connection) -> dict[str, datetime]:
@@ -58,10 +76,14 @@ def save(db: Connection, submission: Submission) -> None:
     upsert(db, tables.submission, [row | {"kind": submission.request.kind, "body": submission.request.as_json()}])
 
 
-def _as_they_stand(db: Connection, rows: Iterable[AnyRow]) -> list[Submission]:
+def as_they_stand(db: Connection, rows: Iterable[AnyRow]) -> list[Submission]:
     found = [_read(row) for row in rows]
     void = events.voided(db) if any(one.state == "accepted" for one in found) else set()
     return [one if void.isdisjoint(one.events) else replace(one, state="voided") for one in found]
+
+
+def _id_behind(event_id: str) -> str:
+    return event_id.removeprefix("owner-").removesuffix("-notice") if event_id.startswith("owner-") else ""
 
 
 def _read(row: AnyRow) -> Submission:

@@ -1,5 +1,7 @@
 """Staff's review of what owners have sent."""
 
+from collections.abc import Iterator, Sequence
+
 from fastapi import Response
 
 from monitor.actions.owners.submissions import decide
@@ -22,13 +24,14 @@ from monitor.reports.inspections.credentials import credentials_under
 from monitor.reports.owners.certifying import needs_engineer
 from monitor.reports.records.readers import THE_OWNER_READS
 from monitor.schedules.waivers.offers import long_pause, resumed
+from monitor.store.database import AnyRow
 from monitor.store.obligations import obligations
 from monitor.store.owners import submissions
 from monitor.store.records import context, files, histories
 from monitor.store.session import Session
 from monitor.web.forms import Entered, Field, Form
 from monitor.web.guard import ANY_ROLE, CurrentRequest, Pages
-from monitor.web.listing import Cell, Listing, dated, status
+from monitor.web.listing import Cell, Listing, Paged, Row, dated, status
 from monitor.web.page_request import PageRequest, found
 from monitor.web.templating import url
 
@@ -37,23 +40,30 @@ router = Pages()
 
 @router.page("/submissions", ANY_ROLE)
 def list_submissions(request: CurrentRequest) -> Response:
-    with request.town.view() as (db, rules, _):
-        sent = submissions.where(db)
-        names = context.load(db, rules, [], parties=(one.party for one in sent))
-        owed = obligations.named(db, {one.obligation for one in sent if one.obligation})
-    rows = [
-        (
+    columns = ("Kind", "About", "From", "Sent", "Status")
+    choices = {
+        "Status": ["Waiting", "Accepted", "Returned", "Voided"],
+        "Kind": sorted({*submissions.HEADINGS.values()}),
+    }
+    with request.town.view() as session:
+        rows = Paged(session, submissions.listed(session), lambda batch: _rows(session, batch))
+        listing = Listing(request, "Submissions", columns, rows, ("Status", "Kind"), "Sent", choices=choices)
+    return listing.show()
+
+
+def _rows(session: Session, batch: Sequence[AnyRow]) -> Iterator[Row]:
+    db, rules, _ = session
+    sent = submissions.as_they_stand(db, batch)
+    names = context.load(db, rules, [], parties=(one.party for one in sent))
+    owed = obligations.named(db, {one.obligation for one in sent if one.obligation})
+    for one in sent:
+        yield (
             Cell(one.request.heading, url("submission", one.id)),
             owed[one.obligation].task if one.obligation else getattr(one.request, "under", ""),
             Cell(names.party(one.party), url("party", one.party)),
             dated(one.sent_at, rules.calendar),
             status(one.state),
         )
-        for one in sorted(sent, key=lambda one: (one.state == "waiting", one.sent_at), reverse=True)
-    ]
-    return Listing(
-        request, "Submissions", ("Kind", "About", "From", "Sent", "Status"), rows, ("Status", "Kind"), "Sent"
-    ).show()
 
 
 @router.form("/submission", ANY_ROLE)
