@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import lru_cache, partial
 from io import BytesIO, StringIO
 from itertools import count, islice
@@ -34,6 +34,7 @@ from benchmarks.daily_work import credentials
 from benchmarks.layers import _features, _shapefile
 from monitor.ingest import documents, exhibits, pdf_text, uploads
 from monitor.ingest.export.yaml_text import as_yaml
+from monitor.ingest.files import layout
 from monitor.ingest.layers.features import LARGEST_LAYER_MB
 from monitor.ingest.readings import LARGEST_BODY
 from monitor.ingest.sheets import opening
@@ -327,6 +328,13 @@ def _readings() -> bytes:
     return json.dumps([{"at": 1_700_000_000 + 60 * n, "value": 0} for n in range(LARGEST_BODY // 32 - 1)]).encode()
 
 
+def _loggers_file() -> bytes:
+    """A row a minute, and nearly as many with rain as a file may have."""
+    start = datetime(2010, 1, 1)
+    rows = (f"{start + timedelta(minutes=n):%Y-%m-%d %H:%M},{0.001 if n % 6000 < 1100 else 0}\n" for n in count())
+    return f"at,value\n{''.join(islice(rows, layout.LARGEST_MB * MB // 20))}".encode()
+
+
 _EXHIBIT = partial(_command, ["exhibit", "exhibit"])
 _MOST_POINTS = 57_000  # As the refusal of a longer layer says.
 _MOST = uploads.MAX_MEGAPIXELS
@@ -364,6 +372,7 @@ INPUTS = {
     "Scan, PDF": (partial(_picture, "PDF", "RGB", _MOST, resolution=260), _EXHIBIT),
     "PDF of plan sheets": (_plan_sheets, _EXHIBIT),
     "DOCX": (partial(_word, b"<w:p/>"), _EXHIBIT),
+    "File of readings": (_loggers_file, partial(_command, ["readings", "rain.csv", "--source=g", "--timezone=UTC"])),
     "API body of readings": (_readings, partial(_posted, "/api/v1/sources/g/readings", "")),
 }
 
